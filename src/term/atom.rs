@@ -1,0 +1,194 @@
+//! The atom table. A clone shares its pages with the original until either writes to one.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::{Cell, Functor, Tag, known};
+
+const PAGE: usize = 256;
+/// What an atom costs besides its text: entry, allocation header and index slot.
+const OVERHEAD: usize = 72;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Atom(u32);
+
+impl Atom {
+    #[inline(always)]
+    pub(crate) const fn from_index(index: usize) -> Atom {
+        Atom(index as u32)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn cell(self) -> Cell {
+        Cell::new(Tag::Atom, self.index())
+    }
+}
+
+#[derive(Clone, Default)]
+struct Entry {
+    /// `None` once collected.
+    name: Option<Arc<str>>,
+    chars: usize,
+    pinned: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Atoms {
+    pages: Vec<Arc<Vec<Entry>>>,
+    by_name: Arc<HashTable<Atom>>,
+    free: Arc<Vec<Atom>>,
+    hasher: RandomState,
+    bytes: usize,
+}
+
+fn name_in(pages: &[Arc<Vec<Entry>>], atom: Atom) -> &str {
+    pages[atom.index() / PAGE][atom.index() % PAGE].name.as_deref().unwrap_or_default()
+}
+
+impl Atoms {
+    pub(crate) fn new() -> Atoms {
+        let mut atoms = Atoms {
+            pages: Vec::new(),
+            by_name: Arc::new(HashTable::with_capacity(1024)),
+            free: Arc::default(),
+            hasher: RandomState::default(),
+            bytes: 0,
+        };
+        for name in known::NAMES {
+            atoms.permanent(name);
+        }
+        atoms
+    }
+
+    #[inline]
+    pub(crate) fn name(&self, atom: Atom) -> &str {
+        name_in(&self.pages, atom)
+    }
+
+    /// The name, not tied to a borrow of the table.
+    pub(crate) fn shared_name(&self, atom: Atom) -> Arc<str> {
+        self.entry(atom).name.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn char_count(&self, atom: Atom) -> usize {
+        self.entry(atom).chars
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<Atom> {
+        self.by_name.find(self.hasher.hash_one(name), |&atom| self.name(atom) == name).copied()
+    }
+
+    /// The atom lives as long as a term, a clause or a marked root holds it.
+    pub(crate) fn intern(&mut self, name: &str) -> Atom {
+        if let Some(atom) = self.find(name) {
+            return atom;
+        }
+        let atom = self.vacant();
+        *self.entry_mut(atom) =
+            Entry { name: Some(name.into()), chars: name.chars().count(), pinned: false };
+        self.bytes += name.len() + OVERHEAD;
+        let (pages, hasher) = (&self.pages, &self.hasher);
+        Arc::make_mut(&mut self.by_name)
+            .insert_unique(hasher.hash_one(name), atom, |&it| hasher.hash_one(name_in(pages, it)));
+        atom
+    }
+
+    /// Interns an atom that is never collected.
+    pub(crate) fn permanent(&mut self, name: &str) -> Atom {
+        let atom = self.intern(name);
+        self.pin(atom);
+        atom
+    }
+
+    /// Exempts an atom from collection, for tables that the collector does not visit.
+    pub(crate) fn pin(&mut self, atom: Atom) {
+        if !self.entry(atom).pinned {
+            self.entry_mut(atom).pinned = true;
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.by_name.len()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Atom> + '_ {
+        self.by_name.iter().copied()
+    }
+
+    pub(crate) fn unmarked(&self) -> AtomMarks {
+        AtomMarks(vec![false; self.pages.len() * PAGE])
+    }
+
+    /// Frees every atom that is neither marked nor pinned.
+    pub(crate) fn sweep(&mut self, marks: &AtomMarks) {
+        let is_dead = |atom: &Atom| !marks.0[atom.index()] && !self.entry(*atom).pinned;
+        let dead: Vec<Atom> = self.iter().filter(is_dead).collect();
+        for &atom in &dead {
+            let name = self.entry_mut(atom).name.take().unwrap_or_default();
+            self.bytes -= name.len() + OVERHEAD;
+        }
+        let pages = &self.pages;
+        Arc::make_mut(&mut self.by_name)
+            .retain(|atom| pages[atom.index() / PAGE][atom.index() % PAGE].name.is_some());
+        Arc::make_mut(&mut self.free).extend(dead);
+    }
+
+    fn vacant(&mut self) -> Atom {
+        if !self.free.is_empty()
+            && let Some(atom) = Arc::make_mut(&mut self.free).pop()
+        {
+            return atom;
+        }
+        if self.pages.last().is_none_or(|page| page.len() == PAGE) {
+            self.pages.push(Arc::new(Vec::with_capacity(PAGE)));
+        }
+        let last = self.pages.len() - 1;
+        let page = Arc::make_mut(&mut self.pages[last]);
+        page.push(Entry::default());
+        Atom::from_index(last * PAGE + page.len() - 1)
+    }
+
+    fn entry(&self, atom: Atom) -> &Entry {
+        &self.pages[atom.index() / PAGE][atom.index() % PAGE]
+    }
+
+    fn entry_mut(&mut self, atom: Atom) -> &mut Entry {
+        &mut Arc::make_mut(&mut self.pages[atom.index() / PAGE])[atom.index() % PAGE]
+    }
+}
+
+/// The atoms found in use during a collection.
+pub(crate) struct AtomMarks(Vec<bool>);
+
+impl AtomMarks {
+    pub(crate) fn atom(&mut self, atom: Atom) {
+        if let Some(mark) = self.0.get_mut(atom.index()) {
+            *mark = true;
+        }
+    }
+
+    pub(crate) fn cell(&mut self, cell: Cell) {
+        if let Some(atom) = cell.as_atom() {
+            self.atom(atom);
+        } else if cell.is(Tag::Functor) {
+            self.atom(Functor::from_cell(cell).name());
+        }
+    }
+
+    /// Raw words that look like atoms only keep those atoms a little longer.
+    pub(crate) fn cells(&mut self, cells: &[Cell]) {
+        cells.iter().for_each(|&cell| self.cell(cell));
+    }
+}

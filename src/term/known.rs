@@ -1,0 +1,29 @@
+//! Atoms with a fixed index, for code that is too hot to look a name up.
+
+use super::{Atom, Functor};
+
+macro_rules! known_atoms {
+    ($($constant:ident $name:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($constant),* }
+        $(pub(crate) const $constant: Atom = Atom::from_index(Position::$constant as usize);)*
+        pub(super) const NAMES: &[&str] = &[$($name),*];
+    };
+}
+
+known_atoms! {
+    NIL "[]" DOT "." CURLY "{}" COMMA "," SEMICOLON ";" BAR "|" ARROW "->" SOFT_ARROW "*->"
+    NECK ":-" COLON ":" CUT "!" NOT "\\+" CARET "^" MINUS "-" PLUS "+" STAR "*" SLASH "/"
+    EQUAL "=" LESS "<" GREATER ">" TRUE "true" FALSE "false" FAIL "fail" CALL "call"
+    ERROR "error" CONTEXT "context" USER "user" SYSTEM "system" VAR "$VAR" ATT "att"
+    END_OF_FILE "end_of_file" EMPTY ""
+}
+
+pub(crate) const CONS: Functor = Functor::new(DOT, 2);
+pub(crate) const AND: Functor = Functor::new(COMMA, 2);
+pub(crate) const OR: Functor = Functor::new(SEMICOLON, 2);
+pub(crate) const IF_THEN: Functor = Functor::new(ARROW, 2);
+pub(crate) const SOFT_IF_THEN: Functor = Functor::new(SOFT_ARROW, 2);
+pub(crate) const RULE: Functor = Functor::new(NECK, 2);
+pub(crate) const QUALIFIED: Functor = Functor::new(COLON, 2);
+pub(crate) const PAIR: Functor = Functor::new(MINUS, 2);

@@ -1,0 +1,30 @@
+//! Terms: cells, atoms, numbers, the heap, unification, standard order and error terms.
+//!
+//! Nothing here recurses over a term, and every walk ends on a cyclic one.
+
+mod atom;
+mod build;
+mod cell;
+mod error;
+mod expect;
+mod flags;
+pub(crate) mod known;
+mod number;
+mod order;
+mod store;
+mod stored;
+mod unify;
+mod view;
+mod walk;
+mod watch;
+
+pub(crate) use atom::{Atom, AtomMarks, Atoms};
+pub(crate) use cell::{Cell, Functor, Tag};
+pub(crate) use error::{Result, Stop, Throw};
+pub(crate) use flags::{Flags, Quotes, Unknown};
+pub(crate) use number::Number;
+pub(crate) use store::{Mark, Store, TrailEntry};
+pub(crate) use stored::Stored;
+pub(crate) use view::{Shape, Terms};
+pub(crate) use walk::{ListEnd, Revisits};
+pub(crate) use watch::Watch;

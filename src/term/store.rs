@@ -1,0 +1,239 @@
+//! The heap, the trail and the atoms: all that terms are made of.
+//!
+//! Cells stay valid until the machine collects or backtracks, which it never does inside a
+//! built-in. Rust data that outlives a built-in must hold a `Stored` term instead.
+
+use super::{Atom, Atoms, Cell, Flags, Result, Tag, Terms, Throw, Watch};
+
+const FIRST_HEAP_CELLS: usize = 1 << 12;
+
+/// A heap cell and what backtracking puts back in it.
+#[derive(Clone, Copy)]
+pub(crate) struct TrailEntry {
+    pub(crate) index: usize,
+    pub(crate) old: Cell,
+}
+
+/// A state to return to after a trial unification.
+#[must_use]
+pub(crate) struct Mark {
+    trail: usize,
+    boundary: usize,
+    woken: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Store {
+    pub(crate) heap: Vec<Cell>,
+    pub(crate) trail: Vec<TrailEntry>,
+    /// Changes below this index are trailed.
+    pub(crate) boundary: usize,
+    /// Backtracking keeps the heap below this index, for `nb_setval/2` and its kin.
+    pub(crate) floor: usize,
+    /// Calls left until the machine next looks at limits, collection and woken goals.
+    pub(crate) fuel: i64,
+    /// The calls made once `fuel` is used up.
+    pub(crate) calls_at_empty: u64,
+    /// Attributes and new value of each attributed variable bound since its hooks last ran.
+    pub(crate) woken: Vec<[Cell; 2]>,
+    pub(crate) atoms: Atoms,
+    pub(crate) flags: Flags,
+    pub(crate) watch: Watch,
+    pub(crate) memory_limit: usize,
+    /// Bytes in use outside the heap and the atoms, as the machine last counted them.
+    pub(crate) memory_elsewhere: usize,
+    /// Scratch space for the walks over two terms.
+    pub(super) pairs: Vec<(Cell, Cell)>,
+    /// Scratch space for copying.
+    pub(super) moved: Vec<TrailEntry>,
+    pub(super) block: Vec<Cell>,
+}
+
+impl Terms for Store {
+    #[inline(always)]
+    fn cells(&self) -> &[Cell] {
+        &self.heap
+    }
+}
+
+impl Store {
+    pub(crate) fn new(iso: bool) -> Store {
+        Store {
+            heap: Vec::with_capacity(FIRST_HEAP_CELLS),
+            trail: Vec::new(),
+            boundary: 0,
+            floor: 0,
+            fuel: 0,
+            calls_at_empty: 0,
+            woken: Vec::new(),
+            atoms: Atoms::new(),
+            flags: Flags::new(iso),
+            watch: Watch::default(),
+            memory_limit: 1 << 30,
+            memory_elsewhere: 0,
+            pairs: Vec::new(),
+            moved: Vec::new(),
+            block: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn name(&self, atom: Atom) -> &str {
+        self.atoms.name(atom)
+    }
+
+    pub(crate) fn inferences(&self) -> u64 {
+        self.calls_at_empty.wrapping_sub(self.fuel as u64)
+    }
+
+    /// Makes the machine look up from its work at the next call.
+    pub(crate) fn request_attention(&mut self) {
+        self.calls_at_empty = self.inferences();
+        self.fuel = 0;
+    }
+
+    pub(crate) fn memory_used(&self) -> usize {
+        size_of_val(self.heap.as_slice()) + self.atoms.bytes() + self.memory_elsewhere
+    }
+
+    /// The bytes left under the memory limit.
+    pub(crate) fn room(&self) -> usize {
+        self.memory_limit.saturating_sub(self.memory_used())
+    }
+
+    /// Refuses work that would need `bytes` more than the limit leaves.
+    /// Call it before building anything that may be much larger than its input.
+    #[inline]
+    pub(crate) fn ensure_room(&mut self, bytes: usize) -> Result<()> {
+        const TRIFLE: usize = 1 << 14;
+        if bytes < TRIFLE {
+            return Ok(());
+        }
+        self.request_attention();
+        if bytes <= self.room() { Ok(()) } else { Err(Throw::Memory) }
+    }
+
+    #[inline]
+    pub(crate) fn ensure_cells(&mut self, cells: usize) -> Result<()> {
+        self.ensure_room(cells.saturating_mul(size_of::<Cell>()))
+    }
+
+    /// Makes space for `cells` more, and returns the index of the first.
+    #[inline(always)]
+    pub(crate) fn reserve(&mut self, cells: usize) -> usize {
+        let top = self.heap.len();
+        if self.heap.capacity() - top < cells {
+            self.grow(cells);
+        }
+        top
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, cells: usize) {
+        self.heap.reserve_exact(cells + (self.heap.len() / 4).max(FIRST_HEAP_CELLS));
+        self.request_attention();
+    }
+
+    /// Binds a resolved, unbound variable.
+    #[inline(always)]
+    pub(crate) fn bind(&mut self, variable: Cell, value: Cell) {
+        if variable.is(Tag::AttVar) {
+            self.wake(variable, value);
+        }
+        let index = variable.index();
+        self.heap[index] = value;
+        if index < self.boundary {
+            self.trail.push(TrailEntry { index, old: variable });
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wake(&mut self, variable: Cell, value: Cell) {
+        self.woken.push([self.heap[variable.index() + 1], value]);
+        self.request_attention();
+    }
+
+    /// Overwrites a heap cell until backtracking.
+    #[inline]
+    pub(crate) fn assign(&mut self, index: usize, value: Cell) {
+        let old = std::mem::replace(&mut self.heap[index], value);
+        if index < self.boundary {
+            self.trail.push(TrailEntry { index, old });
+        }
+    }
+
+    /// Overwrites a heap cell for good. The value is shared, not copied.
+    pub(crate) fn assign_for_good(&mut self, index: usize, value: Cell) {
+        if value.is_pointer() {
+            self.keep_heap();
+        }
+        self.heap[index] = value;
+    }
+
+    /// Lets all that is now on the heap outlive backtracking.
+    pub(crate) fn keep_heap(&mut self) {
+        self.floor = self.heap.len();
+        self.boundary = self.floor;
+    }
+
+    #[inline(always)]
+    pub(crate) fn undo_to(&mut self, trail_length: usize) {
+        while self.trail.len() > trail_length
+            && let Some(TrailEntry { index, old }) = self.trail.pop()
+        {
+            self.heap[index] = old;
+        }
+    }
+
+    /// Trails every change from now on, until `undo` or `keep` ends the trial.
+    pub(crate) fn mark(&mut self) -> Mark {
+        let mark =
+            Mark { trail: self.trail.len(), boundary: self.boundary, woken: self.woken.len() };
+        self.boundary = self.heap.len();
+        mark
+    }
+
+    /// Resets the variables that existed at the mark. Newer terms stay on the heap.
+    pub(crate) fn undo(&mut self, mark: Mark) {
+        self.undo_to(mark.trail);
+        self.woken.truncate(mark.woken);
+        self.keep(mark);
+    }
+
+    pub(crate) fn keep(&mut self, mark: Mark) {
+        self.boundary = mark.boundary.max(self.floor);
+    }
+
+    /// The changes made since the mark.
+    pub(crate) fn changes_since(&self, mark: &Mark) -> &[TrailEntry] {
+        &self.trail[mark.trail..]
+    }
+
+    /// The `att(Module, Value, More)` chain of a resolved variable; `[]` if it has none.
+    pub(crate) fn attributes(&self, variable: Cell) -> Cell {
+        if variable.is(Tag::AttVar) {
+            self.resolve(self.heap[variable.index() + 1])
+        } else {
+            Cell::NIL
+        }
+    }
+
+    /// Replaces the attributes of a resolved variable until backtracking; `[]` makes it plain.
+    pub(crate) fn set_attributes(&mut self, variable: Cell, attributes: Cell) {
+        match (variable.is(Tag::AttVar), attributes == Cell::NIL) {
+            (true, false) => self.assign(variable.index() + 1, attributes),
+            (true, true) => {
+                let plain = self.new_var();
+                self.assign(variable.index(), plain);
+            }
+            (false, false) => {
+                let attributed = Cell::new(Tag::AttVar, self.reserve(2));
+                self.heap.extend([attributed, attributes]);
+                self.bind(variable, attributed);
+            }
+            (false, true) => {}
+        }
+    }
+}

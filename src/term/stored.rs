@@ -1,0 +1,155 @@
+//! Copies of terms that live off the heap. Copying keeps sharing and cycles.
+
+use super::{Cell, Store, Tag, Terms, TrailEntry};
+
+/// A small heap of its own, whose first cell is the term. Its atoms belong to one `Store`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Stored(Box<[Cell]>);
+
+impl Terms for Stored {
+    #[inline(always)]
+    fn cells(&self) -> &[Cell] {
+        &self.0
+    }
+}
+
+impl Stored {
+    #[inline(always)]
+    pub(crate) fn root(&self) -> Cell {
+        self.0[0]
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&*self.0) + 2 * size_of::<Stored>()
+    }
+}
+
+impl Store {
+    /// Copies a term off the heap, with the attributes of its variables.
+    pub(crate) fn save(&mut self, term: Cell) -> Stored {
+        self.save_as(term, true)
+    }
+
+    /// Copies a term off the heap with plain variables.
+    pub(crate) fn save_plain(&mut self, term: Cell) -> Stored {
+        self.save_as(term, false)
+    }
+
+    fn save_as(&mut self, term: Cell, attributes: bool) -> Stored {
+        let mut block = std::mem::take(&mut self.block);
+        self.append_copy(term, attributes, &mut block);
+        let stored = Stored(block.as_slice().into());
+        self.recycle(block);
+        stored
+    }
+
+    /// Copies a stored term onto the heap.
+    #[inline]
+    pub(crate) fn load(&mut self, stored: &Stored) -> Cell {
+        let root = stored.root();
+        if root.is_pointer() { root.shifted(self.load_block(&stored.0)) } else { root }
+    }
+
+    /// `copy_term/2`, and without `attributes`, `copy_term_nat/2`.
+    pub(crate) fn copy(&mut self, term: Cell, attributes: bool) -> Cell {
+        let term = self.resolve(term);
+        if term.is_atomic() {
+            return term;
+        }
+        let mut block = std::mem::take(&mut self.block);
+        self.append_copy(term, attributes, &mut block);
+        let copy = block[0].shifted(self.load_block(&block));
+        self.recycle(block);
+        copy
+    }
+
+    fn recycle(&mut self, mut block: Vec<Cell>) {
+        block.clear();
+        block.shrink_to(SCRATCH_CELLS);
+        self.block = block;
+    }
+
+    /// Appends a block of cells to the heap, and returns how far its indices moved.
+    pub(crate) fn load_block(&mut self, block: &[Cell]) -> usize {
+        let base = self.reserve(block.len());
+        let mut raw_words = 0;
+        self.heap.extend(block.iter().map(|&cell| {
+            if raw_words > 0 {
+                raw_words -= 1;
+            } else if cell.is_pointer() {
+                return cell.shifted(base);
+            } else if cell.is(Tag::Blob) {
+                raw_words = cell.index();
+            }
+            cell
+        }));
+        base
+    }
+
+    /// Appends a copy of `term` to a block, root first.
+    ///
+    /// Cheney's algorithm: the block is its own work queue, and each original that has been
+    /// copied holds its new address until the end.
+    pub(crate) fn append_copy(&mut self, term: Cell, attributes: bool, block: &mut Vec<Cell>) {
+        let mut scan = block.len();
+        block.push(term);
+        while let Some(&cell) = block.get(scan) {
+            if cell.is_pointer() || cell.is_moved() {
+                block[scan] = self.copy_root(cell, scan, attributes, block);
+            } else if cell.is(Tag::Blob) {
+                scan += cell.index();
+            }
+            scan += 1;
+        }
+        while let Some(TrailEntry { index, old }) = self.moved.pop() {
+            self.heap[index] = old;
+        }
+        self.moved.shrink_to(SCRATCH_CELLS);
+    }
+
+    /// The cell for position `at` of the block, queueing what it points to.
+    #[inline(always)]
+    fn copy_root(
+        &mut self,
+        cell: Cell,
+        at: usize,
+        attributes: bool,
+        block: &mut Vec<Cell>,
+    ) -> Cell {
+        let cell = self.resolve(cell);
+        let (index, end) = (cell.index(), block.len());
+        let size = match cell.tag() {
+            // A list has no header, so its address overwrites its head, which the copy has there.
+            Tag::MovedVar | Tag::Moved => return Cell::new(Tag::Ref, index),
+            Tag::MovedAttVar => return Cell::new(Tag::AttVar, index),
+            Tag::AttVar if attributes => {
+                let address = Cell::new(Tag::MovedAttVar, end);
+                block.extend([address, self.heap[index + 1]]);
+                self.forward(index, address);
+                return Cell::new(Tag::AttVar, end);
+            }
+            Tag::Ref | Tag::AttVar => {
+                self.forward(index, Cell::new(Tag::MovedVar, at));
+                return Cell::new(Tag::Ref, at);
+            }
+            Tag::Int | Tag::Atom => return cell,
+            _ if self.heap[index].is(Tag::Moved) => {
+                return cell.with_index(self.heap[index].index());
+            }
+            Tag::List => 2,
+            Tag::Struct => 1 + self.args(cell).len(),
+            _ => 1 + self.heap[index].index(),
+        };
+        block.extend_from_slice(&self.heap[index..index + size]);
+        self.forward(index, Cell::new(Tag::Moved, end));
+        cell.with_index(end)
+    }
+
+    fn forward(&mut self, index: usize, address: Cell) {
+        let old = std::mem::replace(&mut self.heap[index], address);
+        self.moved.push(TrailEntry { index, old });
+    }
+}
+
+/// What the scratch buffers may keep between copies.
+const SCRATCH_CELLS: usize = 1 << 12;

@@ -1,0 +1,100 @@
+//! Unification. A failed one may leave bindings, which backtracking or `Store::undo` removes.
+
+use super::{Cell, Revisits, Store, Tag, Terms};
+
+impl Store {
+    #[inline]
+    pub(crate) fn unify(&mut self, a: Cell, b: Cell) -> bool {
+        let (a, b) = (self.resolve(a), self.resolve(b));
+        if a.is_compound() && b.is_compound() {
+            a == b || self.unify_compounds::<false>(a, b)
+        } else {
+            self.unify_leaves(a, b)
+        }
+    }
+
+    pub(crate) fn unify_with_occurs_check(&mut self, a: Cell, b: Cell) -> bool {
+        let (a, b) = (self.cons(a, Cell::NIL), self.cons(b, Cell::NIL));
+        self.unify_compounds::<true>(a, b)
+    }
+
+    /// Whether the terms unify, not asking attributed variables. Binds nothing.
+    pub(crate) fn can_unify(&mut self, a: Cell, b: Cell) -> bool {
+        let mark = self.mark();
+        let unified = self.unify(a, b);
+        self.undo(mark);
+        unified
+    }
+
+    /// Unifies resolved terms of which at most one is compound.
+    #[inline(always)]
+    fn unify_leaves(&mut self, a: Cell, b: Cell) -> bool {
+        if a == b {
+            true
+        } else if a.is_var() {
+            if b.is_var() && binds_first(b, a) {
+                self.bind(b, a)
+            } else {
+                self.bind(a, b)
+            }
+            true
+        } else if b.is_var() {
+            self.bind(b, a);
+            true
+        } else {
+            a.is_blob() && self.same_blob(a, b)
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn same_blob(&self, blob: Cell, other: Cell) -> bool {
+        blob.tag() == other.tag() && self.blob(blob) == self.blob(other)
+    }
+
+    #[inline(never)]
+    fn unify_compounds<const OCCURS_CHECK: bool>(&mut self, mut a: Cell, mut b: Cell) -> bool {
+        let mut revisits = Revisits::new(self);
+        self.pairs.clear();
+        loop {
+            if a.tag() != b.tag()
+                || a.is(Tag::Struct) && self.heap[a.index()] != self.heap[b.index()]
+            {
+                return false;
+            }
+            let args = if revisits.repeats((a, b)) { 0..0 } else { self.arg_range(a) };
+            let distance = b.index().wrapping_sub(a.index());
+            let mut next = None;
+            for at in args {
+                let left = self.resolve(self.heap[at]);
+                let right = self.resolve(self.heap[at.wrapping_add(distance)]);
+                if left.is_compound() && right.is_compound() {
+                    if left == right {
+                    } else if next.is_none() {
+                        next = Some((left, right));
+                    } else {
+                        self.pairs.push((left, right));
+                    }
+                } else if OCCURS_CHECK && self.would_cycle(left, right)
+                    || !self.unify_leaves(left, right)
+                {
+                    return false;
+                }
+            }
+            match next.or_else(|| self.pairs.pop()) {
+                Some(pair) => (a, b) = pair,
+                None => return true,
+            }
+        }
+    }
+
+    fn would_cycle(&self, a: Cell, b: Cell) -> bool {
+        a.is_var() && b.is_compound() && self.occurs_in(a, b)
+            || b.is_var() && a.is_compound() && self.occurs_in(b, a)
+    }
+}
+
+/// A plain variable is bound to an attributed one; otherwise the younger to the older.
+#[inline(always)]
+fn binds_first(a: Cell, b: Cell) -> bool {
+    if a.is(Tag::Ref) == b.is(Tag::Ref) { a.index() > b.index() } else { a.is(Tag::Ref) }
+}
