@@ -1,0 +1,274 @@
+//! The reading side of a stream: bytes in, text out.
+//!
+//! The bytes of unread text are kept beside it, and both are consumed in step. So the position in
+//! bytes is exact, and a change of encoding only has to decode them again.
+
+use std::collections::VecDeque;
+use std::io::{self, SeekFrom};
+
+use encoding_rs::{Decoder, DecoderResult};
+
+use super::meter::Charge;
+use super::source::Source;
+use super::{Encoding, Newline, Options, Position};
+
+const FIRST_READ: usize = 1 << 12;
+const USUAL_READ: usize = 1 << 16;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StreamError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// Reading can go on, and finds U+FFFD in the place of the bytes.
+    #[error("byte 0x{byte:02X} is not valid in the encoding {}", encoding.name())]
+    BadByte { byte: u8, encoding: Encoding, position: Position },
+}
+
+pub(super) struct Input {
+    source: Source,
+    pub(super) encoding: Encoding,
+    pub(super) newline: Newline,
+    pub(super) position: Position,
+    /// `None` until the first bytes have shown whether there is a byte order mark.
+    pub(super) bom: Option<bool>,
+    /// The source has reported its end.
+    pub(super) exhausted: bool,
+    /// Made when it is first needed.
+    decoder: Option<Decoder>,
+    raw: Vec<u8>,
+    /// `raw[raw_start..decoded]` has been through the decoder and is unread.
+    raw_start: usize,
+    decoded: usize,
+    text: String,
+    text_start: usize,
+    /// A carriage return that is held back until the next character is known.
+    held_return: bool,
+    /// The length of the malformed bytes at which decoding has stopped.
+    malformed: Option<usize>,
+    /// The offset and length of the malformed bytes behind each unread U+FFFD.
+    replaced: VecDeque<(usize, usize)>,
+    charge: Charge,
+}
+
+impl Input {
+    pub(super) fn new(source: Source, options: &Options, mut charge: Charge) -> Input {
+        charge.set(source.bytes());
+        let encoding = options.effective_encoding();
+        let look_for_bom = options.bom.unwrap_or(true) && !encoding.is_single_byte();
+        Input {
+            source,
+            encoding,
+            newline: if encoding == Encoding::Octet { Newline::Posix } else { options.newline },
+            position: Position::default(),
+            bom: if look_for_bom { None } else { Some(false) },
+            exhausted: false,
+            decoder: None,
+            raw: Vec::new(),
+            raw_start: 0,
+            decoded: 0,
+            text: String::new(),
+            text_start: 0,
+            held_return: false,
+            malformed: None,
+            replaced: VecDeque::new(),
+            charge,
+        }
+    }
+
+    pub(super) fn may_block(&self) -> bool {
+        self.source.may_block()
+    }
+
+    #[inline]
+    pub(super) fn buffered(&self) -> &str {
+        &self.text[self.text_start..]
+    }
+
+    #[inline]
+    pub(super) fn buffered_bytes(&self) -> &[u8] {
+        &self.raw[self.raw_start..]
+    }
+
+    #[inline]
+    pub(super) fn consume(&mut self, length: usize) {
+        let (position, replacements) = self.position_after(length);
+        self.raw_start += position.bytes - self.position.bytes;
+        self.text_start += length;
+        self.position = position;
+        if replacements > 0 {
+            self.replaced.drain(..replacements);
+        }
+    }
+
+    /// The position past `length` bytes of buffered text, and how many of `replaced` that passes.
+    #[inline]
+    fn position_after(&self, length: usize) -> (Position, usize) {
+        let (mut position, mut replacements) = (self.position, 0);
+        let carriage_return = self.encoding.carriage_return();
+        for character in self.buffered()[..length].chars() {
+            let mut width = self.encoding.width(character);
+            if character == '\n' {
+                let source = &self.buffered_bytes()[position.bytes - self.position.bytes..];
+                if source.starts_with(carriage_return) {
+                    width += carriage_return.len();
+                }
+            } else if character == char::REPLACEMENT_CHARACTER
+                && let Some(&(offset, malformed)) = self.replaced.get(replacements)
+                && offset == position.bytes
+            {
+                (width, replacements) = (malformed, replacements + 1);
+            }
+            position.pass_read(character, width);
+        }
+        (position, replacements)
+    }
+
+    /// Takes the first of the buffered bytes.
+    #[inline]
+    pub(super) fn consume_byte(&mut self) {
+        if let Some(&byte) = self.buffered_bytes().first() {
+            self.raw_start += 1;
+            self.position.pass_read(byte.into(), 1);
+            self.bom.get_or_insert(false);
+            self.forget_text();
+        }
+    }
+
+    /// Adds to the buffered text; `false` at the end.
+    pub(super) fn fill(&mut self) -> Result<bool, StreamError> {
+        let before = self.buffered().len();
+        loop {
+            if let Some(length) = self.malformed.take() {
+                return Err(self.replace_malformed(length));
+            }
+            self.decode();
+            if self.buffered().len() > before {
+                return Ok(true);
+            }
+            if self.malformed.is_none() {
+                if self.exhausted {
+                    return Ok(false);
+                }
+                self.fill_bytes()?;
+            }
+        }
+    }
+
+    /// Adds to the buffered bytes; `false` at the end.
+    pub(super) fn fill_bytes(&mut self) -> io::Result<bool> {
+        if self.exhausted {
+            return Ok(false);
+        }
+        self.compact();
+        let kept = self.raw.len();
+        // Doubling keeps it linear to try a long term again after each read.
+        let wanted = match self.source.may_block() {
+            true => USUAL_READ,
+            false => self.position.bytes.clamp(FIRST_READ, USUAL_READ).max(kept),
+        };
+        self.raw.resize(kept + wanted, 0);
+        let outcome = self.source.read(&mut self.raw[kept..]);
+        self.raw.truncate(kept + outcome.as_ref().map_or(0, |&count| count));
+        self.account();
+        self.exhausted = outcome? == 0;
+        Ok(!self.exhausted)
+    }
+
+    fn compact(&mut self) {
+        self.raw.drain(..self.raw_start);
+        self.text.drain(..self.text_start);
+        self.decoded -= self.raw_start;
+        (self.raw_start, self.text_start) = (0, 0);
+        let ample = 4 * (self.raw.len() + USUAL_READ);
+        if self.raw.capacity() > ample {
+            self.raw.shrink_to_fit();
+            self.text.shrink_to_fit();
+        }
+    }
+
+    fn account(&mut self) {
+        self.charge.set(self.source.bytes() + self.raw.capacity() + self.text.capacity());
+    }
+
+    /// Decodes the bytes that have been read, as far as the first malformed ones.
+    fn decode(&mut self) {
+        let start = self.text.len();
+        if std::mem::take(&mut self.held_return) {
+            self.text.push('\r');
+        }
+        let bytes = &self.raw[self.decoded..];
+        if let Some(unicode) = self.encoding.unicode() {
+            let decoder = self.decoder.get_or_insert_with(|| match self.bom {
+                None => unicode.new_decoder(),
+                Some(_) => unicode.new_decoder_without_bom_handling(),
+            });
+            let most = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+            self.text.reserve(most.unwrap_or_default());
+            let (outcome, used) =
+                decoder.decode_to_string_without_replacement(bytes, &mut self.text, self.exhausted);
+            self.decoded += used;
+            if let DecoderResult::Malformed(length, _) = outcome {
+                self.malformed = Some(length.into());
+            }
+            if self.exhausted {
+                self.decoder = None;
+            }
+        } else {
+            self.text.push_str(&encoding_rs::mem::decode_latin1(bytes));
+            self.decoded = self.raw.len();
+        }
+        let stopped = self.exhausted || self.malformed.is_some();
+        if self.bom.is_none() && (stopped || self.text.len() > start) {
+            self.pass_bom();
+        }
+        if self.newline != Newline::Posix && self.text[start..].contains('\r') {
+            let translated = self.text[start..].replace("\r\n", "\n");
+            self.text.replace_range(start.., &translated);
+            if !stopped && self.text.ends_with('\r') {
+                self.held_return = self.text.pop().is_some();
+            }
+        }
+        self.account();
+    }
+
+    /// Catches up with the decoder, which has skipped any byte order mark and obeyed it.
+    fn pass_bom(&mut self) {
+        let mark = encoding_rs::Encoding::for_bom(self.buffered_bytes());
+        self.bom = Some(mark.is_some());
+        if let Some((unicode, length)) = mark {
+            self.encoding = Encoding::from_name(unicode.name()).unwrap_or_default();
+            self.raw_start += length;
+            self.position.bytes += length;
+        }
+    }
+
+    fn replace_malformed(&mut self, length: usize) -> StreamError {
+        let (position, _) = self.position_after(self.buffered().len());
+        let at = self.raw_start + position.bytes - self.position.bytes;
+        self.replaced.push_back((position.bytes, length));
+        self.text.push(char::REPLACEMENT_CHARACTER);
+        (self.decoded, self.decoder) = (at + length, None);
+        StreamError::BadByte { byte: self.raw[at], encoding: self.encoding, position }
+    }
+
+    /// Has the unread bytes decoded afresh.
+    #[inline]
+    pub(super) fn forget_text(&mut self) {
+        self.text.clear();
+        self.replaced.clear();
+        (self.text_start, self.decoded) = (0, self.raw_start);
+        (self.decoder, self.malformed, self.held_return) = (None, None, false);
+    }
+
+    pub(super) fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let offset = self.source.seek(target)?;
+        self.raw.clear();
+        (self.raw_start, self.exhausted) = (0, false);
+        self.forget_text();
+        self.bom = match (offset, self.bom) {
+            (0, None | Some(true)) => None,
+            (_, known) => Some(known == Some(true)),
+        };
+        Ok(offset)
+    }
+}

@@ -1,0 +1,66 @@
+//! Where the bytes of an input stream come from.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+
+pub(super) enum Source {
+    File(File),
+    /// A terminal, a pipe or the like, which may keep a reader waiting.
+    Device(File),
+    Memory(Cursor<Vec<u8>>),
+    Reader(Box<dyn Read + Send>),
+}
+
+impl Source {
+    pub(super) fn process_input() -> Source {
+        #[cfg(unix)]
+        if let Ok(handle) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned() {
+            return Source::Device(handle.into());
+        }
+        Source::Reader(Box::new(io::stdin()))
+    }
+
+    /// Fails with `Interrupted` if a device has nothing to give for a moment.
+    pub(super) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Source::File(file) => file.read(buffer),
+            Source::Device(device) => {
+                #[cfg(unix)]
+                await_input(device)?;
+                device.read(buffer)
+            }
+            Source::Memory(cursor) => cursor.read(buffer),
+            Source::Reader(reader) => reader.read(buffer),
+        }
+    }
+
+    pub(super) fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        match self {
+            Source::File(file) | Source::Device(file) => file.seek(target),
+            Source::Memory(cursor) => cursor.seek(target),
+            Source::Reader(_) => Err(io::ErrorKind::NotSeekable.into()),
+        }
+    }
+
+    pub(super) fn may_block(&self) -> bool {
+        matches!(self, Source::Device(_) | Source::Reader(_))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Source::Memory(cursor) => cursor.get_ref().capacity(),
+            _ => 0,
+        }
+    }
+}
+
+/// A blocked `read` is restarted after a signal, so it would never let an interrupt be seen.
+#[cfg(unix)]
+fn await_input(device: &File) -> io::Result<()> {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+    match poll(&mut [PollFd::new(device, PollFlags::IN)], Some(&PATIENCE))? {
+        0 => Err(io::ErrorKind::Interrupted.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,304 @@
+//! One open stream: its properties, and its reading or writing side.
+//!
+//! An output stream reads as empty, and writing to an input stream is an error.
+
+use std::io::{self, SeekFrom};
+use std::path::PathBuf;
+
+use super::input::Input;
+use super::output::Output;
+use super::{Buffering, Encoding, Position, StreamError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Read,
+    Write,
+    Append,
+    /// Writes from the start without emptying the file.
+    Update,
+}
+
+/// What reading does once the end has been read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum EofAction {
+    #[default]
+    EofCode,
+    Error,
+    Reset,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Newline {
+    /// Reads CRLF and LF as a newline; writes LF.
+    #[default]
+    Detect,
+    /// Translates nothing.
+    Posix,
+    /// Reads as `Detect` does; writes CRLF.
+    Dos,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Options {
+    pub(crate) binary: bool,
+    /// UTF-8 for text by default. A byte order mark overrules any of the Unicode encodings.
+    pub(crate) encoding: Option<Encoding>,
+    /// By default a byte order mark is honoured on reading, and none is written.
+    pub(crate) bom: Option<bool>,
+    pub(crate) newline: Newline,
+    pub(crate) eof_action: EofAction,
+}
+
+impl Options {
+    pub(super) fn effective_encoding(&self) -> Encoding {
+        self.encoding.unwrap_or(if self.binary { Encoding::Octet } else { Encoding::Utf8 })
+    }
+}
+
+enum Side {
+    Input(Box<Input>),
+    Output(Output),
+}
+
+pub(crate) struct Stream {
+    side: Side,
+    pub(super) aliases: Vec<String>,
+    pub(crate) mode: Mode,
+    pub(crate) binary: bool,
+    pub(crate) eof_action: EofAction,
+    pub(crate) repositionable: bool,
+    pub(crate) terminal: bool,
+    pub(crate) file_name: Option<PathBuf>,
+    past_end: bool,
+}
+
+impl Stream {
+    pub(super) fn reading(input: Input) -> Stream {
+        Stream::new(Side::Input(Box::new(input)), Mode::Read)
+    }
+
+    pub(super) fn writing(output: Output, mode: Mode) -> Stream {
+        Stream::new(Side::Output(output), mode)
+    }
+
+    fn new(side: Side, mode: Mode) -> Stream {
+        Stream {
+            side,
+            aliases: Vec::new(),
+            mode,
+            binary: false,
+            eof_action: EofAction::EofCode,
+            repositionable: false,
+            terminal: false,
+            file_name: None,
+            past_end: false,
+        }
+    }
+
+    #[inline]
+    fn input(&self) -> Option<&Input> {
+        if let Side::Input(input) = &self.side { Some(input) } else { None }
+    }
+
+    #[inline]
+    fn input_mut(&mut self) -> Option<&mut Input> {
+        if let Side::Input(input) = &mut self.side { Some(input) } else { None }
+    }
+
+    pub(super) fn output(&self) -> Option<&Output> {
+        if let Side::Output(output) = &self.side { Some(output) } else { None }
+    }
+
+    #[inline]
+    fn output_mut(&mut self) -> io::Result<&mut Output> {
+        match &mut self.side {
+            Side::Output(output) => Ok(output),
+            Side::Input(_) => Err(io::ErrorKind::Unsupported.into()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_input(&self) -> bool {
+        self.mode == Mode::Read
+    }
+
+    /// The text that has been decoded and not yet read.
+    #[inline]
+    pub(crate) fn buffered(&self) -> &str {
+        self.input().map_or("", Input::buffered)
+    }
+
+    /// Adds to the buffered text; `false` at the end. A file's buffer grows geometrically.
+    /// An I/O error of the kind `Interrupted` means that nothing has come yet.
+    pub(crate) fn fill(&mut self) -> Result<bool, StreamError> {
+        self.input_mut().map_or(Ok(false), Input::fill)
+    }
+
+    /// Reads the first `length` bytes of the buffered text.
+    #[inline]
+    pub(crate) fn consume(&mut self, length: usize) {
+        if let Some(input) = self.input_mut() {
+            input.consume(length);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn buffered_bytes(&self) -> &[u8] {
+        self.input().map_or(&[], Input::buffered_bytes)
+    }
+
+    /// Like `fill`, without decoding.
+    pub(crate) fn fill_bytes(&mut self) -> Result<bool, StreamError> {
+        Ok(self.input_mut().map_or(Ok(false), Input::fill_bytes)?)
+    }
+
+    #[inline]
+    pub(crate) fn consume_byte(&mut self) {
+        if let Some(input) = self.input_mut() {
+            input.consume_byte();
+        }
+    }
+
+    /// Whether filling may have to wait for a person or another process.
+    pub(crate) fn may_block(&self) -> bool {
+        self.input().is_some_and(|input| input.may_block() && !input.exhausted)
+    }
+
+    /// Records that the end has been read, as `end_of_file` or -1.
+    pub(crate) fn pass_end(&mut self) {
+        if self.eof_action != EofAction::Reset {
+            self.past_end = true;
+        } else if let Some(input) = self.input_mut() {
+            input.exhausted = false;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_past_end(&self) -> bool {
+        self.past_end
+    }
+
+    #[inline]
+    pub(crate) fn write_str(&mut self, text: &str) -> io::Result<()> {
+        self.output_mut()?.write_str(text)
+    }
+
+    pub(crate) fn write_byte(&mut self, byte: u8) -> io::Result<()> {
+        self.output_mut()?.write_byte(byte)
+    }
+
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
+        self.output_mut().map_or(Ok(()), Output::flush)
+    }
+
+    pub(super) fn flush_or_discard(&mut self) -> io::Result<()> {
+        self.output_mut().map_or(Ok(()), Output::flush_or_discard)
+    }
+
+    /// Empties a stream that writes to memory.
+    pub(crate) fn take_text(&mut self) -> String {
+        self.output_mut().map(Output::take_text).unwrap_or_default()
+    }
+
+    /// Makes an output file end at the current position.
+    pub(crate) fn truncate(&mut self) -> io::Result<()> {
+        self.output_mut()?.truncate()
+    }
+
+    pub(crate) fn buffering(&self) -> Option<Buffering> {
+        self.output().map(|output| output.buffering)
+    }
+
+    pub(crate) fn set_buffering(&mut self, buffering: Buffering) {
+        if let Ok(output) = self.output_mut() {
+            output.buffering = buffering;
+        }
+    }
+
+    /// Whether the input began with a byte order mark, once some of it has been decoded.
+    pub(crate) fn bom(&self) -> Option<bool> {
+        self.input()?.bom
+    }
+
+    pub(crate) fn encoding(&self) -> Encoding {
+        match &self.side {
+            Side::Input(input) => input.encoding,
+            Side::Output(output) => output.encoding,
+        }
+    }
+
+    /// Takes effect from the next character that is read or written.
+    pub(crate) fn set_encoding(&mut self, encoding: Encoding) {
+        match &mut self.side {
+            Side::Input(input) => {
+                input.encoding = encoding;
+                if encoding.is_single_byte() {
+                    input.bom.get_or_insert(false);
+                }
+                input.forget_text();
+            }
+            Side::Output(output) => output.encoding = encoding,
+        }
+    }
+
+    pub(crate) fn newline(&self) -> Newline {
+        match &self.side {
+            Side::Input(input) => input.newline,
+            Side::Output(output) => output.newline,
+        }
+    }
+
+    pub(crate) fn set_newline(&mut self, newline: Newline) {
+        match &mut self.side {
+            Side::Input(input) => {
+                input.newline = newline;
+                input.forget_text();
+            }
+            Side::Output(output) => output.newline = newline,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn position(&self) -> Position {
+        match &self.side {
+            Side::Input(input) => input.position,
+            Side::Output(output) => output.position,
+        }
+    }
+
+    fn position_mut(&mut self) -> &mut Position {
+        match &mut self.side {
+            Side::Input(input) => &mut input.position,
+            Side::Output(output) => &mut output.position,
+        }
+    }
+
+    pub(crate) fn set_column(&mut self, column: usize) {
+        self.position_mut().column = column;
+    }
+
+    pub(crate) fn set_position(&mut self, position: Position) -> io::Result<()> {
+        self.seek(SeekFrom::Start(position.bytes as u64))?;
+        *self.position_mut() = position;
+        Ok(())
+    }
+
+    /// Moves to a byte. Lines are then counted from there.
+    pub(crate) fn seek(&mut self, target: SeekFrom) -> io::Result<usize> {
+        let target = match target {
+            SeekFrom::Current(0) => return Ok(self.position().bytes),
+            SeekFrom::Current(distance) => {
+                let offset = (self.position().bytes as u64).checked_add_signed(distance);
+                SeekFrom::Start(offset.ok_or(io::ErrorKind::InvalidInput)?)
+            }
+            absolute => absolute,
+        };
+        let offset = match &mut self.side {
+            Side::Input(input) => input.seek(target),
+            Side::Output(output) => output.seek(target),
+        }? as usize;
+        self.past_end = false;
+        *self.position_mut() = Position { chars: offset, bytes: offset, ..Position::default() };
+        Ok(offset)
+    }
+}
