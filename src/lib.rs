@@ -1,5 +1,6 @@
 //! A Prolog that Rust programs can embed.
 #![allow(dead_code, unused_imports)]
 
+mod arith;
 mod stream;
 mod term;

@@ -17,6 +17,17 @@ pub(crate) enum Unknown {
     Fail,
 }
 
+/// Which float operations give an infinity or NaN in place of an evaluation error.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct FloatSpecials {
+    /// The flag `float_overflow` is `infinity`.
+    pub(crate) overflow: bool,
+    /// The flag `float_zero_div` is `infinity`.
+    pub(crate) zero_div: bool,
+    /// The flag `float_undefined` is `nan`.
+    pub(crate) undefined: bool,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Flags {
     /// The strict dialect of ISO/IEC 13211-1.
@@ -26,6 +37,7 @@ pub(crate) struct Flags {
     pub(crate) unknown: Unknown,
     pub(crate) char_conversion: bool,
     pub(crate) prefer_rationals: bool,
+    pub(crate) float_specials: FloatSpecials,
 }
 
 impl Flags {
@@ -37,6 +49,7 @@ impl Flags {
             unknown: Unknown::Error,
             char_conversion: false,
             prefer_rationals: false,
+            float_specials: FloatSpecials::default(),
         }
     }
 }

@@ -39,6 +39,7 @@ pub(crate) struct Store {
     pub(crate) atoms: Atoms,
     pub(crate) flags: Flags,
     pub(crate) watch: Watch,
+    pub(crate) random: fastrand::Rng,
     pub(crate) memory_limit: usize,
     /// Bytes in use outside the heap and the atoms, as the machine last counted them.
     pub(crate) memory_elsewhere: usize,
@@ -69,6 +70,7 @@ impl Store {
             atoms: Atoms::new(),
             flags: Flags::new(iso),
             watch: Watch::default(),
+            random: fastrand::Rng::new(),
             memory_limit: 1 << 30,
             memory_elsewhere: 0,
             pairs: Vec::new(),

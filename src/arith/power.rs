@@ -1,0 +1,155 @@
+//! Powers and roots.
+
+use dashu_base::{BitTest, EstimatedLog2, UnsignedAbs};
+use dashu_int::fast_div::ConstDivisor;
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use super::basic::{self, has_minus_sign, wrong_type};
+use super::float::{self, nearest_float, to_float};
+use super::integer::{from_unsigned, integer, natural, positive};
+use super::limits::{admit, admit_quadratic, bits};
+use crate::term::Number::{Big, Float, Int, Ratio};
+use crate::term::{Number, Result, Store};
+
+/// `**`, which the standard always computes in floats.
+pub(super) fn star_star(store: &mut Store, x: Number, y: Number) -> Result<Number> {
+    if store.flags.iso { float_power(store, &x, &y) } else { caret(store, x, y) }
+}
+
+/// `^`: exact where the result is rational and no operand is a float.
+pub(super) fn caret(store: &mut Store, x: Number, y: Number) -> Result<Number> {
+    if let (Int(base), Int(exponent)) = (&x, &y)
+        && let Ok(exponent) = u32::try_from(*exponent)
+        && let Some(result) = base.checked_pow(exponent)
+    {
+        return Ok(Int(result));
+    }
+    let (iso, negative) = (store.flags.iso, has_minus_sign(&y));
+    match (&x, &y) {
+        (Float(_), _) | (_, Float(_)) if iso => float_power(store, &x, &y),
+        (_, Int(0) | Float(0.0)) | (Int(1), _) => Ok(Int(1)),
+        (Int(0), _) if nearest_float(&y) > 0.0 => Ok(Int(0)),
+        (Int(0), _) if negative => float_power(store, &x, &Int(-1)),
+        (_, Ratio(exponent)) => fractional_power(store, x, exponent),
+        (Float(_), _) | (_, Float(_)) => float_power(store, &x, &y),
+        (Int(-1), _) => Ok(Int(if integer(store, y)?.bit(0) { -1 } else { 1 })),
+        (Int(_) | Big(_), _) if negative && !store.flags.prefer_rationals => {
+            if iso {
+                Err(wrong_type(store, "float", x))
+            } else {
+                float_power(store, &x, &y)
+            }
+        }
+        _ => {
+            let (base, exponent) = (basic::rational(store, x)?, integer(store, y)?);
+            exact_power(store, &base, &exponent)
+        }
+    }
+}
+
+fn float_power(store: &mut Store, x: &Number, y: &Number) -> Result<Number> {
+    let (x, y) = (to_float(store, x)?, to_float(store, y)?);
+    if x != 0.0 || y >= 0.0 || y.is_nan() {
+        float::checked(store, x.powf(y))
+    } else if store.flags.iso {
+        float::checked(store, f64::NAN)
+    } else {
+        float::pole(store, x.powf(y))
+    }
+}
+
+/// The base is not zero.
+fn exact_power(store: &mut Store, base: &RBig, exponent: &IBig) -> Result<Number> {
+    if base.is_int() && base.numerator().unsigned_abs().is_one() {
+        return Ok(if exponent.bit(0) { base.clone().into() } else { Int(1) });
+    }
+    let count = usize::try_from(exponent.unsigned_abs()).unwrap_or(usize::MAX);
+    let base_bits = base.numerator().log2_est().max(base.denominator().log2_est());
+    let result_bits = (f64::from(base_bits) * count as f64) as usize;
+    if base.is_int() && *exponent >= IBig::ZERO {
+        admit(store, result_bits)?;
+        return Ok(base.numerator().pow(count).into());
+    }
+    admit_quadratic(store, result_bits)?;
+    let count = count as isize;
+    Ok(base.pow(if *exponent < IBig::ZERO { -count } else { count }).into())
+}
+
+/// An odd root of a negative number is real, and a root that comes out even stays exact.
+fn fractional_power(store: &mut Store, x: Number, exponent: &RBig) -> Result<Number> {
+    let (power, degree) = (exponent.numerator(), exponent.denominator());
+    if has_minus_sign(&x) && degree.bit(0) {
+        let magnitude = basic::negate(store, x)?;
+        let result = fractional_power(store, magnitude, exponent)?;
+        return if power.bit(0) { basic::negate(store, result) } else { Ok(result) };
+    }
+    if !matches!(x, Float(_)) && !has_minus_sign(&x) {
+        let degree = usize::try_from(degree).unwrap_or(usize::MAX);
+        let (numerator, denominator) = basic::rational(store, x.clone())?.into_parts();
+        let (top, top_rest) = root(store, numerator.unsigned_abs(), degree)?;
+        let (bottom, bottom_rest) = root(store, denominator, degree)?;
+        if top_rest.is_zero() && bottom_rest.is_zero() {
+            return exact_power(store, &RBig::from_parts(top.into(), bottom), power);
+        }
+    }
+    float_power(store, &x, &Ratio(exponent.clone()))
+}
+
+/// The integer root, and what its power leaves.
+fn root(store: &mut Store, value: UBig, degree: usize) -> Result<(UBig, UBig)> {
+    if degree >= value.bit_len() {
+        let root = value.clone().min(UBig::ONE);
+        return Ok((root.clone(), value - root));
+    }
+    if degree <= 2 {
+        admit(store, value.bit_len())?
+    } else {
+        admit_quadratic(store, value.bit_len())?
+    }
+    let root = value.nth_root(degree);
+    let rest = value - root.pow(degree);
+    Ok((root, rest))
+}
+
+/// The root rounded toward zero, and the remainder, which has the sign of `x`.
+pub(crate) fn root_and_remainder(
+    store: &mut Store,
+    degree: Number,
+    x: Number,
+) -> Result<[Number; 2]> {
+    let degree = positive(store, degree)?;
+    let (sign, magnitude) = integer(store, x)?.into_parts();
+    if sign == dashu_base::Sign::Negative && !degree.bit(0) {
+        return Err(store.evaluation_error("undefined"));
+    }
+    let (root, rest) = root(store, magnitude, usize::try_from(degree).unwrap_or(usize::MAX))?;
+    Ok([root, rest].map(|part| IBig::from_parts(sign, part).into()))
+}
+
+/// `powm/3`.
+pub(super) fn modular(store: &mut Store, x: Number, y: Number, modulus: Number) -> Result<Number> {
+    const BITS_AT_ONCE: usize = 1 << 13;
+    let is_quick = bits(&y).max(bits(&modulus)) <= BITS_AT_ONCE;
+    admit(store, bits(&modulus).saturating_mul(2))?;
+    let (base, exponent) = (natural(store, x)?, natural(store, y)?);
+    let modulus = positive(store, modulus)?;
+    if modulus.is_one() {
+        return Ok(Int(0));
+    }
+    let ring = ConstDivisor::new(modulus);
+    let base = ring.reduce(base);
+    if is_quick {
+        return Ok(from_unsigned(base.pow(&exponent).residue()));
+    }
+    // Bit by bit, so that it can be interrupted.
+    let mut result = ring.reduce(UBig::ONE);
+    for position in (0..exponent.bit_len()).rev() {
+        store.watch.check()?;
+        result = result.sqr();
+        if exponent.bit(position) {
+            result *= &base;
+        }
+    }
+    Ok(from_unsigned(result.residue()))
+}
