@@ -3,4 +3,5 @@
 
 mod arith;
 mod stream;
+mod syntax;
 mod term;

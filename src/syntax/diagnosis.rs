@@ -1,0 +1,395 @@
+//! Syntax errors: what went wrong in words, the likely slip behind it, and where to read on.
+//!
+//! The parser reports only a kind and a span. Everything here scans the faulty clause again, so
+//! that correct text pays nothing for good messages.
+
+use std::ops::Range;
+
+use super::chars;
+use super::lexer::{Rules, Token, Tokens};
+
+type Span = Range<usize>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SyntaxError {
+    /// The atom in `syntax_error/1`.
+    pub(crate) cause: &'static str,
+    pub(crate) message: String,
+    pub(crate) hint: Option<String>,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slip {
+    /// The grammar has no place for this token.
+    Misplaced,
+    OperatorExpected {
+        in_brackets: bool,
+    },
+    TermExpected,
+    PriorityClash,
+    ArgumentPriority,
+    BareOperator,
+    BarIsNoOperator,
+    NoArguments,
+    TooManyArguments,
+    NoFullStop,
+    TextAfterTerm,
+    UnclosedQuote,
+    BackQuotes,
+    ControlInQuotes,
+    UnknownEscape,
+    UnclosedEscape,
+    ShortUnicodeEscape,
+    NoSuchCharacter,
+    IllegalNumber,
+    FloatOverflow,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    slip: Slip,
+    span: Span,
+}
+
+impl Slip {
+    pub(super) fn at(self, span: Span) -> Fault {
+        Fault { slip: self, span }
+    }
+}
+
+pub(super) struct Recovery {
+    /// If there is one, it explains whatever else the parser found.
+    pub(super) unclosed_quote: Option<Fault>,
+    /// More text could still close that quote.
+    pub(super) quote_reaches_end: bool,
+    pub(super) stop: Option<Span>,
+}
+
+/// Finds the end of a faulty clause.
+///
+/// Where quotes may span lines, a missing quote shows as quoted text that runs to the end, or
+/// that is followed by something no argument is. The first quote that spans lines gets the blame.
+pub(super) fn recover(text: &str, start: usize, iso: bool) -> Recovery {
+    let mut first_long_quote = None;
+    for (token, span) in Tokens::new(text, start, Rules::of_dialect(iso)) {
+        let is_unclosed = match token {
+            Token::End => {
+                return Recovery {
+                    unclosed_quote: None,
+                    quote_reaches_end: false,
+                    stop: Some(span),
+                };
+            }
+            Token::UnclosedQuote => true,
+            Token::QuotedName | Token::DoubleQuoted | Token::BackQuoted
+                if !iso && text[span.clone()].contains('\n') =>
+            {
+                first_long_quote.get_or_insert(span.start);
+                let next = text[span.end..].trim_start().chars().next();
+                next.is_some_and(|next| !",.;|)]}".contains(next))
+            }
+            _ => false,
+        };
+        if is_unclosed {
+            let quote = first_long_quote.unwrap_or(span.start);
+            return Recovery {
+                unclosed_quote: Some(Slip::UnclosedQuote.at(quote..quote + 1)),
+                quote_reaches_end: span.end == text.len(),
+                stop: stop_at_end_of_line(text, quote + 1, iso),
+            };
+        }
+    }
+    Recovery { unclosed_quote: None, quote_reaches_end: false, stop: None }
+}
+
+/// The next full stop that is last on its line, and so probably not part of the quoted text.
+fn stop_at_end_of_line(text: &str, from: usize, iso: bool) -> Option<Span> {
+    let is_last = |at: usize| {
+        let next = text[at..].chars().find(|&it| it == '\n' || !chars::is_layout(it));
+        matches!(next, None | Some('\n' | '%'))
+    };
+    let mut tokens = Tokens::new(text, from, Rules { iso, quotes_span_lines: false });
+    tokens.find(|(token, span)| *token == Token::End && is_last(span.end)).map(|(_, span)| span)
+}
+
+/// The tokens around a fault.
+struct Scene<'t> {
+    text: &'t str,
+    iso: bool,
+    span: Span,
+    /// `None` at the end of the text.
+    token: Option<Token>,
+    previous: Option<(Token, Span)>,
+    /// The innermost bracket that is still open.
+    bracket: Option<(Token, Span)>,
+}
+
+impl<'t> Scene<'t> {
+    fn new(text: &'t str, start: usize, span: Span, iso: bool) -> Scene<'t> {
+        let (mut token, mut previous, mut brackets) = (None, None, Vec::new());
+        let mut tokens = Tokens::new(text, start, Rules::of_dialect(iso));
+        while let Some(next) = tokens.next_significant() {
+            if next.1.start >= span.start {
+                token = Some(next.0);
+                break;
+            }
+            match next.0 {
+                Token::Open | Token::OpenList | Token::OpenCurly => brackets.push(next.clone()),
+                Token::Close | Token::CloseList | Token::CloseCurly => drop(brackets.pop()),
+                _ => {}
+            }
+            previous = Some(next);
+        }
+        Scene { text, iso, span, token, previous, bracket: brackets.pop() }
+    }
+
+    fn found(&self) -> String {
+        match self.token {
+            None => "the end of the text".into(),
+            Some(Token::End) => "the full stop".into(),
+            Some(_) => excerpt(&self.text[self.span.clone()]),
+        }
+    }
+
+    fn error(&self, cause: &'static str, message: impl Into<String>) -> SyntaxError {
+        SyntaxError { cause, message: message.into(), hint: None, span: self.span.clone() }
+    }
+
+    fn term_expected(&self) -> SyntaxError {
+        let ends = matches!(self.token, None | Some(Token::End));
+        let cause = if ends { "end_of_clause" } else { "cannot_start_term" };
+        let error = self.error(cause, format!("expected a term before {}", self.found()));
+        match &self.previous {
+            Some((Token::Comma, _)) => {
+                error.hinting("there is a comma too many, or something is missing after it")
+            }
+            Some((Token::Name, span)) => error.hinting(format!(
+                "{} needs an operand on its right",
+                excerpt(&self.text[span.clone()])
+            )),
+            _ => error,
+        }
+    }
+
+    fn misplaced(&self) -> SyntaxError {
+        use Token::{Bar, Close, CloseCurly, CloseList, Comma, Open, OpenCurly, OpenList};
+        let found = self.found();
+        let term_is_due =
+            matches!(self.previous, None | Some((Comma | Bar | Open | OpenList | OpenCurly, _)));
+        match (self.token, &self.bracket) {
+            (Some(Token::Illegal), _) => {
+                let code = self.text[self.span.clone()].chars().next().map_or(0, u32::from);
+                self.error(
+                    "illegal_character",
+                    format!("the character U+{code:04X} is not allowed outside quotes"),
+                )
+            }
+            (Some(Token::UnclosedComment), _) => {
+                let nests = !self.iso && self.text[self.span.start + 2..].contains("/*");
+                let hint = if nests {
+                    "comments nest: each `/*` inside it needs a `*/` too"
+                } else {
+                    "end it with `*/`"
+                };
+                let error =
+                    self.error("end_of_file_in_block_comment", "this comment is never closed");
+                error.at(self.span.start..self.span.start + 2).hinting(hint)
+            }
+            (Some(Close | CloseList | CloseCurly), None) => {
+                self.error("cannot_start_term", format!("{found} has no opening bracket"))
+            }
+            (None | Some(Token::End), Some((open, span))) => {
+                let message = format!("this {} is never closed", excerpt(&self.text[span.clone()]));
+                let hint = format!("`{}` is missing before {found}", closer(*open));
+                self.error("unclosed_bracket", message).at(span.clone()).hinting(hint)
+            }
+            _ if term_is_due => self.term_expected(),
+            (Some(Comma | Bar), _) => self
+                .error(
+                    "list_rest",
+                    format!("expected `]` after the tail of a list, but found {found}"),
+                )
+                .hinting("only one term follows the `|`, as in [First, Second|Rest]"),
+            (_, Some((open, _))) => self.error(
+                "cannot_start_term",
+                format!("expected `{}`, but found {found}", closer(*open)),
+            ),
+            _ => self.term_expected(),
+        }
+    }
+
+    fn operator_expected(&self, in_brackets: bool) -> SyntaxError {
+        const DECLARATIONS: [&str; 4] = ["dynamic", "discontiguous", "multifile", "initialization"];
+        let expected =
+            if in_brackets { "a comma or a closing bracket" } else { "a comma or a full stop" };
+        let error = self.error(
+            "operator_expected",
+            format!("expected an operator, {expected} before {}", self.found()),
+        );
+        let Some((previous, before)) = self.previous.clone() else { return error };
+        let (last, this) = (&self.text[before.clone()], &self.text[self.span.clone()]);
+        let gap = &self.text[before.end..self.span.start];
+        let is_name = matches!(previous, Token::Name | Token::QuotedName);
+        let opens_dict = this.starts_with('{') && (is_name || previous == Token::Variable);
+        let is_dict_access = this == "." && previous == Token::Variable;
+        if [last, this].iter().any(|token| token.contains(['‘', '’', '“', '”'])) {
+            let curly = if last.contains(['‘', '’', '“', '”']) {
+                before
+            } else {
+                self.span.clone()
+            };
+            self.error("operator_expected", "curly quotes do not quote text")
+                .at(curly)
+                .hinting("use straight quotes: ' or \"")
+        } else if gap.is_empty() && !self.iso && (opens_dict || is_dict_access) {
+            let error = self.error("dicts_not_supported", "dicts are not supported");
+            error.hinting(if opens_dict {
+                "use library(assoc), or a list of Key-Value pairs"
+            } else {
+                "if this dot ends the clause, put a space or a new line after it"
+            })
+        } else if this == "." {
+            error.hinting("a full stop must be followed by a space or a new line")
+        } else if this == "(" && previous == Token::Variable && gap.is_empty() {
+            let message = format!("{} is a variable, so it cannot have arguments", excerpt(last));
+            self.error("operator_expected", message)
+                .at(before)
+                .hinting("start a name with a lower-case letter; to call a variable, use call/N")
+        } else if gap.contains('\n') {
+            let (message, hint) = match (gap.ends_with('\n'), in_brackets) {
+                (true, false) => {
+                    ("a full stop is missing here", "every clause ends with a full stop")
+                }
+                (true, true) => {
+                    ("a comma or a closing bracket is missing here", "a bracket is still open")
+                }
+                (false, _) => {
+                    ("a comma or an operator is missing here", "the next line continues this term")
+                }
+            };
+            self.error("operator_expected", message).at(before.end..before.end).hinting(hint)
+        } else if self.iso && DECLARATIONS.contains(&last) {
+            error.hinting(format!("`{last}` is not an operator in ISO Prolog: write {last}(...)"))
+        } else if this == "(" && is_name {
+            error.hinting(format!("remove the space between {} and `(`", excerpt(last)))
+        } else if let Some(meant) = meant_operator(&self.text[self.span.start..]) {
+            error.hinting(format!("in Prolog that operator is written `{meant}`"))
+        } else if this.starts_with(chars::is_symbol) {
+            error.hinting(format!(
+                "{} is not an operator; symbols that touch are read as one name",
+                excerpt(this)
+            ))
+        } else {
+            error
+        }
+    }
+}
+
+impl SyntaxError {
+    fn at(self, span: Span) -> SyntaxError {
+        SyntaxError { span, ..self }
+    }
+
+    fn hinting(self, hint: impl Into<String>) -> SyntaxError {
+        SyntaxError { hint: Some(hint.into()), ..self }
+    }
+}
+
+/// Puts a fault into words. Its clause starts at `start`.
+pub(super) fn explain(fault: Fault, text: &str, start: usize, iso: bool) -> SyntaxError {
+    let span = fault.span.start.min(text.len())..fault.span.end.min(text.len());
+    let culprit = excerpt(&text[span.clone()]);
+    let scene = Scene::new(text, start, span, iso);
+    match fault.slip {
+        Slip::Misplaced => scene.misplaced(),
+        Slip::OperatorExpected { in_brackets } => scene.operator_expected(in_brackets),
+        Slip::TermExpected => scene.term_expected(),
+        Slip::PriorityClash => scene
+            .error(
+                "operator_clash",
+                format!("the priority of {culprit} clashes with that of its operand"),
+            )
+            .hinting(if culprit == "`:-`" {
+                "a full stop may be missing before this clause; otherwise add brackets"
+            } else {
+                "add brackets to show what belongs together"
+            }),
+        Slip::ArgumentPriority => scene
+            .error("operator_clash", "the priority of this argument is above 999")
+            .hinting("put it in brackets"),
+        Slip::BareOperator => scene
+            .error("operator_clash", format!("the operator {culprit} is used as an operand"))
+            .hinting("ISO Prolog needs brackets around it"),
+        Slip::BarIsNoOperator => scene
+            .error("operator_expected", "`|` is not an operator")
+            .hinting("write `;` for a disjunction"),
+        Slip::NoArguments => scene
+            .error("cannot_start_term", "a compound term needs an argument in ISO Prolog")
+            .hinting("leave out the `()`"),
+        Slip::TooManyArguments => scene.error("max_arity", "this term has too many arguments"),
+        Slip::NoFullStop => scene
+            .error("end_of_file", "the text ends in the middle of a clause")
+            .hinting("a full stop is missing here"),
+        Slip::TextAfterTerm => scene.error(
+            "end_of_clause_expected",
+            format!("expected one term, but {culprit} follows its full stop"),
+        ),
+        Slip::UnclosedQuote => scene
+            .error("end_of_file_in_quoted", "this quote is never closed")
+            .hinting("add the closing quote; a quote inside quotes is written twice"),
+        Slip::BackQuotes => scene.error("back_quotes", "back quotes make no term in ISO Prolog"),
+        Slip::ControlInQuotes => scene
+            .error(
+                "illegal_character",
+                "ISO Prolog allows no tab or control character between quotes",
+            )
+            .hinting(r"write an escape sequence, such as \t"),
+        Slip::UnknownEscape => scene
+            .error("undefined_char_escape", format!("{culprit} is not an escape sequence"))
+            .hinting(r"a backslash itself is written \\"),
+        Slip::UnclosedEscape => scene.error(
+            "undefined_char_escape",
+            format!("{culprit} must end with a backslash in ISO Prolog"),
+        ),
+        Slip::ShortUnicodeEscape => scene
+            .error("undefined_char_escape", r"\u needs four hexadecimal digits, and \U needs eight")
+            .hinting(r"a backslash itself is written \\"),
+        Slip::NoSuchCharacter => {
+            scene.error("illegal_character_code", format!("{culprit} is not a Unicode character"))
+        }
+        Slip::IllegalNumber => scene.error("illegal_number", format!("{culprit} is not a number")),
+        Slip::FloatOverflow => {
+            scene.error("float_overflow", format!("{culprit} is too large for a float"))
+        }
+    }
+}
+
+/// What was meant by an operator of another language at the start of `text`.
+fn meant_operator(text: &str) -> Option<&'static str> {
+    const FOREIGN: [(&str, &str); 7] = [
+        ("<=", "=<"),
+        ("!=", r"\="),
+        ("<>", r"\="),
+        ("&&", ","),
+        ("and ", ","),
+        ("or ", ";"),
+        ("<- ", ":-"),
+    ];
+    FOREIGN.iter().find(|(foreign, _)| text.starts_with(foreign)).map(|(_, meant)| *meant)
+}
+
+fn closer(open: Token) -> char {
+    match open {
+        Token::OpenList => ']',
+        Token::OpenCurly => '}',
+        _ => ')',
+    }
+}
+
+/// The start of a piece of source, in back quotes.
+fn excerpt(source: &str) -> String {
+    const LONGEST: usize = 30;
+    let shown: String = source.chars().take(LONGEST).take_while(|it| !it.is_control()).collect();
+    format!("`{shown}{}`", if shown.len() < source.len() { "..." } else { "" })
+}

@@ -1,0 +1,198 @@
+//! Reading one term from text.
+
+use std::ops::Range;
+
+use lalrpop_util::ParseError;
+
+use super::builder::{Builder, Subterm};
+use super::diagnosis::{self, Recovery, Slip, SyntaxError};
+use super::grammar::TermParser;
+use super::lexer::{Rules, Token, Tokens};
+use super::operators::Operators;
+use crate::term::{Cell, Flags, Quotes, Store, known};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ReadOptions {
+    pub(crate) iso: bool,
+    pub(crate) double_quotes: Quotes,
+    pub(crate) back_quotes: Quotes,
+    /// Whether to fill in `ReadTerm::subterms`.
+    pub(crate) subterms: bool,
+}
+
+impl ReadOptions {
+    pub(crate) fn new(flags: &Flags) -> ReadOptions {
+        let Flags { iso, double_quotes, back_quotes, .. } = *flags;
+        ReadOptions { iso, double_quotes, back_quotes, subterms: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    pub(crate) cell: Cell,
+    pub(crate) occurrences: usize,
+    /// The first occurrence.
+    pub(crate) span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ReadTerm {
+    pub(crate) term: Cell,
+    /// The named variables, in order of first occurrence.
+    pub(crate) variables: Vec<Variable>,
+    /// From the first token to the last, without the full stop.
+    pub(crate) span: Range<usize>,
+    pub(crate) subterms: Vec<Subterm>,
+}
+
+impl ReadTerm {
+    /// What `read/1` makes of the end of a text of this length.
+    pub(crate) fn end_of_file(at: usize) -> ReadTerm {
+        let term = known::END_OF_FILE.cell();
+        ReadTerm { term, variables: Vec::new(), span: at..at, subterms: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Read {
+    Term(ReadTerm),
+    /// The complete text holds only layout and comments.
+    End,
+    /// The text is not complete, and ends before the clause does.
+    NeedMore,
+    Error(SyntaxError),
+}
+
+/// What the end of the text means.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    MoreMayFollow,
+    Final,
+    StandsForFullStop,
+}
+
+/// Reads the first clause of `text`. `complete` says that no more text will come.
+/// Also returns the bytes used: up to and including the full stop, even after an error.
+pub(crate) fn read_clause(
+    store: &mut Store,
+    operators: &Operators,
+    options: &ReadOptions,
+    text: &str,
+    complete: bool,
+) -> (Read, usize) {
+    read(
+        store,
+        operators,
+        options,
+        text,
+        if complete { Ending::Final } else { Ending::MoreMayFollow },
+    )
+}
+
+/// Reads the first term of `text`, or `end_of_file`. A last full stop is optional.
+pub(crate) fn read_first(
+    store: &mut Store,
+    operators: &Operators,
+    options: &ReadOptions,
+    text: &str,
+) -> Result<ReadTerm, SyntaxError> {
+    match read(store, operators, options, text, Ending::StandsForFullStop).0 {
+        Read::Term(term) => Ok(term),
+        Read::Error(error) => Err(error),
+        Read::End | Read::NeedMore => Ok(ReadTerm::end_of_file(text.len())),
+    }
+}
+
+/// Reads a text that is exactly one term. The full stop is optional.
+pub(crate) fn read_text(
+    store: &mut Store,
+    operators: &Operators,
+    options: &ReadOptions,
+    text: &str,
+) -> Result<ReadTerm, SyntaxError> {
+    let fault = match read(store, operators, options, text, Ending::StandsForFullStop) {
+        (Read::Term(term), used) => {
+            match Tokens::new(text, used, Rules::of_dialect(options.iso)).next_significant() {
+                None => return Ok(term),
+                Some((_, span)) => Slip::TextAfterTerm.at(span),
+            }
+        }
+        (Read::Error(error), _) => return Err(error),
+        (Read::End | Read::NeedMore, end) => Slip::TermExpected.at(end..end),
+    };
+    Err(diagnosis::explain(fault, text, 0, options.iso))
+}
+
+fn read(
+    store: &mut Store,
+    operators: &Operators,
+    options: &ReadOptions,
+    text: &str,
+    ending: Ending,
+) -> (Read, usize) {
+    let heap_top = store.heap.len();
+    let start = shebang_length(text);
+    let mut tokens = Tokens::new(text, start, Rules::of_dialect(options.iso));
+    let (mut stop, mut last_end) = (None, start);
+    let clause = std::iter::from_fn(|| match tokens.next_significant()? {
+        (Token::End, span) => {
+            stop = Some(span);
+            None
+        }
+        (token, span) => {
+            last_end = span.end;
+            Some((span.start, token, span.end))
+        }
+    });
+    let mut builder = Builder::new(store, operators, options, text);
+    let parsed = TermParser::new().parse(&mut builder, clause);
+    let next = stop.clone().unwrap_or(last_end..last_end);
+    let fault = match parsed {
+        Ok(()) => match (builder.finish(next.clone()), &stop) {
+            (Ok(term), Some(stop)) if is_certain(stop, text, ending) => {
+                return (Read::Term(term), stop.end);
+            }
+            (Ok(term), None) if ending == Ending::StandsForFullStop => {
+                return (Read::Term(term), text.len());
+            }
+            (Ok(_), _) => Slip::NoFullStop.at(next),
+            (Err(fault), _) => fault,
+        },
+        Err(ParseError::User { error }) => error,
+        Err(ParseError::UnrecognizedToken { token: (from, _, to), .. }) => {
+            Slip::Misplaced.at(from..to)
+        }
+        Err(_) if stop.is_none() && last_end == start && ending != Ending::MoreMayFollow => {
+            return (Read::End, text.len());
+        }
+        Err(_) => Slip::Misplaced.at(next),
+    };
+    drop(builder);
+    store.heap.truncate(heap_top);
+    let Recovery { unclosed_quote, quote_reaches_end, stop } =
+        diagnosis::recover(text, start, options.iso);
+    let is_open_ended = ending == Ending::MoreMayFollow && quote_reaches_end;
+    let used = match stop {
+        Some(stop) if is_certain(&stop, text, ending) && !is_open_ended => stop.end,
+        _ if ending == Ending::MoreMayFollow => return (Read::NeedMore, 0),
+        _ => text.len(),
+    };
+    let error =
+        diagnosis::explain(unclosed_quote.unwrap_or(fault), &text[..used], start, options.iso);
+    (Read::Error(error), used)
+}
+
+/// A dot at the very end of an incomplete text may yet turn out to be part of a token.
+fn is_certain(stop: &Range<usize>, text: &str, ending: Ending) -> bool {
+    stop.end < text.len() || ending != Ending::MoreMayFollow
+}
+
+fn shebang_length(text: &str) -> usize {
+    match text.strip_prefix("#!") {
+        Some(rest) if rest.trim_start_matches(' ').starts_with('/') => {
+            text.find('\n').unwrap_or(text.len())
+        }
+        _ => 0,
+    }
+}
