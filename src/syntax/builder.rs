@@ -466,9 +466,10 @@ impl<'b> Builder<'b> {
         match self.token_after(at) {
             None | Some((Close | CloseList | CloseCurly | Comma | Bar | End, _)) => false,
             Some((Name, span)) if !self.text[span.end..].starts_with('(') => {
-                let name = self.store.atoms.find(&self.text[span]);
+                let name = self.store.atoms.find(&self.text[span.clone()]);
+                let is_sign = name == Some(known::MINUS) && self.number_follows(span.end);
                 let roles = name.map(|name| self.operators.roles(name)).unwrap_or_default();
-                roles.prefix.is_some() || !roles.any()
+                is_sign || roles.prefix.is_some() || !roles.any()
             }
             Some(_) => true,
         }

@@ -61,8 +61,8 @@ impl Slip {
 pub(super) struct Recovery {
     /// If there is one, it explains whatever else the parser found.
     pub(super) unclosed_quote: Option<Fault>,
-    /// More text could still close that quote.
-    pub(super) quote_reaches_end: bool,
+    /// More text could still close that quote, or move the stop.
+    pub(super) is_tentative: bool,
     pub(super) stop: Option<Span>,
 }
 
@@ -75,11 +75,7 @@ pub(super) fn recover(text: &str, start: usize, iso: bool) -> Recovery {
     for (token, span) in Tokens::new(text, start, Rules::of_dialect(iso)) {
         let is_unclosed = match token {
             Token::End => {
-                return Recovery {
-                    unclosed_quote: None,
-                    quote_reaches_end: false,
-                    stop: Some(span),
-                };
+                return Recovery { unclosed_quote: None, is_tentative: false, stop: Some(span) };
             }
             Token::UnclosedQuote => true,
             Token::QuotedName | Token::DoubleQuoted | Token::BackQuoted
@@ -93,14 +89,16 @@ pub(super) fn recover(text: &str, start: usize, iso: bool) -> Recovery {
         };
         if is_unclosed {
             let quote = first_long_quote.unwrap_or(span.start);
+            let stop = stop_at_end_of_line(text, quote + 1, iso);
+            let line_is_open = stop.as_ref().is_some_and(|stop| !text[stop.end..].contains('\n'));
             return Recovery {
                 unclosed_quote: Some(Slip::UnclosedQuote.at(quote..quote + 1)),
-                quote_reaches_end: span.end == text.len(),
-                stop: stop_at_end_of_line(text, quote + 1, iso),
+                is_tentative: line_is_open || text[span.end..].trim_start().is_empty(),
+                stop,
             };
         }
     }
-    Recovery { unclosed_quote: None, quote_reaches_end: false, stop: None }
+    Recovery { unclosed_quote: None, is_tentative: false, stop: None }
 }
 
 /// The next full stop that is last on its line, and so probably not part of the quoted text.

@@ -13,6 +13,8 @@ mod numbers;
 mod operators;
 mod quoted;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 lalrpop_util::lalrpop_mod!(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::term::{Atom, Atoms};
+use crate::term::{Atom, Atoms, known};
 
 pub(super) const MAX_PRIORITY: u16 = 1200;
 pub(super) const ARGUMENT_PRIORITY: u16 = 999;
@@ -143,6 +143,28 @@ impl Operators {
             Fixity::Infix => &mut roles.infix,
             Fixity::Postfix => &mut roles.postfix,
         } = (priority > 0).then_some(Op { priority, kind });
+    }
+
+    /// The action of the permission error, if `op/3` must refuse this definition.
+    pub(crate) fn refusal(
+        &self,
+        name: Atom,
+        priority: u16,
+        kind: OpType,
+        iso: bool,
+    ) -> Option<&'static str> {
+        let is_refused = match (name, kind.fixity()) {
+            (known::COMMA, _) => return Some("modify"),
+            (known::NIL | known::CURLY, _) => true,
+            (known::BAR, fixity) => {
+                fixity != Fixity::Infix || (1..=Op::COMMA.priority).contains(&priority)
+            }
+            _ if !iso || priority == 0 => false,
+            (_, Fixity::Infix) => self.postfix(name).is_some(),
+            (_, Fixity::Postfix) => self.infix(name).is_some(),
+            (_, Fixity::Prefix) => false,
+        };
+        is_refused.then_some("create")
     }
 
     #[inline]

@@ -170,9 +170,9 @@ fn read(
     };
     drop(builder);
     store.heap.truncate(heap_top);
-    let Recovery { unclosed_quote, quote_reaches_end, stop } =
+    let Recovery { unclosed_quote, is_tentative, stop } =
         diagnosis::recover(text, start, options.iso);
-    let is_open_ended = ending == Ending::MoreMayFollow && quote_reaches_end;
+    let is_open_ended = ending == Ending::MoreMayFollow && is_tentative;
     let used = match stop {
         Some(stop) if is_certain(&stop, text, ending) && !is_open_ended => stop.end,
         _ if ending == Ending::MoreMayFollow => return (Read::NeedMore, 0),
