@@ -6,11 +6,11 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::{Cell, Functor, Tag, known};
+use super::{Cell, Functor, Tag, indexed, known};
 
 const PAGE: usize = 256;
 /// What an atom costs besides its text: entry, allocation header and index slot.
-const OVERHEAD: usize = 72;
+const OVERHEAD: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Atom(u32);
@@ -37,6 +37,7 @@ struct Entry {
     /// `None` once collected.
     name: Option<Arc<str>>,
     chars: usize,
+    landmarks: Option<Arc<Vec<Cell>>>,
     pinned: bool,
 }
 
@@ -82,6 +83,10 @@ impl Atoms {
         self.entry(atom).chars
     }
 
+    pub(super) fn landmarks(&self, atom: Atom) -> &[Cell] {
+        self.entry(atom).landmarks.as_deref().map_or(&[], Vec::as_slice)
+    }
+
     pub(crate) fn find(&self, name: &str) -> Option<Atom> {
         self.by_name.find(self.hasher.hash_one(name), |&atom| self.name(atom) == name).copied()
     }
@@ -92,8 +97,10 @@ impl Atoms {
             return atom;
         }
         let atom = self.vacant();
-        *self.entry_mut(atom) =
-            Entry { name: Some(name.into()), chars: name.chars().count(), pinned: false };
+        let chars = name.chars().count();
+        let landmarks = (indexed::landmark_count(name.len(), chars) > 0)
+            .then(|| Arc::new(indexed::landmarks(name, chars).collect()));
+        *self.entry_mut(atom) = Entry { name: Some(name.into()), chars, landmarks, pinned: false };
         self.bytes += name.len() + OVERHEAD;
         let (pages, hasher) = (&self.pages, &self.hasher);
         Arc::make_mut(&mut self.by_name)
@@ -136,7 +143,7 @@ impl Atoms {
         let is_dead = |atom: &Atom| !marks.0[atom.index()] && !self.entry(*atom).pinned;
         let dead: Vec<Atom> = self.iter().filter(is_dead).collect();
         for &atom in &dead {
-            let name = self.entry_mut(atom).name.take().unwrap_or_default();
+            let name = std::mem::take(self.entry_mut(atom)).name.unwrap_or_default();
             self.bytes -= name.len() + OVERHEAD;
         }
         let pages = &self.pages;

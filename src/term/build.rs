@@ -3,7 +3,7 @@
 use dashu_base::Sign;
 use dashu_int::Word;
 
-use super::{Atom, Cell, Functor, Number, Store, Tag, known};
+use super::{Atom, Cell, Functor, Number, Store, Tag, indexed, known};
 
 impl Store {
     #[inline]
@@ -66,14 +66,15 @@ impl Store {
         Cell::new(tag, at)
     }
 
-    /// A string is its length in bytes, its length in characters, then the bytes.
+    /// A string is its length in bytes, its length in characters, the bytes, and its landmarks.
     pub(crate) fn string(&mut self, text: &str) -> Cell {
-        let size = 2 + text.len().div_ceil(size_of::<Cell>());
+        let lengths @ [bytes, chars] = [text.len(), text.chars().count()];
+        let size = 2 + bytes.div_ceil(size_of::<Cell>()) + indexed::landmark_count(bytes, chars);
         let at = self.reserve(1 + size);
-        let lengths = [text.len(), text.chars().count()];
         self.heap.push(Cell::new(Tag::Blob, size));
         self.heap.extend(lengths.map(|length| Cell::from_bits(length as u64)));
         self.push_bytes(text.as_bytes());
+        self.heap.extend(indexed::landmarks(text, chars));
         Cell::new(Tag::String, at)
     }
 

@@ -34,8 +34,7 @@ impl Store {
     pub(crate) fn expect_natural(&mut self, term: Cell) -> Result<usize> {
         match self.expect_int(term)? {
             value @ 0.. => Ok(usize::try_from(value).unwrap_or(usize::MAX)),
-            _ if self.flags.iso => Err(self.domain_error("not_less_than_zero", term)),
-            _ => Err(self.type_error("not_less_than_zero", term)),
+            _ => Err(self.domain_error("not_less_than_zero", term)),
         }
     }
 
