@@ -30,12 +30,12 @@ pub(crate) fn is_symbol(character: char) -> bool {
     category.starts_with(['S', 'P']) && !unicode_ident::is_xid_start(character)
 }
 
-pub(super) fn starts_variable(character: char) -> bool {
+pub(crate) fn starts_variable(character: char) -> bool {
     character == '_' || character.is_uppercase() && unicode_ident::is_xid_start(character)
 }
 
 /// Letters without case, as in Chinese, count as lower case.
-pub(super) fn starts_name(character: char) -> bool {
+pub(crate) fn starts_name(character: char) -> bool {
     unicode_ident::is_xid_start(character) && !character.is_uppercase()
 }
 

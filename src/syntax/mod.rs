@@ -25,6 +25,7 @@ lalrpop_util::lalrpop_mod!(
 
 pub(crate) use builder::{Subterm, SubtermKind};
 pub(crate) use chars::{is_alphanumeric, is_layout, is_symbol, is_variable_name, needs_quotes};
+pub(crate) use chars::{starts_name, starts_variable};
 pub(crate) use conversion::CharConversions;
 pub(crate) use diagnosis::SyntaxError;
 pub(crate) use lexer::{Token, tokens, tokens_of_dialect};

@@ -1,0 +1,128 @@
+//! The list predicates that are too hot to be written in Prolog.
+
+use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
+use crate::term::{Cell, ListEnd, Result, Store, Tag, Terms, known};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("is_list", &["@Term"], "Term is a list that ends in [].", |m, a| {
+        Ok(m.skip_list(a[0]).1 == ListEnd::Nil)
+    }),
+    Builtin::control(
+        "length",
+        &["?List", "?Length"],
+        "List has Length elements. If neither is known, gives ever longer lists.",
+        length,
+    ),
+    Builtin::control(
+        "memberchk",
+        &["?Element", "+List"],
+        "Element unifies with an element of List. Gives the first answer only.",
+        memberchk,
+    ),
+    Builtin::det(
+        "$skip_list",
+        &["-Length", "@List", "-Tail"],
+        "List has Length list cells before Tail, which is a list cell only if List is cyclic.",
+        skip_list,
+    ),
+];
+
+fn skip_list(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (length, tail) = match m.skip_list(a[1]) {
+        (length, ListEnd::Nil) => (length, Cell::NIL),
+        (length, ListEnd::Var(tail) | ListEnd::Other(tail)) => (length, tail),
+    };
+    Ok(m.unify(a[2], tail) && m.unify(a[0], Cell::count(length)))
+}
+
+fn length(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let wanted = m.var_or(a[1], Store::expect_natural)?;
+    Ok(match (m.skip_list(a[0]), wanted) {
+        ((_, ListEnd::Other(_)), _) => return Err(m.type_error("list", a[0])),
+        ((length, ListEnd::Nil), _) => m.unify(a[1], Cell::count(length)).into(),
+        ((length, ListEnd::Var(tail)), Some(wanted)) => {
+            (wanted >= length && extend(m, tail, wanted - length)?).into()
+        }
+        // No term is both a list and an integer.
+        ((_, ListEnd::Var(tail)), None) if tail == a[1] => Flow::Fail,
+        ((_, ListEnd::Var(_)), None) => Flow::Generate(Box::new(Lengths { added: 0 })),
+    })
+}
+
+/// Unifies `tail` with a list of fresh variables.
+fn extend(store: &mut Store, tail: Cell, count: usize) -> Result<bool> {
+    store.ensure_cells(count.saturating_mul(2))?;
+    // Each head refers to itself, and so is an unbound variable.
+    let first = store.reserve(2 * count);
+    let heads = (0..count).map(|position| Cell::new(Tag::Ref, first + 2 * position));
+    let list = store.list_with_tail(heads, Cell::NIL);
+    Ok(store.unify(tail, list))
+}
+
+struct Lengths {
+    added: usize,
+}
+
+impl Generator for Lengths {
+    fn next(&mut self, m: &mut Machine, a: &[Cell]) -> Result<Attempt> {
+        let (length, ListEnd::Var(tail)) = m.skip_list(a[0]) else {
+            return Ok(Attempt::Last(false));
+        };
+        let added = self.added;
+        self.added += 1;
+        Ok(Attempt::More(extend(m, tail, added)? && m.unify(a[1], Cell::count(length + added))))
+    }
+}
+
+fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let (element, mut rest) = (a[0], a[1]);
+    let is_constant = !element.is_pointer();
+    // Brent's method notices a cycle in the same pass.
+    let (mut steps, mut landmark) = (0usize, rest);
+    while rest.is(Tag::List) {
+        let (head, tail) = (m.arg(rest, 0), m.arg(rest, 1));
+        if head == element {
+            return Ok(Flow::True);
+        }
+        if head.is_var() || !is_constant {
+            let (mark, woken) = (m.mark(), m.woken.len());
+            let unified = m.unify(element, head);
+            if unified && m.woken.len() == woken {
+                m.keep(mark);
+                return Ok(Flow::True);
+            }
+            m.undo(mark);
+            if unified {
+                return Ok(Flow::Call(ask_constraints(m, element, head, tail)));
+            }
+            if steps % 4096 == 4095 {
+                m.watch.check()?;
+            }
+        }
+        (rest, steps) = (tail, steps + 1);
+        if rest == landmark {
+            break;
+        }
+        if steps.is_power_of_two() {
+            landmark = rest;
+        }
+    }
+    if rest == Cell::NIL {
+        return Ok(Flow::Fail);
+    }
+    if !rest.is_var() {
+        return Err(m.type_error("list", rest));
+    }
+    let open = m.new_var();
+    let cell = m.cons(element, open);
+    Ok(m.unify(rest, cell).into())
+}
+
+/// `system:(Element = Head -> true ; memberchk(Element, Tail))`, so that woken goals can refuse.
+fn ask_constraints(m: &mut Machine, element: Cell, head: Cell, tail: Cell) -> Cell {
+    let test = m.structure(known::EQUAL, &[element, head]);
+    let found = m.structure(known::ARROW, &[test, known::TRUE.cell()]);
+    let further = m.compound("memberchk", &[element, tail]);
+    let choice = m.structure(known::SEMICOLON, &[found, further]);
+    m.structure(known::COLON, &[known::SYSTEM.cell(), choice])
+}

@@ -1,0 +1,183 @@
+//! Sorting lists in the standard order of terms. Every sort is stable.
+
+use std::cmp::Ordering;
+
+use crate::machine::{Builtin, Machine};
+use crate::term::{Cell, Result, Store, Tag, Terms, Throw, known};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det(
+        "sort",
+        &["+List", "-Sorted"],
+        "Sorted is List in the standard order of terms, without duplicates.",
+        sort,
+    ),
+    Builtin::det(
+        "msort",
+        &["+List", "-Sorted"],
+        "Sorted is List in the standard order of terms, with its duplicates.",
+        |m, a| sort_by_key(m, [a[0], a[1]], ASCENDING, |_, item| Ok(item)),
+    ),
+    Builtin::det(
+        "keysort",
+        &["+Pairs", "-Sorted"],
+        "Sorted is the Key-Value terms of Pairs in the order of their keys. Pairs with equal keys keep their order.",
+        keysort,
+    ),
+    Builtin::det(
+        "sort",
+        &["+Key", "+Order", "+List", "-Sorted"],
+        "Sorts List on argument Key of each element: 0 is the whole element, and a list is a path of arguments. Order is @< or @>, which keep the first of equal keys, or @=< or @>=, which keep all.",
+        sort_on,
+    ),
+];
+
+#[derive(Clone, Copy)]
+struct Order {
+    descending: bool,
+    unique: bool,
+}
+
+const ASCENDING: Order = Order { descending: false, unique: false };
+
+#[derive(Clone, Copy)]
+struct Entry {
+    key: Cell,
+    item: Cell,
+}
+
+/// ISO 8.4.3.
+fn sort(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    if m.flags.iso {
+        m.expect_list(a[0])?;
+        m.expect_partial_list(a[1])?;
+    }
+    sort_by_key(m, [a[0], a[1]], Order { unique: true, ..ASCENDING }, |_, item| Ok(item))
+}
+
+fn pair_key(store: &mut Store, pair: Cell) -> Result<Cell> {
+    store.unpack(pair, known::MINUS).map(|[key, _]| key).ok_or_else(|| store.expected("pair", pair))
+}
+
+/// ISO 8.4.4.
+fn keysort(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    if m.flags.iso {
+        m.expect_list(a[0])?;
+        m.expect_partial_list(a[1])?;
+        for given in m.list_items(a[1]).0 {
+            m.var_or(given, pair_key)?;
+        }
+    }
+    sort_by_key(m, [a[0], a[1]], ASCENDING, pair_key)
+}
+
+fn sort_on(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let path = match a[0] {
+        whole if whole == Cell::count(0) => Vec::new(),
+        path if path.is(Tag::List) => m.expect_list(path)?,
+        position => vec![position],
+    };
+    for &position in &path {
+        if m.expect_int(position)? < 1 {
+            return Err(m.domain_error("not_less_than_one", position));
+        }
+    }
+    let name = m.expect_atom(a[1])?;
+    let (descending, unique) = match m.name(name) {
+        "@<" | "<" => (false, true),
+        "@=<" | "=<" => (false, false),
+        "@>" | ">" => (true, true),
+        "@>=" | ">=" => (true, false),
+        _ => return Err(m.domain_error("order", a[1])),
+    };
+    sort_by_key(m, [a[2], a[3]], Order { descending, unique }, |store, item| {
+        path.iter().try_fold(item, |term, &position| argument(store, term, position))
+    })
+}
+
+fn argument(store: &mut Store, term: Cell, position: Cell) -> Result<Cell> {
+    if !term.is_compound() {
+        return Err(store.expected("compound", term));
+    }
+    let index = store.expect_natural(position)? - 1;
+    if index < store.args(term).len() {
+        return Ok(store.arg(term, index));
+    }
+    let args = [store.atom("argument"), position, term];
+    Err(Throw::Error(store.compound("existence_error", &args)))
+}
+
+fn sort_by_key(
+    store: &mut Store,
+    [list, sorted]: [Cell; 2],
+    order: Order,
+    key_of: impl Fn(&mut Store, Cell) -> Result<Cell>,
+) -> Result<bool> {
+    let items = store.expect_list(list)?;
+    // The entries, and then either their copy while merging or the new list.
+    store.ensure_room(2 * size_of::<Entry>() * items.len())?;
+    let mut entries = Vec::with_capacity(items.len());
+    for item in items {
+        entries.push(Entry { key: key_of(store, item)?, item });
+    }
+    if entries.iter().all(|entry| entry.key.is(Tag::Int)) {
+        let sign = if order.descending { -1 } else { 1 };
+        entries.sort_by_key(|entry| sign * entry.key.int_value());
+    } else {
+        let out_of_order = if order.descending { Ordering::Less } else { Ordering::Greater };
+        let mut sorter = MergeSort { store, out_of_order, spare: Vec::new(), comparisons: 0 };
+        sorter.sort(&mut entries)?;
+    }
+    if order.unique {
+        entries.dedup_by(|later, earlier| store.identical(later.key, earlier.key));
+    }
+    store.reserve(2 * entries.len());
+    let list = store.list_with_tail(entries.iter().map(|entry| entry.item), Cell::NIL);
+    Ok(store.unify(sorted, list))
+}
+
+/// The standard library's sort cannot be interrupted, and may panic on an order that is not
+/// total, which that of cyclic terms is not.
+struct MergeSort<'a> {
+    store: &'a Store,
+    out_of_order: Ordering,
+    spare: Vec<Entry>,
+    comparisons: usize,
+}
+
+impl MergeSort<'_> {
+    #[inline(always)]
+    fn must_swap(&mut self, first: Entry, second: Entry) -> Result<bool> {
+        self.comparisons += 1;
+        if self.comparisons.is_multiple_of(1024) {
+            self.store.watch.check()?;
+        }
+        Ok(self.store.compare(first.key, second.key) == self.out_of_order)
+    }
+
+    fn sort(&mut self, entries: &mut [Entry]) -> Result<()> {
+        /// From this size on, one comparison that may spare a whole merge is worth making.
+        const WORTH_A_LOOK: usize = 8;
+        let middle = entries.len() / 2;
+        if middle == 0 {
+            return Ok(());
+        }
+        self.sort(&mut entries[..middle])?;
+        self.sort(&mut entries[middle..])?;
+        if middle >= WORTH_A_LOOK && !self.must_swap(entries[middle - 1], entries[middle])? {
+            return Ok(());
+        }
+        self.spare.clear();
+        self.spare.extend_from_slice(&entries[..middle]);
+        let (mut left, mut right) = (0, middle);
+        while left < middle && right < entries.len() {
+            let (first, second) = (self.spare[left], entries[right]);
+            let swap = self.must_swap(first, second)?;
+            entries[left + right - middle] = if swap { second } else { first };
+            right += usize::from(swap);
+            left += usize::from(!swap);
+        }
+        entries[left + right - middle..right].copy_from_slice(&self.spare[left..]);
+        Ok(())
+    }
+}
