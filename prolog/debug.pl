@@ -6,7 +6,7 @@
           ]).
 
 :- meta_predicate debug(+, +, :), assertion(0).
-:- multifile prolog:debug_print_hook/3, prolog:assertion_failed/2, prolog:message//1.
+:- multifile prolog:debug_print_hook/3, prolog:assertion_failed/2, prolog:error_message//1.
 :- dynamic prolog:debug_print_hook/3, prolog:assertion_failed/2.
 
 % topic(Topic, IsOn, Streams)
@@ -152,12 +152,10 @@ assertion_failed(Reason, Goal) :-
     ;   throw(error(assertion_error(Reason, Goal), _))
     ).
 
-prolog:message(error(Formal, _)) -->
-    { nonvar(Formal),
-      Formal = assertion_error(Reason, Qualified),
-      strip_module(Qualified, _, Goal)
-    },
+prolog:error_message(assertion_error(Reason, Qualified)) -->
+    { strip_module(Qualified, _, Goal) },
     (   { Reason == fail }
     ->  ['assertion failed: ~p'-[Goal]]
-    ;   ['assertion ~p raised ~p'-[Goal, Reason]]
+    ;   { message_to_string(Reason, Text) },
+        ['assertion ~p raised an exception: ~w'-[Goal, Text]]
     ).

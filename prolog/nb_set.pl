@@ -32,7 +32,7 @@ add_nb_set(Key, Set) :-
     add_nb_set(Key, Set, _).
 
 add_nb_set(Key, Set, IsNew) :-
-    hash(Key, Hash),
+    variant_hash(Key, Hash),
     arg(1, Set, Buckets),
     bucket(Buckets, Hash, _, Entries),
     (   member(Hash-Known, Entries),
@@ -42,15 +42,6 @@ add_nb_set(Key, Set, IsNew) :-
         duplicate_term(Hash-Key, Entry),
         link(Buckets, Entry),
         grow(Set)
-    ).
-
-hash(Key, Hash) :-
-    term_hash(Key, GroundHash),
-    (   nonvar(GroundHash)
-    ->  Hash = GroundHash
-    ;   copy_term_nat(Key, Numbered),
-        numbervars(Numbered, 0, _),
-        term_hash(Numbered, Hash)
     ).
 
 bucket(Buckets, Hash, Position, Entries) :-

@@ -1,11 +1,11 @@
-% The recorded database: terms kept under keys. A record is a clause, so erase/1 removes it.
+% Terms and counters kept under keys. A record is a clause, so erase/1 removes it.
 
 :- module('$records',
           [ recorda/2, recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, instance/2,
-            current_key/1
+            current_key/1, flag/3, get_flag/2, set_flag/2, current_flag/1
           ]).
 
-:- dynamic record/2.
+:- dynamic record/2, flag_value/2.
 
 %!  recorda(+Key, +Term) is det.
 %!  recorda(+Key, +Term, -Reference) is det.
@@ -80,3 +80,51 @@ instance(Reference, Term) :-
 
 current_key(Key) :-
     distinct(Key, record(Key, _)).
+
+%!  flag(+Key, -Old, +New) is semidet.
+%
+%   Old is the value kept under Key, 0 at first. The new value is New, an atom or an expression.
+%   Backtracking does not undo this.
+%
+%       ?- flag(visits, Old, Old + 1), flag(visits, Now, 0).
+%       Old = 0,
+%       Now = 1.
+
+flag(Key, Old, New) :-
+    get_flag(Key, Old),
+    (   atom(New)
+    ->  Value = New
+    ;   Value is New
+    ),
+    set_flag(Key, Value).
+
+%!  get_flag(+Key, -Value) is semidet.
+%
+%   Value is what flag/3 keeps under Key.
+
+get_flag(Key, Value) :-
+    general_key(Key, General),
+    (   flag_value(General, Found)
+    ->  Value = Found
+    ;   Value = 0
+    ).
+
+%!  set_flag(+Key, +Value) is det.
+%
+%   Keeps the atom or number Value under Key, for flag/3.
+
+set_flag(Key, Value) :-
+    general_key(Key, General),
+    (   ( number(Value) ; atom(Value) )
+    ->  retractall(flag_value(General, _)),
+        assertz(flag_value(General, Value))
+    ;   must_be(nonvar, Value),
+        type_error(flag_value, Value)
+    ).
+
+%!  current_flag(?Key) is nondet.
+%
+%   flag/3 keeps a value under Key.
+
+current_flag(Key) :-
+    flag_value(Key, _).
