@@ -191,7 +191,7 @@ impl Input {
     }
 
     /// Decodes the bytes that have been read, as far as the first malformed ones.
-    fn decode(&mut self) {
+    pub(super) fn decode(&mut self) {
         let start = self.text.len();
         if std::mem::take(&mut self.held_return) {
             self.text.push('\r');

@@ -58,8 +58,6 @@ pub(crate) struct Streams {
     /// What the standard aliases stand for, which a program may change.
     user: [StreamId; 3],
     aliases: HashMap<String, StreamId>,
-    /// The last read of standard input ended with nothing, and is to be tried again.
-    waiting: bool,
     meter: Meter,
 }
 
@@ -86,7 +84,6 @@ impl Streams {
             next_id: STANDARD_ALIASES.len(),
             user: StreamId::STANDARD,
             aliases: HashMap::new(),
-            waiting: false,
             meter,
         }
     }
@@ -172,25 +169,22 @@ impl Streams {
 
     /// Shows what has been written, and a prompt on a terminal, before standard input is read.
     pub(crate) fn prepare_to_read(&mut self, id: StreamId) -> io::Result<()> {
-        if id != StreamId::USER_INPUT || std::mem::replace(&mut self.waiting, true) {
+        if id != StreamId::USER_INPUT {
             return Ok(());
         }
         let [input, output, _] = &mut self.standard;
-        if input.terminal && output.position().column == 0 {
+        if input.terminal && input.may_block() && output.position().column == 0 {
             output.write_str(self.next_prompt.take().as_ref().unwrap_or(&self.prompt))?;
         }
         output.flush()
     }
 
-    /// Ends the wait that `prepare_to_read` began.
+    /// Notes that a terminal has echoed the Enter key.
     pub(crate) fn finish_reading(&mut self, id: StreamId) {
         let [input, output, _] = &mut self.standard;
-        if id == StreamId::USER_INPUT {
-            self.waiting = false;
-            if input.terminal && output.terminal && input.buffered().ends_with('\n') {
-                // The terminal has echoed the Enter key.
-                output.set_column(0);
-            }
+        let echoed = id == StreamId::USER_INPUT && input.terminal && output.terminal;
+        if echoed && input.buffered_bytes().ends_with(b"\n") {
+            output.set_column(0);
         }
     }
 

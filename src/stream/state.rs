@@ -6,7 +6,7 @@ use std::io::{self, SeekFrom};
 use std::path::PathBuf;
 
 use super::input::Input;
-use super::output::Output;
+use super::output::{Output, Sink};
 use super::{Buffering, Encoding, Position, StreamError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,6 +195,11 @@ impl Stream {
         self.output_mut().map_or(Ok(()), Output::flush_or_discard)
     }
 
+    /// Whether what is written stays in memory.
+    pub(crate) fn keeps_output(&self) -> bool {
+        self.output().is_some_and(|output| matches!(output.sink(), Sink::Memory))
+    }
+
     /// Empties a stream that writes to memory.
     pub(crate) fn take_text(&mut self) -> String {
         self.output_mut().map(Output::take_text).unwrap_or_default()
@@ -218,6 +223,13 @@ impl Stream {
     /// Whether the input began with a byte order mark, once some of it has been decoded.
     pub(crate) fn bom(&self) -> Option<bool> {
         self.input()?.bom
+    }
+
+    /// Settles `bom`, if the buffered bytes are enough for that.
+    pub(crate) fn decode_bom(&mut self) {
+        if let Some(input) = self.input_mut().filter(|input| input.bom.is_none()) {
+            input.decode();
+        }
     }
 
     pub(crate) fn encoding(&self) -> Encoding {

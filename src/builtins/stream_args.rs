@@ -1,0 +1,199 @@
+//! Streams as arguments: finding them, reading and writing them, and the standard's errors.
+
+use std::io;
+
+use crate::machine::Machine;
+use crate::stream::{EofAction, Stream, StreamError, StreamId};
+use crate::term::{Cell, Result, Stop, Terms, Throw};
+
+/// What a built-in is about to do with a stream.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    ReadText,
+    ReadBytes,
+    ReadAny,
+    WriteText,
+    WriteBytes,
+    WriteAny,
+}
+
+impl Machine {
+    pub(crate) fn stream_term(&mut self, id: StreamId) -> Cell {
+        self.compound("$stream", &[Cell::count(id.0)])
+    }
+
+    /// The stream that a `'$stream'(N)` term names, open or not.
+    pub(crate) fn stream_handle(&self, term: Cell) -> Option<StreamId> {
+        let term = self.resolve(term);
+        let functor = self.functor(term)?;
+        if functor.arity() != 1 || self.name(functor.name()) != "$stream" {
+            return None;
+        }
+        usize::try_from(self.arg(term, 0).as_small()?).ok().map(StreamId)
+    }
+
+    /// The open stream that a stream term or an alias names.
+    pub(crate) fn find_stream(&self, term: Cell) -> Option<StreamId> {
+        match self.resolve(term).as_atom() {
+            Some(alias) => self.streams.find_alias(self.name(alias)),
+            None => self.stream_handle(term).filter(|&id| self.streams.get(id).is_some()),
+        }
+    }
+
+    pub(crate) fn any_stream(&mut self, term: Cell) -> Result<StreamId> {
+        if let Some(id) = self.find_stream(term) {
+            return Ok(id);
+        }
+        let term = self.expect_nonvar(term)?;
+        Err(if term.is_atom() || self.stream_handle(term).is_some() {
+            self.existence_error("stream", term)
+        } else {
+            self.domain_error("stream_or_alias", term)
+        })
+    }
+
+    /// A stream that text can be read from.
+    pub(crate) fn input_stream(&mut self, term: Cell) -> Result<StreamId> {
+        self.stream_for(Some(term), Purpose::ReadText)
+    }
+
+    /// A stream that text can be written to.
+    pub(crate) fn output_stream(&mut self, term: Cell) -> Result<StreamId> {
+        self.stream_for(Some(term), Purpose::WriteText)
+    }
+
+    pub(crate) fn current_input(&mut self) -> Result<StreamId> {
+        self.stream_for(None, Purpose::ReadText)
+    }
+
+    pub(crate) fn current_output(&mut self) -> Result<StreamId> {
+        self.stream_for(None, Purpose::WriteText)
+    }
+
+    /// The stream that `term` names, or else the current one, if it is fit for the purpose.
+    #[inline]
+    pub(crate) fn stream_for(&mut self, term: Option<Cell>, purpose: Purpose) -> Result<StreamId> {
+        use Purpose::*;
+        let reading = matches!(purpose, ReadText | ReadBytes | ReadAny);
+        let id = match term {
+            Some(term) => self.any_stream(term)?,
+            None if reading => self.streams.current_input,
+            None => self.streams.current_output,
+        };
+        let iso = self.flags.iso;
+        let Some(stream) = self.streams.get(id) else { return Err(self.closed(id)) };
+        let is_unicode_file = || stream.file_name.is_some() && !stream.encoding().is_single_byte();
+        let obstacle = match purpose {
+            _ if stream.is_input() != reading => "stream",
+            ReadText | WriteText if stream.binary && iso => "binary_stream",
+            ReadBytes | WriteBytes if !stream.binary && (iso || is_unicode_file()) => "text_stream",
+            ReadText | ReadBytes
+                if stream.is_past_end() && stream.eof_action == EofAction::Error =>
+            {
+                "past_end_of_stream"
+            }
+            _ => return Ok(id),
+        };
+        let culprit = term.unwrap_or_else(|| self.stream_term(id));
+        Err(self.permission_error(if reading { "input" } else { "output" }, obstacle, culprit))
+    }
+
+    #[inline]
+    pub(crate) fn stream(&mut self, id: StreamId) -> Result<&mut Stream> {
+        match self.streams.get_mut(id) {
+            Some(stream) => Ok(stream),
+            None => {
+                let handle = self.store.compound("$stream", &[Cell::count(id.0)]);
+                Err(self.store.existence_error("stream", handle))
+            }
+        }
+    }
+
+    #[cold]
+    fn closed(&mut self, id: StreamId) -> Throw {
+        let handle = self.stream_term(id);
+        self.existence_error("stream", handle)
+    }
+
+    #[inline]
+    pub(crate) fn put_text(&mut self, id: StreamId, text: &str) -> Result<()> {
+        const SHORT: usize = 256;
+        if text.len() > SHORT && self.stream(id)?.keeps_output() {
+            self.ensure_room(text.len())?;
+            self.request_attention();
+        }
+        self.stream(id)?.write_str(text).map_err(|error| self.io_error("write", id, error))
+    }
+
+    pub(crate) fn flush(&mut self, id: StreamId) -> Result<()> {
+        self.stream(id)?.flush().map_err(|error| self.io_error("write", id, error))
+    }
+
+    /// Adds to the buffered text of a stream, waiting if need be; `false` at the end.
+    pub(crate) fn fill(&mut self, id: StreamId) -> Result<bool> {
+        self.fill_with(id, Stream::fill)
+    }
+
+    pub(crate) fn fill_bytes(&mut self, id: StreamId) -> Result<bool> {
+        self.fill_with(id, Stream::fill_bytes)
+    }
+
+    fn fill_with(
+        &mut self,
+        id: StreamId,
+        fill: fn(&mut Stream) -> std::result::Result<bool, StreamError>,
+    ) -> Result<bool> {
+        // The buffer may double, and it is held both as bytes and as text.
+        let unread = self.stream(id)?.buffered_bytes().len();
+        self.ensure_room(unread.saturating_mul(4))?;
+        let prepared = self.streams.prepare_to_read(id);
+        prepared.map_err(|error| self.io_error("write", StreamId::USER_OUTPUT, error))?;
+        let outcome = loop {
+            self.watch.check()?;
+            match fill(self.stream(id)?) {
+                Err(StreamError::Io(error)) if error.kind() == io::ErrorKind::Interrupted => {}
+                outcome => break outcome,
+            }
+        };
+        self.streams.finish_reading(id);
+        outcome.map_err(|error| self.read_error(id, error))
+    }
+
+    #[cold]
+    fn read_error(&mut self, id: StreamId, error: StreamError) -> Throw {
+        let position = match error {
+            StreamError::Io(error) => return self.io_error("read", id, error),
+            StreamError::BadByte { position, .. } => position,
+        };
+        let place = self.stream_place(id, position.line);
+        let formal = self.representation_error("character");
+        self.explained(formal, &format!("{place}:{}: {error}", position.column + 1))
+    }
+
+    /// `file:line`, for a message.
+    pub(crate) fn stream_place(&self, id: StreamId, line: usize) -> String {
+        match self.streams.get(id).and_then(|stream| stream.file_name.as_ref()) {
+            Some(path) => format!("{}:{line}", path.display()),
+            None => format!("{}:{line}", self.streams.aliases_of(id).next().unwrap_or("stream")),
+        }
+    }
+
+    /// When nobody reads a standard stream any more, the run ends quietly.
+    #[cold]
+    pub(crate) fn io_error(&mut self, operation: &str, id: StreamId, error: io::Error) -> Throw {
+        if id.is_standard() && error.kind() == io::ErrorKind::BrokenPipe {
+            return Throw::Stop(Stop::Halt(None));
+        }
+        let args = [self.atom(operation), self.stream_term(id)];
+        let formal = Throw::Error(self.compound("io_error", &args));
+        match self.streams.get(id).and_then(|stream| stream.file_name.clone()) {
+            Some(path) => self.explained(formal, &format!("{}: {error}", path.display())),
+            None => self.explained(formal, &error.to_string()),
+        }
+    }
+}
+
+/// Splits off the stream of a built-in that takes `own` arguments besides an optional stream.
+pub(crate) fn optional_stream(a: &[Cell], own: usize) -> (Option<Cell>, &[Cell]) {
+    if a.len() > own { (Some(a[0]), &a[1..]) } else { (None, a) }
+}

@@ -1,0 +1,392 @@
+//! Opening, closing and choosing streams (ISO 8.11), and Edinburgh's `see/1` and `tell/1`.
+
+use super::paths::unify_atom;
+use super::stream_args::Purpose;
+use crate::machine::{Access, Builtin, Machine, State};
+use crate::stream::{Buffering, Encoding, EofAction, Mode, Newline, Options, StreamId};
+use crate::term::{Cell, Result, Terms, known};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det(
+        "open",
+        &["+File", "+Mode", "-Stream"],
+        "Opens File as text. Mode is `read`, `write`, `append` or `update`.",
+        open,
+    )
+    .needs(Access::Files),
+    Builtin::det(
+        "open",
+        &["+File", "+Mode", "-Stream", "+Options"],
+        "Like open/3, with the options type/1, alias/1, eof_action/1, reposition/1, encoding/1, \
+         bom/1, newline/1 and buffer/1.",
+        open,
+    )
+    .needs(Access::Files),
+    Builtin::det("open_string", &["+Text", "-Stream"], "Stream reads Text.", |m, a| {
+        let text = m.text(a[0])?.to_string();
+        m.ensure_room(text.len())?;
+        let id = m.streams.open_string(text);
+        Ok(unify_new_stream(m, a[1], id))
+    }),
+    Builtin::det("open_null_stream", &["-Stream"], "Stream discards its output.", |m, a| {
+        let id = m.streams.open_null();
+        Ok(unify_new_stream(m, a[0], id))
+    }),
+    Builtin::det("close", &["+Stream"], "Flushes and closes Stream.", close),
+    Builtin::det(
+        "close",
+        &["+Stream", "+Options"],
+        "Like close/1. With force(true), a failure to flush is ignored.",
+        close,
+    ),
+    Builtin::det("is_stream", &["@Term"], "Term is an open stream or an alias of one.", |m, a| {
+        Ok(m.find_stream(a[0]).is_some())
+    }),
+    Builtin::det("current_input", &["?Stream"], "Stream is the current input.", |m, a| {
+        is_current(m, a[0], m.streams.current_input)
+    }),
+    Builtin::det("current_output", &["?Stream"], "Stream is the current output.", |m, a| {
+        is_current(m, a[0], m.streams.current_output)
+    }),
+    Builtin::det("set_input", &["+Stream"], "Makes Stream the current input.", |m, a| {
+        m.streams.current_input = m.stream_for(Some(a[0]), Purpose::ReadAny)?;
+        Ok(true)
+    }),
+    Builtin::det("set_output", &["+Stream"], "Makes Stream the current output.", |m, a| {
+        m.streams.current_output = m.stream_for(Some(a[0]), Purpose::WriteAny)?;
+        Ok(true)
+    }),
+    Builtin::det("flush_output", &[], "Sends on what the current output has buffered.", flush),
+    Builtin::det("flush_output", &["+Stream"], "Sends on what Stream has buffered.", flush),
+    Builtin::det("flush", &[], "The same as flush_output/0.", flush),
+    Builtin::det("ttyflush", &[], "Flushes `user_output`.", |m, _| {
+        m.flush(m.streams.user_output()).map(|()| true)
+    }),
+    Builtin::det(
+        "prompt",
+        &["-Old", "+New"],
+        "Old is the prompt for a program that reads from a terminal, and New replaces it.",
+        |m, a| {
+            let old = m.streams.prompt.clone();
+            if !unify_atom(m, a[0], &old) {
+                return Ok(false);
+            }
+            m.streams.prompt = m.text(a[1])?.to_string();
+            Ok(true)
+        },
+    ),
+    Builtin::det("prompt1", &["+Prompt"], "Sets the prompt for the next line only.", |m, a| {
+        m.streams.next_prompt = Some(m.text(a[0])?.to_string());
+        Ok(true)
+    }),
+    Builtin::det(
+        "see",
+        &["+Source"],
+        "Makes a stream, `user`, or a file, which is opened if need be, the current input.",
+        |m, a| select(m, a[0], Mode::Read),
+    )
+    .needs(Access::Files),
+    Builtin::det(
+        "tell",
+        &["+Sink"],
+        "Makes a stream, `user`, or a file, which is opened if need be, the current output.",
+        |m, a| select(m, a[0], Mode::Write),
+    )
+    .needs(Access::Files),
+    Builtin::det("append", &["+File"], "Like tell/1, but adds to the end of File.", |m, a| {
+        select(m, a[0], Mode::Append)
+    })
+    .needs(Access::Files),
+    Builtin::det("seeing", &["?Source"], "Source is the current input, or `user`.", |m, a| {
+        Ok(is_selected(m, a[0], m.streams.current_input))
+    }),
+    Builtin::det("telling", &["?Sink"], "Sink is the current output, or `user`.", |m, a| {
+        Ok(is_selected(m, a[0], m.streams.current_output))
+    }),
+    Builtin::det(
+        "seen",
+        &[],
+        "Closes the current input, and returns to the one before.",
+        |m, _| deselect(m, m.streams.current_input),
+    ),
+    Builtin::det(
+        "told",
+        &[],
+        "Closes the current output, and returns to the one before.",
+        |m, _| deselect(m, m.streams.current_output),
+    ),
+];
+
+fn unify_new_stream(m: &mut Machine, term: Cell, id: StreamId) -> bool {
+    let stream = m.stream_term(id);
+    let unified = m.unify(term, stream);
+    if !unified {
+        // Nothing has been written, so nothing can be lost.
+        let _ = m.streams.close(id);
+    }
+    unified
+}
+
+/// The elements of a list of options, none of them unbound.
+fn option_list(m: &mut Machine, list: Cell) -> Result<Vec<Cell>> {
+    let options = m.expect_list(list)?;
+    options.into_iter().map(|option| m.expect_nonvar(option)).collect()
+}
+
+/// The name and value of `name(Value)` or, outside the strict dialect, of `name = Value`.
+pub(super) fn option_parts(m: &Machine, option: Cell) -> Option<(String, Cell)> {
+    if let Some([name, value]) = m.unpack(option, known::EQUAL).filter(|_| !m.flags.iso) {
+        return Some((m.name(name.as_atom()?).into(), value));
+    }
+    let functor = m.functor(option).filter(|functor| functor.arity() == 1)?;
+    Some((m.name(functor.name()).into(), m.arg(option, 0)))
+}
+
+/// An option that both `open/4` and `set_stream/2` take.
+pub(super) enum Setting {
+    Alias(String),
+    Binary(bool),
+    Buffering(Buffering),
+    Encoding(Encoding),
+    EofAction(EofAction),
+    Newline(Newline),
+}
+
+pub(super) const EOF_ACTIONS: &[(&str, EofAction)] =
+    &[("eof_code", EofAction::EofCode), ("error", EofAction::Error), ("reset", EofAction::Reset)];
+pub(super) const BUFFERINGS: &[(&str, Buffering)] =
+    &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
+pub(super) const NEWLINES: &[(&str, Newline)] =
+    &[("posix", Newline::Posix), ("dos", Newline::Dos), ("detect", Newline::Detect)];
+pub(super) const TYPES: &[(&str, bool)] = &[("text", false), ("binary", true)];
+pub(super) const BOOLEANS: &[(&str, bool)] = &[("false", false), ("true", true)];
+pub(super) const MODES: &[(&str, Mode)] = &[
+    ("read", Mode::Read),
+    ("write", Mode::Write),
+    ("append", Mode::Append),
+    ("update", Mode::Update),
+];
+
+pub(super) fn choice<T: Copy>(m: &Machine, choices: &[(&str, T)], value: Cell) -> Option<T> {
+    let name = m.name(value.as_atom()?);
+    choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1)
+}
+
+/// `None` if the option has another name.
+pub(super) fn setting(m: &mut Machine, option: Cell) -> Result<Option<Setting>> {
+    let Some((name, value)) = option_parts(m, option) else { return Ok(None) };
+    let word = value.as_atom().map(|atom| m.name(atom));
+    let setting = match name.as_str() {
+        "alias" => word.map(|alias| Setting::Alias(alias.into())),
+        "type" => choice(m, TYPES, value).map(Setting::Binary),
+        "buffer" => choice(m, BUFFERINGS, value).map(Setting::Buffering),
+        "encoding" => word.and_then(Encoding::from_name).map(Setting::Encoding),
+        "eof_action" => choice(m, EOF_ACTIONS, value).map(Setting::EofAction),
+        "newline" => choice(m, NEWLINES, value).map(Setting::Newline),
+        _ => return Ok(None),
+    };
+    if setting.is_some() {
+        return Ok(setting);
+    }
+    m.expect_nonvar(value)?;
+    if m.flags.iso || name == "type" {
+        return Err(m.domain_error("stream_option", option));
+    }
+    m.expect_atom(value)?;
+    Err(m.domain_error(&name, value))
+}
+
+#[derive(Default)]
+struct OpenRequest {
+    options: Options,
+    aliases: Vec<String>,
+    buffering: Option<Buffering>,
+    reposition: Option<bool>,
+}
+
+fn open_request(m: &mut Machine, list: &[Cell]) -> Result<OpenRequest> {
+    let mut request = OpenRequest::default();
+    for &option in list {
+        match setting(m, option)? {
+            Some(Setting::Alias(alias)) => request.aliases.push(alias),
+            Some(Setting::Binary(binary)) => request.options.binary = binary,
+            Some(Setting::Buffering(buffering)) => request.buffering = Some(buffering),
+            Some(Setting::Encoding(encoding)) => request.options.encoding = Some(encoding),
+            Some(Setting::EofAction(action)) => request.options.eof_action = action,
+            Some(Setting::Newline(newline)) => request.options.newline = newline,
+            None => match option_parts(m, option) {
+                Some((name, _)) if name == "bom" => {
+                    request.options.bom = Some(boolean_option(m, "stream_option", option)?);
+                }
+                Some((name, _)) if name == "reposition" => {
+                    request.reposition = Some(boolean_option(m, "stream_option", option)?);
+                }
+                _ if m.flags.iso => return Err(m.domain_error("stream_option", option)),
+                Some(_) => {}
+                None => return Err(m.type_error("option", option)),
+            },
+        }
+    }
+    Ok(request)
+}
+
+fn boolean_option(m: &mut Machine, domain: &str, option: Cell) -> Result<bool> {
+    let value = option_parts(m, option).map_or(option, |(_, value)| value);
+    m.expect_nonvar(value)?;
+    choice(m, BOOLEANS, value).ok_or_else(|| m.domain_error(domain, option))
+}
+
+/// ISO 8.11.5.
+fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.expect_nonvar(a[0])?;
+    m.expect_nonvar(a[1])?;
+    let options = option_list(m, a.get(3).copied().unwrap_or(Cell::NIL))?;
+    m.expect_atom(a[1])?;
+    // Outside the strict dialect, an atom in the place of the stream is its alias.
+    let own_alias = a[2].as_atom().filter(|_| !m.flags.iso);
+    if !a[2].is_var() && own_alias.is_none() {
+        return Err(m.uninstantiation_error(a[2]));
+    }
+    if m.flags.iso && m.atom_or_string(a[0]).is_none() {
+        return Err(m.domain_error("source_sink", a[0]));
+    }
+    let mode = choice(m, MODES, a[1]).ok_or_else(|| m.domain_error("io_mode", a[1]))?;
+    let mut request = open_request(m, &options)?;
+    request.aliases.extend(own_alias.map(|alias| m.name(alias).into()));
+    let refuse = |m: &mut Machine, option: &str, value: &str| {
+        let value = m.atom(value);
+        let option = m.compound(option, &[value]);
+        Err(m.permission_error("open", "source_sink", option))
+    };
+    if let Some(taken) = request.aliases.iter().find(|it| m.streams.find_alias(it).is_some()) {
+        return refuse(m, "alias", taken);
+    }
+    if request.reposition == Some(true) {
+        let is_device = m.path(a[0])?.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+        if is_device || mode == Mode::Append {
+            return refuse(m, "reposition", "true");
+        }
+    }
+    let id = open_file(m, a[0], mode, request.options)?;
+    let stream = m.stream(id)?;
+    stream.repositionable &= request.reposition != Some(false);
+    stream.set_buffering(request.buffering.unwrap_or(Buffering::Full));
+    for alias in &request.aliases {
+        m.streams.set_alias(alias, id);
+    }
+    Ok(own_alias.is_some() || unify_new_stream(m, a[2], id))
+}
+
+fn open_file(m: &mut Machine, file: Cell, mode: Mode, options: Options) -> Result<StreamId> {
+    let path = m.path(file)?;
+    let opened = m.streams.open_file(path, mode, options);
+    opened.map_err(|error| m.file_error("open", "source_sink", file, &error))
+}
+
+/// ISO 8.11.6.
+fn close(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.expect_nonvar(a[0])?;
+    let mut force = false;
+    for option in option_list(m, a.get(1).copied().unwrap_or(Cell::NIL))? {
+        match option_parts(m, option) {
+            Some((name, _)) if name == "force" => {
+                force = boolean_option(m, "close_option", option)?
+            }
+            Some(_) if !m.flags.iso => {}
+            _ => return Err(m.domain_error("close_option", option)),
+        }
+    }
+    let id = m.any_stream(a[0])?;
+    let closed = close_stream(m, id);
+    if force { Ok(true) } else { closed }
+}
+
+fn close_stream(m: &mut Machine, id: StreamId) -> Result<bool> {
+    // Flushed first, while the error can still name the file.
+    let flushed = m.flush(id);
+    let _ = m.streams.close(id);
+    flushed.map(|()| true)
+}
+
+/// ISO 8.11.1 and 8.11.2.
+fn is_current(m: &mut Machine, term: Cell, current: StreamId) -> Result<bool> {
+    if term.is_var() {
+        let stream = m.stream_term(current);
+        return Ok(m.unify(term, stream));
+    }
+    if m.flags.iso && (term.is_atom() || m.find_stream(term).is_none()) {
+        return Err(m.domain_error("stream", term));
+    }
+    Ok(m.any_stream(term)? == current)
+}
+
+fn flush(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let id = m.stream_for(a.first().copied(), Purpose::WriteAny)?;
+    m.flush(id).map(|()| true)
+}
+
+/// The files that `see/1` and `tell/1` have opened.
+#[derive(Default)]
+struct Selections(Vec<Selection>);
+
+struct Selection {
+    name: String,
+    reading: bool,
+    stream: StreamId,
+    previous: StreamId,
+}
+
+impl State for Selections {
+    fn fork(&self) -> Box<dyn State> {
+        Box::<Selections>::default()
+    }
+}
+
+fn current(m: &mut Machine, reading: bool) -> &mut StreamId {
+    if reading { &mut m.streams.current_input } else { &mut m.streams.current_output }
+}
+
+fn select(m: &mut Machine, term: Cell, mode: Mode) -> Result<bool> {
+    let reading = mode == Mode::Read;
+    let id = if term == known::USER.cell() {
+        if reading { m.streams.user_input() } else { m.streams.user_output() }
+    } else if m.find_stream(term).or(m.stream_handle(term)).is_some() {
+        m.stream_for(Some(term), if reading { Purpose::ReadAny } else { Purpose::WriteAny })?
+    } else {
+        select_file(m, term, mode)?
+    };
+    *current(m, reading) = id;
+    Ok(true)
+}
+
+fn select_file(m: &mut Machine, file: Cell, mode: Mode) -> Result<StreamId> {
+    let (name, reading) = (m.file_name(file)?, mode == Mode::Read);
+    let mut selections = std::mem::take(&mut m.state::<Selections>().0);
+    selections.retain(|it| m.streams.get(it.stream).is_some());
+    let open = selections.iter().find(|it| it.name == name && it.reading == reading);
+    let outcome = match open {
+        Some(selection) => Ok(selection.stream),
+        None => open_file(m, file, mode, Options::default()).inspect(|&stream| {
+            selections.push(Selection { name, reading, stream, previous: *current(m, reading) });
+        }),
+    };
+    m.state::<Selections>().0 = selections;
+    outcome
+}
+
+fn is_selected(m: &mut Machine, term: Cell, id: StreamId) -> bool {
+    let is_user = id == m.streams.user_input() || id == m.streams.user_output();
+    let name = if is_user { known::USER.cell() } else { m.stream_term(id) };
+    m.unify(term, name)
+}
+
+fn deselect(m: &mut Machine, id: StreamId) -> Result<bool> {
+    let selections = &mut m.state::<Selections>().0;
+    let selection =
+        selections.iter().position(|it| it.stream == id).map(|at| selections.remove(at));
+    let closed = close_stream(m, id);
+    if let Some(selection) = selection.filter(|it| m.streams.get(it.previous).is_some()) {
+        *current(m, selection.reading) = selection.previous;
+    }
+    closed
+}
