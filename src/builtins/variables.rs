@@ -137,7 +137,7 @@ fn term_variables(m: &mut Machine, a: &[Cell], tail: Cell) -> Result<bool> {
 }
 
 /// The variables that occur more than once. Entering each compound twice at most finds them all.
-fn repeated_variables(store: &Store, term: Cell) -> HashSet<Cell> {
+pub(super) fn repeated_variables(store: &Store, term: Cell) -> HashSet<Cell> {
     let mut visits: HashMap<Cell, u8> = HashMap::new();
     let mut pending = vec![term];
     while let Some(term) = pending.pop() {

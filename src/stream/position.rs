@@ -34,6 +34,12 @@ impl Position {
         }
     }
 
+    /// The place after some text that was read from here, counting its bytes as UTF-8.
+    pub(crate) fn after(mut self, text: &str) -> Position {
+        text.chars().for_each(|character| self.pass_read(character, character.len_utf8()));
+        self
+    }
+
     /// Moves past a character that was read from `width` bytes.
     #[inline]
     pub(super) fn pass_read(&mut self, character: char, width: usize) {

@@ -1,10 +1,14 @@
 //! The character conversions that apply, outside quotes, before a term is read (ISO 3.29).
 
 use std::collections::BTreeMap;
+use std::iter;
+use std::ops::Range;
 
 use super::chars;
 use super::numbers::character_length;
 use super::quoted::{self, Extent};
+use super::{Operators, Read, ReadOptions, SubtermKind, read_clause};
+use crate::term::Store;
 
 #[derive(Clone, Default)]
 pub(crate) struct CharConversions(BTreeMap<char, char>);
@@ -27,8 +31,45 @@ impl CharConversions {
         self.0.keys().copied()
     }
 
+    /// Like the plain `read_clause`. The spans and the length refer to the text as it was given.
+    pub(crate) fn read_clause(
+        &self,
+        store: &mut Store,
+        operators: &Operators,
+        options: &ReadOptions,
+        text: &str,
+        complete: bool,
+    ) -> (Read, usize) {
+        let converted = self.apply(text, options.iso);
+        let starts: Vec<(usize, usize)> = iter::zip(converted.char_indices(), text.char_indices())
+            .map(|(it, given)| (it.0, given.0))
+            .collect();
+        let given_end = text.char_indices().nth(starts.len()).map_or(text.len(), |it| it.0);
+        let given = |at: usize| {
+            starts.get(starts.partition_point(|it| it.0 < at)).map_or(given_end, |it| it.1)
+        };
+        let restore = |span: &mut Range<usize>| *span = given(span.start)..given(span.end);
+        let (mut read, used) =
+            read_clause(store, operators, options, &converted, complete || given_end < text.len());
+        match &mut read {
+            Read::Term(term) => {
+                restore(&mut term.span);
+                term.variables.iter_mut().for_each(|variable| restore(&mut variable.span));
+                for subterm in &mut term.subterms {
+                    restore(&mut subterm.span);
+                    if let SubtermKind::Compound { name, .. } = &mut subterm.kind {
+                        restore(name);
+                    }
+                }
+            }
+            Read::Error(error) => restore(&mut error.span),
+            Read::End | Read::NeedMore => {}
+        }
+        (read, given(used))
+    }
+
     /// Converts `text`, one character for one, up to just past the end of its first clause.
-    pub(crate) fn apply(&self, text: &str, iso: bool) -> String {
+    fn apply(&self, text: &str, iso: bool) -> String {
         let mut converted = String::new();
         let mut rest = text;
         while let Some(original) = rest.chars().next() {

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use crate::term::{Atom, Atoms, known};
 
-pub(super) const MAX_PRIORITY: u16 = 1200;
+pub(crate) const MAX_PRIORITY: u16 = 1200;
 pub(super) const ARGUMENT_PRIORITY: u16 = 999;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -188,9 +188,11 @@ impl Operators {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Atom, Op)> + '_ {
         let mut names: Vec<Atom> = self.0.keys().copied().collect();
         names.sort_unstable_by_key(|name| name.index());
-        names.into_iter().flat_map(|name| {
-            let Roles { prefix, infix, postfix } = self.roles(name);
-            [prefix, infix, postfix].into_iter().flatten().map(move |op| (name, op))
-        })
+        names.into_iter().flat_map(|name| self.definitions(name))
+    }
+
+    pub(crate) fn definitions(&self, name: Atom) -> impl Iterator<Item = (Atom, Op)> + use<> {
+        let Roles { prefix, infix, postfix } = self.roles(name);
+        [prefix, infix, postfix].into_iter().flatten().map(move |op| (name, op))
     }
 }

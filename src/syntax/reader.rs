@@ -5,6 +5,7 @@ use std::ops::Range;
 use lalrpop_util::ParseError;
 
 use super::builder::{Builder, Subterm};
+use super::chars;
 use super::diagnosis::{self, Recovery, Slip, SyntaxError};
 use super::grammar::TermParser;
 use super::lexer::{Rules, Token, Tokens};
@@ -181,6 +182,13 @@ fn read(
     let error =
         diagnosis::explain(unclosed_quote.unwrap_or(fault), &text[..used], start, options.iso);
     (Read::Error(error), used)
+}
+
+/// Whether text that has grown past the `seen` bytes, which held no whole clause, may hold one now.
+pub(crate) fn may_end_after(text: &str, seen: usize) -> bool {
+    let recent = &text[text[..seen].trim_end().len()..];
+    let is_stop = |after: &str| after.starts_with(|next| next == '%' || chars::is_layout(next));
+    text[..seen].trim_end().ends_with('.') || recent.split('.').skip(1).any(is_stop)
 }
 
 /// A dot at the very end of an incomplete text may yet turn out to be part of a token.

@@ -1,0 +1,66 @@
+//! The option lists of `read_term/2,3` and `write_term/2,3`.
+//!
+//! The standard rejects an unknown option. The default dialect ignores it, and also takes
+//! `Name=Value`, and `Name` for `Name(true)`.
+
+use std::sync::Arc;
+
+use crate::machine::Machine;
+use crate::term::{Cell, Result, Terms, Throw, known};
+
+pub(super) struct TermOption {
+    pub(super) name: Arc<str>,
+    pub(super) value: Cell,
+    whole: Cell,
+    /// `read_option` or `write_option`.
+    domain: &'static str,
+}
+
+pub(super) fn term_options(
+    m: &mut Machine,
+    list: Cell,
+    domain: &'static str,
+) -> Result<Vec<TermOption>> {
+    let items = m.expect_list(list)?;
+    items.iter().try_for_each(|&item| m.expect_nonvar(item).map(drop))?;
+    let mut options = Vec::with_capacity(items.len());
+    for whole in items {
+        let (name, value) = match (m.functor(whole), m.unpack(whole, known::EQUAL)) {
+            (Some(functor), _) if functor.arity() == 1 => (functor.name(), m.arg(whole, 0)),
+            _ if m.flags.iso => return Err(m.domain_error(domain, whole)),
+            (_, Some([name, value])) => (m.expect_atom(name)?, value),
+            (Some(functor), _) if functor.arity() == 0 => (functor.name(), known::TRUE.cell()),
+            _ => return Err(m.domain_error(domain, whole)),
+        };
+        options.push(TermOption { name: m.atoms.shared_name(name), value, whole, domain });
+    }
+    Ok(options)
+}
+
+impl TermOption {
+    pub(super) fn rejected(&self, m: &mut Machine) -> Throw {
+        m.domain_error(self.domain, self.whole)
+    }
+
+    pub(super) fn unknown(&self, m: &mut Machine) -> Result<()> {
+        if m.flags.iso { Err(self.rejected(m)) } else { Ok(()) }
+    }
+
+    pub(super) fn boolean(&self, m: &mut Machine) -> Result<bool> {
+        if m.flags.iso {
+            self.choice(m, &[("true", true), ("false", false)])
+        } else {
+            m.expect_bool(self.value)
+        }
+    }
+
+    /// What the option's atom stands for.
+    pub(super) fn choice<T: Copy>(&self, m: &mut Machine, choices: &[(&str, T)]) -> Result<T> {
+        let given = m.expect_nonvar(self.value)?.as_atom().map(|atom| m.name(atom));
+        match choices.iter().find(|(name, _)| Some(*name) == given) {
+            Some(&(_, meaning)) => Ok(meaning),
+            None if m.flags.iso => Err(self.rejected(m)),
+            None => Err(m.domain_error(&self.name, self.value)),
+        }
+    }
+}

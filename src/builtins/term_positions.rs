@@ -1,0 +1,67 @@
+//! The places of a term's parts and comments, in the form that `read_term/2` gives them.
+
+use crate::machine::Machine;
+use crate::stream::Position;
+use crate::syntax::{ReadTerm, SubtermKind, Token, tokens_of_dialect};
+use crate::term::Cell;
+
+/// The value of `subterm_positions`. Offsets count characters, and `text` starts at `first`.
+pub(super) fn subterm_positions(
+    m: &mut Machine,
+    read: &ReadTerm,
+    text: &str,
+    first: usize,
+) -> Cell {
+    let starts: Vec<usize> = text[..read.span.end].char_indices().map(|(at, _)| at).collect();
+    let offset = |byte: usize| Cell::count(first + starts.partition_point(|&start| start < byte));
+    let mut done: Vec<Cell> = Vec::new();
+    for subterm in &read.subterms {
+        let (from, to) = (offset(subterm.span.start), offset(subterm.span.end));
+        let mut take = |count: usize| done.split_off(done.len() - count);
+        let position = match &subterm.kind {
+            SubtermKind::Simple => m.pair(from, to),
+            SubtermKind::Text => m.compound("string_position", &[from, to]),
+            SubtermKind::Braces => m.compound("brace_term_position", &[from, to, take(1)[0]]),
+            SubtermKind::Parentheses => {
+                m.compound("parentheses_term_position", &[from, to, take(1)[0]])
+            }
+            SubtermKind::List { elements, has_tail } => {
+                let tail = if *has_tail { take(1)[0] } else { m.atom("none") };
+                let elements = m.list(&take(*elements));
+                m.compound("list_position", &[from, to, elements, tail])
+            }
+            SubtermKind::Compound { name, arity } => {
+                let arguments = m.list(&take(*arity));
+                m.compound(
+                    "term_position",
+                    &[from, to, offset(name.start), offset(name.end), arguments],
+                )
+            }
+        };
+        done.push(position);
+    }
+    done.pop().unwrap_or_else(|| m.pair(offset(read.span.start), offset(read.span.end)))
+}
+
+/// `Position-Text` for each comment up to the full stop. A block of `%` lines is one comment.
+pub(super) fn comments(m: &mut Machine, text: &str, start: Position) -> Cell {
+    let mut spans: Vec<std::ops::Range<usize>> = Vec::new();
+    let clause = tokens_of_dialect(text, m.flags.iso).take_while(|(token, _)| *token != Token::End);
+    for (_, span) in clause.filter(|(token, _)| *token == Token::Comment) {
+        match spans.last_mut() {
+            Some(last)
+                if text[last.start..].starts_with('%') && &text[last.end..=span.start] == "\n%" =>
+            {
+                last.end = span.end
+            }
+            _ => spans.push(span),
+        }
+    }
+    let (mut position, mut passed, mut items) = (start, 0, Vec::new());
+    for span in spans {
+        (position, passed) = (position.after(&text[passed..span.start]), span.start);
+        let (place, comment) = (m.position_term(position), m.string(&text[span]));
+        items.push(m.pair(place, comment));
+    }
+    m.list(&items)
+}
