@@ -2,6 +2,9 @@
 #![allow(dead_code, unused_imports)]
 
 mod arith;
+mod builtins;
+mod compile;
+mod machine;
 mod stream;
 mod syntax;
 mod term;

@@ -55,6 +55,11 @@ impl Terms for Store {
     fn cells(&self) -> &[Cell] {
         &self.heap
     }
+
+    #[inline(always)]
+    fn cell(&self, index: usize) -> Cell {
+        self.at(index)
+    }
 }
 
 impl Store {
@@ -130,6 +135,31 @@ impl Store {
         top
     }
 
+    /// Takes `cells` from the top of the heap. The caller must `set` each before any is read.
+    #[inline(always)]
+    pub(crate) fn claim_cells(&mut self, cells: usize) -> usize {
+        let top = self.reserve(cells);
+        // SAFETY: the space is reserved, and a `Cell` needs no dropping.
+        unsafe { self.heap.set_len(top + cells) };
+        top
+    }
+
+    /// Reads the heap at an index that came from a live term.
+    #[inline(always)]
+    pub(crate) fn at(&self, index: usize) -> Cell {
+        debug_assert!(index < self.heap.len());
+        // SAFETY: no live term points past the top of the heap.
+        unsafe { *self.heap.as_ptr().add(index) }
+    }
+
+    /// Writes the heap, untrailed, at an index that came from a live term.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, index: usize, value: Cell) {
+        debug_assert!(index < self.heap.len());
+        // SAFETY: as above.
+        unsafe { self.heap.as_mut_ptr().add(index).write(value) }
+    }
+
     #[cold]
     #[inline(never)]
     fn grow(&mut self, cells: usize) {
@@ -144,7 +174,7 @@ impl Store {
             self.wake(variable, value);
         }
         let index = variable.index();
-        self.heap[index] = value;
+        self.set(index, value);
         if index < self.boundary {
             self.trail.push(TrailEntry { index, old: variable });
         }

@@ -19,6 +19,17 @@ impl Stored {
         self.0[0]
     }
 
+    /// Whether it may be cyclic. A tree's compounds all point forwards.
+    pub(crate) fn has_back_reference(&self) -> bool {
+        let points_back = |(at, &cell): (usize, &Cell)| {
+            cell.is_pointer() && cell.index() <= at && {
+                let target = self.0[cell.index()];
+                !cell.is_var() || target != cell
+            }
+        };
+        self.0.iter().enumerate().any(points_back)
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&*self.0) + 2 * size_of::<Stored>()
     }

@@ -25,11 +25,16 @@ pub(crate) enum Shape {
 pub(crate) trait Terms {
     fn cells(&self) -> &[Cell];
 
+    #[inline(always)]
+    fn cell(&self, index: usize) -> Cell {
+        self.cells()[index]
+    }
+
     /// Follows bound variables to a value or to an unbound variable.
     #[inline(always)]
     fn resolve(&self, mut cell: Cell) -> Cell {
         while cell.is_var() {
-            let next = self.cells()[cell.index()];
+            let next = self.cell(cell.index());
             if next == cell {
                 break;
             }

@@ -1,0 +1,87 @@
+//! Attributed variables. Their attributes form a chain, `att(Module, Value, More)`.
+
+use hashbrown::HashSet;
+
+use crate::machine::{Builtin, Machine};
+use crate::term::{Cell, Result, Tag, Terms, known};
+
+#[rustfmt::skip]
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("put_attr", &["+Variable", "+Module", "+Value"],
+        "Gives Variable an attribute. Binding it then calls Module:attr_unify_hook(Value, Other).", put),
+    Builtin::det("get_attr", &["?Variable", "+Module", "-Value"], "Variable has this attribute.", get),
+    Builtin::det("del_attr", &["?Variable", "+Module"], "Removes an attribute, if Variable has it.", delete),
+    Builtin::det("get_attrs", &["?Variable", "-Attributes"], "All attributes, as att(Module, Value, More).", |m, a| {
+        let attributes = m.attributes(a[0]);
+        Ok(a[0].is(Tag::AttVar) && m.unify(a[1], attributes))
+    }),
+    Builtin::det("put_attrs", &["+Variable", "+Attributes"], "Replaces all attributes.", |m, a| {
+        expect_variable(m, a[0])?;
+        m.set_attributes(a[0], a[1]);
+        Ok(true)
+    }),
+    Builtin::det("del_attrs", &["?Variable"], "Removes all attributes.", |m, a| {
+        m.set_attributes(a[0], Cell::NIL);
+        Ok(true)
+    }),
+    Builtin::det("term_attvars", &["@Term", "-Variables"],
+        "The attributed variables in Term, and in their attributes.", attributed_variables),
+];
+
+fn expect_variable(m: &mut Machine, term: Cell) -> Result<()> {
+    if term.is_var() { Ok(()) } else { Err(m.uninstantiation_error(term)) }
+}
+
+/// The links of a variable's chain. `put_attrs/2` can make one that is cyclic.
+fn links(m: &Machine, variable: Cell) -> impl Iterator<Item = [Cell; 3]> {
+    let first = m.unpack(m.attributes(variable), known::ATT);
+    std::iter::successors(first, |&[_, _, more]| m.unpack(more, known::ATT)).take(m.heap.len())
+}
+
+fn get(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.expect_atom(a[1])?;
+    let link = links(m, a[0]).find(|link| link[0] == a[1]);
+    Ok(link.is_some_and(|[_, value, _]| m.unify(a[2], value)))
+}
+
+/// Builds the chain anew, since a copy of the variable may share the old one.
+fn replace(m: &mut Machine, variable: Cell, module: Cell, value: Option<Cell>) -> Result<bool> {
+    m.expect_atom(module)?;
+    let mut attributes: smallvec::SmallVec<[[Cell; 3]; 4]> = links(m, variable).collect();
+    match (attributes.iter().position(|link| link[0] == module), value) {
+        (Some(at), Some(value)) => attributes[at][1] = value,
+        (Some(at), None) => _ = attributes.remove(at),
+        (None, Some(value)) => attributes.push([module, value, Cell::NIL]),
+        (None, None) => return Ok(true),
+    }
+    let link = |more: Cell, &[module, value, _]: &[Cell; 3]| {
+        m.structure(known::ATT, &[module, value, more])
+    };
+    let chain = attributes.iter().rfold(Cell::NIL, link);
+    m.set_attributes(variable, chain);
+    Ok(true)
+}
+
+fn put(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    expect_variable(m, a[0])?;
+    replace(m, a[0], a[1], Some(a[2]))
+}
+
+fn delete(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    replace(m, a[0], a[1], None)
+}
+
+fn attributed_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut pending = vec![a[0]];
+    while let Some(term) = pending.pop().map(|it| m.resolve(it)) {
+        if term.is(Tag::AttVar) && seen.insert(term) {
+            found.push(term);
+            pending.push(m.attributes(term));
+        } else if term.is_compound() && seen.insert(term) {
+            pending.extend(m.args(term).iter().rev());
+        }
+    }
+    let list = m.list(&found);
+    Ok(m.unify(a[1], list))
+}

@@ -1,0 +1,100 @@
+//! Control: conjunction and its kin, calling, exceptions, cleanup and continuations.
+
+use crate::compile::Primitive;
+use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
+use crate::term::{Cell, Result, Stop, Terms, Throw, known};
+
+const CALL_ARGS: [&str; 16] = [
+    ":Goal", "?A1", "?A2", "?A3", "?A4", "?A5", "?A6", "?A7", "?A8", "?A9", "?A10", "?A11", "?A12",
+    "?A13", "?A14", "?A15",
+];
+
+const fn call(arity: usize) -> Builtin {
+    let doc = "Calls Goal with any further arguments added to it. A cut in it stays inside.";
+    Builtin::inline("call", CALL_ARGS.split_at(arity).0, doc, Primitive::Call)
+}
+
+#[rustfmt::skip]
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::inline(",", &[":A", ":B"], "A and then B.", Primitive::And),
+    Builtin::inline(";", &[":A", ":B"], "A or else B. With If -> Then as A, it is if-then-else.", Primitive::Or),
+    Builtin::inline("->", &[":If", ":Then"], "Runs Then after the first solution of If.", Primitive::IfThen),
+    Builtin::inline("*->", &[":If", ":Then"], "Runs Then after each solution of If; an else branch runs only if there is none.", Primitive::SoftIfThen),
+    Builtin::inline("!", &[], "Commits to this clause and to the solutions of the goals before the cut.", Primitive::Cut),
+    Builtin::inline("true", &[], "Succeeds.", Primitive::True),
+    Builtin::inline("otherwise", &[], "Succeeds.", Primitive::True),
+    Builtin::inline("fail", &[], "Fails.", Primitive::Fail),
+    Builtin::inline("false", &[], "Fails.", Primitive::Fail),
+    Builtin::inline("\\+", &[":Goal"], "Goal has no solution.", Primitive::Not),
+    Builtin::inline("not", &[":Goal"], "Goal has no solution.", Primitive::Not),
+    Builtin::inline("once", &[":Goal"], "The first solution of Goal.", Primitive::Once),
+    Builtin::inline("ignore", &[":Goal"], "The first solution of Goal; succeeds even if there is none.", Primitive::Ignore),
+    Builtin::inline("forall", &[":Condition", ":Action"], "Action succeeds for every solution of Condition.", Primitive::Forall),
+    Builtin::inline("throw", &["+Ball"], "Passes a copy of Ball to the nearest catch/3 that matches it.", Primitive::Throw),
+    Builtin::inline("$cut_level", &["-Level"], "What '$cut'/1 needs to cut back to here.", Primitive::CutLevel),
+    Builtin::inline("$cut", &["+Level"], "Removes the choice points made since Level was taken.", Primitive::CutTo),
+    call(1), call(2), call(3), call(4), call(5), call(6), call(7), call(8),
+    call(9), call(10), call(11), call(12), call(13), call(14), call(15), call(16),
+    Builtin::control("|", &[":A", ":B"], "A or else B.", |m, a| Ok(Flow::Call(m.structure(known::SEMICOLON, a)))),
+    Builtin::control("apply", &[":Goal", "+Arguments"], "Calls Goal with the Arguments added to it.", apply),
+    Builtin::control("repeat", &[], "Succeeds again on every backtrack.", |_, _| Ok(Flow::Generate(Box::new(Forever)))),
+    Builtin::control("catch", &[":Goal", "?Catcher", ":Recovery"],
+        "Runs Goal, or else Recovery if Goal throws a ball that unifies with Catcher.", catch),
+    Builtin::control("catch_with_backtrace", &[":Goal", "?Catcher", ":Recovery"], "The same as catch/3.", catch),
+    Builtin::det("$throw", &["+Ball"], "What throw/1 compiles to.", throw),
+    Builtin::control("$rethrow", &["+Ball"], "Throws Ball on, keeping the place where it arose.", |m, a| Ok(m.rethrow(a[0]))),
+    Builtin::control("$with_cleanup", &[":Goal", "?Catcher", ":Cleanup"], "Runs Goal, and Cleanup when Goal is over.",
+        |m, a| Ok(m.enter_cleanup(a[0], a[1], a[2]))),
+    Builtin::det("halt", &[], "Ends the program, with status 1 if an error was printed and 0 otherwise.",
+        |_, _| Err(Throw::Stop(Stop::Halt(None)))),
+    Builtin::det("halt", &["+Status"], "Ends the program with this exit status.", halt),
+    Builtin::det("abort", &[], "Ends the query.", |_, _| Err(Throw::Stop(Stop::Abort))),
+    Builtin::control("reset", &[":Goal", "?Ball", "-Continuation"],
+        "Runs Goal. If it calls shift(Ball), Continuation is the rest of it, as a goal; otherwise 0.",
+        |m, a| Ok(m.enter_reset(a[0], a[1], a[2]))),
+    Builtin::control("shift", &["+Ball"], "Returns from the nearest reset/3 whose Ball matches.", |m, a| m.shift(a[0])),
+    Builtin::control("call_continuation", &["+Frames"], "Runs a continuation that reset/3 gave.", |m, a| m.call_continuation(a[0])),
+    Builtin::control("$call_clauses", &[":Goal"], "Runs the clauses of Goal, even if it is tabled.", |m, a| m.call_clauses(a[0])),
+    Builtin::det("strip_module", &[":Term", "-Module", "-Plain"], "Splits Module:Plain; without one, Module is the caller's.", strip_module),
+    Builtin::det("context_module", &[":Module"], "Module is the caller's module.", |m, a| {
+        let module = m.module().cell();
+        Ok(m.unify(a[0], module))
+    }),
+];
+
+struct Forever;
+
+impl Generator for Forever {
+    fn next(&mut self, _: &mut Machine, _: &[Cell]) -> Result<Attempt> {
+        Ok(Attempt::More(true))
+    }
+}
+
+fn apply(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let (goal, module) = m.strip_module(a[0], m.module());
+    let name = m.expect_callable(goal)?.name();
+    let extra = m.expect_list(a[1])?;
+    let args = [m.args(goal), &extra].concat();
+    let goal = m.callable(name, &args);
+    Ok(Flow::Call(m.qualify(goal, module)))
+}
+
+/// ISO 7.8.9.
+fn catch(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    Ok(m.enter_catch(a[0], a[1], a[2]))
+}
+
+/// ISO 7.8.10.
+fn throw(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    Err(Throw::Ball(m.expect_nonvar(a[0])?))
+}
+
+/// ISO 8.17.4.
+fn halt(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    Err(Throw::Stop(Stop::Halt(Some(m.expect_int(a[0])? as i32))))
+}
+
+fn strip_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (plain, module) = m.strip_module(a[0], m.module());
+    Ok(m.unify(a[1], module.cell()) && m.unify(a[2], plain))
+}

@@ -1,0 +1,245 @@
+//! Changing and inspecting the clauses of the running program (ISO 8.8 and 8.9).
+
+use crate::compile::MAX_PROCEDURE_ARITY;
+use crate::machine::{Builtin, End, Flow, Machine, PredId, Purpose};
+use crate::term::{Atom, Cell, Functor, Result, Terms, known};
+
+#[rustfmt::skip]
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("assert", &[":Clause"], "The same as assertz/1.", |m, a| assert(m, a, End::Back)),
+    Builtin::det("assertz", &[":Clause"], "Adds Clause after the others of its predicate.", |m, a| assert(m, a, End::Back)),
+    Builtin::det("asserta", &[":Clause"], "Adds Clause before the others of its predicate.", |m, a| assert(m, a, End::Front)),
+    Builtin::det("assert", &[":Clause", "-Reference"], "The same as assertz/2.", |m, a| assert(m, a, End::Back)),
+    Builtin::det("assertz", &[":Clause", "-Reference"], "As assertz/1, with a Reference for erase/1.", |m, a| assert(m, a, End::Back)),
+    Builtin::det("asserta", &[":Clause", "-Reference"], "As asserta/1, with a Reference for erase/1.", |m, a| assert(m, a, End::Front)),
+    Builtin::control("retract", &[":Clause"], "Removes each matching clause of a dynamic predicate in turn.", retract),
+    Builtin::det("retractall", &[":Head"], "Removes every clause whose head matches. An unknown predicate becomes dynamic.", retract_all),
+    Builtin::det("erase", &["+Reference"], "Removes the clause or record that Reference names.", erase),
+    Builtin::det("abolish", &[":Name/Arity"], "Removes a predicate, with its clauses and declarations.", abolish),
+    Builtin::det("abolish", &[":Name", "+Arity"], "The same as abolish(Name/Arity).", |m, a| {
+        let indicator = m.structure(known::SLASH, a);
+        abolish(m, &[indicator])
+    }),
+    Builtin::control("clause", &[":Head", "?Body"], "Head :- Body is a clause of the program.", clause),
+    Builtin::control("clause", &[":Head", "?Body", "?Reference"], "As clause/2, with the clause's Reference.", clause),
+    Builtin::control("$clause", &[":Head", "?Body"], "As clause/2, for any predicate written in Prolog.", any_clause),
+    Builtin::det("$definition_module", &[":Head", "-Module"], "The module that defines Head.", definition_module),
+    Builtin::det("$meta_head", &[":Head", "-Qualified"], "Head with its meta-arguments qualified.", meta_head),
+    Builtin::control("current_predicate", &[":Name/Arity"], "Name/Arity is a predicate that the program defines.", current_predicate),
+    Builtin::control("current_predicate", &["?Name", ":Head"], "Head is a goal of a predicate called Name that the program defines.", current_head),
+];
+
+fn assert(m: &mut Machine, a: &[Cell], end: End) -> Result<bool> {
+    if let Some(&reference) = a.get(1).filter(|it| !it.is_var()) {
+        return Err(m.uninstantiation_error(reference));
+    }
+    let (predicate, id) = m.assert(a[0], end)?;
+    Ok(a.get(1).is_none_or(|&wanted| {
+        let reference = m.clause_reference(predicate, id);
+        m.unify(wanted, reference)
+    }))
+}
+
+/// A head without its module, and where to look for its predicate.
+fn expect_head(m: &mut Machine, head: Cell, module: Atom) -> Result<(Cell, Atom, Functor)> {
+    let (head, module) = m.strip_module(head, module);
+    match m.expect_callable(head)? {
+        known::QUALIFIED => {
+            let qualifier = m.arg(head, 0);
+            Err(m.expected("module", qualifier))
+        }
+        functor => Ok((head, module, functor)),
+    }
+}
+
+fn retract(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let (clause, module) = m.strip_module(a[0], m.module());
+    let [head, body] = m.unpack(clause, known::NECK).unwrap_or([clause, known::TRUE.cell()]);
+    let (head, module, functor) = expect_head(m, head, module)?;
+    match m.program.visible(module, functor) {
+        Some(id) if m.program[id].dynamic => {
+            Ok(m.match_clauses(id, [head, body, Cell::NIL], Purpose::Retract))
+        }
+        None if !m.is_standard(functor) => Ok(Flow::Fail),
+        _ => {
+            let indicator = m.indicator(functor);
+            let (action, kind) = if m.flags.iso {
+                ("modify", "static_procedure")
+            } else {
+                ("access", "private_procedure")
+            };
+            Err(m.permission_error(action, kind, indicator))
+        }
+    }
+}
+
+fn retract_all(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (head, module, functor) = expect_head(m, a[0], m.module())?;
+    let id = match m.program.visible(module, functor) {
+        Some(id) if m.program[id].dynamic => id,
+        _ => m.dynamic_predicate(module, functor)?,
+    };
+    m.retract_all(id, head);
+    Ok(true)
+}
+
+fn erase(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    match m.referenced_clause(a[0])? {
+        Some((predicate, id)) if m.program[predicate].dynamic => m.erase_clause(predicate, id),
+        Some((predicate, _)) => return Err(m.refuse_change(m.program[predicate].functor)),
+        None => return Err(m.existence_error("db_reference", a[0])),
+    }
+    Ok(true)
+}
+
+/// Takes `Module:Name/Arity` apart, whichever way it is bracketed.
+fn split_indicator(m: &mut Machine, term: Cell) -> Result<(Cell, Cell, Cell)> {
+    let (term, module) = m.strip_module(term, m.module());
+    let [module, indicator] = m.unpack(term, known::COLON).unwrap_or([module.cell(), term]);
+    let parts = if indicator.is_var() {
+        let parts = [m.new_var(), m.new_var()];
+        let skeleton = m.structure(known::SLASH, &parts);
+        m.unify(indicator, skeleton).then_some(parts)
+    } else {
+        m.unpack(indicator, known::SLASH)
+    };
+    let [name, arity] = parts.ok_or_else(|| m.type_error("predicate_indicator", indicator))?;
+    let [module, name] = m.unpack(name, known::COLON).unwrap_or([module, name]);
+    Ok((module, name, arity))
+}
+
+fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (module, name, arity) = split_indicator(m, a[0])?;
+    m.expect_nonvar(name)?;
+    m.expect_nonvar(arity)?;
+    let (module, name) = (m.expect_atom(module)?, m.expect_atom(name)?);
+    let functor = match m.expect_int(arity)? {
+        ..0 => return Err(m.domain_error("not_less_than_zero", arity)),
+        count if count as usize > Functor::MAX_ARITY => {
+            return Err(m.representation_error("max_arity"));
+        }
+        count => Functor::new(name, count as usize),
+    };
+    let own = m.program.find(module, functor).filter(|&id| m.program[id].is_defined());
+    let may_go = |m: &Machine, id: PredId| {
+        !m.program.is_library(module)
+            && m.program[id].has_clauses()
+            && (m.program[id].dynamic || !m.flags.iso)
+    };
+    match own {
+        Some(id) if may_go(m, id) => m.program.undefine(id),
+        None if !m.is_standard(functor) => {}
+        _ => return Err(m.refuse_change(functor)),
+    }
+    Ok(true)
+}
+
+fn clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    if let Some(&reference) = a.get(2).filter(|it| !it.is_var()) {
+        return referenced_clause(m, a[0], a[1], reference).map(Flow::from);
+    }
+    let (head, module, functor) = expect_head(m, a[0], m.module())?;
+    if m.flags.iso && !a[1].is_var() {
+        m.expect_callable(a[1])?;
+    }
+    let Some(id) = m.lookup(module, functor)? else { return Ok(Flow::Fail) };
+    let predicate = &m.program[id];
+    if !(predicate.dynamic || predicate.has_clauses() && !m.flags.iso && !m.is_standard(functor)) {
+        let indicator = m.indicator(functor);
+        return Err(m.permission_error("access", "private_procedure", indicator));
+    }
+    Ok(m.match_clauses(id, [head, a[1], a.get(2).copied().unwrap_or(Cell::NIL)], Purpose::Inspect))
+}
+
+fn referenced_clause(m: &mut Machine, head: Cell, body: Cell, reference: Cell) -> Result<bool> {
+    let Some((predicate, id)) = m.referenced_clause(reference)? else { return Ok(false) };
+    let Some([found_head, found_body]) = m.clause_parts(predicate, id) else { return Ok(false) };
+    let (head, module) = m.strip_module(head, m.module());
+    let home = m.program[predicate].module;
+    let is_plain = home == module || !head.is_var() && m.functor(head) != Some(known::QUALIFIED);
+    let found_head = if is_plain { found_head } else { m.qualify(found_head, home) };
+    Ok(m.unify(head, found_head) && m.unify(body, found_body))
+}
+
+fn definition(m: &mut Machine, head: Cell) -> Result<Option<(PredId, Cell, Atom)>> {
+    let (head, module, functor) = expect_head(m, head, m.module())?;
+    Ok(m.lookup(module, functor)?.map(|id| (id, head, module)))
+}
+
+fn any_clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let Some((id, head, _)) = definition(m, a[0])? else { return Ok(Flow::Fail) };
+    Ok(m.match_clauses(id, [head, a[1], Cell::NIL], Purpose::Inspect))
+}
+
+fn definition_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let module = definition(m, a[0])?.map(|(id, ..)| m.program[id].module);
+    Ok(module.is_some_and(|module| m.unify(a[1], module.cell())))
+}
+
+fn meta_head(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let Some((id, head, module)) = definition(m, a[0])? else { return Ok(false) };
+    let mut args = m.args(head).to_vec();
+    for at in m.meta_arguments(id) {
+        args[at] = m.qualify(args[at], module);
+    }
+    let name = m.program[id].functor.name();
+    let qualified = m.callable(name, &args);
+    Ok(m.unify(a[1], qualified))
+}
+
+/// The program's own predicates that `module` sees, or all of them if it is unbound.
+fn defined(m: &Machine, module: Cell, name: Cell, arity: Option<usize>) -> Vec<(Atom, Functor)> {
+    let counts = |id: PredId| {
+        let predicate = &m.program[id];
+        let is_empty = predicate.has_clauses() && predicate.clause_count() == 0;
+        predicate.module != known::SYSTEM
+            && predicate.builtin().is_none()
+            && (!is_empty || predicate.dynamic)
+    };
+    if let (Some(module), Some(name), Some(arity)) = (module.as_atom(), name.as_atom(), arity) {
+        let functor = Functor::new(name, arity.min(MAX_PROCEDURE_ARITY + 1));
+        return m
+            .program
+            .visible(module, functor)
+            .filter(|&id| counts(id))
+            .map(|_| (module, functor))
+            .into_iter()
+            .collect();
+    }
+    let rows = m.program.ids().map(|id| &m.program[id]);
+    rows.filter(|it| module.is_var() || it.module.cell() == module)
+        .filter(|it| name.is_var() || it.functor.name().cell() == name)
+        .filter(|it| it.is_defined() || it.imported().is_some() && !module.is_var())
+        .filter(|it| m.program.visible(it.module, it.functor).is_some_and(counts))
+        .map(|it| (it.module, it.functor))
+        .collect()
+}
+
+fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let (module, name, arity) = split_indicator(m, a[0])?;
+    let count = arity.as_small().and_then(|it| usize::try_from(it).ok());
+    if !(name.is_var() || name.is_atom()) || !(arity.is_var() || count.is_some()) {
+        return Err(m.type_error("predicate_indicator", a[0]));
+    }
+    let found = defined(m, module, name, count);
+    let mut row = |(module, functor): (Atom, Functor)| {
+        m.list(&[module.cell(), functor.name().cell(), Cell::count(functor.arity())])
+    };
+    let rows: Vec<Cell> = found.into_iter().map(&mut row).collect();
+    let pattern = m.list(&[module, name, arity]);
+    Ok(Flow::any_of(m, pattern, &rows))
+}
+
+fn current_head(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let (term, module) = m.strip_module(a[1], m.module());
+    let [module, head] = m.unpack(term, known::COLON).unwrap_or([module.cell(), term]);
+    let functor = m.var_or(head, |store, head| store.expect_callable(head))?;
+    let name = functor.map_or(a[0], |it| it.name().cell());
+    let mut rows = Vec::new();
+    for (module, functor) in defined(m, module, name, functor.map(Functor::arity)) {
+        let head = if functor.arity() == 0 { functor.name().cell() } else { m.skeleton(functor) };
+        rows.push(m.list(&[module.cell(), functor.name().cell(), head]));
+    }
+    let pattern = m.list(&[module, a[0], head]);
+    Ok(Flow::any_of(m, pattern, &rows))
+}

@@ -1,0 +1,127 @@
+//! Time, inferences and memory: measuring them and limiting them.
+
+use std::time::{Duration, Instant};
+
+use crate::machine::{Builtin, Flow, Machine, State};
+use crate::term::{Cell, Result, Terms, known};
+
+#[rustfmt::skip]
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("statistics", &["+Key", "-Value"],
+        "Key is cputime, runtime, walltime, real_time, inferences, stack, memory, atoms or collections, among others.", statistics),
+    Builtin::control("garbage_collect", &[], "Collects the heap and the atoms now.", collect),
+    Builtin::control("garbage_collect_atoms", &[], "The same as garbage_collect/0.", collect),
+    Builtin::control("garbage_collect_clauses", &[], "The same as garbage_collect/0.", collect),
+    Builtin::control("trim_stacks", &[], "The same as garbage_collect/0.", collect),
+    Builtin::det("$time_alarm", &["-Old", "+Seconds"], "Brings the alarm forward to Seconds from now.", set_time_alarm),
+    Builtin::det("$time_alarm", &["+Old"], "Puts the alarm back.", restore_time_alarm),
+    Builtin::det("$inference_alarm", &["-Old", "+New"], "Swaps the count at which the alarm goes, or none.", swap_inference_alarm),
+];
+
+#[derive(Clone)]
+struct Clocks {
+    origin: Instant,
+    /// What each of the keys that also give the time since last asked gave then.
+    last: [i64; 3],
+}
+
+impl Default for Clocks {
+    fn default() -> Clocks {
+        Clocks { origin: Instant::now(), last: [0; 3] }
+    }
+}
+
+impl State for Clocks {
+    fn fork(&self) -> Box<dyn State> {
+        Box::new(self.clone())
+    }
+}
+
+fn collect(m: &mut Machine, _: &[Cell]) -> Result<Flow> {
+    m.collector.hasten();
+    m.request_attention();
+    Ok(Flow::True)
+}
+
+fn statistics(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let key = m.expect_atom(a[0])?;
+    let cpu = || cpu_time::ProcessTime::try_now().map_or(Duration::ZERO, |it| it.as_duration());
+    let integers = |m: &mut Machine, values: &[usize]| {
+        m.list_with_tail(values.iter().map(|&it| Cell::count(it)), Cell::NIL)
+    };
+    let lap = |m: &mut Machine, clock: usize, now: i64| {
+        let before = std::mem::replace(&mut m.state::<Clocks>().last[clock], now);
+        m.list(&[Cell::small(now), Cell::small(now - before)])
+    };
+    m.count_memory();
+    let (heap, trail) = (size_of_val(m.heap.as_slice()), size_of_val(m.trail.as_slice()));
+    let (used, room, collector) = (m.memory_used(), m.room(), m.collector);
+    let value = match &*m.atoms.shared_name(key) {
+        "inferences" => Cell::count(m.inferences() as usize),
+        "cputime" | "process_cputime" => m.float(cpu().as_secs_f64()),
+        "runtime" => lap(m, 0, cpu().as_millis() as i64),
+        "system_time" => integers(m, &[0, 0]),
+        "walltime" => {
+            let elapsed = m.state::<Clocks>().origin.elapsed();
+            lap(m, 1, elapsed.as_millis() as i64)
+        }
+        "real_time" => lap(m, 2, jiff::Timestamp::now().as_second()),
+        "epoch" | "process_epoch" => {
+            let start = jiff::Timestamp::now() - m.state::<Clocks>().origin.elapsed();
+            m.float(start.as_duration().as_secs_f64())
+        }
+        "global" | "globalused" => Cell::count(heap),
+        "local" | "localused" => Cell::count(m.stack_bytes()),
+        "trail" | "trailused" => Cell::count(trail),
+        "stack" => Cell::count(heap + trail + m.stack_bytes()),
+        "stack_limit" => Cell::count(m.memory_limit.min(Cell::MAX_INT as usize)),
+        "global_stack" => integers(m, &[heap, room]),
+        "local_stack" => {
+            let stack = m.stack_bytes();
+            integers(m, &[stack, room])
+        }
+        "memory" | "core" => integers(m, &[used, room]),
+        "program_space" | "heapused" => Cell::count(m.program.bytes()),
+        "atoms" => Cell::count(m.atoms.len()),
+        "collections" => Cell::count(collector.collections as usize),
+        "collected" => Cell::count(collector.bytes_freed as usize),
+        "garbage_collection" => {
+            let time = collector.time.as_millis() as usize;
+            integers(
+                m,
+                &[collector.collections as usize, collector.bytes_freed as usize, time, room],
+            )
+        }
+        "threads" => Cell::count(1),
+        _ => return Err(m.domain_error("key", a[0])),
+    };
+    Ok(m.unify(a[1], value))
+}
+
+fn set_time_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let seconds = m.expect_number(a[1])?;
+    let seconds = crate::arith::to_float(m, &seconds)?;
+    let (origin, old) = (m.state::<Clocks>().origin, m.watch.alarm);
+    let new = Duration::try_from_secs_f64(seconds.max(0.0))
+        .ok()
+        .and_then(|it| Instant::now().checked_add(it));
+    m.watch.alarm = old.into_iter().chain(new).min();
+    m.request_attention();
+    let old = old.map_or(known::FALSE.cell(), |it| m.float((it - origin).as_secs_f64()));
+    Ok(m.unify(a[0], old))
+}
+
+fn restore_time_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let origin = m.state::<Clocks>().origin;
+    let seconds = a[0].is(crate::term::Tag::Float).then(|| m.float_value(a[0]));
+    m.watch.alarm =
+        seconds.and_then(|it| origin.checked_add(Duration::try_from_secs_f64(it).ok()?));
+    Ok(true)
+}
+
+fn swap_inference_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let old = std::mem::replace(&mut m.inference_alarm, a[1].as_small().map(|it| it.max(0) as u64));
+    m.request_attention();
+    let old = old.map_or_else(|| m.atom("none"), |it| Cell::count(it as usize));
+    Ok(m.unify(a[0], old))
+}

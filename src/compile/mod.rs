@@ -1,0 +1,23 @@
+//! Clauses to instructions.
+//!
+//! `lower` flattens a clause into operations on variables, `emit` gives those registers and
+//! frame slots, and `select` writes the code that picks among a predicate's clauses.
+
+mod assemble;
+mod branch;
+mod clause;
+mod emit;
+mod instruction;
+mod ir;
+mod lower;
+mod primitive;
+mod registers;
+mod select;
+
+pub(crate) use clause::{Clause, Origin, index_key};
+pub(crate) use instruction::{
+    Code, Comparison, Instr, MAX_PROCEDURE_ARITY, Offset, PredId, REGISTERS, Reg, Site, SwitchTable,
+};
+pub(crate) use lower::{Callee, Linker};
+pub(crate) use primitive::Primitive;
+pub(crate) use select::{compile_alone, compile_predicate};

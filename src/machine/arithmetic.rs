@@ -1,0 +1,188 @@
+//! The arithmetic instructions: small integers in line, then floats, then `arith`.
+
+use super::Machine;
+use super::code::Pc;
+use crate::arith::{self, Binary, Unary};
+use crate::compile::{Comparison, Offset, Reg};
+use crate::term::{Cell, Number, Result, Tag, Terms};
+
+/// The easy cases of a function. `None` and results that are not finite are left to `arith`.
+pub(super) trait Operation {
+    const NAME: &'static str;
+
+    fn integers(a: i64, b: i64) -> Option<i64>;
+
+    fn floats(_a: f64, _b: f64) -> f64 {
+        f64::NAN
+    }
+}
+
+macro_rules! operation {
+    ($type:ident, $name:literal, |$a:ident, $b:ident| $integers:expr $(, $floats:expr)?) => {
+        pub(super) struct $type;
+
+        impl Operation for $type {
+            const NAME: &'static str = $name;
+
+            #[inline(always)]
+            fn integers($a: i64, $b: i64) -> Option<i64> {
+                $integers
+            }
+
+            $(#[inline(always)]
+            fn floats($a: f64, $b: f64) -> f64 {
+                $floats
+            })?
+        }
+    };
+}
+
+// Small integers have 60 bits, so sums and quotients cannot overflow.
+operation!(Add, "+", |a, b| Some(a + b), a + b);
+operation!(Subtract, "-", |a, b| Some(a - b), a - b);
+operation!(Multiply, "*", |a, b| a.checked_mul(b), a * b);
+operation!(Divide, "/", |_a, _b| None, _a / _b);
+operation!(Quotient, "//", |a, b| a.checked_div(b));
+operation!(Modulo, "mod", |a, b| (b > 0).then(|| a.rem_euclid(b)));
+operation!(ShiftLeft, "<<", |a, b| (0..60).contains(&b).then(|| a.checked_mul(1 << b))?);
+operation!(ShiftRight, ">>", |a, b| (0..64).contains(&b).then(|| a >> b));
+operation!(BitAnd, "/\\", |a, b| Some(a & b));
+operation!(BitOr, "\\/", |a, b| Some(a | b));
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn binary<O: Operation>(&mut self, [to, a, b]: [Reg; 3], pc: Pc) -> Pc {
+        self.operate::<O>(to, self.value(a), self.value(b), pc)
+    }
+
+    #[inline(always)]
+    pub(super) fn with_constant<O: Operation>(&mut self, [to, a]: [Reg; 2], b: i64, pc: Pc) -> Pc {
+        let a = self.value(a);
+        match a.as_small().and_then(|a| O::integers(a, b)).and_then(Cell::try_small) {
+            Some(result) => self.put(to, result, pc.next()),
+            None => self.operate_slowly::<O>(to, a, Cell::small(b), pc),
+        }
+    }
+
+    #[inline(always)]
+    fn operate<O: Operation>(&mut self, to: Reg, a: Cell, b: Cell, pc: Pc) -> Pc {
+        if let (Some(a), Some(b)) = (a.as_small(), b.as_small())
+            && let Some(result) = O::integers(a, b).and_then(Cell::try_small)
+        {
+            return self.put(to, result, pc.next());
+        }
+        self.operate_slowly::<O>(to, a, b, pc)
+    }
+
+    #[inline(never)]
+    fn operate_slowly<O: Operation>(&mut self, to: Reg, a: Cell, b: Cell, pc: Pc) -> Pc {
+        let quick = self.floats(a, b).map(|(a, b)| O::floats(a, b));
+        if let Some(result) = quick.filter(|it| it.is_finite()) {
+            let result = self.store.float(result);
+            return self.put(to, result, pc.next());
+        }
+        let function = arith::binary(O::NAME).expect("an instruction's function is evaluable");
+        self.apply_binary(to, [a, b], function, pc)
+    }
+
+    /// Two floats, or a float and a small integer.
+    #[inline(always)]
+    fn floats(&self, a: Cell, b: Cell) -> Option<(f64, f64)> {
+        let float = |it: Cell| f64::from_bits(self.store.at(it.index() + 1).bits());
+        match (a.is(Tag::Float), b.is(Tag::Float)) {
+            (true, true) => Some((float(a), float(b))),
+            (true, false) => Some((float(a), b.as_small()? as f64)),
+            (false, true) => Some((a.as_small()? as f64, float(b))),
+            (false, false) => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, [to, from]: [Reg; 2], pc: Pc) -> Pc {
+        let term = self.value(from);
+        if term.is(Tag::Int) {
+            return self.put(to, term, pc.next());
+        }
+        self.apply_unary([to, from], |_, value| Ok(value), pc)
+    }
+
+    #[inline(never)]
+    pub(super) fn apply_unary(&mut self, [to, from]: [Reg; 2], function: Unary, pc: Pc) -> Pc {
+        let result = self.operand(self.register(from)).and_then(|it| function(&mut self.store, it));
+        self.deliver(to, result, pc)
+    }
+
+    #[inline(never)]
+    pub(super) fn apply_binary(
+        &mut self,
+        to: Reg,
+        [a, b]: [Cell; 2],
+        function: Binary,
+        pc: Pc,
+    ) -> Pc {
+        let result = self.operands(a, b).and_then(|(a, b)| function(&mut self.store, a, b));
+        self.deliver(to, result, pc)
+    }
+
+    #[inline(always)]
+    fn operand(&mut self, term: Cell) -> Result<Number> {
+        let term = self.store.resolve(term);
+        match term.as_small() {
+            Some(value) => Ok(Number::Int(value)),
+            None => arith::evaluate(&mut self.store, term),
+        }
+    }
+
+    #[inline(always)]
+    fn operands(&mut self, a: Cell, b: Cell) -> Result<(Number, Number)> {
+        Ok((self.operand(a)?, self.operand(b)?))
+    }
+
+    #[inline(always)]
+    fn deliver(&mut self, to: Reg, result: Result<Number>, pc: Pc) -> Pc {
+        match result {
+            Ok(number) => {
+                let result = self.store.new_number(number);
+                self.put(to, result, pc.next())
+            }
+            Err(error) => self.raise_at(error, "is", 2, pc),
+        }
+    }
+
+    /// `b` is already resolved.
+    #[inline(always)]
+    pub(super) fn compare_values(
+        &mut self,
+        test: Comparison,
+        a: Cell,
+        b: Cell,
+        otherwise: Offset,
+        pc: Pc,
+    ) -> Pc {
+        let a = self.store.resolve(a);
+        if a.is(Tag::Int) && b.is(Tag::Int) {
+            let order = (a.bits() as i64).cmp(&(b.bits() as i64));
+            return self.branch(test.accepts(Some(order)), otherwise, pc);
+        }
+        self.compare_slowly(test, a, b, otherwise, pc)
+    }
+
+    #[inline(never)]
+    fn compare_slowly(
+        &mut self,
+        test: Comparison,
+        a: Cell,
+        b: Cell,
+        otherwise: Offset,
+        pc: Pc,
+    ) -> Pc {
+        let order = match self.floats(a, b) {
+            Some((a, b)) => Ok(a.partial_cmp(&b)),
+            None => self.operands(a, b).map(|(a, b)| arith::compare(&a, &b)),
+        };
+        match order {
+            Ok(order) => self.branch(test.accepts(order), otherwise, pc),
+            Err(error) => self.raise_at(error, test.arithmetic_name(), 2, pc),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! One predicate's clauses, with the logical update view.
+//!
+//! Each clause is stamped with the generations of its birth and death, and a search sees those
+//! that were alive when it began. An erased clause stays linked while a search can still see it.
+//! Forks share the table and the indexes until they change them.
+
+use std::sync::Arc;
+
+use super::index::{Chain, Indexes, Link, NONE};
+use super::{Clause, End};
+use crate::term::{AtomMarks, Terms};
+
+/// A row of the table. Rows are reused, so only together with its birth does it name a clause.
+pub(super) type ClauseId = u32;
+
+/// More erased clauses than this wait for the last search to end, to keep ending one cheap.
+const MOST_TO_REVIEW: usize = 8;
+
+#[derive(Clone)]
+pub(super) struct Row {
+    pub(super) clause: Option<Arc<Clause>>,
+    /// The generation of its birth, negated by `asserta/1`, so that it also gives the order.
+    pub(super) birth: i64,
+    death: i64,
+}
+
+impl Row {
+    #[inline(always)]
+    pub(super) fn is_visible(&self, generation: i64) -> bool {
+        self.birth.abs() <= generation && generation < self.death
+    }
+
+    #[inline(always)]
+    pub(super) fn is_erased(&self) -> bool {
+        self.death != i64::MAX
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Table {
+    pub(super) rows: Vec<Row>,
+    pub(super) links: Vec<Link>,
+    pub(super) chain: Chain,
+    vacant: Vec<ClauseId>,
+    pub(super) alive: usize,
+    clause_bytes: usize,
+}
+
+impl Table {
+    /// Every linked clause in order, from the first that is not erased.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (ClauseId, &Row)> {
+        let valid = |id: ClauseId| Some(id).filter(|&id| id != NONE);
+        std::iter::successors(valid(self.chain.first), move |&id| {
+            valid(self.links[id as usize].next)
+        })
+        .map(|id| (id, &self.rows[id as usize]))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Clauses {
+    pub(super) table: Arc<Table>,
+    pub(super) indexes: Option<Arc<Indexes>>,
+    /// For each search that has a choice point: its generation, and the length of `erased` then.
+    readers: Vec<(i64, usize)>,
+    erased: Vec<ClauseId>,
+}
+
+impl Clauses {
+    pub(super) fn len(&self) -> usize {
+        self.table.alive
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> usize {
+        let rows = self.table.rows.len() * (size_of::<Row>() + size_of::<Link>());
+        self.table.clause_bytes + rows + self.indexes.as_ref().map_or(0, |it| it.bytes())
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (ClauseId, &Arc<Clause>)> {
+        let alive = self.table.iter().filter(|(_, row)| !row.is_erased());
+        alive.filter_map(|(id, row)| Some((id, row.clause.as_ref()?)))
+    }
+
+    pub(super) fn insert(&mut self, clause: Clause, generation: i64, end: End) -> ClauseId {
+        let table = Arc::make_mut(&mut self.table);
+        table.alive += 1;
+        table.clause_bytes += clause.bytes();
+        let birth = if end == End::Front { -generation } else { generation };
+        let row = Row { clause: Some(Arc::new(clause)), birth, death: i64::MAX };
+        let id = table.vacant.pop().unwrap_or(table.rows.len() as ClauseId);
+        match table.rows.get_mut(id as usize) {
+            Some(vacant) => *vacant = row,
+            None => table.rows.push(row),
+        }
+        table.chain.insert(&mut table.links, id, end);
+        if let Some(indexes) = &mut self.indexes {
+            Arc::make_mut(indexes).insert(&table.rows, id, end);
+        }
+        id
+    }
+
+    /// Returns the clause's birth if it is a rule, whose code can now go.
+    pub(super) fn erase(&mut self, id: ClauseId, generation: i64) -> Option<i64> {
+        let table = Arc::make_mut(&mut self.table);
+        let row = table.rows.get_mut(id as usize).filter(|row| !row.is_erased())?;
+        row.death = generation;
+        table.alive -= 1;
+        let rule = row.clause.as_ref().filter(|it| !it.is_fact()).map(|_| row.birth);
+        if self.may_be_seen(id) {
+            self.erased.push(id);
+            let table = Arc::make_mut(&mut self.table);
+            table.chain.skip_erased(&table.links, &table.rows);
+            self.indexes.iter_mut().for_each(|it| Arc::make_mut(it).skip_erased(&table.rows, id));
+        } else {
+            self.free(id);
+        }
+        rule
+    }
+
+    fn may_be_seen(&self, id: ClauseId) -> bool {
+        let birth = self.table.rows[id as usize].birth.abs();
+        self.readers.last().is_some_and(|&(generation, _)| birth <= generation)
+    }
+
+    fn free(&mut self, id: ClauseId) {
+        let table = Arc::make_mut(&mut self.table);
+        self.indexes.iter_mut().for_each(|it| Arc::make_mut(it).remove(&table.rows, id));
+        table.chain.remove(&mut table.links, &table.rows, id);
+        table.clause_bytes -= table.rows[id as usize].clause.take().map_or(0, |it| it.bytes());
+        table.vacant.push(id);
+        if table.chain.is_empty() && table.rows.len() > 64 && self.readers.is_empty() {
+            (*table, self.indexes) = (Table::default(), None);
+        }
+    }
+
+    pub(super) fn start_reading(&mut self, generation: i64) {
+        self.readers.push((generation, self.erased.len()));
+    }
+
+    /// Searches end in the reverse of the order in which they began.
+    pub(super) fn stop_reading(&mut self) {
+        let Some((_, erased_before)) = self.readers.pop() else { return };
+        let from = if self.readers.is_empty() { 0 } else { erased_before };
+        if self.readers.is_empty() || self.erased.len() - from <= MOST_TO_REVIEW {
+            for at in (from..self.erased.len()).rev() {
+                if !self.may_be_seen(self.erased[at]) {
+                    let id = self.erased.swap_remove(at);
+                    self.free(id);
+                }
+            }
+        }
+    }
+
+    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.table
+            .rows
+            .iter()
+            .flat_map(|row| &row.clause)
+            .for_each(|it| marks.cells(it.term.cells()));
+    }
+}

@@ -1,0 +1,319 @@
+//! Collecting the heap, replaced code and atoms.
+//!
+//! The heap is marked cell by cell and slid down, which keeps the order of age that choice points
+//! and the trail rely on. A cell's new index is the number of marked cells below it.
+
+use std::time::{Duration, Instant};
+
+use hashbrown::HashSet;
+
+use super::Machine;
+use super::access::slot_index;
+use super::code::Pc;
+use crate::term::{Cell, Functor, Result, Tag, Throw, TrailEntry};
+
+const LEAST_GROWTH: usize = 8 << 20;
+const LEAST_ATOM_GROWTH: usize = 2 << 20;
+
+/// When to collect next, in bytes, and what collecting has cost.
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule {
+    heap_due: usize,
+    atoms_due: usize,
+    pub(crate) collections: u64,
+    pub(crate) bytes_freed: u64,
+    pub(crate) time: Duration,
+}
+
+impl Default for Schedule {
+    fn default() -> Schedule {
+        Schedule {
+            heap_due: LEAST_GROWTH,
+            atoms_due: LEAST_ATOM_GROWTH,
+            collections: 0,
+            bytes_freed: 0,
+            time: Duration::ZERO,
+        }
+    }
+}
+
+impl Schedule {
+    /// Has everything collected at the next poll.
+    pub(crate) fn hasten(&mut self) {
+        (self.heap_due, self.atoms_due) = (0, 0);
+    }
+}
+
+struct Bits(Vec<u64>);
+
+impl Bits {
+    fn new(length: usize) -> Bits {
+        Bits(vec![0; length / 64 + 1])
+    }
+
+    #[inline(always)]
+    fn contains(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 != 0
+    }
+
+    /// Returns whether the bit was clear.
+    #[inline(always)]
+    fn insert(&mut self, index: usize) -> bool {
+        let (word, bit) = (&mut self.0[index / 64], 1 << (index % 64));
+        let was_clear = *word & bit == 0;
+        *word |= bit;
+        was_clear
+    }
+
+    #[inline(always)]
+    fn for_each(&self, mut visit: impl FnMut(usize)) {
+        for (at, mut word) in self.0.iter().copied().enumerate() {
+            while word != 0 {
+                visit(at * 64 + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+        }
+    }
+}
+
+struct Marker<'a> {
+    heap: &'a [Cell],
+    live: Bits,
+    pending: Vec<Cell>,
+}
+
+impl Marker<'_> {
+    fn mark(&mut self, root: Cell) {
+        self.pending.extend(root.is_pointer().then_some(root));
+        while let Some(term) = self.pending.pop() {
+            let at = term.index();
+            match term.tag() {
+                Tag::Ref => self.keep(at),
+                Tag::AttVar if self.heap[at] != term => self.keep(at),
+                // The tail goes on the stack first, so that a long list needs little of it.
+                Tag::List | Tag::AttVar => [at + 1, at].into_iter().for_each(|it| self.keep(it)),
+                _ if !self.live.insert(at) => {}
+                Tag::Struct => {
+                    let arity = Functor::from_cell(self.heap[at]).arity();
+                    (at + 1..=at + arity).rev().for_each(|it| self.keep(it));
+                }
+                _ => (at + 1..=at + self.heap[at].index()).for_each(|it| _ = self.live.insert(it)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, index: usize) {
+        if self.live.insert(index) && self.heap[index].is_pointer() {
+            self.pending.push(self.heap[index]);
+        }
+    }
+}
+
+struct Relocation {
+    live: Bits,
+    /// How many cells are live before each word of `live`.
+    before: Vec<usize>,
+}
+
+impl Relocation {
+    fn new(live: Bits) -> Relocation {
+        let count = |total: &mut usize, word: &u64| {
+            Some(std::mem::replace(total, *total + word.count_ones() as usize))
+        };
+        Relocation { before: live.0.iter().scan(0, count).collect(), live }
+    }
+
+    #[inline(always)]
+    fn index(&self, old: usize) -> usize {
+        self.before[old / 64]
+            + (self.live.0[old / 64] & ((1 << (old % 64)) - 1)).count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn cell(&self, old: Cell) -> Cell {
+        if old.is_pointer() { old.with_index(self.index(old.index())) } else { old }
+    }
+
+    fn slide(&self, heap: &mut Vec<Cell>) {
+        let (mut top, mut raw_words) = (0, 0);
+        self.live.for_each(|at| {
+            let cell = heap[at];
+            heap[top] = if raw_words > 0 { cell } else { self.cell(cell) };
+            raw_words = if raw_words > 0 {
+                raw_words - 1
+            } else if cell.is(Tag::Blob) {
+                cell.index()
+            } else {
+                0
+            };
+            top += 1;
+        });
+        heap.truncate(top);
+    }
+}
+
+impl Machine {
+    fn collectable_bytes(&self) -> usize {
+        size_of_val(self.store.heap.as_slice())
+            + size_of_val(self.store.trail.as_slice())
+            + self.program.retired_bytes()
+    }
+
+    pub(super) fn collect_if_due(&mut self, live_registers: usize) -> Result<()> {
+        let is_full = self.store.room() == 0;
+        let atoms_are_due = is_full || self.store.atoms.bytes() >= self.collector.atoms_due;
+        let before = self.collectable_bytes();
+        if !(atoms_are_due || self.gc_stress || before >= self.collector.heap_due) {
+            return Ok(());
+        }
+        let start = Instant::now();
+        let stack_roots = self.collect_heap(live_registers);
+        if atoms_are_due || self.gc_stress && self.collector.collections % 64 == 0 {
+            self.collect_atoms(live_registers, &stack_roots);
+        }
+        self.count_memory();
+        let (after, room) = (self.collectable_bytes(), self.store.room());
+        // Garbage takes at most half of what is left, so that it rarely makes a request look too big.
+        let growth = (2 * (after + self.stack_bytes())).max(LEAST_GROWTH).min(room / 2);
+        self.collector.heap_due = after + growth;
+        self.collector.collections += 1;
+        self.collector.bytes_freed += before.saturating_sub(after) as u64;
+        self.collector.time += start.elapsed();
+        self.give_back_memory();
+        // So close to the limit, the machine would do little but collect.
+        if room < self.store.memory_limit / 32 { Err(Throw::Memory) } else { Ok(()) }
+    }
+
+    pub(super) fn give_back_memory(&mut self) {
+        fn trim<T>(items: &mut Vec<T>, bytes: usize) {
+            if items.capacity() * size_of::<T>() > bytes + bytes / 2 {
+                items.shrink_to(bytes / size_of::<T>());
+            }
+        }
+        let slack = |bytes: usize| bytes + LEAST_GROWTH / 4;
+        let stack = slack(self.stack_top() * size_of::<Cell>());
+        self.stack.truncate(stack / size_of::<Cell>());
+        trim(&mut self.stack, stack);
+        trim(&mut self.store.heap, self.collector.heap_due.max(LEAST_GROWTH));
+        let (trail, choices) =
+            (size_of_val(self.store.trail.as_slice()), size_of_val(self.choices.as_slice()));
+        trim(&mut self.store.trail, slack(trail));
+        trim(&mut self.choices, slack(choices));
+    }
+
+    /// Returns the stack cells that hold terms.
+    fn collect_heap(&mut self, live_registers: usize) -> Bits {
+        self.drop_needless_trail();
+        let (stack_roots, addresses) = self.scan_stack();
+        self.program.free_retired(addresses);
+        let live = self.mark(live_registers, &stack_roots);
+        self.retain_trail(|_, entry| live.contains(entry.index));
+        let moved = Relocation::new(live);
+        stack_roots.for_each(|at| self.stack[at] = moved.cell(self.stack[at]));
+        for root in self.registers[..live_registers].iter_mut().chain(self.globals.values_mut()) {
+            *root = moved.cell(*root);
+        }
+        for entry in &mut self.store.trail {
+            *entry = TrailEntry { index: moved.index(entry.index), old: moved.cell(entry.old) };
+        }
+        let marks = [&mut self.choice_heap, &mut self.store.floor, &mut self.store.boundary];
+        for mark in self.choices.iter_mut().map(|choice| &mut choice.heap).chain(marks) {
+            *mark = moved.index(*mark);
+        }
+        moved.slide(&mut self.store.heap);
+        stack_roots
+    }
+
+    fn mark(&self, live_registers: usize, stack_roots: &Bits) -> Bits {
+        let heap = self.store.heap.as_slice();
+        let mut marker = Marker { heap, live: Bits::new(heap.len()), pending: Vec::new() };
+        stack_roots.for_each(|at| marker.mark(self.stack[at]));
+        for &root in self.registers[..live_registers].iter().chain(self.globals.values()) {
+            marker.mark(root);
+        }
+        for &TrailEntry { index, old } in &self.store.trail {
+            if old == Cell::new(Tag::AttVar, index) {
+                marker.mark(Cell::new(Tag::List, index));
+            } else if old != Cell::new(Tag::Ref, index) {
+                marker.mark(old);
+            }
+        }
+        marker.live
+    }
+
+    /// Finds the stack cells that hold terms and, if any code awaits freeing, the code in use.
+    fn scan_stack(&self) -> (Bits, Vec<Pc>) {
+        let (mut roots, mut visited) = (Bits::new(self.stack_top()), Bits::new(self.stack_top()));
+        let wants_addresses = self.program.retired_bytes() > 0;
+        let mut addresses: Vec<Pc> = Vec::new();
+        let mut note = |pc: Pc| addresses.extend(Some(pc).filter(|_| wants_addresses));
+        self.resume_points.addresses().for_each(&mut note);
+        for choice in &self.choices {
+            choice.saved_range().for_each(|at| _ = roots.insert(at));
+            note(choice.alternative);
+        }
+        let chains = self.choices.iter().map(|choice| (choice.frame, choice.continuation));
+        for (mut frame, mut continuation) in chains.chain([(self.frame, self.continuation)]) {
+            while frame > 0 {
+                note(continuation);
+                if continuation == self.stubs.resume {
+                    note(self.suspended_at(frame));
+                }
+                continuation
+                    .site()
+                    .slots
+                    .iter()
+                    .for_each(|&it| _ = roots.insert(slot_index(frame, it)));
+                if !visited.insert(frame) {
+                    break;
+                }
+                (frame, continuation) = self.parent_of(frame);
+            }
+        }
+        (roots, addresses)
+    }
+
+    /// Drops entries for cells that backtracking frees anyway, and all but the oldest value of a
+    /// cell that was assigned more than once between two choice points.
+    fn drop_needless_trail(&mut self) {
+        let floor = self.store.floor;
+        let mut assigned: HashSet<(usize, usize)> = HashSet::new();
+        self.retain_trail(|(level, heap), TrailEntry { index, old }| {
+            index < heap.max(floor)
+                && (old.is_var() && old.index() == index || assigned.insert((level, index)))
+        });
+    }
+
+    /// `keep` is also given the level and heap top of the choice point that each entry serves.
+    fn retain_trail(&mut self, mut keep: impl FnMut((usize, usize), TrailEntry) -> bool) {
+        let (trail, mut kept) = (&mut self.store.trail, 0);
+        for level in 0..self.choices.len() {
+            let end = self.choices.get(level + 1).map_or(trail.len(), |next| next.trail);
+            let choice = &mut self.choices[level];
+            for at in std::mem::replace(&mut choice.trail, kept)..end {
+                if keep((level, choice.heap), trail[at]) {
+                    trail[kept] = trail[at];
+                    kept += 1;
+                }
+            }
+        }
+        trail.truncate(kept);
+    }
+
+    fn collect_atoms(&mut self, live_registers: usize, stack_roots: &Bits) {
+        let mut marks = self.store.atoms.unmarked();
+        marks.cells(&self.store.heap);
+        marks.cells(&self.registers[..live_registers]);
+        stack_roots.for_each(|at| marks.cell(self.stack[at]));
+        self.store.trail.iter().for_each(|entry| marks.cell(entry.old));
+        self.globals.keys().for_each(|&key| marks.atom(key));
+        self.bags.mark_atoms(&mut marks);
+        self.program.mark_atoms(&mut marks);
+        self.states.iter().for_each(|state| state.mark_atoms(&mut marks));
+        self.store.atoms.sweep(&marks);
+        let atoms = self.store.atoms.bytes();
+        let growth = atoms.max(self.store.memory_used() / 4).max(LEAST_ATOM_GROWTH);
+        self.collector.atoms_due = atoms + growth.min(self.store.room() / 2);
+    }
+}

@@ -1,0 +1,102 @@
+//! Delimited continuations: `reset/3` and `shift/1`.
+//!
+//! A captured frame is the term `'$frame'(Point, Slots...)`. Points are numbers in a table that the
+//! machine keeps, so a forged term cannot make it run from an arbitrary address.
+
+use hashbrown::HashMap;
+
+use super::access::slot_index;
+use super::code::Pc;
+use super::{Flow, Machine};
+use crate::term::{Cell, Result, Terms};
+
+#[derive(Clone, Default)]
+pub(super) struct ResumePoints {
+    addresses: Vec<Pc>,
+    numbers: HashMap<Pc, usize>,
+}
+
+impl ResumePoints {
+    pub(super) fn addresses(&self) -> impl Iterator<Item = Pc> {
+        self.addresses.iter().copied()
+    }
+
+    fn number(&mut self, address: Pc) -> usize {
+        *self.numbers.entry(address).or_insert_with(|| {
+            self.addresses.push(address);
+            self.addresses.len() - 1
+        })
+    }
+}
+
+impl Machine {
+    pub(crate) fn enter_reset(&mut self, goal: Cell, ball: Cell, continuation: Cell) -> Flow {
+        self.push_frame(&[ball, continuation], self.stubs.exit_reset);
+        Flow::Call(goal)
+    }
+
+    #[inline(never)]
+    pub(super) fn exit_reset(&mut self) -> Pc {
+        let unified = self.match_constant(self.slot(1), Cell::count(0));
+        self.deallocate();
+        self.proceed_if(unified)
+    }
+
+    /// Returns from the nearest `reset/3` whose ball matches.
+    pub(crate) fn shift(&mut self, ball: Cell) -> Result<Flow> {
+        let name = self.store.atoms.intern("$frame");
+        let (mut frames, mut terms) = (Vec::new(), Vec::new());
+        let (mut frame, mut address) = (self.frame, self.continuation);
+        loop {
+            if frame == 0 || address == self.stubs.resume {
+                let reset = self.store.atom("reset/3");
+                let error = self.store.compound("existence_error", &[reset, ball]);
+                return Err(self
+                    .store
+                    .explained(crate::term::Throw::Error(error), "No matching reset/1 call"));
+            }
+            let slot = |m: &Machine, slot: u16| m.stack[slot_index(frame, slot)];
+            if address == self.stubs.exit_reset && self.store.can_unify(slot(self, 0), ball) {
+                break;
+            } else if address == self.stubs.exit_catch || address == self.stubs.exit_cleanup {
+                self.match_constant(slot(self, 0), Cell::NIL);
+            } else {
+                terms.clear();
+                terms.push(Cell::count(self.resume_points.number(address)));
+                terms.extend(address.site().slots.iter().map(|&it| slot(self, it)));
+                frames.push(self.store.structure(name, &terms));
+            }
+            (frame, address) = self.parent_of(frame);
+        }
+        self.frame = frame;
+        let (pattern, result) = (self.slot(0), self.slot(1));
+        self.deallocate();
+        let frames = self.store.list(&frames);
+        let goal = self.store.compound("call_continuation", &[frames]);
+        Ok((self.store.unify(pattern, ball) && self.store.unify(result, goal)).into())
+    }
+
+    /// Rebuilds captured frames, innermost first. Their cuts stay inside the continuation.
+    pub(crate) fn call_continuation(&mut self, frames: Cell) -> Result<Flow> {
+        for term in self.store.expect_list(frames)?.into_iter().rev() {
+            let point =
+                self.store.args(term).first().and_then(|&it| self.store.resolve(it).as_small());
+            let address =
+                point.and_then(|it| self.resume_points.addresses.get(it as usize).copied());
+            let fits = |it: &Pc| it.site().slots.len() + 1 == self.store.args(term).len();
+            let Some(address) = address.filter(fits) else {
+                return Err(self.store.expected("continuation", term));
+            };
+            let site = address.site();
+            self.allocate(site.frame.unwrap_or(site.slots.len() as u16));
+            for (at, &slot) in site.slots.iter().enumerate() {
+                self.set_slot(slot, self.store.arg(term, at + 1));
+            }
+            site.barriers
+                .iter()
+                .for_each(|&slot| self.set_slot(slot, Cell::count(self.choices.len())));
+            self.continuation = address;
+        }
+        Ok(Flow::True)
+    }
+}

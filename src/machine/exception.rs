@@ -1,0 +1,297 @@
+//! `catch/3`, `throw/1` and cleanup handlers.
+//!
+//! Each catch and each cleanup is a choice point. Its last saved term is a variable that is bound
+//! while its goal has exited, so backtracking into the goal makes it active again.
+
+use std::time::{Duration, Instant};
+
+use super::choice::{BASE, Resource};
+use super::code::Pc;
+use super::{Flow, Machine, Origin, Outcome, PredId};
+use crate::term::{Cell, Functor, Stop, Stored, Terms, Throw, known};
+
+/// What each cleanup handler may use once its query has been stopped.
+const GRACE_INFERENCES: u64 = 50_000;
+const GRACE_TIME: Duration = Duration::from_millis(100);
+const GRACE_OVERRUNS: u32 = 3;
+
+#[derive(Default)]
+pub(super) struct Unwinding {
+    /// Code addresses that were active at the last throw, innermost first.
+    places: Vec<Pc>,
+    pub(super) grace: Option<Grace>,
+}
+
+/// A stop that waits for cleanup handlers.
+pub(super) struct Grace {
+    stop: Stop,
+    /// Only handlers older than the running one get their turn.
+    level: usize,
+    pub(super) inference_limit: u64,
+    overruns: u32,
+    deadline: Option<Instant>,
+}
+
+impl Machine {
+    pub(crate) fn enter_catch(&mut self, goal: Cell, catcher: Cell, recovery: Cell) -> Flow {
+        let exited = self.store.new_var();
+        self.set_arguments(&[catcher, recovery, self.module.cell(), exited]);
+        self.push_choice(self.stubs.catch, 4);
+        self.push_frame(&[exited], self.stubs.exit_catch);
+        Flow::Call(goal)
+    }
+
+    pub(crate) fn enter_cleanup(&mut self, goal: Cell, catcher: Cell, handler: Cell) -> Flow {
+        let (exited, handler) = (self.store.new_var(), self.qualify(handler, self.module));
+        self.set_arguments(&[catcher, handler, exited]);
+        self.resources.push((self.choices.len(), Resource::Cleanup));
+        self.push_choice(self.stubs.fail_cleanup, 3);
+        self.push_frame(&[exited], self.stubs.exit_cleanup);
+        Flow::Call(goal)
+    }
+
+    /// Pops the frame of a catch or a cleanup. Returns whether its choice point is the top one.
+    #[inline(always)]
+    fn leave_scope(&mut self, alternative: Pc) -> bool {
+        let (exited, top) = (self.slot(0), self.choices.len() - 1);
+        self.deallocate();
+        let is_top = self.choices[top].alternative == alternative
+            && self.saved_by(top).last() == Some(&exited);
+        if !is_top {
+            self.match_constant(exited, Cell::NIL);
+        }
+        is_top
+    }
+
+    #[inline(never)]
+    pub(super) fn exit_catch(&mut self) -> Pc {
+        if self.leave_scope(self.stubs.catch) {
+            self.drop_choices(self.choices.len() - 1);
+        }
+        self.proceed()
+    }
+
+    #[inline(never)]
+    pub(super) fn exit_cleanup(&mut self) -> Pc {
+        if !self.leave_scope(self.stubs.fail_cleanup) {
+            return self.proceed();
+        }
+        self.take_top_choice();
+        self.run_cleanup("exit", None)
+    }
+
+    #[inline(never)]
+    pub(super) fn fail_cleanup(&mut self) -> Pc {
+        self.run_cleanup("fail", None)
+    }
+
+    /// Runs the handler whose choice point has just been popped into the registers.
+    fn run_cleanup(&mut self, reason: &str, detail: Option<Cell>) -> Pc {
+        self.resources.pop();
+        let reason = self.store.atoms.intern(reason);
+        let reason = self.store.callable(reason, detail.as_slice());
+        self.call_hook(self.hooks.cleanup, &[reason, self.registers[0], self.registers[1]])
+    }
+
+    pub(super) fn schedule_cleanup(&mut self, level: usize) {
+        let args = [known::CUT.cell(), self.saved_by(level)[0], self.saved_by(level)[1]];
+        let goal = self.store.structure(self.program[self.hooks.cleanup].functor.name(), &args);
+        self.store.woken.push([Cell::NIL, goal]);
+        self.store.request_attention();
+    }
+
+    /// Raises an error of the instruction at `pc`, which stands for the named built-in.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn raise_at(&mut self, error: Throw, name: &str, arity: usize, pc: Pc) -> Pc {
+        self.caller = pc;
+        self.raise_in(error, name, arity)
+    }
+
+    #[cold]
+    pub(super) fn raise_in(&mut self, error: Throw, name: &str, arity: usize) -> Pc {
+        let name = self.store.atoms.intern(name);
+        self.raise_from(error, Functor::new(name, arity))
+    }
+
+    #[cold]
+    pub(super) fn raise_from(&mut self, error: Throw, builtin: Functor) -> Pc {
+        let Throw::Error(formal) = error else { return self.raise(error) };
+        let mut culprit = self.store.new_var();
+        if !self.store.name(builtin.name()).starts_with('$') {
+            let indicator = self.store.indicator(builtin);
+            culprit = self.store.structure(known::COLON, &[known::SYSTEM.cell(), indicator]);
+        }
+        let message = self.store.new_var();
+        let context = self.store.structure(known::CONTEXT, &[culprit, message]);
+        let ball = self.store.structure(known::ERROR, &[formal, context]);
+        self.raise(Throw::Ball(ball))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn raise(&mut self, error: Throw) -> Pc {
+        self.note_places(error == Throw::Memory);
+        let ball = match error {
+            Throw::Stop(stop) => return self.stop(stop),
+            Throw::Ball(ball) => ball,
+            Throw::Error(formal) => {
+                let context = self.store.new_var();
+                self.store.structure(known::ERROR, &[formal, context])
+            }
+            Throw::Memory => {
+                self.collector.hasten();
+                let error = self.store.resource_error("memory");
+                return self.raise_unplaced(error);
+            }
+            Throw::Alarm => {
+                self.store.watch.alarm = None;
+                self.store.atom("time_limit_exceeded")
+            }
+        };
+        self.unwind_with(ball)
+    }
+
+    fn raise_unplaced(&mut self, error: Throw) -> Pc {
+        let places = std::mem::take(&mut self.unwinding.places);
+        let next = self.raise(error);
+        self.unwinding.places = places;
+        next
+    }
+
+    /// Throws a ball on, after a cleanup handler, as if from where it first was thrown.
+    pub(crate) fn rethrow(&mut self, ball: Cell) -> Flow {
+        Flow::Continue(self.unwind_with(ball))
+    }
+
+    fn unwind_with(&mut self, ball: Cell) -> Pc {
+        let ball = self.store.save(ball);
+        self.abandon_clause();
+        for level in (BASE..self.choices.len()).rev() {
+            let alternative = self.choices[level].alternative;
+            if alternative == self.stubs.fail_cleanup {
+                self.disarm_exited_catches(level);
+                let reason = if self.is_active(level) { "exception" } else { "external_exception" };
+                self.unwind_to(level);
+                let ball = self.store.load(&ball);
+                return self.run_cleanup(reason, Some(ball));
+            }
+            if alternative == self.stubs.catch && self.is_active(level) {
+                self.unwind_to(level);
+                if let Some(recovery) = self.try_catcher(&ball) {
+                    return recovery;
+                }
+            }
+        }
+        self.leave(Outcome::Exception(ball))
+    }
+
+    fn try_catcher(&mut self, ball: &Stored) -> Option<Pc> {
+        let [catcher, recovery, module] = [0, 1, 2].map(|it| self.register(it));
+        let top = self.store.heap.len();
+        let ball = self.store.load(ball);
+        let mark = self.store.mark();
+        if !self.store.unify(catcher, ball) {
+            self.store.undo(mark);
+            self.store.heap.truncate(top);
+            return None;
+        }
+        self.store.keep(mark);
+        Some(self.call_goal(recovery, module.as_atom()?))
+    }
+
+    fn is_active(&self, level: usize) -> bool {
+        self.saved_by(level).last().is_some_and(|&exited| self.store.resolve(exited).is_var())
+    }
+
+    /// Undoing bindings for a cleanup handler would make these catches look active again.
+    fn disarm_exited_catches(&mut self, cleanup: usize) {
+        for level in (BASE..cleanup).rev() {
+            let alternative = self.choices[level].alternative;
+            let is_scope =
+                alternative == self.stubs.catch || alternative == self.stubs.fail_cleanup;
+            if is_scope && self.is_active(level) {
+                return;
+            } else if alternative == self.stubs.catch {
+                self.choices[level].alternative = self.stubs.fail;
+            }
+        }
+    }
+
+    fn abandon_clause(&mut self) {
+        (self.alternative, self.guard_barrier) = (None, None);
+        self.store.woken.clear();
+    }
+
+    /// Restores a choice point and pops it into the registers.
+    fn unwind_to(&mut self, level: usize) {
+        self.cut_to(level + 1);
+        self.store.woken.clear();
+        self.bags.abandon_above(level);
+        self.restore_top_choice();
+        self.take_top_choice();
+    }
+
+    fn stop(&mut self, stop: Stop) -> Pc {
+        self.abandon_clause();
+        (self.store.watch.alarm, self.inference_alarm) = (None, None);
+        let deadline = self.store.watch.deadline;
+        let fresh = Grace { stop, level: usize::MAX, inference_limit: 0, overruns: 0, deadline };
+        let mut grace = self.unwinding.grace.take().unwrap_or(fresh);
+        grace.overruns += u32::from(stop != Stop::Abort);
+        let is_waiting = |(level, resource): &&(usize, Resource)| {
+            matches!(resource, Resource::Cleanup) && *level < grace.level
+        };
+        let handler = self.resources.iter().rev().find(is_waiting).map(|it| it.0);
+        match handler.filter(|_| grace.overruns <= GRACE_OVERRUNS && !matches!(stop, Stop::Halt(_)))
+        {
+            Some(level) => {
+                grace.level = level;
+                grace.inference_limit = self.store.inferences() + GRACE_INFERENCES;
+                self.unwinding.grace = Some(grace);
+                self.store.watch.deadline = Some(Instant::now() + GRACE_TIME);
+                self.store.request_attention();
+                self.unwind_to(level);
+                self.run_cleanup("$stop", None)
+            }
+            None => {
+                self.store.watch.deadline = grace.deadline;
+                self.leave(Outcome::Stopped(grace.stop))
+            }
+        }
+    }
+
+    /// Ends the query: backtracking into it again can only fail.
+    fn leave(&mut self, outcome: Outcome) -> Pc {
+        self.cut_to(BASE);
+        self.store.woken.clear();
+        self.outcome = Some(outcome);
+        self.stubs.leave
+    }
+
+    fn note_places(&mut self, is_runaway: bool) {
+        let depth = if is_runaway { 64 } else { 8 };
+        let mut places = std::mem::take(&mut self.unwinding.places);
+        places.clear();
+        places.extend([self.caller, self.continuation]);
+        let mut frame = self.frame;
+        while frame > 0 && places.len() < depth {
+            let (parent, continuation) = self.parent_of(frame);
+            places.push(continuation);
+            frame = parent;
+        }
+        let count = |place: &Pc| places.iter().filter(|it| *it == place).count();
+        if is_runaway && let Some(&most) = places.iter().rev().max_by_key(|it| count(it)) {
+            places.insert(0, most);
+        }
+        self.unwinding.places = places;
+    }
+
+    /// The clauses that were running at the last throw, innermost first.
+    /// After a `resource_error`, the one that recurs comes first.
+    pub(crate) fn error_places(&self) -> Vec<(PredId, Option<Origin>)> {
+        let mut places = self.unwinding.places.clone();
+        places.dedup();
+        places.into_iter().filter_map(|pc| self.program.place_of(pc)).collect()
+    }
+}

@@ -1,0 +1,274 @@
+//! Going through a predicate's stored clauses: to call them, to inspect them or to retract them.
+//!
+//! A search always looks one clause ahead, so it leaves no choice point after the last candidate.
+
+use std::sync::Arc;
+
+use super::choice::Resource;
+use super::clauses::{ClauseId, Clauses};
+use super::code::Pc;
+use super::index::{Indexes, NONE, Pattern};
+use super::{Clause, Flow, Machine, PredId};
+use crate::term::{Cell, Store, Tag, Terms, known};
+
+/// So few clauses are quicker to scan than to hash.
+const MOST_TO_SCAN: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Call,
+    /// This and the next have a body and a clause reference in the registers after the arguments.
+    Inspect,
+    Retract,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    pub(super) predicate: PredId,
+    generation: i64,
+    index: Option<u8>,
+    /// The next candidate in each of two chains, which are merged in clause order.
+    ahead: [ClauseId; 2],
+    purpose: Purpose,
+}
+
+impl Search {
+    /// The first clause from `id` on that the search sees and that may match.
+    #[inline(always)]
+    fn seek(&self, clauses: &Clauses, store: &Store, args: &[Cell], mut id: ClauseId) -> ClauseId {
+        let table = &*clauses.table;
+        let links = match (self.index, &clauses.indexes) {
+            (Some(at), Some(indexes)) => &indexes.all[usize::from(at)].links,
+            _ => &table.links,
+        };
+        while let Some(row) = table.rows.get(id as usize) {
+            if row.birth > self.generation {
+                return NONE;
+            }
+            if row.is_visible(self.generation)
+                && row.clause.as_ref().is_some_and(|it| may_match(it, store, args))
+            {
+                break;
+            }
+            id = links[id as usize].next;
+        }
+        id
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, clauses: &Clauses, store: &Store, args: &[Cell]) -> ClauseId {
+        let birth =
+            |id: ClauseId| clauses.table.rows.get(id as usize).map_or(i64::MAX, |row| row.birth);
+        let side =
+            usize::from(self.ahead[1] != NONE && birth(self.ahead[1]) < birth(self.ahead[0]));
+        let current = self.ahead[side];
+        let next = match (self.index, &clauses.indexes) {
+            (Some(at), Some(indexes)) => indexes.all[usize::from(at)].links[current as usize].next,
+            _ => clauses.table.links[current as usize].next,
+        };
+        self.ahead[side] = self.seek(clauses, store, args, next);
+        current
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.ahead == [NONE; 2]
+    }
+}
+
+/// Compares the principal functors of a head's arguments with those of resolved terms.
+#[inline(always)]
+fn may_match(clause: &Clause, store: &Store, args: &[Cell]) -> bool {
+    let term = &clause.term;
+    term.args(clause.head()).iter().zip(args).all(|(&pattern, &arg)| {
+        if arg.is_var() || pattern.is_var() {
+            true
+        } else if !pattern.is_pointer() {
+            pattern == arg
+        } else if pattern.tag() != arg.tag() {
+            false
+        } else if arg.is(Tag::Struct) {
+            term.cells()[pattern.index()] == store.at(arg.index())
+        } else {
+            arg.is(Tag::List) || term.blob(pattern) == store.blob(arg)
+        }
+    })
+}
+
+impl Machine {
+    /// Starts a search for the arguments in the registers.
+    #[inline(always)]
+    fn open_search(&mut self, predicate: PredId, purpose: Purpose) -> Option<Search> {
+        let arity = self.program[predicate].functor.arity();
+        self.registers[..arity].iter_mut().for_each(|arg| *arg = self.store.resolve(*arg));
+        let generation = self.program.generation;
+        let mut search = Search { predicate, generation, index: None, ahead: [NONE; 2], purpose };
+        let table = &self.program[predicate].store.as_ref()?.table;
+        let mut starts = [table.chain.first, NONE];
+        if table.alive > MOST_TO_SCAN
+            && let Some((index, chains)) = self.consult_index(predicate, arity)
+        {
+            (search.index, starts) = (Some(index), chains);
+        }
+        let clauses = self.program[predicate].store.as_ref()?;
+        search.ahead =
+            starts.map(|id| search.seek(clauses, &self.store, &self.registers[..arity], id));
+        (!search.is_over()).then_some(search)
+    }
+
+    fn consult_index(&mut self, predicate: PredId, arity: usize) -> Option<(u8, [ClauseId; 2])> {
+        let args = &self.registers[..arity];
+        let mut call = Pattern::of_call(args);
+        while !call.is_empty() {
+            let clauses = self.program[predicate].store.as_ref()?;
+            let planned = clauses.indexes.as_ref().and_then(|it| it.planned(call, clauses.len()));
+            let at = planned.unwrap_or_else(|| {
+                self.program.change_clauses(predicate, |clauses| {
+                    Indexes::plan(
+                        Arc::make_mut(clauses.indexes.get_or_insert_default()),
+                        call,
+                        &clauses.table,
+                    )
+                })
+            })?;
+            let index = &self.program[predicate].store.as_ref()?.indexes.as_ref()?.all[at];
+            match index.pattern.hash(&self.store, args) {
+                Ok(hash) => {
+                    let bucket = index.buckets.get(&hash).map_or(NONE, |chain| chain.first);
+                    return Some((at as u8, [bucket, index.unhashed.first]));
+                }
+                Err(position) => call = call.not_whole(position),
+            }
+        }
+        None
+    }
+
+    #[inline(never)]
+    pub(super) fn search_clauses(&mut self, predicate: PredId, purpose: Purpose) -> Pc {
+        match self.open_search(predicate, purpose) {
+            Some(search) => self.next_clause(search, false),
+            None => self.backtrack(),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn retry_search(&mut self) -> Pc {
+        match self.resources.pop() {
+            Some((_, Resource::Search(search))) => self.next_clause(search, true),
+            _ => unreachable!("a search's choice point owns the top resource"),
+        }
+    }
+
+    /// `clause/3` and `retract/1`. `reference` is `[]` if none is wanted.
+    pub(crate) fn match_clauses(
+        &mut self,
+        id: PredId,
+        [head, body, reference]: [Cell; 3],
+        purpose: Purpose,
+    ) -> Flow {
+        let arity = self.put_head(head);
+        self.registers[arity..arity + 2].copy_from_slice(&[body, reference]);
+        Flow::Continue(self.search_clauses(id, purpose))
+    }
+
+    fn put_head(&mut self, head: Cell) -> usize {
+        let args = self.store.args(head);
+        self.registers[..args.len()].copy_from_slice(args);
+        args.len()
+    }
+
+    #[inline(always)]
+    fn next_clause(&mut self, mut search: Search, is_reading: bool) -> Pc {
+        let Search { predicate, purpose, .. } = search;
+        let (arity, level) = (self.program[predicate].functor.arity(), self.choices.len());
+        let Some(clauses) = &mut self.program[predicate].store else { return self.backtrack() };
+        let id = search.advance(clauses, &self.store, &self.registers[..arity]);
+        if !search.is_over() {
+            if !is_reading {
+                clauses.start_reading(search.generation);
+            }
+            self.resources.push((level, Resource::Search(search)));
+            self.push_choice(
+                self.stubs.retry_search,
+                arity + if purpose == Purpose::Call { 0 } else { 2 },
+            );
+        }
+        let outcome = self.apply_clause(predicate, id, purpose, level);
+        if is_reading && search.is_over() {
+            self.program.stop_reading(predicate);
+        }
+        match outcome {
+            Ok(unified) => self.proceed_if(unified),
+            Err(rule) => rule,
+        }
+    }
+
+    /// Whether the clause unified, or else the code that runs it.
+    #[inline(always)]
+    fn apply_clause(
+        &mut self,
+        predicate: PredId,
+        id: ClauseId,
+        purpose: Purpose,
+        level: usize,
+    ) -> Result<bool, Pc> {
+        let Some(clauses) = &self.program[predicate].store else { return Ok(false) };
+        let row = &clauses.table.rows[id as usize];
+        let (Some(clause), birth) = (&row.clause, row.birth) else { return Ok(false) };
+        let arity = clause.term.args(clause.head()).len();
+        if purpose == Purpose::Call && !clause.is_fact() {
+            self.registers[arity] = Cell::count(level);
+            return Err(self.rule_entry(predicate, birth, &Arc::clone(clause), row.is_erased()));
+        }
+        let Some(body) = unify_head(&mut self.store, clause, &self.registers[..arity]) else {
+            return Ok(false);
+        };
+        if purpose == Purpose::Call {
+            return Ok(true);
+        }
+        let [wanted_body, wanted_reference] = [self.registers[arity], self.registers[arity + 1]];
+        let unified = self.store.unify(body, wanted_body)
+            && (wanted_reference == Cell::NIL || {
+                let reference = self.clause_reference(predicate, id);
+                self.store.unify(reference, wanted_reference)
+            });
+        if unified && purpose == Purpose::Retract {
+            self.program.erase(predicate, id);
+        }
+        Ok(unified)
+    }
+
+    /// `retractall/1`. It runs in line, so it leaves the registers as they are.
+    pub(crate) fn retract_all(&mut self, predicate: PredId, head: Cell) {
+        let arity = self.store.args(head).len();
+        let saved: smallvec::SmallVec<[Cell; 8]> = self.registers[..arity].into();
+        self.put_head(head);
+        let mut search = self.open_search(predicate, Purpose::Retract);
+        while let Some(search) = search.as_mut().filter(|it| !it.is_over())
+            && let Some(clauses) = &self.program[predicate].store
+        {
+            let args = &self.registers[..arity];
+            let id = search.advance(clauses, &self.store, args);
+            let (top, mark) = (self.store.heap.len(), self.store.mark());
+            let clause = clauses.table.rows[id as usize].clause.as_ref();
+            let matches = clause.is_some_and(|it| unify_head(&mut self.store, it, args).is_some());
+            self.store.undo(mark);
+            self.store.heap.truncate(top);
+            if matches {
+                self.program.erase(predicate, id);
+            }
+        }
+        self.set_arguments(&saved);
+    }
+}
+
+/// Unifies a clause's head with the arguments, and returns its body.
+#[inline(always)]
+fn unify_head(store: &mut Store, clause: &Clause, args: &[Cell]) -> Option<Cell> {
+    let base = if clause.is_flat_fact { 0 } else { store.load_block(clause.term.cells()) };
+    let copy = |cell: Cell| if cell.is_pointer() { cell.shifted(base) } else { cell };
+    let mut pairs = clause.term.args(clause.head()).iter().zip(args);
+    pairs
+        .all(|(&pattern, &arg)| store.unify(copy(pattern), arg))
+        .then(|| clause.body().map_or(known::TRUE.cell(), copy))
+}

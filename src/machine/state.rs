@@ -1,0 +1,36 @@
+//! State that the layers above keep in a machine.
+
+use std::any::Any;
+
+use super::Machine;
+use crate::term::{AtomMarks, Store};
+
+/// One value of each such type is made on first use. It must hold no heap cell.
+pub(crate) trait State: Any + Send {
+    fn fork(&self) -> Box<dyn State>;
+
+    /// What it counts against the memory limit. This is asked often.
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    fn mark_atoms(&self, _marks: &mut AtomMarks) {}
+
+    fn end_query(&mut self) {}
+}
+
+impl Machine {
+    pub(crate) fn state<T: State + Default>(&mut self) -> &mut T {
+        self.state_and_store().0
+    }
+
+    pub(crate) fn state_and_store<T: State + Default>(&mut self) -> (&mut T, &mut Store) {
+        let found = self.states.iter().position(|state| (&**state as &dyn Any).is::<T>());
+        let at = found.unwrap_or_else(|| {
+            self.states.push(Box::new(T::default()));
+            self.states.len() - 1
+        });
+        let state: &mut dyn Any = &mut *self.states[at];
+        (state.downcast_mut().expect("the state was found by its type"), &mut self.store)
+    }
+}
