@@ -1,22 +1,21 @@
+% Comma-separated values (RFC 4180).
+%
+% A record is a term row(Field, ...). Empty lines are skipped. The options are:
+%
+%   - separator(Code): an ASCII character; a comma by default, or a tab for a `.tsv` file.
+%   - functor(Name): `row` by default.
+%   - arity(N), match_arity(Bool): all rows have the same length, unless match_arity(false).
+%   - convert(Bool): a field that reads as a number becomes one, unless convert(false).
+%   - case(Case): `preserve`, `up` or `down`.
+%   - strip(true): removes blanks around each field.
+%   - ignore_quotes(true): takes double quotes as ordinary characters.
+%   - skip_header(Prefix): skips the first lines that start with Prefix.
+
 :- module(csv,
           [ csv//1, csv//2, csv_read_file/2, csv_read_file/3, csv_read_stream/3,
             csv_read_file_row/3, csv_read_row/3, csv_options/2,
             csv_write_file/2, csv_write_file/3, csv_write_stream/3
           ]).
-
-/** <module> Comma-separated values (RFC 4180)
-
-A record is a term row(Field, ...). Empty lines are skipped. The options are:
-
-  - separator(Code): an ASCII character; a comma by default, or a tab for a `.tsv` file.
-  - functor(Name): `row` by default.
-  - arity(N), match_arity(Bool): all rows have the same length, unless match_arity(false).
-  - convert(Bool): a field that reads as a number becomes one, unless convert(false).
-  - case(Case): `preserve`, `up` or `down`.
-  - strip(true): removes blanks around each field.
-  - ignore_quotes(true): takes double quotes as ordinary characters.
-  - skip_header(Prefix): skips the first lines that start with Prefix.
-*/
 
 %!  csv(?Rows)// is det.
 %

@@ -1,10 +1,9 @@
+% The fields of dates.
+%
+% stamp_date_time/3, date_time_stamp/2, format_time/3 and parse_time/3 are built in.
+
 :- module(date,
           [date/1, date_time_value/3, day_of_the_week/2, day_of_the_year/2, parse_time/2]).
-
-/** <module> The fields of dates
-
-stamp_date_time/3, date_time_stamp/2, format_time/3 and parse_time/3 are built in.
-*/
 
 %!  date(-Today) is det.
 %

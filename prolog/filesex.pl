@@ -1,12 +1,11 @@
+% Paths and trees of files.
+%
+% copy_file/2, make_directory_path/1 and delete_directory_and_contents/1 are built in.
+
 :- module(filesex,
           [ directory_file_path/3, directory_member/3, relative_file_name/3, ensure_directory/1,
             copy_directory/2, delete_directory_contents/1, set_time_file/3
           ]).
-
-/** <module> Paths and trees of files
-
-copy_file/2, make_directory_path/1 and delete_directory_and_contents/1 are built in.
-*/
 
 %!  directory_file_path(?Directory, ?File, ?Path) is semidet.
 %

@@ -1,13 +1,12 @@
+% Grammars on files and streams.
+%
+% The text is a lazy list of codes: a block is read when the grammar first looks at it. A grammar
+% that leaves no choice points parses a file of any size in constant memory.
+
 :- module(pure_input,
           [ phrase_from_file/2, phrase_from_file/3, phrase_from_stream/2, stream_to_lazy_list/2,
             syntax_error//1, lazy_list_location//1, lazy_list_character_count//1
           ]).
-
-/** <module> Grammars on files and streams
-
-The text is a lazy list of codes: a block is read when the grammar first looks at it. A grammar
-that leaves no choice points parses a file of any size in constant memory.
-*/
 
 :- meta_predicate
     phrase_from_file(//, +),

@@ -1,12 +1,11 @@
+% Reading whole files.
+%
+% read_line_to_string/2, read_line_to_codes/2,3 and read_stream_to_codes/2,3 are built in.
+%
+% Each predicate here finds its file as absolute_file_name/3 does, and passes its options to
+% that and to open/4.
+
 :- module(readutil, [read_file_to_string/3, read_file_to_codes/3, read_file_to_terms/3]).
-
-/** <module> Reading whole files
-
-read_line_to_string/2, read_line_to_codes/2,3 and read_stream_to_codes/2,3 are built in.
-
-Each predicate here finds its file as absolute_file_name/3 does, and passes its options to
-that and to open/4.
-*/
 
 %!  read_file_to_string(+File, -String, +Options) is det.
 %

@@ -1,9 +1,8 @@
+% Formatted output in the Edinburgh style.
+%
+% New programs are better served by format/2.
+
 :- module(writef, [writef/1, writef/2, swritef/2, swritef/3]).
-
-/** <module> Formatted output in the Edinburgh style
-
-New programs are better served by format/2.
-*/
 
 %!  writef(+Template) is det.
 %

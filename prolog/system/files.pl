@@ -1,6 +1,6 @@
-:- module('$files', [absolute_file_name/3, tmp_file_stream/3]).
+% Searching for files, and temporary files.
 
-/** <module> Searching for files, and temporary files */
+:- module('$files', [absolute_file_name/3, tmp_file_stream/3]).
 
 %!  absolute_file_name(+Spec, -Path, +Options) is nondet.
 %

@@ -1,9 +1,9 @@
+% The built-ins on streams that call goals or have several answers.
+
 :- module('$streams',
           [ with_output_to/2, '$format_with_goals'/5, current_stream/3, stream_position_data/3,
             copy_stream_data/2, copy_stream_data/3, set_prolog_IO/3
           ]).
-
-/** <module> The built-ins on streams that call goals or have several answers */
 
 :- meta_predicate with_output_to(?, 0).
 

@@ -1,0 +1,113 @@
+% File names, directories, the environment and dates.
+
+% Runs Goal in a new directory that holds d/a.pl, d/b.txt, d/.hidden and d/sub/c.pl.
+in_tree(Goal) :-
+    tmp_file(tree, Root),
+    make_directory(Root),
+    setup_call_cleanup(working_directory(Old, Root),
+                       ( plant, once(Goal) ),
+                       ( working_directory(_, Old), delete_directory_and_contents(Root) )).
+
+plant :-
+    make_directory_path('d/sub'),
+    forall(member(File, ['d/a.pl', 'd/b.txt', 'd/.hidden', 'd/sub/c.pl']),
+           ( open(File, write, Out), write(Out, abc), close(Out) )).
+
+:- begin_tests(file_names).
+
+parts('', '.', '').
+parts(/, /, /).
+parts('a/', '.', a).
+parts('/a', /, a).
+parts('a//b/', a, b).
+
+test(parts, [forall(parts(Path, Directory, Base)), Found == Directory-Base]) :-
+    file_directory_name(Path, D), file_base_name(Path, B), Found = D-B.
+test(split_extension, Parts == ['a.b'-c, ''-a, 'a.b/c'-'']) :-
+    findall(B-E, ( member(F, ['a.b.c', '.a', 'a.b/c']), file_name_extension(B, E, F) ), Parts).
+test(add_extension, Names == ['a.pl', 'a.pl', 'a.b.pl', a]) :-
+    findall(F, ( member(B-E, [a-'.pl', 'a.pl'-pl, 'a.b'-pl, a-'']), file_name_extension(B, E, F) ), Names).
+test(join, Paths == ['a/b', 'a/b', '/b', b]) :-
+    findall(P, ( member(D-F, [a-b, 'a/'-b, a-'/b', '.'-b]), directory_file_path(D, F, P) ), Paths).
+test(wildcards) :-
+    wildcard_match("a*{b,c}[x-z]?", accyé),
+    \+ wildcard_match("a*{b,c}", acd).
+
+:- end_tests(file_names).
+
+:- begin_tests(files).
+
+test(copy_rename_and_delete) :-
+    in_tree(( copy_file('d/a.pl', '.'), rename_file('a.pl', e), size_file(e, 3),
+              same_file(e, 'd/../e'), delete_file(e), \+ exists_file(e), \+ exists_file(d)
+            )).
+test(expansion, Found == [['d/a.pl', 'd/b.txt', 'd/sub'], ['./d/a.pl'], ['d/sub/c.pl'], [], [none]]) :-
+    in_tree(maplist(expand_file_name, ['d/*', './d/{a,z}.??', '*/*/c.pl', 'z*', none], Found)).
+test(members, Sorted == ['d/a.pl', 'd/sub/c.pl']) :-
+    in_tree(findall(P, directory_member(d, P, [recursive(true), extensions([pl])]), Paths)),
+    msort(Paths, Sorted).
+test(copy_tree, Sorted == ['.', '..', '.hidden', 'a.pl', 'b.txt', sub]) :-
+    in_tree(( copy_directory(d, e), exists_file('e/sub/c.pl'), directory_files(e, Names) )),
+    msort(Names, Sorted).
+test(search, Relative == 'd/a.pl') :-
+    in_tree(( absolute_file_name(a, Path, [extensions([txt, pl]), access(read), relative_to(d)]),
+              relative_file_name(Path, here, Relative)
+            )).
+test(a_directory_is_no_readable_file, fail) :-
+    in_tree(absolute_file_name(d, _, [access(read), file_errors(fail)])).
+test(access) :-
+    in_tree(( access_file(new, write), \+ access_file(new, read), \+ access_file('no/new', write) )).
+test(times, Stamp =:= 1.0e9) :-
+    in_tree(( set_time_file('d/a.pl', _, [modified(1.0e9)]), time_file('d/a.pl', Stamp) )).
+
+fails_with(delete_file(z), existence_error(file, z)).
+fails_with(size_file(z, _), existence_error(file, z)).
+fails_with(delete_directory(d), permission_error(delete, directory, d)).
+fails_with(make_directory('z/y'), existence_error(directory, 'z/y')).
+fails_with(working_directory(_, z), existence_error(directory, z)).
+fails_with(exists_file(f(x)), type_error(text, f(x))).
+
+test(errors, [forall(fails_with(Goal, Expected)), Error == Expected]) :-
+    in_tree(catch(Goal, error(Error, _), true)).
+test(commands_see_the_directory_and_variables, [condition(exists_file('/bin/sh')), Status == 7]) :-
+    setenv('CAPROLOG_TEST', 7),
+    getenv('CAPROLOG_TEST', '7'),
+    in_tree(shell('test -d d/sub && exit $CAPROLOG_TEST', Status)),
+    unsetenv('CAPROLOG_TEST'),
+    \+ getenv('CAPROLOG_TEST', _).
+test(sleep_heeds_a_time_limit, throws(time_limit_exceeded)) :-
+    call_with_time_limit(0.02, sleep(1000)).
+
+:- end_tests(files).
+
+:- begin_tests(dates).
+
+date_of(0, 'UTC', date(1970, 1, 1, 0, 0, 0.0, 0, 'UTC', -)).
+date_of(0, -3600, date(1970, 1, 1, 1, 0, 0.0, -3600, -, -)).
+date_of(-0.25, 0, date(1969, 12, 31, 23, 59, 59.75, 0, -, -)).
+
+test(both_ways, [forall(date_of(Stamp, Zone, Expected)), Date == Expected]) :-
+    stamp_date_time(Stamp, Date, Zone),
+    date_time_stamp(Date, Back),
+    Back =:= Stamp.
+test(fields_carry_over, Stamp == 980737261.5) :-
+    date_time_stamp(date(2000, 14, -3, 25, 61, 1.5, 3600, -, -), Stamp).
+test(formatting, Text == 'Sun Sep  9 01:46:40 2001|09/09/01|01:46:40 AM|252|250000|250|+01:00 CET|%') :-
+    format_time(atom(Text), '%c|%D|%r|%j|%f|%3f|%:z %Z|%%',
+                date(2001, 9, 9, 1, 46, 40.25, -3600, 'CET', false)).
+test(calendar, Weekday-Day == 5-61) :-
+    day_of_the_week(date(2024, 3, 1), Weekday), day_of_the_year(date(2024, 3, 1), Day).
+
+parses('2020-01-02', iso_8601, 1577923200.0).
+parses('2020-01-02T03:04:05.5+01:00', iso_8601, 1577930645.5).
+parses('20200102T030405Z', iso_8601, 1577934245.0).
+parses('2020-W10-3', iso_8601, 1583280000.0).
+parses('2020-045', iso_8601, 1581638400.0).
+parses('Fri, 08 Dec 2006 15:29:44 GMT', rfc_1123, 1165591784.0).
+
+test(parsing, [forall(parses(Text, Format, Stamp)), Found == Format-Stamp]) :-
+    parse_time(Text, F, S), Found = F-S.
+test(no_such_date, fail) :-
+    parse_time('2020-13-45', _).
+
+:- end_tests(dates).
