@@ -1,0 +1,29 @@
+//! Loads any text as a program and runs its `main/0`, with no grants and under limits.
+//! The first byte chooses the dialect. The engine must still work afterwards.
+//!
+//!     cargo +nightly fuzz run consult -- -dict=fuzz/prolog.dict -close_fd_mask=2 -max_total_time=600
+#![no_main]
+
+use std::time::Duration;
+
+use caprolog::{Engine, Term};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut engine = Engine::builder()
+        .iso(bytes.first() == Some(&b' '))
+        .capture_output()
+        .memory_limit(32 << 20)
+        .inference_limit(50_000)
+        .time_limit(Duration::from_secs(1))
+        .build();
+    // Errors are expected. Putting them into words must work too.
+    if let Err(error) = engine.consult_str("fuzz.pl", &String::from_utf8_lossy(bytes)) {
+        std::hint::black_box(error.to_string());
+    }
+    for answer in engine.query(Term::atom("main")).into_iter().flatten().take(5) {
+        std::hint::black_box(answer.map_or_else(|it| it.to_string(), |it| it.to_string()));
+    }
+    engine.take_output();
+    // The program may have filled the memory with clauses, but cannot have made `true` fail.
+    assert!(engine.query(Term::atom("true")).map_or(true, |mut query| query.next().is_some()));
+});
