@@ -15,6 +15,7 @@ mod hashing;
 mod line_io;
 mod lists;
 mod numbers;
+mod operators;
 mod paths;
 mod resources;
 mod sinks;
@@ -25,6 +26,10 @@ mod stream_properties;
 mod streams;
 mod subtext;
 mod system;
+pub(crate) mod term_io;
+mod term_options;
+mod term_output;
+mod term_positions;
 mod terms;
 pub(crate) mod text_args;
 mod text_conversion;
@@ -50,6 +55,7 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     line_io::BUILTINS,
     lists::BUILTINS,
     numbers::BUILTINS,
+    operators::BUILTINS,
     paths::BUILTINS,
     resources::BUILTINS,
     sinks::BUILTINS,
@@ -59,6 +65,8 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     streams::BUILTINS,
     subtext::BUILTINS,
     system::BUILTINS,
+    term_io::BUILTINS,
+    term_output::BUILTINS,
     terms::BUILTINS,
     text_conversion::BUILTINS,
     text_joining::BUILTINS,

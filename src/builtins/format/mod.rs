@@ -12,6 +12,7 @@ use columns::Page;
 use dashu_int::IBig;
 
 use super::sinks::Sink;
+use super::term_output::has_portray_hook;
 use crate::arith::evaluate;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::syntax::{WriteOptions, write_term};
@@ -151,7 +152,7 @@ impl Formatter<'_> {
         match letter {
             'w' => self.write(&WriteOptions::write()),
             'q' => self.write(&WriteOptions::writeq()),
-            'p' if self.has_portray_hook() => self.call_with("print", 1),
+            'p' if has_portray_hook(self.m) => self.call_with("print", 1),
             'p' => self.write(&WriteOptions::writeq()),
             'k' => self.call_with("write_canonical", 1),
             'W' => self.call_with("write_term", 2),
@@ -215,12 +216,6 @@ impl Formatter<'_> {
             self.page.text.push_str(&text);
         }
         Ok(())
-    }
-
-    fn has_portray_hook(&self) -> bool {
-        let portray = self.m.atoms.find("portray").map(|name| Functor::new(name, 1));
-        let hook = portray.and_then(|functor| self.m.program.find(known::USER, functor));
-        hook.is_some_and(|id| self.m.program[id].clause_count() > 0)
     }
 
     fn call_with(&mut self, name: &str, arity: usize) -> Result<()> {
