@@ -1,0 +1,108 @@
+//! The bundled libraries and what each exports, as `build.rs` found them in `prolog/`.
+
+pub(super) struct Library {
+    /// The path under `prolog/`, without `.pl`.
+    pub(super) name: &'static str,
+    pub(super) module: &'static str,
+    pub(super) text: &'static str,
+}
+
+pub(super) struct Export {
+    pub(super) name: &'static str,
+    pub(super) arity: usize,
+    library: usize,
+    /// Whether a call loads the library, or only an import does.
+    pub(super) autoloads: bool,
+}
+
+// Both tables are sorted by name.
+include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
+
+/// Libraries of SWI-Prolog whose predicates need no import here.
+const BUILT_IN: &[&str] = &[
+    "aggregate", "apply_macros", "arithmetic", "backcomp", "between", "charsio", "check",
+    "codesio", "ctypes", "date", "dialect", "dif", "edinburgh", "filesex", "help", "listing",
+    "lists", "make", "operators", "pio", "prolog_code", "prolog_stack", "quintus", "random",
+    "readutil", "shell", "sort", "statistics", "system", "tables", "tabling", "terms", "time",
+    "when", "writef",
+];
+
+/// What is left out: its description, its libraries, and how its predicates' names start.
+const ABSENT: &[(&str, &[&str], &[&str])] = &[
+    ("dicts", &["dicts"], &["dict_", "get_dict", "put_dict", "del_dict", "is_dict"]),
+    (
+        "threads",
+        &["thread_pool", "threadutil"],
+        &["thread_", "mutex_", "message_queue_", "first_solution"],
+    ),
+    ("engines", &[], &["engine_"]),
+    (
+        "network packages",
+        &["http", "socket", "ssl", "uri", "url", "pengines", "redis", "odbc"],
+        &["http_", "tcp_", "udp_", "uri_", "odbc_"],
+    ),
+    ("graphics packages", &["pce", "gui_tracer"], &["pce_", "gtrace", "guitracer"]),
+    ("regular expressions", &["pcre"], &["re_match", "re_replace", "re_split", "re_compile"]),
+    ("solvers but library(clpfd)", &["clpr", "clpq", "clpb", "chr", "simplex"], &[]),
+    ("cryptographic hashes", &["md5", "sha", "crypto"], &["md5_hash", "sha_hash", "crypto_"]),
+    ("quasi quotations", &["quasi_quotations"], &["quasi_quotation", "phrase_from_quasi"]),
+    ("inspection of stack frames", &[], &["prolog_current_frame", "prolog_frame_attribute"]),
+    ("foreign libraries", &["shlib"], &["use_foreign_library", "load_foreign_library"]),
+];
+
+impl Library {
+    pub(super) fn named(name: &str) -> Option<&'static Library> {
+        let name = name.strip_suffix(".pl").unwrap_or(name);
+        let name = name.strip_prefix("clp/").unwrap_or(name);
+        LIBRARIES.binary_search_by_key(&name, |it| it.name).ok().map(|at| &LIBRARIES[at])
+    }
+
+    /// Whether its exports are built-ins that happen to be written in Prolog.
+    pub(super) fn is_system(&self) -> bool {
+        self.name.starts_with("system/")
+    }
+}
+
+impl Export {
+    pub(super) fn library(&self) -> &'static Library {
+        &LIBRARIES[self.library]
+    }
+}
+
+/// The exports of this name and arity, the one to prefer first.
+pub(super) fn exports(name: &str, arity: usize) -> &'static [Export] {
+    let start = EXPORTS.partition_point(|it| (it.name, it.arity) < (name, arity));
+    let count = EXPORTS[start..].iter().take_while(|it| (it.name, it.arity) == (name, arity));
+    &EXPORTS[start..start + count.count()]
+}
+
+pub(super) fn is_built_in_library(name: &str) -> bool {
+    BUILT_IN.contains(&name)
+}
+
+/// The missing feature that a library belongs to.
+pub(super) fn absent_library(name: &str) -> Option<&'static str> {
+    let name = name.strip_prefix("clp/").unwrap_or(name);
+    let package = name.split('/').next().unwrap_or(name);
+    ABSENT.iter().find(|(_, libraries, _)| libraries.contains(&package)).map(|it| it.0)
+}
+
+/// The missing feature that a predicate belongs to.
+pub(super) fn absent_predicate(name: &str) -> Option<&'static str> {
+    ABSENT.iter().find(|(.., starts)| starts.iter().any(|it| name.starts_with(it))).map(|it| it.0)
+}
+
+/// What may stand in `library(Name)`.
+pub(crate) fn library_names() -> impl Iterator<Item = &'static str> {
+    LIBRARIES.iter().filter(|it| !it.is_system()).map(|it| it.name)
+}
+
+/// The name and arity of each predicate that a bundled file exports.
+pub(crate) fn library_exports() -> impl Iterator<Item = (&'static str, usize)> {
+    EXPORTS.iter().map(|it| (it.name, it.arity))
+}
+
+/// Whether this is a built-in that is written in Prolog.
+pub(crate) fn is_system_export(name: &str, arity: usize) -> bool {
+    exports(name, arity).iter().any(|it| it.library().is_system())
+}
