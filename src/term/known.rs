@@ -13,6 +13,7 @@ macro_rules! known_atoms {
 
 known_atoms! {
     NIL "[]" DOT "." CURLY "{}" COMMA "," SEMICOLON ";" BAR "|" ARROW "->" SOFT_ARROW "*->"
+    GRAMMAR "-->" RULE_ARROW "=>" QUERY "?-"
     NECK ":-" COLON ":" CUT "!" NOT "\\+" CARET "^" MINUS "-" PLUS "+" STAR "*" SLASH "/"
     EQUAL "=" LESS "<" GREATER ">" TRUE "true" FALSE "false" FAIL "fail" CALL "call"
     ERROR "error" CONTEXT "context" USER "user" SYSTEM "system" VAR "$VAR" ATT "att"

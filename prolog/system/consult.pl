@@ -1,0 +1,264 @@
+% Loading source files. Rust reads the text and stores the clauses; it hands
+% over, as tasks, whatever has to be run.
+
+:- module('$consult',
+          [ consult/1,
+            '.'/2,
+            ensure_loaded/1,
+            use_module/1,
+            use_module/2,
+            reexport/1,
+            reexport/2,
+            autoload/1,
+            autoload/2,
+            load_files/1,
+            load_files/2,
+            unload_file/1,
+            exists_source/1,
+            '$consult_offered'/1
+          ]).
+
+:- meta_predicate
+    consult(:), '.'(:, +), ensure_loaded(:), use_module(:), use_module(:, +),
+    reexport(:), reexport(:, +), autoload(:), autoload(:, +),
+    load_files(:), load_files(:, +).
+
+%!  consult(:Files) is det.
+%
+%   Loads a file or a list of files, replacing what they defined before.
+%   The extension .pl is optional, a relative name starts from the file that
+%   is being loaded, and `user` reads clauses from the input. Loading goes
+%   on after an error. A list, as in [family], is short for this.
+
+consult(M:Files) :-
+    load(Files, true, import(M, all, false)).
+
+%!  '.'(:File, +Files) is det.
+%
+%   A list as a goal consults its elements.
+
+'.'(M:File, Files) :-
+    load([File|Files], true, import(M, all, false)).
+
+%!  ensure_loaded(:Files) is det.
+%
+%   Like consult/1, but skips a file that has been loaded.
+
+ensure_loaded(Files) :-
+    use_module(Files).
+
+%!  use_module(:Files) is det.
+%!  use_module(:File, +Imports) is det.
+%
+%   Loads a module file or library(Name) once, and imports its exports.
+%   Imports is a list of Name/Arity, Name/Arity as NewName and op(P, T, Name),
+%   or except(List).
+
+use_module(Files) :-
+    use_module(Files, all).
+
+use_module(M:Files, Imports) :-
+    load(Files, not_loaded, import(M, Imports, false)).
+
+%!  reexport(:Files) is det.
+%!  reexport(:File, +Imports) is det.
+%
+%   Like use_module/1,2, and exports again what is imported.
+
+reexport(Files) :-
+    reexport(Files, all).
+
+reexport(M:Files, Imports) :-
+    load(Files, not_loaded, import(M, Imports, true)).
+
+%!  autoload(:File) is det.
+%!  autoload(:File, +Imports) is det.
+%
+%   The same as use_module/1,2.
+
+autoload(File) :-
+    use_module(File).
+
+autoload(File, Imports) :-
+    use_module(File, Imports).
+
+%!  load_files(:Files) is det.
+%!  load_files(:Files, +Options) is det.
+%
+%   Loads files. The options are if(true), if(changed), if(not_loaded),
+%   imports(Imports), reexport(Bool), module(Into), and stream(Stream), which
+%   reads the text from Stream and makes Files only its name.
+
+load_files(Files) :-
+    load_files(Files, []).
+
+load_files(Caller:Files, Options) :-
+    option(if(If), Options, true),
+    option(imports(Imports), Options, all),
+    option(reexport(Reexport), Options, false),
+    option(module(M), Options, Caller),
+    Import = import(M, Imports, Reexport),
+    (   option(stream(Stream), Options)
+    ->  '$run_load'('$begin_stream'(Files, Stream, Import))
+    ;   If == exists, \+ exists_source(Files)
+    ->  true
+    ;   load(Files, If, Import)
+    ).
+
+%!  unload_file(+File) is det.
+%
+%   Removes the clauses that were loaded from File.
+
+unload_file(Spec) :-
+    (   source_file(Spec)
+    ->  '$unload'(Spec)
+    ;   find(Spec, File)
+    ->  '$unload'(File)
+    ;   true
+    ).
+
+%!  exists_source(+Spec) is semidet.
+%
+%   Spec names a file or a library that could be loaded.
+
+exists_source(Spec) :-
+    (   is_bundled(Spec)
+    ->  true
+    ;   find(Spec, _)
+    ).
+
+'$consult_offered'(Ticket) :-
+    '$run_load'('$begin_offered'(Ticket)).
+
+load(Spec, _, _) :-
+    var(Spec),
+    throw(error(instantiation_error, _)).
+load([], _, _) :-
+    !.
+load([Spec|Specs], If, Import) :-
+    !,
+    load(Spec, If, Import),
+    load(Specs, If, Import).
+load(M:Spec, If, import(_, Imports, Reexport)) :-
+    !,
+    load(Spec, If, import(M, Imports, Reexport)).
+load(user, _, Import) :-
+    !,
+    '$run_load'('$begin_stream'(user, user_input, Import)).
+load(library(Name), _, Import) :-
+    '$bundled_library'(Name),
+    !,
+    '$import_library'(Name, Import).
+load(Spec, If, Import) :-
+    must_find(Spec, File),
+    '$run_load'('$begin_file'(File, If, Import)).
+
+is_bundled(Spec) :-
+    nonvar(Spec),
+    Spec = library(Name),
+    '$bundled_library'(Name).
+
+must_find(Spec, File) :-
+    (   find(Spec, File)
+    ->  true
+    ;   throw(error(existence_error(source_sink, Spec), _))
+    ).
+
+find(Spec, File) :-
+    path(Spec, 0, Path),
+    '$find_source'(Path, File),
+    !.
+
+% Alias(Name) stands for Name in each folder of the alias.
+path(Spec, Depth, Path) :-
+    (   compound(Spec),
+        Spec =.. [Alias, Name]
+    ->  Depth < 32,
+        folder(Alias, Folder),
+        Deeper is Depth + 1,
+        path(Folder, Deeper, Base),
+        below(Name, Base, Path)
+    ;   Path = Spec
+    ).
+
+folder(Alias, Folder) :-
+    user:file_search_path(Alias, Folder).
+folder(library, Folder) :-
+    user:library_directory(Folder).
+
+below(Name, Base, Path) :-
+    (   nonvar(Name),
+        Name = Folder/Last
+    ->  Path = Start/Last,
+        below(Folder, Base, Start)
+    ;   Path = Base/Name
+    ).
+
+% Names that start with $ keep the tracer out of the loader, but not out of
+% the directives. Begin fails if there is nothing to read.
+'$run_load'(Begin) :-
+    ignore(setup_call_cleanup(Begin, '$run_tasks', '$end_load')).
+
+'$run_tasks' :-
+    forall('$reloading'(File), forall(system:'$on_reload'(File), true)),
+    repeat,
+    '$next_task'(Task),
+    (   Task == end
+    ->  !
+    ;   '$attempt'(Task),
+        fail
+    ).
+
+'$attempt'(Task) :-
+    catch('$perform'(Task), Ball, '$load_error'(Ball)).
+
+'$perform'(pause).
+'$perform'(directive(Goal, M, Bindings)) :-
+    b_setval('$source_term', (:- Goal)-Bindings),
+    (   nonvar(Goal),
+        Goal = include(Spec)
+    ->  must_find(Spec, File),
+        '$include'(File)
+    ;   call(M:Goal)
+    ->  true
+    ;   print_message(warning, goal_failed(Goal, directive))
+    ).
+'$perform'(initialization(M:Goal)) :-
+    (   call(M:Goal)
+    ->  true
+    ;   print_message(warning, goal_failed(Goal, initialization))
+    ).
+'$perform'(if(Condition, M)) :-
+    (   call(M:Condition)
+    ->  '$take_branch'
+    ).
+'$perform'(expand(Term, M, Bindings)) :-
+    b_setval('$source_term', Term-Bindings),
+    '$expand_source'(Term, M, Terms),
+    '$store_all'(Terms, Bindings).
+'$perform'(message(Topic, Kind, Text)) :-
+    (   user:message_hook(Topic, Kind, ['~w'-[Text]])
+    ->  true
+    ;   '$report_held'
+    ).
+
+'$store_all'([], _).
+'$store_all'([Term|Terms], Bindings) :-
+    \+ ( catch('$store_expanded'(Term, Bindings, Task), Ball,
+               ( '$load_error'(Ball), fail )),
+         once('$attempt'(Task)),
+         fail
+       ),
+    '$store_all'(Terms, Bindings).
+
+% A limit that the caller of consult/1 has set ends the whole load.
+'$load_error'(Ball) :-
+    (   ends_load(Ball)
+    ->  throw(Ball)
+    ;   '$describe_thrown'(Ball, Text),
+        '$print_exception'(Ball, Text)
+    ).
+
+ends_load(time_limit_exceeded).
+ends_load(inference_limit_exceeded).
+ends_load(unwind(_)).

@@ -1,0 +1,171 @@
+% Term and goal expansion, and what a hook may ask about the load.
+
+:- module('$expansion',
+          [ expand_term/2,
+            expand_goal/2,
+            prolog_load_context/2,
+            '$expand_source'/3
+          ]).
+
+%!  expand_term(+Term, -Expanded) is det.
+%
+%   Does to Term what loading does: applies term_expansion/2, translates
+%   grammar rules, and applies goal_expansion/2 to the bodies. The hooks of
+%   the module that is being loaded come first, then those of user and system.
+%   Expanded is a list if a hook gives one.
+
+expand_term(Term, Expanded) :-
+    '$current_source_module'(M),
+    apply_term_hooks(Term, M, Result),
+    (   is_list(Result)
+    ->  expand_clauses(Result, dcg_translate_rule, M, Clauses)
+    ;   expand_clause(Result, dcg_translate_rule, M, Clauses)
+    ),
+    Expanded = Clauses.
+
+'$expand_source'(Term, M, Clauses) :-
+    apply_term_hooks(Term, M, Result),
+    as_list(Result, Terms, []),
+    expand_clauses(Terms, '$dcg_clause', M, Clauses).
+
+apply_term_hooks(Term, M, Result) :-
+    '$expanders'(term_expansion, M, Hooks),
+    through_hooks(Hooks, Term, Result).
+
+through_hooks([], Term, Term).
+through_hooks([Hook|Hooks], Term, Result) :-
+    (   nonvar(Term),
+        Hook:term_expansion(Term, Next)
+    ->  (   is_list(Next)
+        ->  each_through_hooks(Next, Hooks, Result)
+        ;   through_hooks(Hooks, Next, Result)
+        )
+    ;   through_hooks(Hooks, Term, Result)
+    ).
+
+each_through_hooks([], _, []).
+each_through_hooks([Term|Terms], Hooks, Results) :-
+    through_hooks(Hooks, Term, Result),
+    as_list(Result, Results, Rest),
+    each_through_hooks(Terms, Hooks, Rest).
+
+as_list(Term, List, Tail) :-
+    (   Term == []
+    ->  List = Tail
+    ;   is_list(Term)
+    ->  Term = [First|Others],
+        List = [First|Rest],
+        as_list(Others, Rest, Tail)
+    ;   List = [Term|Tail]
+    ).
+
+expand_clauses([], _, _, []).
+expand_clauses([Term|Terms], Translate, M, [Clause|Clauses]) :-
+    expand_clause(Term, Translate, M, Clause),
+    expand_clauses(Terms, Translate, M, Clauses).
+
+expand_clause(Term, Translate, M, Clause) :-
+    (   nonvar(Term),
+        Term = (_ --> _)
+    ->  call(Translate, Term, Plain)
+    ;   Plain = Term
+    ),
+    '$expanders'(goal_expansion, M, Hooks),
+    (   Hooks == []
+    ->  Clause = Plain
+    ;   expand_bodies(Plain, in(M, Hooks, []), Clause)
+    ).
+
+expand_bodies((Head :- Body), In, Clause) =>
+    Clause = (Head :- Expanded),
+    goal(Body, In, Expanded).
+expand_bodies((Head, Guard => Body), In, Clause) =>
+    Clause = (Head, Test => Expanded),
+    goal(Guard, In, Test),
+    goal(Body, In, Expanded).
+expand_bodies((Head => Body), In, Clause) =>
+    Clause = (Head => Expanded),
+    goal(Body, In, Expanded).
+expand_bodies((:- Body), In, Clause) =>
+    Clause = (:- Expanded),
+    goal(Body, In, Expanded).
+expand_bodies(Term, _, Clause) =>
+    Clause = Term.
+
+%!  expand_goal(+Goal, -Expanded) is det.
+%
+%   Applies goal_expansion/2 to Goal and to the goals inside it, until
+%   nothing changes.
+
+expand_goal(Goal, Expanded) :-
+    '$current_source_module'(M),
+    '$expanders'(goal_expansion, M, Hooks),
+    goal(Goal, in(M, Hooks, []), Result),
+    Expanded = Result.
+
+% Done holds the goals that this one came from, so that an expansion may
+% contain the goal itself.
+goal(Goal, In, Expanded) :-
+    In = in(M, Hooks, Done),
+    (   \+ callable(Goal)
+    ->  Expanded = Goal
+    ;   Goal = Other:Inner,
+        atom(Other)
+    ->  Expanded = Other:Result,
+        '$expanders'(goal_expansion, Other, Its),
+        goal(Inner, in(Other, Its, Done), Result)
+    ;   \+ is_among(Done, Goal),
+        rewrite(Hooks, Goal, Next)
+    ->  goal(Next, in(M, Hooks, [Goal|Done]), Expanded)
+    ;   '$meta_arguments'(M:Goal, Specs)
+    ->  Goal =.. [Name|Arguments],
+        arguments(Specs, Arguments, In, Results),
+        Expanded =.. [Name|Results]
+    ;   Expanded = Goal
+    ).
+
+is_among([First|Others], Goal) :-
+    (   First == Goal
+    ->  true
+    ;   is_among(Others, Goal)
+    ).
+
+rewrite([Hook|Hooks], Goal, Next) :-
+    (   Hook:goal_expansion(Goal, Next),
+        Next \== Goal
+    ->  true
+    ;   rewrite(Hooks, Goal, Next)
+    ).
+
+arguments([], [], _, []).
+arguments([Spec|Specs], [Argument|Arguments], In, [Result|Results]) :-
+    argument(Spec, Argument, In, Result),
+    arguments(Specs, Arguments, In, Results).
+
+argument(^, Variable^Goal, In, Result) =>
+    Result = Variable^Expanded,
+    argument(^, Goal, In, Expanded).
+argument(Spec, Goal, In, Result), ( Spec == 0 ; Spec == (^) ) =>
+    goal(Goal, In, Result).
+argument(_, Argument, _, Result) =>
+    Result = Argument.
+
+%!  prolog_load_context(?Key, ?Value) is nondet.
+%
+%   Tells about the load in progress. The keys are module, file, source (the
+%   file that includes it), directory, stream, dialect, reloading, term and
+%   variable_names. Outside a load only module has a value.
+
+prolog_load_context(Key, Value) :-
+    (   '$load_context'(Known)
+    ->  (   nb_current('$source_term', Term-Bindings)
+        ->  Pairs = [term-Term, variable_names-Bindings|Known]
+        ;   Pairs = Known
+        )
+    ;   Pairs = [module-user]
+    ),
+    (   nonvar(Key)
+    ->  memberchk(Key-Found, Pairs),
+        Value = Found
+    ;   member(Key-Value, Pairs)
+    ).

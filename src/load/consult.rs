@@ -1,0 +1,389 @@
+//! The loop that reads a user's source and stores its clauses.
+//!
+//! It runs until something needs Prolog, and hands that to `prolog/system/consult.pl` as a task.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use crate::machine::{Builtin, Machine, State};
+use crate::syntax::{Operators, Read, ReadTerm};
+use crate::term::{Atom, AtomMarks, Cell, Flags, Result, Stored, Terms, Throw, known};
+
+use super::clauses::{Definitions, Remark, Written};
+use super::describe::words;
+use super::diagnostic::{Diagnostic, Place, Severity};
+use super::directives::{self, Conditions};
+use super::expansion::Hooks;
+use super::input::{Input, Reading};
+use super::messages::{self, Progress};
+use super::modules::Import;
+use super::terms::members;
+use super::{files, singletons};
+
+/// The machine looks at its limits and collects between batches of this many clauses.
+const BATCH: usize = 1024;
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("$next_task", &["-Task"], "", |m, a| {
+        let task = with_load(m, Load::next_task)?;
+        Ok(task.is_some_and(|task| m.unify(a[0], task)))
+    }),
+    Builtin::det("$store_expanded", &["+Term", "+Bindings", "-Task"], "", store_expanded),
+    Builtin::det("$report_held", &[], "", |m, _| {
+        let held = current(m).and_then(|load| load.held.take());
+        held.map_or(Ok(()), |it| messages::report_or_halt(m, it)).map(|()| true)
+    }),
+    Builtin::det(
+        "compile_aux_clauses",
+        &[":Clauses"],
+        "Adds Clauses to the file that is being loaded, as a goal expansion may need to.",
+        compile_aux_clauses,
+    ),
+];
+
+/// The loads in progress, innermost last.
+#[derive(Default)]
+pub(super) struct Loads {
+    pub(super) stack: Vec<Load>,
+}
+
+impl State for Loads {
+    fn fork(&self) -> Box<dyn State> {
+        Box::<Loads>::default()
+    }
+
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        for load in &self.stack {
+            load.initializations.iter().for_each(|(goal, _)| marks.cells(goal.cells()));
+            load.notices.iter().for_each(|(topic, _)| marks.cells(topic.cells()));
+        }
+    }
+
+    fn end_query(&mut self) {
+        self.stack.clear();
+    }
+}
+
+/// Which warnings `style_check/1` has turned off.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Leniency {
+    pub(super) singletons: bool,
+    pub(super) discontiguous: bool,
+}
+
+impl State for Leniency {
+    fn fork(&self) -> Box<dyn State> {
+        Box::new(*self)
+    }
+}
+
+/// One file that is being consulted.
+pub(super) struct Load {
+    pub(super) file: Atom,
+    /// The file, then the files that it is including. Empty once it has been read.
+    pub(super) inputs: Vec<Input>,
+    /// Where clauses go.
+    pub(super) module: Atom,
+    pub(super) module_place: Option<Place>,
+    pub(super) import: Import,
+    /// The syntax to go back to after a module file.
+    pub(super) outer_syntax: Option<(Operators, Flags)>,
+    pub(super) outer_leniency: Leniency,
+    pub(super) definitions: Definitions,
+    pub(super) conditions: Conditions,
+    pub(super) initializations: VecDeque<(Stored, Option<Place>)>,
+    /// Where the present task was written.
+    pub(super) place: Option<Place>,
+    pub(super) is_reload: bool,
+    /// Messages on their way to `message_hook/3`, each with the term that the hook gets.
+    notices: VecDeque<(Stored, Diagnostic)>,
+    held: Option<Diagnostic>,
+    started: Instant,
+}
+
+pub(super) fn current(m: &mut Machine) -> Option<&mut Load> {
+    m.state::<Loads>().stack.last_mut()
+}
+
+/// Lends out the innermost load, if there is one. Meanwhile the load around it is current.
+pub(super) fn with_load<T>(
+    m: &mut Machine,
+    work: impl FnOnce(&mut Load, &mut Machine) -> Result<T>,
+) -> Result<Option<T>> {
+    let Some(mut load) = m.state::<Loads>().stack.pop() else { return Ok(None) };
+    let outcome = work(&mut load, m);
+    m.state::<Loads>().stack.push(load);
+    outcome.map(Some)
+}
+
+impl Load {
+    pub(super) fn new(m: &mut Machine, input: Input, import: Import, is_reload: bool) -> Load {
+        Load {
+            file: input.file,
+            inputs: vec![input],
+            module: import.into,
+            module_place: None,
+            import,
+            outer_syntax: None,
+            outer_leniency: *m.state::<Leniency>(),
+            definitions: Definitions::default(),
+            conditions: Conditions::default(),
+            initializations: VecDeque::new(),
+            place: None,
+            is_reload,
+            notices: VecDeque::new(),
+            held: None,
+            started: Instant::now(),
+        }
+    }
+
+    fn next_task(&mut self, m: &mut Machine) -> Result<Cell> {
+        let hooks = Hooks::of(m, self.module);
+        let leniency = *m.state::<Leniency>();
+        self.inputs.iter_mut().for_each(Input::resume);
+        for _ in 0..BATCH {
+            if let Some((topic, diagnostic)) = self.notices.pop_front() {
+                let kind = m.atom(if diagnostic.is_error() { "error" } else { "warning" });
+                let details = [m.load(&topic), kind, m.string(diagnostic.message())];
+                self.held = Some(diagnostic);
+                return Ok(m.compound("message", &details));
+            }
+            let Some(input) = self.inputs.last_mut() else { return Ok(self.next_initialization(m)) };
+            if input.ended {
+                self.end_input(m)?;
+                continue;
+            }
+            let top = m.heap.len();
+            let Reading { read, used, bad_bytes } = input.read(m)?;
+            if let Some(diagnostic) = bad_bytes {
+                let topic = messages::topic(m, "io_warning", 2);
+                self.notify(m, topic, diagnostic)?;
+            }
+            let depth = self.inputs.len() - 1;
+            let task = self.take(m, read, &hooks, leniency)?;
+            self.inputs[depth].pass(m, used);
+            match task {
+                Some(task) => return Ok(task),
+                None => m.heap.truncate(top),
+            }
+        }
+        self.show_progress(m);
+        m.request_attention();
+        Ok(m.atom("pause"))
+    }
+
+    /// Deals with what was read, or makes a task of it.
+    fn take(
+        &mut self,
+        m: &mut Machine,
+        read: Read,
+        hooks: &Hooks,
+        leniency: Leniency,
+    ) -> Result<Option<Cell>> {
+        let depth = self.inputs.len() - 1;
+        let read = match read {
+            Read::Term(read) => read,
+            Read::Error(_) if self.conditions.are_skipping() => return Ok(None),
+            Read::Error(error) => {
+                let diagnostic = Diagnostic::syntax_in(&self.inputs[depth].passage(m), &error);
+                let thrown = m.syntax_error(error.cause);
+                let ball = ball_of(m, thrown)?;
+                return self.notify(m, ball, diagnostic).map(|()| None);
+            }
+            Read::End | Read::NeedMore => {
+                self.inputs[depth].pass_end(m);
+                self.inputs[depth].ended = true;
+                ReadTerm::end_of_file(0)
+            }
+        };
+        let term = m.resolve(read.term);
+        let directive = directive_of(m, term);
+        if directive.is_some() {
+            self.mark_place(m, &read);
+        }
+        let outcome = if let Some(goal) = directive.filter(|&it| Conditions::concern(m, it)) {
+            self.conditions.follow(m, goal, self.module, &self.place)
+        } else if self.conditions.are_skipping() {
+            Ok(None)
+        } else if term == known::END_OF_FILE.cell() {
+            self.inputs[depth].ended = true;
+            Ok((depth == 0 && hooks.want(m, term)).then(|| self.expansion_task(m, &read)))
+        } else {
+            if !leniency.singletons && !read.variables.is_empty() {
+                self.check_variables(m, &read)?;
+            }
+            if hooks.want(m, term) {
+                Ok(Some(self.expansion_task(m, &read)))
+            } else if let Some(goal) = directive {
+                let bindings = bindings(m, &read);
+                self.directive(m, goal, bindings)
+            } else {
+                self.store_read(m, &read).map(|()| None)
+            }
+        };
+        outcome.or_else(|thrown| {
+            let ball = ball_of(m, thrown)?;
+            self.mark_place(m, &read);
+            let diagnostic = Diagnostic::new(Severity::Error, words(m, ball));
+            self.notify(m, ball, diagnostic.at(self.place.clone())).map(|()| None)
+        })
+    }
+
+    fn mark_place(&mut self, m: &Machine, read: &ReadTerm) {
+        self.place = self.inputs.last().map(|input| input.passage(m).place(read.span.clone()));
+    }
+
+    fn check_variables(&mut self, m: &mut Machine, read: &ReadTerm) -> Result<()> {
+        for (message, span) in singletons::check(m, read) {
+            let place = self.inputs.last().map(|input| input.passage(m).place(span));
+            let topic = messages::topic(m, "singletons", 2);
+            self.notify(m, topic, Diagnostic::new(Severity::Warning, message).at(place))?;
+        }
+        Ok(())
+    }
+
+    fn expansion_task(&mut self, m: &mut Machine, read: &ReadTerm) -> Cell {
+        self.mark_place(m, read);
+        let details = [read.term, self.module.cell(), bindings(m, read)];
+        m.compound("expand", &details)
+    }
+
+    fn directive(&mut self, m: &mut Machine, goal: Cell, bindings: Cell) -> Result<Option<Cell>> {
+        self.definitions.seal(m)?;
+        messages::show_progress(m, None);
+        if directives::obey(m, self, goal)? {
+            return Ok(None);
+        }
+        Ok(Some(m.compound("directive", &[goal, self.module.cell(), bindings])))
+    }
+
+    fn store_read(&mut self, m: &mut Machine, read: &ReadTerm) -> Result<()> {
+        let Some(input) = self.inputs.last() else { return Ok(()) };
+        let variables: smallvec::SmallVec<[_; 16]> =
+            read.variables.iter().map(|it| (it.cell, it.name.as_str())).collect();
+        let line = input.passage(m).line_at(read.span.start);
+        let written = Written { file: input.file, line, variables: &variables };
+        if let Some(remark) = self.definitions.add(m, read.term, self.module, &written)? {
+            self.mark_place(m, read);
+            self.remark(m, remark)?;
+        }
+        Ok(())
+    }
+
+    /// Where the clauses that the present task makes count as written.
+    fn written<'a>(&self, variables: &'a [(Cell, &'a str)]) -> Written<'a> {
+        let file = self.inputs.last().map_or(self.file, |input| input.file);
+        Written { file, line: self.place.as_ref().map_or(1, |place| place.line), variables }
+    }
+
+    fn remark(&mut self, m: &mut Machine, remark: Remark) -> Result<()> {
+        let (topic, message) = match remark {
+            Remark::Discontiguous(_) if m.state::<Leniency>().discontiguous => return Ok(()),
+            Remark::Discontiguous(message) => (messages::topic(m, "discontiguous", 3), message),
+            Remark::Redefined(message) => (messages::topic(m, "redefine_procedure", 2), message),
+        };
+        self.notify(m, topic, Diagnostic::new(Severity::Warning, message).at(self.place.clone()))
+    }
+
+    pub(super) fn notify(&mut self, m: &mut Machine, topic: Cell, it: Diagnostic) -> Result<()> {
+        if messages::is_hooked(m) {
+            self.notices.push_back((m.save_plain(topic), it));
+            return Ok(());
+        }
+        messages::report_or_halt(m, it)
+    }
+
+    fn end_input(&mut self, m: &mut Machine) -> Result<()> {
+        if self.inputs.len() > 1 {
+            self.inputs.pop().into_iter().for_each(|input| files::close(m, &input));
+            return Ok(());
+        }
+        for place in self.conditions.take_unclosed() {
+            let message = "this :- if has no :- endif".into();
+            let topic = messages::topic(m, "unterminated_conditional", 0);
+            self.notify(m, topic, Diagnostic::new(Severity::Error, message).at(place))?;
+        }
+        files::finish(m, self)
+    }
+
+    fn next_initialization(&mut self, m: &mut Machine) -> Cell {
+        let Some((goal, place)) = self.initializations.pop_front() else { return m.atom("end") };
+        self.place = place;
+        let goal = m.load(&goal);
+        m.compound("initialization", &[goal])
+    }
+
+    fn show_progress(&self, m: &mut Machine) {
+        let Some(input) = self.inputs.last() else { return };
+        let (file, done) = (m.atoms.shared_name(input.file), input.position(m).bytes as u64);
+        let elapsed = self.started.elapsed();
+        messages::show_progress(m, Some(Progress { file: &file, done, total: input.size, elapsed }));
+    }
+}
+
+pub(super) fn directive_of(m: &Machine, term: Cell) -> Option<Cell> {
+    m.unpack(term, known::NECK).or_else(|| m.unpack(term, known::QUERY)).map(|[goal]| goal)
+}
+
+/// The exception term of an error. A limit or a stop is passed on.
+pub(super) fn ball_of(m: &mut Machine, thrown: Throw) -> Result<Cell> {
+    match thrown {
+        Throw::Ball(ball) => Ok(ball),
+        Throw::Error(formal) => {
+            let context = m.new_var();
+            Ok(m.structure(known::ERROR, &[formal, context]))
+        }
+        _ => Err(thrown),
+    }
+}
+
+/// The list of `Name = Variable`.
+fn bindings(m: &mut Machine, read: &ReadTerm) -> Cell {
+    let binding = |it: &crate::syntax::Variable| {
+        let name = m.atom(&it.name);
+        m.structure(known::EQUAL, &[name, it.cell])
+    };
+    let bindings: Vec<Cell> = read.variables.iter().map(binding).collect();
+    m.list(&bindings)
+}
+
+/// Takes one result of expansion. The task is `pause` unless it is a directive to run.
+fn store_expanded(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let term = m.expect_nonvar(a[0])?;
+    let named = m.expect_list(a[1])?.into_iter().filter_map(|binding| {
+        let [name, variable] = m.unpack(binding, known::EQUAL)?;
+        Some((variable, m.atoms.shared_name(name.as_atom()?)))
+    });
+    let named: Vec<_> = named.collect();
+    let variables: Vec<(Cell, &str)> = named.iter().map(|(cell, name)| (*cell, &**name)).collect();
+    let task = with_load(m, |load, m| {
+        if let Some(goal) = directive_of(m, term) {
+            return load.directive(m, goal, a[1]);
+        } else if term == known::END_OF_FILE.cell() {
+            load.inputs.last_mut().into_iter().for_each(|input| input.ended = true);
+        } else {
+            let written = load.written(&variables);
+            if let Some(remark) = load.definitions.add(m, term, load.module, &written)? {
+                load.remark(m, remark)?;
+            }
+        }
+        Ok(None)
+    })?;
+    let task = task.flatten().unwrap_or_else(|| m.atom("pause"));
+    Ok(m.unify(a[2], task))
+}
+
+fn compile_aux_clauses(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (clauses, _) = m.strip_module(a[0], known::USER);
+    let stored = with_load(m, |load, m| {
+        let written = load.written(&[]);
+        for (clause, module) in members(m, clauses, load.module)? {
+            match directive_of(m, clause) {
+                Some(goal) => super::library::declare(m, goal, module)?,
+                None => load.definitions.add_aside(m, clause, module, &written)?,
+            }
+        }
+        Ok(())
+    })?;
+    stored.map(|()| true).ok_or_else(|| directives::not_loading(m, "compile_aux_clauses"))
+}

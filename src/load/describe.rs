@@ -1,0 +1,251 @@
+//! Exceptions in words.
+
+use crate::compile::{Origin, PredId};
+use crate::machine::Machine;
+use crate::term::{Cell, Functor, Tag, Terms, known};
+
+use super::diagnostic::shortened;
+use super::terms::{indicator, name_and_args, show, show_predicate, unpack_named};
+use super::{files, index, suggest};
+
+const MOST_PLACES: usize = 3;
+
+/// The exception that was thrown last, in words, with the program's clauses that were running.
+pub(crate) fn describe(m: &mut Machine, ball: Cell) -> String {
+    let mut text = words(m, ball);
+    let is_own = |(id, _): &(PredId, Option<Origin>)| {
+        let predicate = &m.program[*id];
+        !m.program.is_library(predicate.module)
+            && predicate.module != known::SYSTEM
+            && !m.name(predicate.functor.name()).starts_with('$')
+    };
+    let mut places: Vec<String> = Vec::new();
+    for (id, origin) in m.error_places().into_iter().filter(is_own) {
+        let mut place = show_predicate(m, m.program[id].module, m.program[id].functor);
+        if let Some(Origin { file, line, .. }) = origin {
+            place += &format!(" at {}:{line}", shortened(m.name(file)));
+        }
+        if !places.contains(&place) {
+            places.push(place);
+        }
+    }
+    for (depth, place) in places.iter().take(MOST_PLACES).enumerate() {
+        text += &format!("\n{} {place}", if depth == 0 { "in" } else { "called from" });
+    }
+    if is_out_of_memory(m, ball) && !places.is_empty() {
+        text += "\nhint: look there for a recursion that never ends";
+    }
+    text
+}
+
+fn is_out_of_memory(m: &Machine, ball: Cell) -> bool {
+    let formal = m.unpack(ball, known::ERROR).map(|[formal, _]| formal);
+    let resource = formal.and_then(|it| unpack_named(m, it, "resource_error"));
+    resource.is_some_and(|[it]| m.atom_or_string(it) == Some("memory"))
+}
+
+/// Any exception in words. Lines after the first are hints.
+pub(super) fn words(m: &mut Machine, ball: Cell) -> String {
+    let Some([formal, context]) = m.unpack(ball, known::ERROR) else {
+        return match m.functor(m.resolve(ball)).map(|it| m.name(it.name())) {
+            Some("time_limit_exceeded") => "the time limit was exceeded".into(),
+            Some("inference_limit_exceeded") => "the inference limit was exceeded".into(),
+            _ => format!("unhandled exception: {}", show(m, ball)),
+        };
+    };
+    let text = formal_words(m, formal).unwrap_or_else(|| format!("unknown error: {}", show(m, formal)));
+    let (first, hints) = text.split_at(text.find('\n').unwrap_or(text.len()));
+    let (mut culprit, mut detail) = (String::new(), String::new());
+    if let Some([predicate, message]) = m.unpack(context, known::CONTEXT) {
+        if !first.starts_with("unknown procedure") {
+            culprit = culprit_words(m, predicate).unwrap_or_default();
+        }
+        if !message.is_var() && m.atom_or_string(message) != Some("") {
+            detail = format!(" ({})", plain(m, message));
+        }
+    } else if let Some([file, line, column, _]) = unpack_named(m, context, "file") {
+        culprit = format!("{}:{}:{}: ", shortened(&plain(m, file)), show(m, line), show(m, column));
+    } else if let Some([_, line, ..]) = unpack_named::<4>(m, context, "stream") {
+        detail = format!(" (on line {})", show(m, line));
+    } else if let Some([source, _]) = unpack_named(m, context, "string") {
+        detail = format!(" (in {})", show(m, source));
+    } else if !context.is_var() {
+        detail = format!(" ({})", plain(m, context));
+    }
+    format!("{culprit}{first}{detail}{hints}")
+}
+
+fn culprit_words(m: &mut Machine, predicate: Cell) -> Option<String> {
+    let (module, functor) = indicator(m, predicate, known::USER).ok()?;
+    let module = if m.program.is_library(module) { known::SYSTEM } else { module };
+    let is_internal = m.name(functor.name()).starts_with('$');
+    (!is_internal).then(|| format!("{}: ", show_predicate(m, module, functor)))
+}
+
+/// Text without quotes, and any other term as it is written.
+fn plain(m: &Machine, term: Cell) -> String {
+    m.atom_or_string(term).map_or_else(|| show(m, term), str::to_owned)
+}
+
+/// A name such as `static_procedure` as words.
+fn spaced(m: &Machine, term: Cell) -> String {
+    m.atom_or_string(term).map_or_else(|| show(m, term), |name| name.replace('_', " "))
+}
+
+fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
+    let (name, args) = name_and_args(m, formal)?;
+    let word = args.first().map(|&it| plain(m, it)).unwrap_or_default();
+    Some(match (&*name, &args[..]) {
+        ("instantiation_error", []) => "arguments are not sufficiently instantiated".into(),
+        ("uninstantiation_error", &[found]) => {
+            format!("expected an unbound variable, found {}", found_words(m, found))
+        }
+        ("type_error", &[_, found]) if word == "evaluable" => evaluable_words(m, found),
+        ("type_error" | "domain_error", &[expected, found]) => format!(
+            "{}: expected {}, found {}",
+            name.replace('_', " "),
+            expected_words(m, expected),
+            if &*name == "type_error" { found_words(m, found) } else { show(m, found) }
+        ),
+        ("existence_error", &[kind, culprit]) => match &*word {
+            "procedure" => procedure_words(m, culprit),
+            "source_sink" => source_words(m, culprit),
+            "matching_rule" => format!("no => rule matches {}", show(m, culprit)),
+            _ => format!("{} {} does not exist", spaced(m, kind), show(m, culprit)),
+        },
+        ("existence_error", &[kind, culprit, owner]) => {
+            format!("{} {} does not exist in {}", spaced(m, kind), show(m, culprit), show(m, owner))
+        }
+        ("permission_error", &[action, kind, culprit]) => permission_words(m, action, kind, culprit),
+        ("representation_error", &[limit]) => {
+            format!("cannot represent the value: it is beyond the limit on {}", spaced(m, limit))
+        }
+        ("evaluation_error", &[cause]) => match &*word {
+            "zero_divisor" => "division by zero".into(),
+            "undefined" => "the result of the arithmetic is undefined".into(),
+            _ => format!("arithmetic error: {}", spaced(m, cause)),
+        },
+        ("resource_error", _) if word == "memory" => {
+            let megabytes = m.memory_limit as f64 / f64::from(1 << 20);
+            format!("out of memory: the stack and data exceed the limit of {megabytes:.0} MB")
+        }
+        ("resource_error", &[resource]) => format!("not enough resources: {}", spaced(m, resource)),
+        ("syntax_error", &[cause]) => format!("syntax error: {}", spaced(m, cause)),
+        ("io_error", &[action, stream]) => {
+            format!("cannot {} {}", spaced(m, action), shortened(&plain(m, stream)))
+        }
+        ("system_error", []) => "system error".into(),
+        ("system_error", [_]) => format!("system error: {word}"),
+        ("format", [_]) => word,
+        ("format", &[_, values]) => format!("{word} {}", show(m, values)),
+        ("format_argument_type", &[_, found]) => {
+            format!("~{word} cannot print {}", found_words(m, found))
+        }
+        ("assertion_failed", &[goal]) => {
+            format!("assertion failed: {}", show(m, m.strip_module(goal, known::USER).0))
+        }
+        ("occurs_check", &[variable, term]) => {
+            format!("unifying {} with {} would make a cyclic term", show(m, variable), show(m, term))
+        }
+        ("conditional_compilation_error", &[_, name]) => format!(":- {} without :- if", plain(m, name)),
+        _ => return None,
+    })
+}
+
+fn expected_words(m: &Machine, expected: Cell) -> String {
+    let Some(name) = m.atom_or_string(expected) else { return show(m, expected) };
+    let phrase = match name {
+        "not_less_than_zero" | "nonneg" => "an integer that is not negative",
+        "atomic" => "an atomic term",
+        "callable" => "a callable term",
+        "compound" => "a compound term",
+        "acyclic_term" => "a term without cycles",
+        "bool" | "boolean" => "true or false",
+        "text" => "text",
+        "pair" => "a pair Key-Value",
+        "predicate_indicator" => "a predicate indicator Name/Arity",
+        "source_sink" => "a file name",
+        "in_character" => "a character or end_of_file",
+        "in_byte" => "a byte or -1",
+        "order" => "one of <, = and >",
+        "flag_value" => "a value that the flag can have",
+        _ if name.starts_with(['a', 'e', 'i', 'o']) => return format!("an {}", spaced(m, expected)),
+        _ => return format!("a {}", spaced(m, expected)),
+    };
+    phrase.into()
+}
+
+fn found_words(m: &Machine, found: Cell) -> String {
+    let kind = match found.tag() {
+        Tag::Ref | Tag::AttVar => return "an unbound variable".into(),
+        Tag::List => return show(m, found),
+        Tag::Atom if found == Cell::NIL => "the empty list",
+        Tag::Atom => "an atom",
+        Tag::Int | Tag::Big => "an integer",
+        Tag::Float => "a float",
+        Tag::Ratio => "a rational",
+        Tag::String => "a string",
+        _ => "a compound",
+    };
+    format!("{} ({kind})", show(m, found))
+}
+
+fn evaluable_words(m: &mut Machine, found: Cell) -> String {
+    let Ok((_, functor)) = indicator(m, found, known::USER) else {
+        return format!("{} is not an arithmetic expression", found_words(m, found));
+    };
+    let mut text = format!("{} is not an arithmetic function", show_predicate(m, known::USER, functor));
+    if m.program.visible(known::USER, Functor::new(functor.name(), functor.arity() + 1)).is_some() {
+        text += "\nhint: a predicate gives no value; call it first, with a variable for the result";
+    }
+    text
+}
+
+fn procedure_words(m: &mut Machine, culprit: Cell) -> String {
+    match indicator(m, culprit, known::USER) {
+        Ok((module, functor)) => {
+            let shown = show_predicate(m, module, functor);
+            format!("unknown procedure {shown}{}", suggest::hints(m, module, functor))
+        }
+        Err(_) => format!("unknown procedure {}", show(m, culprit)),
+    }
+}
+
+fn source_words(m: &mut Machine, culprit: Cell) -> String {
+    let library = unpack_named(m, culprit, "library");
+    let Some(name) = library.and_then(|[name]| files::path_text(m, name).ok()) else {
+        return format!("file {} does not exist", shortened(&plain(m, culprit)));
+    };
+    match index::absent_library(&name) {
+        Some(feature) => format!("library({name}) is not available: caprolog has no {feature}"),
+        None => format!("library({name}) does not exist{}", suggest::library_hint(&name)),
+    }
+}
+
+fn permission_words(m: &Machine, action: Cell, kind: Cell, culprit: Cell) -> String {
+    let (action, kind, shown) = (spaced(m, action), spaced(m, kind), show(m, culprit));
+    let named = m.unpack(m.strip_module(culprit, known::USER).0, known::SLASH);
+    let functor = named.and_then(|[name, arity]| {
+        let arity = usize::try_from(arity.as_small()?).ok().filter(|&it| it <= Functor::MAX_ARITY)?;
+        Some(Functor::new(name.as_atom()?, arity))
+    });
+    let own = functor.and_then(|it| m.program.find(known::USER, it));
+    match (&*action, &*kind) {
+        ("modify", "static procedure") if functor == Some(known::AND) => {
+            format!("no permission to define {shown}\nhint: is there a full stop in place of a comma?")
+        }
+        ("modify", "static procedure") if own.is_some_and(|id| m.program[id].clause_count() > 0) => {
+            format!(
+                "no permission to modify static procedure {shown}\n\
+                 hint: declare :- dynamic {shown}. before its clauses"
+            )
+        }
+        ("input" | "output", "stream" | "binary stream" | "text stream") => {
+            let verb = if action == "input" { "read from" } else { "write to" };
+            format!("no permission to {verb} {kind} {shown}")
+        }
+        ("input", "past end of stream") => format!("no permission to read past the end of {shown}"),
+        (_, "source sink") => format!("no permission to {action} file {shown}"),
+        _ => format!("no permission to {action} {kind} {shown}"),
+    }
+}

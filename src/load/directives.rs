@@ -1,0 +1,269 @@
+//! The directives that steer a load, and the predicates that ask about it.
+
+use crate::machine::{Builtin, Flow, Machine, State};
+use crate::stream::Encoding;
+use crate::term::{Atom, AtomMarks, Cell, Result, Stored, Terms, Throw, known};
+
+use super::consult::{Leniency, Load, Loads, current};
+use super::diagnostic::Place;
+use super::terms::{members, name_and_args, unpack_named};
+use super::{files, modules};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::control(
+        "initialization",
+        &[":Goal"],
+        "Runs Goal once the file that is being loaded has been read.",
+        |m, a| initialization(m, a[0], "after_load"),
+    ),
+    Builtin::control(
+        "initialization",
+        &[":Goal", "+When"],
+        "Runs Goal now, after_load, or as main: after all loading, and then the program halts.",
+        |m, a| {
+            let when = m.expect_atom(a[1])?;
+            initialization(m, a[0], &m.atoms.shared_name(when))
+        },
+    ),
+    Builtin::det(
+        "encoding",
+        &["+Encoding"],
+        "Reads the rest of the source as utf8, iso_latin_1, ascii, utf16le or utf16be.",
+        encoding,
+    ),
+    Builtin::det(
+        "style_check",
+        &["+Spec"],
+        "Turns a warning on (+Name) or off (-Name), or asks (?(Name)): singleton or discontiguous. \
+         In a file, it holds to the end of that file.",
+        style_check,
+    ),
+    Builtin::det(
+        "expects_dialect",
+        &["+Dialect"],
+        "Accepted for compatibility; it changes nothing.",
+        |m, a| m.expect_atom(a[0]).map(|_| true),
+    ),
+    Builtin::det(
+        "source_location",
+        &["-File", "-Line"],
+        "The term that is being loaded starts at this place. Fails outside a load.",
+        source_location,
+    ),
+    Builtin::det("$load_context", &["-Pairs"], "", load_context),
+    Builtin::det("$take_branch", &[], "", |m, _| {
+        current(m).into_iter().for_each(|load| load.conditions.take_branch());
+        Ok(true)
+    }),
+    Builtin::det("$current_source_module", &["-Module"], "", |m, a| {
+        let module = current(m).map_or(known::USER, |load| load.module);
+        Ok(m.unify(a[0], module.cell()))
+    }),
+    Builtin::det("$set_source_module", &["+Module"], "", |m, a| {
+        let module = m.expect_atom(a[0])?;
+        m.atoms.pin(module);
+        current(m).into_iter().for_each(|load| load.module = module);
+        Ok(true)
+    }),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Branch {
+    Taken,
+    /// No condition has held yet.
+    Awaited,
+    Passed,
+}
+
+/// The `:- if` directives that are open.
+#[derive(Default)]
+pub(super) struct Conditions(Vec<(Branch, Option<Place>)>);
+
+impl Conditions {
+    pub(super) fn are_skipping(&self) -> bool {
+        self.0.last().is_some_and(|it| it.0 != Branch::Taken)
+    }
+
+    pub(super) fn concern(m: &Machine, goal: Cell) -> bool {
+        let name = m.functor(goal).map(|it| (m.name(it.name()), it.arity()));
+        matches!(name, Some(("if" | "elif", 1) | ("else" | "endif", 0)))
+    }
+
+    /// Follows `if`, `elif`, `else` or `endif`. A condition to try is returned as a task.
+    pub(super) fn follow(
+        &mut self,
+        m: &mut Machine,
+        goal: Cell,
+        module: Atom,
+        place: &Option<Place>,
+    ) -> Result<Option<Cell>> {
+        let Some((name, args)) = name_and_args(m, goal) else { return Ok(None) };
+        if &*name == "if" {
+            let branch = if self.are_skipping() { Branch::Passed } else { Branch::Awaited };
+            self.0.push((branch, place.clone()));
+        }
+        let Some((branch, _)) = self.0.last_mut() else {
+            let details = [m.atom("no_if"), m.atom(&name)];
+            return Err(Throw::Error(m.compound("conditional_compilation_error", &details)));
+        };
+        match (&*name, *branch) {
+            ("endif", _) => drop(self.0.pop()),
+            ("else", Branch::Awaited) => *branch = Branch::Taken,
+            (_, Branch::Awaited) => return Ok(Some(m.compound("if", &[args[0], module.cell()]))),
+            _ => *branch = Branch::Passed,
+        }
+        Ok(None)
+    }
+
+    fn take_branch(&mut self) {
+        self.0.last_mut().into_iter().for_each(|it| it.0 = Branch::Taken);
+    }
+
+    pub(super) fn take_unclosed(&mut self) -> Vec<Option<Place>> {
+        self.0.drain(..).map(|it| it.1).collect()
+    }
+}
+
+/// Carries out a directive that changes the load itself; `false` if it is to be run as a goal.
+pub(super) fn obey(m: &mut Machine, load: &mut Load, goal: Cell) -> Result<bool> {
+    let (bare, module) = m.strip_module(goal, load.module);
+    let Some((name, args)) = name_and_args(m, bare) else { return Ok(false) };
+    match (&*name, &args[..]) {
+        ("module", &[name, exports] | &[name, exports, _]) => {
+            files::begin_module(m, load, name, exports)?;
+            Ok(true)
+        }
+        ("autoload_only", [_]) => Ok(true),
+        ("op", &[priority, kind, names]) => {
+            keep_global_operators(m, load, [priority, kind, names], module);
+            Ok(false)
+        }
+        _ => Ok(false),
+    }
+}
+
+/// An operator that a module file declares for `user` outlives the file.
+fn keep_global_operators(m: &mut Machine, load: &mut Load, op: [Cell; 3], module: Atom) {
+    // Running the directive reports any error.
+    let operators = modules::operators(m, op, module).unwrap_or_default();
+    let (loads, store) = m.state_and_store::<Loads>();
+    let saved = loads.stack.iter_mut().chain([load]).filter_map(|it| it.outer_syntax.as_mut());
+    for (table, _) in saved {
+        for (operator, _) in operators.iter().filter(|it| it.1 == known::USER) {
+            table.define(&mut store.atoms, operator.priority, operator.kind, operator.name);
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+struct MainGoal(Option<Stored>);
+
+impl State for MainGoal {
+    fn fork(&self) -> Box<dyn State> {
+        Box::new(self.clone())
+    }
+
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.0.iter().for_each(|goal| marks.cells(goal.cells()));
+    }
+}
+
+/// The goal that runs what `initialization(Goal, main)` asked for.
+pub(crate) fn take_main_goal(m: &mut Machine) -> Option<Cell> {
+    let goal = m.state::<MainGoal>().0.take()?;
+    Some(m.load(&goal))
+}
+
+fn initialization(m: &mut Machine, goal: Cell, when: &str) -> Result<Flow> {
+    let (goal, module) = m.strip_module(goal, m.module());
+    m.expect_callable(goal)?;
+    let goal = m.structure(known::COLON, &[module.cell(), goal]);
+    let stored = m.save_plain(goal);
+    match (when, current(m)) {
+        ("main", _) => m.state::<MainGoal>().0 = Some(stored),
+        ("after_load" | "program", Some(load)) if !load.inputs.is_empty() => {
+            load.initializations.push_back((stored, load.place.clone()));
+        }
+        ("now" | "after_load" | "program", _) => return Ok(Flow::Call(goal)),
+        // There are no saved states.
+        ("restore" | "restore_state" | "prepare_state", _) => {}
+        _ => {
+            let culprit = m.atom(when);
+            return Err(m.domain_error("initialization_type", culprit));
+        }
+    }
+    Ok(Flow::True)
+}
+
+pub(super) fn not_loading(m: &mut Machine, name: &str) -> Throw {
+    let culprit = m.atom(name);
+    let error = m.permission_error("call", "directive", culprit);
+    m.explained(error, "it works only in a file that is being loaded")
+}
+
+fn encoding(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let name = m.expect_atom(a[0])?;
+    let encoding = Encoding::from_name(m.name(name));
+    let encoding = encoding.ok_or_else(|| m.domain_error("encoding", a[0]))?;
+    let input = current(m).and_then(|load| load.inputs.last()).map(|it| (it.stream, it.file));
+    let (stream, file) = input.ok_or_else(|| not_loading(m, "encoding"))?;
+    // Text that the host gave as a string has been decoded already.
+    if !files::is_host_text(m, file) {
+        m.streams.get_mut(stream).into_iter().for_each(|it| it.set_encoding(encoding));
+    }
+    Ok(true)
+}
+
+fn style_check(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    for (spec, _) in members(m, a[0], known::USER)? {
+        let signed = |sign| Some((sign, unpack_named::<1>(m, spec, sign)?[0]));
+        let Some((sign, name)) = ["+", "-", "?"].into_iter().find_map(signed) else {
+            return Err(m.type_error("style_spec", spec));
+        };
+        let name = m.expect_atom(name)?;
+        let (leniency, store) = m.state_and_store::<Leniency>();
+        let is_off = match store.name(name) {
+            "singleton" => &mut leniency.singletons,
+            "discontiguous" => &mut leniency.discontiguous,
+            "no_effect" | "var_branches" | "charset" | "atom" | "string" | "dollar" => &mut true,
+            _ => return Err(store.domain_error("style_name", name.cell())),
+        };
+        match sign {
+            "?" if *is_off => return Ok(false),
+            "?" => {}
+            _ => *is_off = sign == "-",
+        }
+    }
+    Ok(true)
+}
+
+fn source_location(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let place = |load: &mut Load| Some((load.inputs.last()?.file, load.place.as_ref()?.line));
+    let Some((file, line)) = current(m).and_then(place) else { return Ok(false) };
+    Ok(m.unify(a[0], file.cell()) && m.unify(a[1], Cell::count(line)))
+}
+
+/// The `Key-Value` pairs of `prolog_load_context/2` that Rust knows. Fails outside a load.
+fn load_context(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let Some(load) = current(m) else { return Ok(false) };
+    let (source, module, is_reload) = (load.file, load.module, load.is_reload);
+    let input = load.inputs.last().map(|input| (input.file, input.stream));
+    let file = input.map_or(source, |it| it.0);
+    let directory = files::directory(m, file);
+    let mut facts = vec![
+        ("module", module.cell()),
+        ("file", file.cell()),
+        ("source", source.cell()),
+        ("directory", m.atom(&directory.to_string_lossy())),
+        ("dialect", m.atom("swi")),
+        ("reloading", if is_reload { known::TRUE } else { known::FALSE }.cell()),
+    ];
+    facts.extend(input.map(|(_, stream)| ("stream", m.stream_term(stream))));
+    let pair = |(key, value)| {
+        let key = m.atom(key);
+        m.pair(key, value)
+    };
+    let pairs: Vec<Cell> = facts.into_iter().map(pair).collect();
+    let pairs = m.list(&pairs);
+    Ok(m.unify(a[0], pairs))
+}

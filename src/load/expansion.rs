@@ -1,0 +1,94 @@
+//! Decides which terms a user's expansion could change, so that the others stay in Rust.
+
+use hashbrown::HashSet;
+
+use crate::compile::PredId;
+use crate::machine::{Builtin, Machine};
+use crate::term::{Atom, Cell, Functor, Terms, known};
+
+pub(super) const BUILTINS: &[Builtin] =
+    &[Builtin::det("$expanders", &["+Hook", "+Module", "-Modules"], "", |m, a| {
+        let (hook, module) = (m.expect_atom(a[0])?, m.expect_atom(a[1])?);
+        let modules: Vec<Cell> = hooks(m, hook, module).map(|it| it.0.cell()).collect();
+        let modules = m.list(&modules);
+        Ok(m.unify(a[2], modules))
+    })];
+
+/// The definitions of a hook that apply in `module`, in the order that they are tried.
+fn hooks(m: &Machine, name: Atom, module: Atom) -> impl Iterator<Item = (Atom, PredId)> {
+    let own = Some(module).filter(|&it| it != known::USER && it != known::SYSTEM);
+    own.into_iter().chain([known::USER, known::SYSTEM]).filter_map(move |module| {
+        let id = m.program.find(module, Functor::new(name, 2))?;
+        let id = m.program[id].imported().unwrap_or(id);
+        (m.program[id].clause_count() > 0).then_some((module, id))
+    })
+}
+
+/// What the first arguments of a hook's clauses can match.
+#[derive(Default)]
+struct Patterns {
+    anything: bool,
+    functors: HashSet<Functor>,
+    names: HashSet<Atom>,
+}
+
+impl Patterns {
+    fn of(m: &Machine, hook: &str, module: Atom) -> Patterns {
+        let mut patterns = Patterns::default();
+        let definitions = m.atoms.find(hook).into_iter().flat_map(|name| hooks(m, name, module));
+        for clause in definitions.flat_map(|(_, id)| m.program[id].clauses()) {
+            match clause.term.functor(clause.term.arg(clause.head(), 0)) {
+                Some(functor) => drop(patterns.functors.insert(functor)),
+                None => patterns.anything = true,
+            }
+        }
+        patterns.names = patterns.functors.iter().map(|it| it.name()).collect();
+        patterns
+    }
+
+    fn match_top(&self, m: &Machine, term: Cell) -> bool {
+        let is_listed = || m.functor(term).is_some_and(|it| self.functors.contains(&it));
+        self.anything || !self.functors.is_empty() && is_listed()
+    }
+
+    /// A grammar body's goals gain arguments, and so do closures, so only names are compared.
+    fn match_inside(&self, m: &Machine, term: Cell) -> bool {
+        if self.anything || self.functors.is_empty() {
+            return self.anything;
+        }
+        let mut pending = vec![term];
+        while let Some(term) = pending.pop() {
+            let term = m.resolve(term);
+            if m.functor(term).is_some_and(|it| self.names.contains(&it.name())) {
+                return true;
+            }
+            pending.extend(m.args(term));
+        }
+        false
+    }
+}
+
+pub(super) struct Hooks {
+    terms: Patterns,
+    goals: Patterns,
+}
+
+impl Hooks {
+    pub(super) fn of(m: &Machine, module: Atom) -> Hooks {
+        let [terms, goals] = ["term_expansion", "goal_expansion"].map(|it| Patterns::of(m, it, module));
+        Hooks { terms, goals }
+    }
+
+    /// Whether a term that has just been read, and so is a tree, should be offered to the hooks.
+    #[inline]
+    pub(super) fn want(&self, m: &Machine, term: Cell) -> bool {
+        if self.terms.match_top(m, term) {
+            return true;
+        }
+        let has_goals = || {
+            let necks = [known::NECK, known::GRAMMAR, known::RULE_ARROW, known::QUERY];
+            m.functor(term).is_some_and(|it| necks.contains(&it.name()))
+        };
+        has_goals() && self.goals.match_inside(m, term)
+    }
+}

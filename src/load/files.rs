@@ -1,0 +1,382 @@
+//! Source files: finding them, opening and finishing a load, and what each has defined.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use hashbrown::HashSet;
+
+use crate::compile::PredId;
+use crate::machine::{Access, Builtin, Flow, Machine, State};
+use crate::stream::{Mode, Options};
+use crate::term::{Atom, Cell, Flags, Result, Terms, Throw, known};
+
+use super::consult::{Leniency, Load, Loads, current, with_load};
+use super::diagnostic::{Diagnostic, Severity, shortened};
+use super::index::{self, Library};
+use super::input::Input;
+use super::modules::{self, Import};
+use super::terms::{Pace, name_and_args, show_predicate};
+use super::{directives, library, messages};
+
+const EXTENSIONS: [&str; 3] = [".pl", ".prolog", ""];
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::control(
+        "source_file",
+        &["?File"],
+        "File is the absolute name of a file that has been loaded.",
+        |m, a| {
+            let names: Vec<Cell> = m.state::<Files>().loaded.iter().map(|it| it.name.cell()).collect();
+            Ok(Flow::any_of(m, a[0], &names))
+        },
+    ),
+    Builtin::det("$bundled_library", &["+Name"], "", |m, a| {
+        let name = path_text(m, a[0])?;
+        Ok(Library::named(&name).is_some() || index::is_built_in_library(&name))
+    }),
+    Builtin::det("$find_source", &["+Path", "-File"], "", find_source).needs(Access::Files),
+    Builtin::det("$begin_file", &["+File", "+If", "+Import"], "", begin_file).needs(Access::Files),
+    Builtin::det("$begin_offered", &["+Ticket"], "", begin_offered),
+    Builtin::det("$begin_stream", &["+Name", "+Stream", "+Import"], "", begin_stream),
+    Builtin::det("$include", &["+File"], "", include).needs(Access::Files),
+    Builtin::det("$reloading", &["-File"], "", |m, a| {
+        let file = current(m).filter(|load| load.is_reload).map(|load| load.file);
+        Ok(file.is_some_and(|file| m.unify(a[0], file.cell())))
+    }),
+    Builtin::det("$end_load", &[], "", |m, _| {
+        if let Some(mut load) = m.state::<Loads>().stack.pop() {
+            release(m, &mut load)?;
+        }
+        Ok(true)
+    }),
+    Builtin::det("$unload", &["+File"], "", |m, a| {
+        let file = m.expect_atom(a[0])?;
+        unload(m, file);
+        m.state::<Files>().loaded.retain(|it| it.name != file);
+        Ok(true)
+    }),
+    Builtin::det("$changed_files", &["-Pairs"], "", changed_files).needs(Access::Files),
+];
+
+/// What the host asks to have loaded.
+pub(crate) enum Source {
+    File(PathBuf),
+    Text { name: String, text: String },
+}
+
+#[derive(Clone)]
+struct Loaded {
+    name: Atom,
+    /// The module that asked for it.
+    context: Atom,
+    /// The module that it declares.
+    module: Option<Atom>,
+    /// The file itself and those that it includes; a time only for those on disk.
+    parts: Vec<(Atom, Option<SystemTime>)>,
+    predicates: Vec<PredId>,
+    is_host_text: bool,
+}
+
+/// Its atoms are pinned.
+#[derive(Default)]
+struct Files {
+    loaded: Vec<Loaded>,
+    /// A ticket is good once and only for what the host chose, so forging one gains nothing.
+    offered: Vec<(usize, Source)>,
+    tickets: usize,
+    bytes: usize,
+}
+
+impl State for Files {
+    fn fork(&self) -> Box<dyn State> {
+        Box::new(Files { loaded: self.loaded.clone(), bytes: self.bytes, ..Files::default() })
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+fn loaded(m: &mut Machine, file: Atom) -> Option<&mut Loaded> {
+    m.state::<Files>().loaded.iter_mut().rfind(|it| it.name == file)
+}
+
+pub(super) fn is_host_text(m: &mut Machine, file: Atom) -> bool {
+    loaded(m, file).is_some_and(|it| it.is_host_text)
+}
+
+/// A goal that consults `source` into `user`. It needs no grant.
+pub(crate) fn consult_goal(m: &mut Machine, source: Source) -> Cell {
+    let files = m.state::<Files>();
+    files.tickets += 1;
+    files.offered.push((files.tickets, source));
+    let ticket = Cell::count(files.tickets);
+    m.compound("$consult_offered", &[ticket])
+}
+
+/// The text of a path, which may be written as the term `folder/name`.
+pub(super) fn path_text(m: &mut Machine, mut path: Cell) -> Result<String> {
+    let (mut segments, mut pace) = (Vec::new(), Pace::default());
+    while let Some([folder, name]) = m.unpack(path, known::SLASH) {
+        pace.step(m, segments.len())?;
+        segments.push(name);
+        path = folder;
+    }
+    let mut text = m.text(path)?.to_string();
+    for segment in segments.into_iter().rev() {
+        text.push('/');
+        text.push_str(&m.text(segment)?);
+        m.ensure_room(text.len())?;
+    }
+    Ok(text)
+}
+
+/// The folder that relative names in `file` start from.
+pub(super) fn directory(m: &Machine, file: Atom) -> PathBuf {
+    let folder = Path::new(m.name(file)).parent().filter(|it| it.is_absolute());
+    folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_path_buf)
+}
+
+/// The one name under which a source is known, if it exists with or without an extension.
+fn locate(path: &Path) -> Option<PathBuf> {
+    let extended = EXTENSIONS.iter().map(|extension| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(extension);
+        PathBuf::from(name)
+    });
+    let as_given = path.extension().map(|_| path.to_path_buf());
+    let found = as_given.into_iter().chain(extended).find(|it| it.exists() && !it.is_dir())?;
+    // A pipe such as /dev/stdin has no canonical name.
+    found.canonicalize().ok().filter(|it| it.exists()).or(Some(found))
+}
+
+fn find_source(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let text = path_text(m, a[0])?;
+    let at_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let path = at_home.unwrap_or_else(|| text.into());
+    let loading = current(m).map(|load| load.inputs.last().map_or(load.file, |it| it.file));
+    let nearby = loading.and_then(|file| locate(&directory(m, file).join(&path)));
+    let Some(found) = nearby.or_else(|| locate(&path)) else { return Ok(false) };
+    let found = m.atom(&found.to_string_lossy());
+    Ok(m.unify(a[1], found))
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|it| it.modified()).ok()
+}
+
+fn open(m: &mut Machine, path: &Path) -> Result<Input> {
+    let name = path.to_string_lossy();
+    match m.streams.open_file(path, Mode::Read, Options::default()) {
+        Ok(stream) => Ok(Input::new(m, &name, stream, path.metadata().map_or(0, |it| it.len()))),
+        Err(error) => Err(cannot_open(m, &name, &error)),
+    }
+}
+
+fn cannot_open(m: &mut Machine, name: &str, error: &io::Error) -> Throw {
+    let culprit = m.atom(name);
+    if error.kind() == ErrorKind::NotFound {
+        return m.existence_error("source_sink", culprit);
+    }
+    let refusal = m.permission_error("open", "source_sink", culprit);
+    m.explained(refusal, &error.to_string())
+}
+
+pub(super) fn close(m: &mut Machine, input: &Input) {
+    if input.is_owned {
+        // Closing fails only for output.
+        let _ = m.streams.close(input.stream);
+    }
+}
+
+fn is_being_read(m: &mut Machine, file: Atom) -> bool {
+    m.state::<Loads>().stack.iter().flat_map(|load| &load.inputs).any(|input| input.file == file)
+}
+
+fn has_changed(m: &mut Machine, file: Atom) -> bool {
+    let parts = loaded(m, file).map(|it| it.parts.clone()).unwrap_or_default();
+    parts.into_iter().any(|(part, then)| {
+        then.is_some() && modified(Path::new(m.name(part))).is_some_and(|now| Some(now) != then)
+    })
+}
+
+/// Starts a load. If the file needs none, imports from it and fails.
+fn begin_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (file, condition) = (m.expect_atom(a[0])?, m.expect_atom(a[1])?);
+    let import = Import::parse(m, a[2])?;
+    let is_needed = match &*m.atoms.shared_name(condition) {
+        "true" => true,
+        "changed" | "exists" => loaded(m, file).is_none() || has_changed(m, file),
+        "not_loaded" => loaded(m, file).is_none(),
+        _ => return Err(m.domain_error("load_condition", a[1])),
+    };
+    if is_needed && !is_being_read(m, file) {
+        let path = PathBuf::from(m.name(file));
+        let input = open(m, &path)?;
+        begin(m, input, import, modified(&path));
+        return Ok(true);
+    }
+    if let Some(module) = loaded(m, file).and_then(|it| it.module) {
+        modules::import(m, module, &import)?;
+    }
+    Ok(false)
+}
+
+fn begin_offered(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let ticket = m.expect_natural(a[0])?;
+    let offered = &mut m.state::<Files>().offered;
+    let Some(at) = offered.iter().position(|it| it.0 == ticket) else { return Ok(false) };
+    let import = Import::all_into(known::USER);
+    match offered.swap_remove(at).1 {
+        Source::File(path) => {
+            let path = locate(&path).unwrap_or(path);
+            let input = open(m, &path)?;
+            begin(m, input, import, modified(&path));
+        }
+        Source::Text { name, text } => {
+            let size = text.len() as u64;
+            let stream = m.streams.open_text(text);
+            let input = Input::new(m, &name, stream, size);
+            let file = input.file;
+            begin(m, input, import, None);
+            loaded(m, file).into_iter().for_each(|it| it.is_host_text = true);
+        }
+    }
+    Ok(true)
+}
+
+fn begin_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let mut name = m.text(a[0])?.to_string();
+    let (stream, import) = (m.input_stream(a[1])?, Import::parse(m, a[2])?);
+    if name == "user" {
+        // Each sitting at the keyboard is a source of its own, so that it erases no other.
+        let (files, store) = m.state_and_store::<Files>();
+        let earlier = files.loaded.iter().filter(|it| store.name(it.name).starts_with("user://"));
+        name = format!("user://{}", earlier.count() + 1);
+    }
+    let mut input = Input::new(m, &name, stream, 0);
+    input.is_owned = false;
+    begin(m, input, import, None);
+    Ok(true)
+}
+
+fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>) {
+    let (name, context) = (input.file, import.into);
+    let is_reload = loaded(m, name).is_some();
+    unload(m, name);
+    let (parts, predicates) = (vec![(name, time)], Vec::new());
+    let record = Loaded { name, context, module: None, parts, predicates, is_host_text: false };
+    match loaded(m, name) {
+        Some(old) => *old = record,
+        None => {
+            m.state::<Files>().loaded.push(record);
+            m.state::<Files>().bytes += size_of::<Loaded>();
+        }
+    }
+    let load = Load::new(m, input, import, is_reload);
+    m.state::<Loads>().stack.push(load);
+}
+
+/// Erases the clauses that came from a file. Those asserted since then stay.
+fn unload(m: &mut Machine, file: Atom) {
+    let Some(old) = loaded(m, file) else { return };
+    let parts: HashSet<Atom> = old.parts.iter().map(|it| it.0).collect();
+    for id in std::mem::take(&mut old.predicates) {
+        m.program.erase_clauses(id, |it| it.origin.as_ref().is_some_and(|it| parts.contains(&it.file)));
+        let predicate = &m.program[id];
+        let is_open = predicate.dynamic || predicate.multifile || predicate.imported().is_some();
+        if predicate.clause_count() == 0 && !is_open {
+            m.program.undefine(id);
+        }
+    }
+}
+
+fn include(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let file = m.expect_atom(a[0])?;
+    let Some(owner) = current(m).filter(|load| !load.inputs.is_empty()).map(|load| load.file) else {
+        return Err(directives::not_loading(m, "include"));
+    };
+    if is_being_read(m, file) {
+        let message = format!("{} includes itself; that is skipped", shortened(m.name(file)));
+        messages::report_here(m, Severity::Warning, message)?;
+        return Ok(true);
+    }
+    let path = PathBuf::from(m.name(file));
+    let input = open(m, &path)?;
+    loaded(m, owner).into_iter().for_each(|it| it.parts.push((file, modified(&path))));
+    current(m).into_iter().zip([input]).for_each(|(load, input)| load.inputs.push(input));
+    Ok(true)
+}
+
+/// `:- module(Name, Exports)`. The rest of the file has operators and quote flags of its own.
+pub(super) fn begin_module(m: &mut Machine, load: &mut Load, name: Cell, list: Cell) -> Result<()> {
+    let module = m.expect_atom(name)?;
+    library::surrender_name(m, module);
+    if let Some(other) = modules::file_of(m, module).filter(|&it| it != load.file) {
+        let error = m.permission_error("redefine", "module", name);
+        let message = format!("it is loaded from {}", shortened(m.name(other)));
+        // Its clauses would otherwise end up in the wrong module.
+        load.inputs.iter_mut().for_each(|input| input.ended = true);
+        return Err(m.explained(error, &message));
+    }
+    load.outer_syntax.get_or_insert_with(|| (m.operators.clone(), m.flags));
+    let iso = m.flags.iso;
+    copy_module_flags(&Flags::new(iso), &mut m.flags);
+    (load.module, load.module_place) = (module, load.place.clone());
+    loaded(m, load.file).into_iter().for_each(|it| it.module = Some(module));
+    modules::declare(m, module, load.file, list)
+}
+
+fn copy_module_flags(from: &Flags, to: &mut Flags) {
+    (to.double_quotes, to.back_quotes) = (from.double_quotes, from.back_quotes);
+    to.unknown = from.unknown;
+}
+
+/// Ends the reading of a file, however far it has come.
+fn release(m: &mut Machine, load: &mut Load) -> Result<()> {
+    if load.inputs.is_empty() {
+        return Ok(());
+    }
+    std::mem::take(&mut load.inputs).iter().for_each(|input| close(m, input));
+    messages::show_progress(m, None);
+    *m.state::<Leniency>() = load.outer_leniency;
+    if let Some((operators, flags)) = load.outer_syntax.take() {
+        m.operators = operators;
+        copy_module_flags(&flags, &mut m.flags);
+    }
+    if let Some(record) = loaded(m, load.file) {
+        record.predicates.extend(load.definitions.predicates());
+    }
+    load.definitions.seal(m)
+}
+
+/// After the last clause: checks the exports, and imports them.
+pub(super) fn finish(m: &mut Machine, load: &mut Load) -> Result<()> {
+    release(m, load)?;
+    let Some(module) = loaded(m, load.file).and_then(|it| it.module) else { return Ok(()) };
+    for functor in modules::exports(m, module) {
+        let is_imported = m.program.find(module, functor).and_then(|id| m.program[id].imported());
+        if is_imported.is_none() && m.lookup(module, functor)?.is_none() {
+            let shown = show_predicate(m, module, functor);
+            let message = format!("{shown} is exported but not defined");
+            let diagnostic = Diagnostic::new(Severity::Error, message);
+            let topic = messages::topic(m, "undefined_export", 2);
+            load.notify(m, topic, diagnostic.at(load.module_place.clone()))?;
+        }
+    }
+    modules::import(m, module, &load.import)
+}
+
+/// `Module:File` for each file that is newer than when it was loaded.
+fn changed_files(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let all: Vec<_> = m.state::<Files>().loaded.iter().map(|it| (it.context, it.name)).collect();
+    let mut changed = Vec::new();
+    for (context, file) in all {
+        if has_changed(m, file) {
+            changed.push(m.structure(known::COLON, &[context.cell(), file.cell()]));
+        }
+    }
+    let changed = m.list(&changed);
+    Ok(m.unify(a[0], changed))
+}

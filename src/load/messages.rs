@@ -1,0 +1,135 @@
+//! Where errors and warnings go: to `user_error`, or into a list for the host.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::machine::{Builtin, Machine, State};
+use crate::term::{Cell, Functor, Result, Stop, Throw, known};
+
+use super::consult::current;
+use super::describe::{describe, words};
+use super::diagnostic::{Diagnostic, Severity};
+use super::flags;
+use super::terms::{general_head, show};
+
+/// A load shows its progress only once it has taken this long.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("$report", &["+Kind", "+Text"], "", |m, a| {
+        let is_error = m.atom_or_string(a[0]) == Some("error");
+        let text = m.text(a[1])?.to_string();
+        report_here(m, if is_error { Severity::Error } else { Severity::Warning }, text)?;
+        Ok(true)
+    }),
+    Builtin::det("$error_words", &["+Ball", "-Text"], "", |m, a| unify_text(m, a, words)),
+    Builtin::det("$describe_thrown", &["+Ball", "-Text"], "", |m, a| unify_text(m, a, describe)),
+    Builtin::det("$show_term", &["+Term", "-Text"], "", |m, a| unify_text(m, a, |m, it| show(m, it))),
+];
+
+fn unify_text(m: &mut Machine, a: &[Cell], text: fn(&mut Machine, Cell) -> String) -> Result<bool> {
+    let text = text(m, a[0]);
+    let text = m.string(&text);
+    Ok(m.unify(a[1], text))
+}
+
+/// How far a slow load has come, in bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Progress<'a> {
+    pub(crate) file: &'a str,
+    pub(crate) done: u64,
+    /// 0 if the size is not known.
+    pub(crate) total: u64,
+    pub(crate) elapsed: Duration,
+}
+
+/// `None` asks for the display to be cleared: the load is over, or something is to be printed.
+type ProgressHook = Arc<dyn Fn(Option<Progress>) + Send + Sync>;
+
+#[derive(Default)]
+pub(crate) struct Messages {
+    /// Collected errors count too.
+    pub(crate) errors_printed: usize,
+    pub(crate) colour: bool,
+    pub(crate) progress: Option<ProgressHook>,
+    shows_progress: bool,
+    collected: Option<Vec<Diagnostic>>,
+    bytes: usize,
+}
+
+impl State for Messages {
+    fn fork(&self) -> Box<dyn State> {
+        Box::new(Messages { colour: self.colour, ..Messages::default() })
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+impl Messages {
+    /// Keeps errors and warnings instead of printing them, until `take`.
+    pub(crate) fn collect(&mut self) {
+        self.collected.get_or_insert_default();
+    }
+
+    pub(crate) fn take(&mut self) -> Vec<Diagnostic> {
+        self.bytes = 0;
+        self.collected.take().unwrap_or_default()
+    }
+}
+
+pub(crate) fn report(m: &mut Machine, diagnostic: Diagnostic) {
+    show_progress(m, None);
+    let messages = m.state::<Messages>();
+    messages.errors_printed += usize::from(diagnostic.is_error());
+    if let Some(collected) = &mut messages.collected {
+        messages.bytes += diagnostic.bytes();
+        collected.push(diagnostic);
+        return;
+    }
+    let text = diagnostic.render(messages.colour);
+    if let Some(stream) = m.streams.get_mut(m.streams.user_error()) {
+        let break_line = if stream.position().column > 0 { "\n" } else { "" };
+        // There is nowhere left to report that the error stream fails.
+        let _ = stream.write_str(&format!("{break_line}{text}\n"));
+    }
+}
+
+/// Reports, and obeys the flags `on_error` and `on_warning`.
+pub(super) fn report_or_halt(m: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
+    let flag = if diagnostic.is_error() { "on_error" } else { "on_warning" };
+    if !diagnostic.is_error() && flags::is_set_to(m, flag, "status") {
+        m.state::<Messages>().errors_printed += 1;
+    }
+    report(m, diagnostic);
+    if flags::is_set_to(m, flag, "halt") { Err(Throw::Stop(Stop::Halt(Some(1)))) } else { Ok(()) }
+}
+
+/// Reports with the place of the directive that is running, if one is.
+pub(super) fn report_here(m: &mut Machine, severity: Severity, message: String) -> Result<()> {
+    let place = current(m).and_then(|load| load.place.clone());
+    report_or_halt(m, Diagnostic::new(severity, message).at(place))
+}
+
+pub(super) fn is_hooked(m: &Machine) -> bool {
+    let hook = m.atoms.find("message_hook").map(|name| Functor::new(name, 3));
+    let hook = hook.and_then(|functor| m.program.find(known::USER, functor));
+    hook.is_some_and(|id| m.program[id].clause_count() > 0)
+}
+
+/// The term by which `message_hook/3` can tell what kind of warning it gets.
+pub(super) fn topic(m: &mut Machine, name: &str, arity: usize) -> Cell {
+    let functor = Functor::new(m.atoms.intern(name), arity);
+    general_head(m, functor)
+}
+
+pub(super) fn show_progress(m: &mut Machine, progress: Option<Progress>) {
+    let messages = m.state::<Messages>();
+    let Some(hook) = &messages.progress else { return };
+    let is_due = progress.map_or(messages.shows_progress, |it| it.elapsed >= PATIENCE);
+    if is_due {
+        hook(progress);
+        messages.shows_progress = progress.is_some();
+    }
+}

@@ -1,0 +1,94 @@
+//! What may have been meant by a name that is not known.
+
+use crate::machine::Machine;
+use crate::term::{Atom, Functor, known};
+
+use super::index::{self, EXPORTS};
+use super::terms::{show, show_predicate};
+
+const MOST: usize = 4;
+/// No one types a longer name, and comparing takes the product of the lengths.
+const LONGEST: usize = 80;
+
+/// How many slips lead from one name to the other, if that is few.
+fn distance(typed: &str, name: &str) -> Option<usize> {
+    if typed.len() > LONGEST || typed.len().abs_diff(name.len()) > 3 {
+        return None;
+    }
+    let bare = |text: &str| text.replace('_', "").to_lowercase();
+    let allowed = match typed.chars().count() {
+        0..=2 => 0,
+        3..=6 => 1,
+        _ => 2,
+    };
+    let slips = strsim::osa_distance(&bare(typed), &bare(name));
+    (slips <= allowed).then_some(slips + usize::from(typed != name))
+}
+
+/// Lines, each after a newline, that may explain why `module` has no such predicate.
+pub(super) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
+    let (name, arity) = (m.atoms.shared_name(functor.name()), functor.arity());
+    if let Some(export) = index::exports(&name, arity).first() {
+        let library = export.library().name;
+        return format!("\nhint: library({library}) has it; add :- use_module(library({library})).");
+    }
+    if let Some(feature) = index::absent_predicate(&name) {
+        return format!("\nhint: caprolog has no {feature}");
+    }
+    if matches!((&*name, arity), (":-", 1 | 2) | ("-->" | "=>", 2) | ("?-", 1)) {
+        return "\nhint: a clause or a directive cannot be run as a goal; \
+                put it in a file, or type [user]. first"
+            .into();
+    }
+    let mut text = String::new();
+    let elsewhere = m.program.ids().map(|id| &m.program[id]).find(|it| {
+        it.functor == functor && it.clause_count() > 0 && !m.program.is_library(it.module)
+    });
+    if let Some(home) = elsewhere.map(|it| it.module).filter(|&home| home != module) {
+        let shown = show(m, home.cell());
+        text = match super::modules::is_exported(m, home, functor) {
+            true => format!("\nhint: module {shown} exports it, but it is not imported here"),
+            false => format!("\nhint: module {shown} defines it, but does not export it"),
+        };
+    }
+    let near = near_predicates(m, module, &name, arity);
+    if !near.is_empty() {
+        text += &format!("\nhint: did you mean {}?", near.join(" or "));
+    }
+    text
+}
+
+/// The best matches: other arities of the name first, and the program's own before the rest.
+pub(super) fn near_predicates(m: &mut Machine, module: Atom, name: &str, arity: usize) -> Vec<String> {
+    let visible = m.program.ids().map(|id| &m.program[id]).filter(|it| {
+        [module, known::USER, known::SYSTEM].contains(&it.module)
+            && (it.is_defined() || it.imported().is_some())
+    });
+    let visible = visible.map(|it| (m.name(it.functor.name()), it.functor.arity(), it.module == known::SYSTEM));
+    let bundled = EXPORTS.iter().filter(|it| it.autoloads).map(|it| (it.name, it.arity, true));
+    let mut ranked: Vec<_> = visible
+        .chain(bundled)
+        .filter(|&(other, its_arity, _)| !other.starts_with('$') && (other, its_arity) != (name, arity))
+        .filter_map(|(other, its_arity, is_bundled)| {
+            let rank = (distance(name, other)? > 0, its_arity != arity, is_bundled);
+            Some((rank, distance(name, other)?, other.to_owned(), its_arity))
+        })
+        .collect();
+    ranked.sort();
+    let best = ranked.first().map(|it| it.0);
+    ranked.retain(|it| Some(it.0) == best || !it.0.1 && !it.0.2);
+    let mut shown: Vec<String> = Vec::new();
+    for (.., other, its_arity) in ranked {
+        let functor = Functor::new(m.atoms.intern(&other), its_arity);
+        let text = show_predicate(m, known::USER, functor);
+        if shown.len() < MOST && !shown.contains(&text) {
+            shown.push(text);
+        }
+    }
+    shown
+}
+
+pub(super) fn library_hint(typed: &str) -> String {
+    let ranked = index::library_names().filter_map(|name| Some((distance(typed, name)?, name)));
+    ranked.min().map(|(_, name)| format!("\nhint: did you mean library({name})?")).unwrap_or_default()
+}
