@@ -15,6 +15,7 @@
             load_files/2,
             unload_file/1,
             exists_source/1,
+            make/0,
             '$consult_offered'/1
           ]).
 
@@ -126,6 +127,19 @@ exists_source(Spec) :-
     ->  true
     ;   find(Spec, _)
     ).
+
+%!  make is det.
+%
+%   Loads again the files that have changed, then warns of calls to predicates
+%   that are not defined.
+
+make :-
+    '$changed_files'(Files),
+    forall(member(M:File, Files),
+           (   load(File, changed, import(M, all, false)),
+               print_message(informational, format('~w reloaded', [File]))
+           )),
+    list_undefined.
 
 '$consult_offered'(Ticket) :-
     '$run_load'('$begin_offered'(Ticket)).

@@ -1,0 +1,279 @@
+//! `help/1`, `apropos/1` and the reference page, all from the text beside each definition.
+
+use crate::machine::{Access, Builtin, Machine};
+use crate::term::{Cell, Result, Terms, known};
+
+use super::index::{EXPORTS, LIBRARIES, Library};
+use super::terms::{indicator, show, unpack_named};
+use super::{files, suggest};
+
+const WIDTH: usize = 76;
+
+const OVERVIEW: &str = "\
+help(Name), help(Name/Arity)   describe a predicate
+help(library(Name))            list what a library offers
+apropos(Word)                  find predicates by a word in their name or description
+[file].                        load a file; make. loads again what has changed
+listing(Name).                 show a predicate's clauses
+trace, Goal.                   follow a goal step by step
+halt.                          leave
+";
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("help", &[], "Says how to find help.", |m, _| write(m, OVERVIEW)),
+    Builtin::det(
+        "help",
+        &["+Topic"],
+        "Describes the predicate Name or Name/Arity, or library(Name).",
+        help,
+    ),
+    Builtin::det(
+        "apropos",
+        &["+Word"],
+        "Lists the predicates that have Word in their name or description.",
+        apropos,
+    ),
+];
+
+/// One description, of one or more predicates.
+struct Entry {
+    heads: Vec<Head>,
+    /// Examples are indented by four spaces.
+    text: String,
+    /// `None` for a built-in.
+    library: Option<&'static Library>,
+}
+
+struct Head {
+    name: String,
+    arity: usize,
+    /// Such as `append(?Front, ?Back, ?Whole) is nondet.`
+    text: String,
+}
+
+impl Head {
+    fn parse(text: &str) -> Head {
+        let end = text.char_indices().skip(1).find(|it| matches!(it.1, '(' | ' '));
+        let (name, rest) = text.split_at(end.map_or(text.len(), |it| it.0));
+        let (mut arity, mut depth) = (0, 0);
+        for character in rest.chars().take_while(|_| rest.starts_with('(')) {
+            depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
+            arity += usize::from(depth == 0 || depth == 1 && character == ',');
+            if depth == 0 {
+                break;
+            }
+        }
+        let bare = name.strip_suffix("//").filter(|it| !it.is_empty());
+        let hidden = if bare.is_some() || rest.contains(")//") { 2 } else { 0 };
+        let name = bare.unwrap_or(name).trim_matches('\'').to_owned();
+        Head { name, arity: arity + hidden, text: text.to_owned() }
+    }
+}
+
+fn builtin_entry(builtin: &Builtin) -> Entry {
+    let (name, arity) = (builtin.name.to_owned(), builtin.args.len());
+    let text = if arity == 0 { name.clone() } else { format!("{name}({})", builtin.args.join(", ")) };
+    let grant = builtin.needs.map_or("", |access| match access {
+        Access::Files => " An embedded engine needs access to files.",
+        Access::Process => " An embedded engine needs access to processes.",
+        Access::Environment => " An embedded engine needs access to the environment.",
+    });
+    let heads = vec![Head { name, arity, text }];
+    Entry { heads, text: wrapped(&format!("{}{grant}", builtin.doc)), library: None }
+}
+
+fn wrapped(text: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.join("\n")
+}
+
+/// The comment lines at the front of `lines`, without their `%` and common margin.
+fn comment<'a>(lines: &mut std::iter::Peekable<impl Iterator<Item = &'a str>>) -> String {
+    let is_text = |line: &&str| line.starts_with('%') && !line.starts_with("%!");
+    let lines: Vec<&str> = std::iter::from_fn(|| lines.next_if(is_text)).map(|it| &it[1..]).collect();
+    let margin = |line: &&str| line.find(|it| it != ' ');
+    let margin = lines.iter().filter_map(margin).min().unwrap_or(0);
+    let lines: Vec<&str> = lines.iter().map(|it| it.get(margin..).unwrap_or_default()).collect();
+    lines.join("\n").trim_matches('\n').to_owned()
+}
+
+fn introduction(library: &Library) -> String {
+    comment(&mut library.text.lines().peekable())
+}
+
+fn library_entries(library: &'static Library) -> Vec<Entry> {
+    let (mut lines, mut entries) = (library.text.lines().peekable(), Vec::new());
+    let is_exported = |head: &Head| {
+        EXPORTS.iter().any(|it| it.name == head.name && it.library().name == library.name)
+    };
+    while lines.peek().is_some() {
+        let mut heads: Vec<String> = Vec::new();
+        while let Some(line) = lines.next_if(|it| it.starts_with("%!")) {
+            match heads.last_mut().filter(|it| it.ends_with(',')) {
+                Some(unfinished) => unfinished.extend([" ", line[2..].trim()]),
+                None => heads.push(line[2..].trim().into()),
+            }
+        }
+        let heads: Vec<Head> = heads.iter().map(|it| Head::parse(it)).filter(is_exported).collect();
+        if heads.is_empty() {
+            lines.next();
+        } else {
+            let library = Some(library).filter(|it| !it.is_system());
+            entries.push(Entry { heads, text: comment(&mut lines), library });
+        }
+    }
+    entries
+}
+
+/// The built-ins by name, then each library in the order of its source.
+fn entries() -> Vec<Entry> {
+    let mut entries: Vec<Entry> = super::all_builtins().map(builtin_entry).collect();
+    entries.extend(LIBRARIES.iter().flat_map(library_entries));
+    entries.retain(|it| !it.heads[0].name.starts_with('$'));
+    entries.sort_by_cached_key(|it| match it.library {
+        Some(library) => (library.name, String::new(), 0),
+        None => ("", it.heads[0].name.clone(), it.heads[0].arity),
+    });
+    entries
+}
+
+fn write(m: &mut Machine, text: &str) -> Result<bool> {
+    m.put_text(m.streams.current_output, text).map(|()| true)
+}
+
+fn in_full(entry: &Entry) -> String {
+    let mut page: String = entry.heads.iter().map(|it| format!("{}\n", it.text)).collect();
+    page.extend(entry.text.lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n"));
+    page.extend(entry.library.map(|it| format!("    From library({}).\n", it.name)));
+    page
+}
+
+/// A line for each predicate, with the first sentence about it.
+fn in_brief(entry: &Entry) -> String {
+    let paragraph = entry.text.split("\n\n").next().unwrap_or_default().replace('\n', " ");
+    let sentence = paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end();
+    let line = |head: &Head| format!("{:<27} {sentence}\n", format!("{}/{}", head.name, head.arity));
+    entry.heads.iter().map(line).collect()
+}
+
+fn help(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let topic = m.expect_nonvar(a[0])?;
+    let (name, arity) = if let Some([name]) = unpack_named(m, topic, "library") {
+        (files::path_text(m, name)?, None)
+    } else if let Some(name) = m.atom_or_string(topic) {
+        (name.to_owned(), None)
+    } else {
+        let functor = match indicator(m, topic, known::USER) {
+            Ok((_, functor)) => functor,
+            Err(_) => m.expect_callable(topic)?,
+        };
+        (m.name(functor.name()).to_owned(), Some(functor.arity()))
+    };
+    let mut entries = entries();
+    entries.retain(|it| it.heads.iter().any(|head| head.name == name));
+    let fits = |entry: &Entry| entry.heads.iter().any(|it| Some(it.arity) == arity);
+    if entries.iter().any(fits) {
+        entries.retain(fits);
+    }
+    let is_about_library = entries.is_empty() || topic.is_compound() && arity.is_none();
+    let page = match Library::named(&name).filter(|_| is_about_library) {
+        Some(library) => {
+            let predicates: String = library_entries(library).iter().map(in_brief).collect();
+            format!("{}\n\n{predicates}", introduction(library))
+        }
+        None if entries.is_empty() => {
+            let near = suggest::near_predicates(m, known::SYSTEM, &name, arity.unwrap_or(usize::MAX));
+            let advice = match near.is_empty() {
+                true => "Try apropos/1.".to_owned(),
+                false => format!("Did you mean {}?", near.join(" or ")),
+            };
+            format!("There is no help for {}. {advice}\n", show(m, topic))
+        }
+        None => entries.iter().map(in_full).collect::<Vec<_>>().join("\n"),
+    };
+    write(m, &page)
+}
+
+fn apropos(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let word = m.text(a[0])?.to_lowercase();
+    let (named, others): (Vec<Entry>, Vec<Entry>) =
+        entries().into_iter().partition(|it| it.heads.iter().any(|it| it.name.contains(&word)));
+    let mentions = |entry: &&Entry| entry.text.replace('\n', " ").to_lowercase().contains(&word);
+    let page: String = named.iter().chain(others.iter().filter(mentions)).map(in_brief).collect();
+    write(m, if page.is_empty() { "Nothing was found.\n" } else { &page })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PREFACE: &str = "\
+# Predicate reference
+
+This page is generated from the text beside each definition, which `help/1` shows too.
+To bring it up to date, run `UPDATE_REFERENCE=1 cargo test --lib reference`.
+
+An argument marked `+` is an input, `-` an output, `?` either, `@` is not changed, and `:` belongs to
+the caller's module. `//` marks a grammar rule. A library loads on first use unless its section says otherwise.
+";
+
+    /// Keeps prose from being read as markup. Indented lines are code already.
+    fn markdown(text: &str) -> String {
+        let escape = |line: &str| match line.starts_with("    ") {
+            true => line.to_owned(),
+            false => line.replace('\\', "\\\\").replace('<', "\\<").replace('*', "\\*"),
+        };
+        text.lines().map(|line| escape(line) + "\n").collect()
+    }
+
+    fn reference() -> String {
+        let mut page = format!("{PREFACE}\n");
+        for name in crate::load::library_names() {
+            page += &format!("[{name}](#library{})\n", name.replace('/', ""));
+        }
+        page += "\n## Built-in predicates\n";
+        let mut section = "";
+        for entry in entries() {
+            if let Some(library) = entry.library.filter(|it| it.name != section) {
+                section = library.name;
+                page += &format!("\n## library({section})\n\n{}", markdown(&introduction(library)));
+                if EXPORTS.iter().any(|it| it.library().name == section && !it.autoloads) {
+                    page += &format!("\nImport it with `:- use_module(library({section})).`\n");
+                }
+            }
+            let heads: Vec<_> = entry.heads.iter().map(|it| format!("**`{}`**", it.text)).collect();
+            page += &format!("\n{}\\\n{}", heads.join("\\\n"), markdown(&entry.text));
+        }
+        page
+    }
+
+    #[test]
+    fn the_reference_is_up_to_date() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
+        if std::env::var_os("UPDATE_REFERENCE").is_some() {
+            std::fs::write(path, reference()).unwrap();
+        }
+        let stored = std::fs::read_to_string(path).unwrap();
+        assert!(
+            stored.lines().eq(reference().lines()),
+            "docs/reference.md is stale: run `UPDATE_REFERENCE=1 cargo test --lib reference`"
+        );
+    }
+
+    #[test]
+    fn every_public_predicate_is_described() {
+        let entries = entries();
+        let described = entries.iter().filter(|it| !it.text.is_empty()).flat_map(|it| &it.heads);
+        let described: Vec<_> = described.map(|it| (it.name.as_str(), it.arity)).collect();
+        let builtins = crate::load::all_builtins().map(|it| (it.name, it.args.len()));
+        let missing = builtins.chain(crate::load::library_exports());
+        let missing = missing.filter(|it| !it.0.starts_with('$') && !described.contains(it));
+        assert_eq!(missing.collect::<Vec<_>>(), []);
+    }
+}

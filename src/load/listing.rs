@@ -1,0 +1,165 @@
+//! `listing/0,1` and `portray_clause/1,2,3`.
+
+use std::sync::Arc;
+
+use crate::compile::{Clause, PredId};
+use crate::machine::{Builtin, Machine};
+use crate::stream::StreamId;
+use crate::syntax::{WriteOptions, write_term};
+use crate::term::{Atom, Cell, Functor, Result, Terms, known};
+
+use super::portray::{Style, portray};
+use super::properties::is_idle_hook;
+use super::terms::{indicator, members, unpack_named};
+use super::{library, rules};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("listing", &[], "Writes all the predicates of the module user.", |m, _| {
+        for id in own_predicates(m, known::USER, |_| true) {
+            if !is_idle_hook(m, id) && !m.name(m.program[id].functor.name()).starts_with('$') {
+                list(m, id, known::USER)?;
+            }
+        }
+        Ok(true)
+    }),
+    Builtin::det(
+        "listing",
+        &[":Spec"],
+        "Writes the clauses of Name, Name/Arity or a list of these, with the source's variable names.",
+        listing,
+    ),
+    Builtin::det(
+        "portray_clause",
+        &["+Clause"],
+        "Writes Clause laid out over lines, so that it can be read back.",
+        |m, a| portray_clause(m, m.streams.current_output, a[0], Cell::NIL),
+    ),
+    Builtin::det("portray_clause", &["+Stream", "+Clause"], "Like portray_clause/1.", |m, a| {
+        let stream = m.output_stream(a[0])?;
+        portray_clause(m, stream, a[1], Cell::NIL)
+    }),
+    Builtin::det(
+        "portray_clause",
+        &["+Stream", "+Clause", "+Options"],
+        "Like portray_clause/2, with the options variable_names(Bindings) and module(M).",
+        |m, a| {
+            let stream = m.output_stream(a[0])?;
+            portray_clause(m, stream, a[1], a[2])
+        },
+    ),
+];
+
+fn portray_clause(m: &mut Machine, stream: StreamId, clause: Cell, options: Cell) -> Result<bool> {
+    let (mut module, mut names) = (known::USER, Vec::new());
+    for option in m.expect_list(options)? {
+        if let Some([name]) = unpack_named(m, option, "module") {
+            module = m.expect_atom(name)?;
+        } else if let Some([bindings]) = unpack_named(m, option, "variable_names") {
+            for binding in m.expect_list(bindings)? {
+                let parts = m.unpack(binding, known::EQUAL);
+                let [name, variable] = parts.ok_or_else(|| m.expected("variable_assignment", binding))?;
+                let name = m.expect_atom(name)?;
+                names.extend(variable.is_var().then(|| (variable, m.name(name).to_owned())));
+            }
+        }
+    }
+    let text = portray(m, clause, &Style { module, names: &names, numbervars: true })?;
+    m.put_text(stream, &text).map(|()| true)
+}
+
+fn listing(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let viewer = m.module();
+    for (spec, module) in members(m, a[0], viewer)? {
+        let found = matching(m, spec, module)?;
+        if found.is_empty() {
+            return Err(m.existence_error("procedure", spec));
+        }
+        found.into_iter().try_for_each(|id| list(m, id, module))?;
+    }
+    Ok(true)
+}
+
+fn own_predicates(m: &Machine, module: Atom, wanted: impl Fn(Functor) -> bool) -> Vec<PredId> {
+    let is_wanted = |&id: &PredId| {
+        let predicate = &m.program[id];
+        let is_own = predicate.module == module && predicate.imported().is_none();
+        is_own && predicate.is_defined() && wanted(predicate.functor)
+    };
+    m.program.ids().filter(is_wanted).collect()
+}
+
+/// The module's own predicates that fit, or else those that it can call.
+fn matching(m: &mut Machine, spec: Cell, module: Atom) -> Result<Vec<PredId>> {
+    const COMMON_ARITIES: usize = 10;
+    let open = m.unpack(spec, known::SLASH).filter(|[_, arity]| arity.is_var());
+    let Some(name) = open.map_or(spec, |[name, _]| name).as_atom() else {
+        let (module, functor) = match m.name(m.expect_callable(spec)?.name()) {
+            "/" | "//" => indicator(m, spec, module)?,
+            _ => (module, m.expect_callable(spec)?),
+        };
+        return Ok(m.lookup(module, functor)?.into_iter().collect());
+    };
+    let mut found = own_predicates(m, module, |it| it.name() == name);
+    found.sort_by_key(|&id| m.program[id].functor.arity());
+    if found.is_empty() {
+        for arity in 0..=COMMON_ARITIES {
+            found.extend(m.lookup(module, Functor::new(name, arity))?);
+        }
+    }
+    Ok(found)
+}
+
+fn list(m: &mut Machine, id: PredId, viewer: Atom) -> Result<()> {
+    let output = m.streams.current_output;
+    let header = header(m, id, viewer)?;
+    m.put_text(output, &header)?;
+    let (module, is_fallback) = (m.program[id].module, rules::fallback_test(m));
+    let of_rules = rules::is_made_of_rules(m, &m.program[id]);
+    let clauses: Vec<Arc<Clause>> = m.program[id].clauses().cloned().collect();
+    for clause in clauses.iter().filter(|it| !is_fallback(it)) {
+        m.watch.check()?;
+        let top = m.heap.len();
+        let mut term = m.load(&clause.term);
+        let written = clause.origin.as_ref().and_then(|it| it.names.as_deref()).unwrap_or_default();
+        let named = m.variables(term).into_iter().zip(written.split_whitespace());
+        let named: Vec<_> = named.filter(|it| it.1 != "_").collect();
+        if of_rules {
+            term = rules::restore(m, term).unwrap_or(term);
+        }
+        let names: Vec<_> = named.iter().map(|it| (m.resolve(it.0), it.1.to_owned())).collect();
+        let text = portray(m, term, &Style { module, names: &names, numbervars: false })?;
+        m.heap.truncate(top);
+        m.put_text(output, &text)?;
+    }
+    m.put_text(output, "\n")
+}
+
+/// The declarations of a predicate, and a blank line if it has any.
+fn header(m: &mut Machine, id: PredId, viewer: Atom) -> Result<String> {
+    let (module, functor) = (m.program[id].module, m.program[id].functor);
+    let written = |m: &Machine, term| {
+        let mut text = String::new();
+        write_term(&m.store, &m.operators, &WriteOptions::writeq(), term, &mut text).map(|()| text)
+    };
+    let mut name = m.indicator(functor);
+    if module != viewer && !library::is_system_module(m, module) {
+        name = m.structure(known::COLON, &[module.cell(), name]);
+    }
+    let name = written(m, name)?;
+    let predicate = &m.program[id];
+    if predicate.is_foreign() {
+        return Ok(format!("%   {name} is built in.\n"));
+    }
+    let declared = [
+        ("dynamic", predicate.dynamic),
+        ("table", predicate.tabled),
+        ("multifile", predicate.multifile),
+    ];
+    let mut text: String =
+        declared.iter().filter(|it| it.1).map(|it| format!(":- {} {name}.\n", it.0)).collect();
+    if let Some(specs) = predicate.meta().map(Vec::from) {
+        let head = m.callable(functor.name(), &specs);
+        text += &format!(":- meta_predicate {}.\n", written(m, head)?);
+    }
+    Ok(if text.is_empty() { text } else { text + "\n" })
+}

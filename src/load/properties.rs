@@ -1,0 +1,167 @@
+//! What can be asked about a predicate: `predicate_property/2` and its meta-arguments.
+
+use crate::compile::PredId;
+use crate::machine::{Builtin, Flow, Machine};
+use crate::term::{Atom, Cell, Functor, Result, Terms, known};
+
+use super::terms::{Pace, general_head};
+use super::{library, modules, rules};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::control(
+        "predicate_property",
+        &[":Head", "?Property"],
+        "The predicate has Property: defined, visible, built_in, foreign, interpreted, dynamic, \
+         static, multifile, discontiguous, tabled, ssu, exported, imported_from(M), \
+         implementation_module(M), meta_predicate(Head), number_of_clauses(N), \
+         number_of_rules(N), file(F) or line_count(L).",
+        |m, a| predicate_property(m, a[0], a[1]),
+    ),
+    Builtin::control(
+        "source_file",
+        &[":Head", "?File"],
+        "The predicate was loaded from File.",
+        |m, a| {
+            let property = m.compound("file", &[a[1]]);
+            predicate_property(m, a[0], property)
+        },
+    ),
+    Builtin::det("$meta_arguments", &[":Head", "-Specs"], "", |m, a| {
+        let (goal, module) = m.strip_module(a[0], m.module());
+        let functor = m.expect_callable(goal)?;
+        let Some(specs) = meta_arguments(m, module, functor)? else { return Ok(false) };
+        let specs = m.list(&specs);
+        Ok(m.unify(a[1], specs))
+    }),
+];
+
+const PROPERTIES: &[&str] = &[
+    "defined",
+    "visible",
+    "built_in",
+    "system",
+    "foreign",
+    "interpreted",
+    "dynamic",
+    "static",
+    "multifile",
+    "discontiguous",
+    "tabled",
+    "ssu",
+    "exported",
+    "imported_from",
+    "implementation_module",
+    "meta_predicate",
+    "number_of_clauses",
+    "number_of_rules",
+    "file",
+    "line_count",
+];
+
+/// The `meta_predicate` specs of what a call in `module` would run, if it has any.
+pub(super) fn meta_arguments(
+    m: &mut Machine,
+    module: Atom,
+    functor: Functor,
+) -> Result<Option<Vec<Cell>>> {
+    Ok(m.lookup(module, functor)?.and_then(|id| specs_of(m, id)))
+}
+
+fn specs_of(m: &mut Machine, id: PredId) -> Option<Vec<Cell>> {
+    let Some(builtin) = m.program[id].builtin() else { return m.program[id].meta().map(Vec::from) };
+    if !builtin.args.iter().any(|it| it.starts_with(':')) {
+        return None;
+    }
+    let spec = |argument: &&str| match (builtin.name, *argument) {
+        ("call", ":Goal") => Cell::count(builtin.args.len() - 1),
+        ("phrase" | "call_dcg", ":Body") => m.atom("//"),
+        ("apply", ":Goal") => known::COLON.cell(),
+        (_, ":Head" | ":Heads" | ":Clause" | ":Clauses" | ":Indicator" | ":Indicators")
+        | (_, ":Term" | ":Spec" | ":Arguments" | ":Options" | ":Names") => known::COLON.cell(),
+        _ if argument.starts_with(':') => Cell::count(0),
+        _ => m.atom(argument.get(..1).unwrap_or("?")),
+    };
+    Some(builtin.args.iter().map(spec).collect())
+}
+
+fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow> {
+    let (bare, module) = m.strip_module(head, m.module());
+    let name = m.functor(m.resolve(wanted)).map(|it| m.atoms.shared_name(it.name()));
+    let names = PROPERTIES.iter().filter(|&&it| name.as_deref().is_none_or(|name| name == it));
+    let open = m.unpack(bare, known::COLON).filter(|[module, _]| module.is_var());
+    if open.is_none() && !bare.is_var() {
+        let Some(functor) = m.functor(bare) else { return Ok(Flow::Fail) };
+        let Some(id) = m.lookup(module, functor)? else { return Ok(Flow::Fail) };
+        let found: Vec<Cell> = names.filter_map(|it| property(m, id, module, it)).collect();
+        return Ok(Flow::any_of(m, wanted, &found));
+    }
+    let functor = open.and_then(|[_, head]| m.functor(head));
+    let (mut found, mut pace) = (Vec::new(), Pace::default());
+    for slot in m.program.ids().collect::<Vec<_>>() {
+        let (home, its_functor) = (m.program[slot].module, m.program[slot].functor);
+        let id = m.program[slot].imported().unwrap_or(slot);
+        let is_in_view = open.is_some() || home == module || home == known::SYSTEM;
+        let is_hidden = m.name(its_functor.name()).starts_with('$') || is_idle_hook(m, id);
+        if !is_in_view || is_hidden || !m.program[id].is_defined() || functor.is_some_and(|it| it != its_functor) {
+            continue;
+        }
+        let mut head = general_head(m, its_functor);
+        if open.is_some() {
+            head = m.structure(known::COLON, &[home.cell(), head]);
+        }
+        for name in names.clone() {
+            pace.step(m, found.len())?;
+            let viewer = if open.is_some() { home } else { module };
+            found.extend(property(m, id, viewer, name).map(|it| m.pair(head, it)));
+        }
+    }
+    let pattern = m.pair(bare, wanted);
+    Ok(Flow::any_of(m, pattern, &found))
+}
+
+/// A hook such as `portray/1` that the program does not use, and so does not expect to find.
+pub(super) fn is_idle_hook(m: &Machine, id: PredId) -> bool {
+    let predicate = &m.program[id];
+    let key = (m.name(predicate.module), m.name(predicate.functor.name()), predicate.functor.arity());
+    predicate.multifile && predicate.clause_count() == 0 && super::HOOKS.contains(&key)
+}
+
+/// The term for a property, if the predicate has it as seen from the module `viewer`.
+fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cell> {
+    let (module, functor) = (m.program[id].module, m.program[id].functor);
+    let is_system = library::is_system_module(m, module);
+    let home = if is_system { known::SYSTEM } else { module };
+    let predicate = &m.program[id];
+    let is_foreign = predicate.is_foreign();
+    let origin = || predicate.clauses().next()?.origin.as_ref();
+    let is_fallback = rules::fallback_test(m);
+    let written = || predicate.clauses().filter(|it| !is_fallback(it));
+    let value = match name {
+        "imported_from" => (home != viewer).then_some(home.cell())?,
+        "implementation_module" => home.cell(),
+        "number_of_clauses" | "number_of_rules" if is_foreign => return None,
+        "number_of_clauses" if predicate.dynamic => Cell::count(predicate.clause_count()),
+        "number_of_clauses" => Cell::count(written().count()),
+        "number_of_rules" => Cell::count(written().filter(|it| !it.is_fact()).count()),
+        "file" => origin()?.file.cell(),
+        "line_count" => Cell::small(origin()?.line.into()),
+        "meta_predicate" => specs_of(m, id).map(|specs| m.callable(functor.name(), &specs))?,
+        _ => {
+            let holds = match name {
+                "built_in" | "system" => is_system,
+                "foreign" => is_foreign,
+                "interpreted" => !is_foreign,
+                "dynamic" => predicate.dynamic,
+                "static" => !predicate.dynamic,
+                "multifile" => predicate.multifile,
+                "discontiguous" => predicate.discontiguous,
+                "tabled" => predicate.tabled,
+                "ssu" => rules::is_made_of_rules(m, predicate),
+                "exported" => modules::is_exported(m, module, functor),
+                _ => true,
+            };
+            return holds.then(|| m.atom(name));
+        }
+    };
+    Some(m.compound(name, &[value]))
+}

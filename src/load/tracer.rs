@@ -1,0 +1,31 @@
+//! What the interpreter behind the tracer and the depth limit needs from the machine.
+
+use crate::machine::Builtin;
+use crate::term::known;
+
+use super::library;
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("$library_module", &["+Module"], "", |m, a| {
+        let module = m.expect_atom(a[0])?;
+        Ok(module == known::SYSTEM || m.program.is_library(module))
+    }),
+    // Kind is `program` or `library` if running the clauses is all that a call does.
+    Builtin::det("$goal_kind", &[":Goal", "-Kind"], "", |m, a| {
+        let (goal, module) = m.strip_module(a[0], m.module());
+        let functor = m.expect_callable(goal)?;
+        let found = m.lookup(module, functor)?.map(|id| &m.program[id]);
+        let kind = match found.filter(|it| !it.is_foreign() && !it.tabled).map(|it| it.module) {
+            Some(home) if !m.program.is_library(home) && home != known::SYSTEM => "program",
+            Some(home) if !library::is_system_module(m, home) => "library",
+            _ => "opaque",
+        };
+        let kind = m.atom(kind);
+        Ok(m.unify(a[1], kind))
+    }),
+    Builtin::det("$set_tracing", &["+Bool"], "", |m, a| {
+        let is_on = m.expect_bool(a[0])?;
+        m.set_tracing(is_on);
+        Ok(true)
+    }),
+];
