@@ -56,10 +56,10 @@ pub(super) fn words(m: &mut Machine, ball: Cell) -> String {
     let text = formal_words(m, formal).unwrap_or_else(|| format!("unknown error: {}", show(m, formal)));
     let (first, hints) = text.split_at(text.find('\n').unwrap_or(text.len()));
     let (mut culprit, mut detail) = (String::new(), String::new());
-    if let Some([predicate, message]) = m.unpack(context, known::CONTEXT) {
-        if !first.starts_with("unknown procedure") {
-            culprit = culprit_words(m, predicate).unwrap_or_default();
-        }
+    if first.starts_with("unknown procedure") {
+        return text;
+    } else if let Some([predicate, message]) = m.unpack(context, known::CONTEXT) {
+        culprit = culprit_words(m, predicate).unwrap_or_default();
         if !message.is_var() && m.atom_or_string(message) != Some("") {
             detail = format!(" ({})", plain(m, message));
         }

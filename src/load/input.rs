@@ -4,9 +4,10 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::builtins::term_io::read_buffered;
 use crate::machine::Machine;
 use crate::stream::{Position, Stream, StreamError, StreamId};
-use crate::syntax::{Read, ReadOptions, Token, read_clause, tokens};
+use crate::syntax::{Read, ReadOptions, Token, tokens};
 use crate::term::{Atom, Result};
 
 use super::diagnostic::{Diagnostic, MARGIN, Passage, Severity, tail};
@@ -66,13 +67,12 @@ impl Input {
             let Some(stream) = m.streams.get(self.stream) else {
                 return Ok(Reading { read: Read::End, used: 0, bad_bytes: None });
             };
-            let (text, options) = (stream.buffered(), ReadOptions::new(&m.store.flags));
-            let (read, used) = read_clause(&mut m.store, &m.operators, &options, text, self.complete);
+            let (length, options) = (stream.buffered().len(), ReadOptions::new(&m.flags));
+            let (read, used) = read_buffered(m, self.stream, &options, self.complete);
             if !matches!(read, Read::NeedMore) {
                 let bad_bytes = self.blame(m, &bad, used);
                 return Ok(Reading { read, used, bad_bytes });
             }
-            let length = text.len();
             if bad.len() > MOST_BAD_BYTES {
                 let message = "this is not a text file; the rest of it is skipped".into();
                 let place = self.passage(m).place(0..0);

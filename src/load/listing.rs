@@ -147,7 +147,7 @@ fn header(m: &mut Machine, id: PredId, viewer: Atom) -> Result<String> {
     }
     let name = written(m, name)?;
     let predicate = &m.program[id];
-    if predicate.is_foreign() {
+    if !predicate.has_clauses() {
         return Ok(format!("%   {name} is built in.\n"));
     }
     let declared = [

@@ -93,12 +93,6 @@ pub(super) fn is_exported(m: &mut Machine, module: Atom, functor: Functor) -> bo
     m.state::<Modules>().0.get(&module).is_some_and(|it| it.exported.contains(&functor))
 }
 
-/// The declared modules that export a predicate.
-pub(super) fn exporters(m: &mut Machine, functor: Functor) -> Vec<Atom> {
-    let modules = m.state::<Modules>().0.iter();
-    modules.filter(|(_, it)| it.exported.contains(&functor)).map(|(&name, _)| name).collect()
-}
-
 fn add_export(m: &mut Machine, module: Atom, functor: Functor) {
     m.atoms.pin(functor.name());
     let module = module_mut(m, module);

@@ -132,7 +132,7 @@ fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cel
     let is_system = library::is_system_module(m, module);
     let home = if is_system { known::SYSTEM } else { module };
     let predicate = &m.program[id];
-    let is_foreign = predicate.is_foreign();
+    let is_foreign = !predicate.has_clauses();
     let origin = || predicate.clauses().next()?.origin.as_ref();
     let is_fallback = rules::fallback_test(m);
     let written = || predicate.clauses().filter(|it| !is_fallback(it));

@@ -15,7 +15,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let (goal, module) = m.strip_module(a[0], m.module());
         let functor = m.expect_callable(goal)?;
         let found = m.lookup(module, functor)?.map(|id| &m.program[id]);
-        let kind = match found.filter(|it| !it.is_foreign() && !it.tabled).map(|it| it.module) {
+        let kind = match found.filter(|it| it.has_clauses() && !it.tabled).map(|it| it.module) {
             Some(home) if !m.program.is_library(home) && home != known::SYSTEM => "program",
             Some(home) if !library::is_system_module(m, home) => "library",
             _ => "opaque",
