@@ -85,9 +85,6 @@ step(Other:Goal, M, Cut, Observer) :-
     ->  solve(Goal, Other, Cut, Observer)
     ;   call(M:(Other:Goal))
     ).
-step('$cut_level'(Level), _, Cut, _) :-
-    !,
-    Level = Cut.
 step(Call, M, _, Observer) :-
     compound(Call),
     compound_name_arguments(Call, call, [Closure|Extra]),

@@ -86,8 +86,9 @@ impl Definitions {
             let is_fallback = rules::fallback_test(m);
             m.program.erase_clauses(run.id, is_fallback);
         }
-        if m.program[run.id].module != owner {
-            let head = m.structure(known::COLON, &[m.program[run.id].module.cell(), head]);
+        let home = m.program[run.id].module;
+        if home != owner {
+            let head = m.structure(known::COLON, &[home.cell(), head]);
             clause = m.structure(known::NECK, &[head, body]);
         }
         let (file, line) = (written.file, u32::try_from(written.line).unwrap_or(u32::MAX));

@@ -10,7 +10,7 @@ use crate::term::{Atom, Cell, Functor, Result, Terms, known};
 
 use super::portray::{Style, portray};
 use super::properties::is_idle_hook;
-use super::terms::{indicator, members, unpack_named};
+use super::terms::{indicator_or_head, members, unpack_named};
 use super::{library, rules};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -93,10 +93,7 @@ fn matching(m: &mut Machine, spec: Cell, module: Atom) -> Result<Vec<PredId>> {
     const COMMON_ARITIES: usize = 10;
     let open = m.unpack(spec, known::SLASH).filter(|[_, arity]| arity.is_var());
     let Some(name) = open.map_or(spec, |[name, _]| name).as_atom() else {
-        let (module, functor) = match m.name(m.expect_callable(spec)?.name()) {
-            "/" | "//" => indicator(m, spec, module)?,
-            _ => (module, m.expect_callable(spec)?),
-        };
+        let (module, functor) = indicator_or_head(m, spec, module)?;
         return Ok(m.lookup(module, functor)?.into_iter().collect());
     };
     let mut found = own_predicates(m, module, |it| it.name() == name);

@@ -90,6 +90,6 @@ pub(crate) fn boot(iso: bool) -> Machine {
     m
 }
 
-fn all_builtins() -> impl Iterator<Item = &'static Builtin> {
+pub(crate) fn all_builtins() -> impl Iterator<Item = &'static Builtin> {
     builtins::TABLES.iter().chain(TABLES).copied().flatten()
 }

@@ -8,7 +8,7 @@ use crate::syntax::OpType;
 use crate::term::{Atom, Cell, Functor, Result, Terms, known};
 
 use super::diagnostic::Severity;
-use super::terms::{general_head, indicator, members, show, show_predicate, unpack_named};
+use super::terms::{general_head, indicator, indicator_or_head, members, show, show_predicate, unpack_named};
 use super::{library, messages};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -19,7 +19,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m, a| {
             let module = m.module();
             for (item, module) in members(m, a[0], module)? {
-                let (module, functor) = predicate(m, item, module)?;
+                let (module, functor) = indicator_or_head(m, item, module)?;
                 add_export(m, module, functor);
             }
             Ok(true)
@@ -31,7 +31,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Makes Module:Name/Arity visible in the calling module.",
         |m, a| {
             let into = m.module();
-            let (from, functor) = predicate(m, a[0], into)?;
+            let (from, functor) = indicator_or_head(m, a[0], into)?;
             link(m, into, from, functor).map(|()| true)
         },
     ),
@@ -142,16 +142,6 @@ pub(super) fn operators(
 
 pub(super) fn define(m: &mut Machine, Operator { priority, kind, name }: Operator) {
     m.operators.define(&mut m.store.atoms, priority, kind, name);
-}
-
-/// A predicate given by its indicator or by a head.
-fn predicate(m: &mut Machine, term: Cell, module: Atom) -> Result<(Atom, Functor)> {
-    let (term, module) = m.strip_module(term, module);
-    let functor = m.expect_callable(term)?;
-    match (m.name(functor.name()), functor.arity()) {
-        ("/" | "//", 2) => indicator(m, term, module),
-        _ => Ok((module, functor)),
-    }
 }
 
 /// Which exports go where. Its atoms are pinned.

@@ -96,6 +96,16 @@ pub(super) fn indicator(store: &mut Store, term: Cell, module: Atom) -> Result<(
     Ok((module, Functor::new(name, arity)))
 }
 
+/// A predicate given by its indicator or by a head.
+pub(super) fn indicator_or_head(m: &mut Store, term: Cell, module: Atom) -> Result<(Atom, Functor)> {
+    let (term, module) = m.strip_module(term, module);
+    let functor = m.expect_callable(term)?;
+    match (m.name(functor.name()), functor.arity()) {
+        ("/" | "//", 2) => indicator(m, term, module),
+        _ => Ok((module, functor)),
+    }
+}
+
 /// A term as a message shows it: quoted, and shortened if it is large.
 pub(super) fn show(m: &Machine, term: Cell) -> String {
     const LONGEST: usize = 400;

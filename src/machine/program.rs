@@ -226,6 +226,10 @@ impl Program {
         self.libraries.insert(module);
     }
 
+    pub(crate) fn unmark_library(&mut self, module: Atom) {
+        self.libraries.remove(&module);
+    }
+
     pub(crate) fn is_library(&self, module: Atom) -> bool {
         self.libraries.contains(&module)
     }
