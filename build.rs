@@ -9,7 +9,10 @@ use std::{env, fs};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    lalrpop::Configuration::new().use_cargo_dir_conventions().emit_rerun_directives(true).process()?;
+    lalrpop::Configuration::new()
+        .use_cargo_dir_conventions()
+        .emit_rerun_directives(true)
+        .process()?;
     embed_libraries()
 }
 

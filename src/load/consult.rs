@@ -148,7 +148,9 @@ impl Load {
                 self.held = Some(diagnostic);
                 return Ok(m.compound("message", &details));
             }
-            let Some(input) = self.inputs.last_mut() else { return Ok(self.next_initialization(m)) };
+            let Some(input) = self.inputs.last_mut() else {
+                return Ok(self.next_initialization(m));
+            };
             if input.ended {
                 self.end_input(m)?;
                 continue;
@@ -317,7 +319,10 @@ impl Load {
         let Some(input) = self.inputs.last() else { return };
         let (file, done) = (m.atoms.shared_name(input.file), input.position(m).bytes as u64);
         let elapsed = self.started.elapsed();
-        messages::show_progress(m, Some(Progress { file: &file, done, total: input.size, elapsed }));
+        messages::show_progress(
+            m,
+            Some(Progress { file: &file, done, total: input.size, elapsed }),
+        );
     }
 }
 

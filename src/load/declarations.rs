@@ -89,7 +89,8 @@ pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) ->
 
 fn dynamic_with_options(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     for option in m.expect_list(a[1])? {
-        for (name, kind) in [("multifile", Kind::Multifile), ("discontiguous", Kind::Discontiguous)] {
+        for (name, kind) in [("multifile", Kind::Multifile), ("discontiguous", Kind::Discontiguous)]
+        {
             if let Some([value]) = unpack_named(m, option, name)
                 && m.expect_bool(value)?
             {
@@ -108,7 +109,10 @@ pub(super) fn meta_predicate(m: &mut Machine, heads: Cell, module: Atom) -> Resu
             let is_valid = match m.expect_nonvar(spec)?.as_atom() {
                 Some(atom) => {
                     m.atoms.pin(atom);
-                    matches!(m.name(atom), ":" | "^" | "//" | "+" | "-" | "?" | "*" | "@" | "++" | "--")
+                    matches!(
+                        m.name(atom),
+                        ":" | "^" | "//" | "+" | "-" | "?" | "*" | "@" | "++" | "--"
+                    )
                 }
                 None => matches!(spec.as_small(), Some(0..=9)),
             };

@@ -53,7 +53,8 @@ pub(super) fn words(m: &mut Machine, ball: Cell) -> String {
             _ => format!("unhandled exception: {}", show(m, ball)),
         };
     };
-    let text = formal_words(m, formal).unwrap_or_else(|| format!("unknown error: {}", show(m, formal)));
+    let text =
+        formal_words(m, formal).unwrap_or_else(|| format!("unknown error: {}", show(m, formal)));
     let (first, hints) = text.split_at(text.find('\n').unwrap_or(text.len()));
     let (mut culprit, mut detail) = (String::new(), String::new());
     if first.starts_with("unknown procedure") {
@@ -116,7 +117,9 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
         ("existence_error", &[kind, culprit, owner]) => {
             format!("{} {} does not exist in {}", spaced(m, kind), show(m, culprit), show(m, owner))
         }
-        ("permission_error", &[action, kind, culprit]) => permission_words(m, action, kind, culprit),
+        ("permission_error", &[action, kind, culprit]) => {
+            permission_words(m, action, kind, culprit)
+        }
         ("representation_error", &[limit]) => {
             format!("cannot represent the value: it is beyond the limit on {}", spaced(m, limit))
         }
@@ -145,9 +148,15 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
             format!("assertion failed: {}", show(m, m.strip_module(goal, known::USER).0))
         }
         ("occurs_check", &[variable, term]) => {
-            format!("unifying {} with {} would make a cyclic term", show(m, variable), show(m, term))
+            format!(
+                "unifying {} with {} would make a cyclic term",
+                show(m, variable),
+                show(m, term)
+            )
         }
-        ("conditional_compilation_error", &[_, name]) => format!(":- {} without :- if", plain(m, name)),
+        ("conditional_compilation_error", &[_, name]) => {
+            format!(":- {} without :- if", plain(m, name))
+        }
         _ => return None,
     })
 }
@@ -169,7 +178,9 @@ fn expected_words(m: &Machine, expected: Cell) -> String {
         "in_byte" => "a byte or -1",
         "order" => "one of <, = and >",
         "flag_value" => "a value that the flag can have",
-        _ if name.starts_with(['a', 'e', 'i', 'o']) => return format!("an {}", spaced(m, expected)),
+        _ if name.starts_with(['a', 'e', 'i', 'o']) => {
+            return format!("an {}", spaced(m, expected));
+        }
         _ => return format!("a {}", spaced(m, expected)),
     };
     phrase.into()
@@ -194,7 +205,8 @@ fn evaluable_words(m: &mut Machine, found: Cell) -> String {
     let Ok((_, functor)) = indicator(m, found, known::USER) else {
         return format!("{} is not an arithmetic expression", found_words(m, found));
     };
-    let mut text = format!("{} is not an arithmetic function", show_predicate(m, known::USER, functor));
+    let mut text =
+        format!("{} is not an arithmetic function", show_predicate(m, known::USER, functor));
     if m.program.visible(known::USER, Functor::new(functor.name(), functor.arity() + 1)).is_some() {
         text += "\nhint: a predicate gives no value; call it first, with a variable for the result";
     }
@@ -226,15 +238,20 @@ fn permission_words(m: &Machine, action: Cell, kind: Cell, culprit: Cell) -> Str
     let (action, kind, shown) = (spaced(m, action), spaced(m, kind), show(m, culprit));
     let named = m.unpack(m.strip_module(culprit, known::USER).0, known::SLASH);
     let functor = named.and_then(|[name, arity]| {
-        let arity = usize::try_from(arity.as_small()?).ok().filter(|&it| it <= Functor::MAX_ARITY)?;
+        let arity =
+            usize::try_from(arity.as_small()?).ok().filter(|&it| it <= Functor::MAX_ARITY)?;
         Some(Functor::new(name.as_atom()?, arity))
     });
     let own = functor.and_then(|it| m.program.find(known::USER, it));
     match (&*action, &*kind) {
         ("modify", "static procedure") if functor == Some(known::AND) => {
-            format!("no permission to define {shown}\nhint: is there a full stop in place of a comma?")
+            format!(
+                "no permission to define {shown}\nhint: is there a full stop in place of a comma?"
+            )
         }
-        ("modify", "static procedure") if own.is_some_and(|id| m.program[id].clause_count() > 0) => {
+        ("modify", "static procedure")
+            if own.is_some_and(|id| m.program[id].clause_count() > 0) =>
+        {
             format!(
                 "no permission to modify static procedure {shown}\n\
                  hint: declare :- dynamic {shown}. before its clauses"

@@ -64,7 +64,13 @@ impl Passage<'_> {
         let rest = rest[..boundary(rest, MARGIN)].lines().next().unwrap_or_default();
         let span = excerpt.len()..excerpt.len() + boundary(rest, span.len());
         excerpt.push_str(rest);
-        Place { file: shortened(self.file), line: self.line_at(start), column: column + 1, excerpt, span }
+        Place {
+            file: shortened(self.file),
+            line: self.line_at(start),
+            column: column + 1,
+            excerpt,
+            span,
+        }
     }
 }
 
@@ -79,7 +85,8 @@ pub(super) fn tail(text: &str) -> &str {
 
 /// A path as messages show it: relative to the working directory if it lies below.
 pub(super) fn shortened(file: &str) -> String {
-    let relative = std::env::current_dir().ok().and_then(|here| Path::new(file).strip_prefix(here).ok());
+    let relative =
+        std::env::current_dir().ok().and_then(|here| Path::new(file).strip_prefix(here).ok());
     relative.map_or(file.to_owned(), |path| path.display().to_string())
 }
 

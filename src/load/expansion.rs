@@ -75,7 +75,8 @@ pub(super) struct Hooks {
 
 impl Hooks {
     pub(super) fn of(m: &Machine, module: Atom) -> Hooks {
-        let [terms, goals] = ["term_expansion", "goal_expansion"].map(|it| Patterns::of(m, it, module));
+        let [terms, goals] =
+            ["term_expansion", "goal_expansion"].map(|it| Patterns::of(m, it, module));
         Hooks { terms, goals }
     }
 

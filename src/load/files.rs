@@ -27,7 +27,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["?File"],
         "File is the absolute name of a file that has been loaded.",
         |m, a| {
-            let names: Vec<Cell> = m.state::<Files>().loaded.iter().map(|it| it.name.cell()).collect();
+            let names: Vec<Cell> =
+                m.state::<Files>().loaded.iter().map(|it| it.name.cell()).collect();
             Ok(Flow::any_of(m, a[0], &names))
         },
     ),
@@ -283,7 +284,8 @@ fn unload(m: &mut Machine, file: Atom) {
     let Some(old) = loaded(m, file) else { return };
     let parts: HashSet<Atom> = old.parts.iter().map(|it| it.0).collect();
     for id in std::mem::take(&mut old.predicates) {
-        m.program.erase_clauses(id, |it| it.origin.as_ref().is_some_and(|it| parts.contains(&it.file)));
+        m.program
+            .erase_clauses(id, |it| it.origin.as_ref().is_some_and(|it| parts.contains(&it.file)));
         let predicate = &m.program[id];
         let is_open = predicate.dynamic || predicate.multifile || predicate.imported().is_some();
         if predicate.clause_count() == 0 && !is_open {
@@ -294,7 +296,8 @@ fn unload(m: &mut Machine, file: Atom) {
 
 fn include(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let file = m.expect_atom(a[0])?;
-    let Some(owner) = current(m).filter(|load| !load.inputs.is_empty()).map(|load| load.file) else {
+    let Some(owner) = current(m).filter(|load| !load.inputs.is_empty()).map(|load| load.file)
+    else {
         return Err(directives::not_loading(m, "include"));
     };
     if is_being_read(m, file) {

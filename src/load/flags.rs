@@ -166,7 +166,15 @@ fn kind_of(m: &mut Machine, name: &str) -> Option<Kind> {
 fn live_value(m: &mut Machine, name: &str) -> Option<Cell> {
     let (flags, specials) = (m.flags, m.flags.float_specials);
     let truth = |value: bool| if value { "true" } else { "false" };
-    let switch = |value| if !flags.iso { truth(value) } else if value { "on" } else { "off" };
+    let switch = |value| {
+        if !flags.iso {
+            truth(value)
+        } else if value {
+            "on"
+        } else {
+            "off"
+        }
+    };
     let special = |is_allowed, word| if is_allowed { word } else { "error" };
     let word = match name {
         "back_quotes" => QUOTES.iter().find(|it| it.1 == flags.back_quotes)?.0,
@@ -244,7 +252,8 @@ pub(super) fn set(m: &mut Machine, flag: Cell, value: Cell) -> Result<()> {
         "back_quotes" => flags.back_quotes = quotes,
         "double_quotes" => flags.double_quotes = quotes,
         "unknown" => {
-            flags.unknown = UNKNOWN.iter().find(|it| it.0 == &*word).map_or(flags.unknown, |it| it.1);
+            flags.unknown =
+                UNKNOWN.iter().find(|it| it.0 == &*word).map_or(flags.unknown, |it| it.1);
         }
         "char_conversion" => flags.char_conversion = &*word == "true",
         "float_overflow" => flags.float_specials.overflow = &*word != "error",

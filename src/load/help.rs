@@ -72,7 +72,8 @@ impl Head {
 
 fn builtin_entry(builtin: &Builtin) -> Entry {
     let (name, arity) = (builtin.name.to_owned(), builtin.args.len());
-    let text = if arity == 0 { name.clone() } else { format!("{name}({})", builtin.args.join(", ")) };
+    let text =
+        if arity == 0 { name.clone() } else { format!("{name}({})", builtin.args.join(", ")) };
     let grant = builtin.needs.map_or("", |access| match access {
         Access::Files => " An embedded engine needs access to files.",
         Access::Process => " An embedded engine needs access to processes.",
@@ -96,7 +97,8 @@ fn wrapped(text: &str) -> String {
 /// The comment lines at the front of `lines`, without their `%` and common margin.
 fn comment<'a>(lines: &mut std::iter::Peekable<impl Iterator<Item = &'a str>>) -> String {
     let is_text = |line: &&str| line.starts_with('%') && !line.starts_with("%!");
-    let lines: Vec<&str> = std::iter::from_fn(|| lines.next_if(is_text)).map(|it| &it[1..]).collect();
+    let lines: Vec<&str> =
+        std::iter::from_fn(|| lines.next_if(is_text)).map(|it| &it[1..]).collect();
     let margin = |line: &&str| line.find(|it| it != ' ');
     let margin = lines.iter().filter_map(margin).min().unwrap_or(0);
     let lines: Vec<&str> = lines.iter().map(|it| it.get(margin..).unwrap_or_default()).collect();
@@ -158,7 +160,8 @@ fn in_full(entry: &Entry) -> String {
 fn in_brief(entry: &Entry) -> String {
     let paragraph = entry.text.split("\n\n").next().unwrap_or_default().replace('\n', " ");
     let sentence = paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end();
-    let line = |head: &Head| format!("{:<27} {sentence}\n", format!("{}/{}", head.name, head.arity));
+    let line =
+        |head: &Head| format!("{:<27} {sentence}\n", format!("{}/{}", head.name, head.arity));
     entry.heads.iter().map(line).collect()
 }
 
@@ -188,7 +191,8 @@ fn help(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             format!("{}\n\n{predicates}", introduction(library))
         }
         None if entries.is_empty() => {
-            let near = suggest::near_predicates(m, known::SYSTEM, &name, arity.unwrap_or(usize::MAX));
+            let near =
+                suggest::near_predicates(m, known::SYSTEM, &name, arity.unwrap_or(usize::MAX));
             let advice = match near.is_empty() {
                 true => "Try apropos/1.".to_owned(),
                 false => format!("Did you mean {}?", near.join(" or ")),

@@ -45,7 +45,17 @@ impl Input {
         let first_line = m.streams.get(stream).map_or(1, |it| it.position().line);
         let file = m.atoms.permanent(name);
         let (name, before) = (m.atoms.shared_name(file), String::new());
-        Input { file, name, stream, is_owned: true, size, first_line, before, complete: false, ended: false }
+        Input {
+            file,
+            name,
+            stream,
+            is_owned: true,
+            size,
+            first_line,
+            before,
+            complete: false,
+            ended: false,
+        }
     }
 
     pub(super) fn position(&self, m: &Machine) -> Position {
@@ -85,7 +95,12 @@ impl Input {
     }
 
     /// Adds to the `length` bytes of unread text, and notes where undecodable bytes were.
-    fn fill(&mut self, m: &mut Machine, length: usize, bad: &mut Vec<(usize, String)>) -> Result<()> {
+    fn fill(
+        &mut self,
+        m: &mut Machine,
+        length: usize,
+        bad: &mut Vec<(usize, String)>,
+    ) -> Result<()> {
         m.watch.check()?;
         if self.stream.is_standard() {
             self.complete = !m.fill(self.stream)?;

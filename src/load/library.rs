@@ -76,7 +76,9 @@ pub(super) fn library_of(m: &mut Machine, module: Atom) -> Option<&'static Libra
 pub(super) fn autoload(m: &mut Machine, module: Atom, functor: Functor) -> Result<Option<PredId>> {
     let exports = index::exports(m.name(functor.name()), functor.arity());
     let own = library_of(m, module);
-    for library in own.into_iter().chain(exports.iter().filter(|it| it.autoloads).map(|it| it.library())) {
+    for library in
+        own.into_iter().chain(exports.iter().filter(|it| it.autoloads).map(|it| it.library()))
+    {
         let home = load(m, library);
         let id = m.program.find(home, functor).map(|id| m.program[id].imported().unwrap_or(id));
         if let Some(id) = id.filter(|&id| m.program[id].is_defined()) {
@@ -119,7 +121,8 @@ pub(super) fn load(m: &mut Machine, library: &'static Library) -> Atom {
 
 fn read_library(m: &mut Machine, library: &Library, module: Atom) {
     let (libraries, store) = m.state_and_store::<Libraries>();
-    let defaults = libraries.operators.get_or_insert_with(|| Operators::new(&mut store.atoms, false));
+    let defaults =
+        libraries.operators.get_or_insert_with(|| Operators::new(&mut store.atoms, false));
     let defaults = defaults.clone();
     let operators = std::mem::replace(&mut m.operators, defaults);
     let flags = std::mem::replace(&mut m.flags, Flags::new(false));
@@ -196,8 +199,8 @@ pub(super) fn declare(m: &mut Machine, goal: Cell, module: Atom) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::load::index::EXPORTS;
     use crate::load::Messages;
+    use crate::load::index::EXPORTS;
 
     #[test]
     fn every_library_loads_cleanly_and_matches_the_index() {
@@ -218,7 +221,8 @@ mod tests {
                 assert!(is_defined, "{}: {}", library.name, m.name(functor.name()));
             }
         }
-        let problems: Vec<_> = m.state::<Messages>().take().iter().map(|it| it.to_string()).collect();
+        let problems: Vec<_> =
+            m.state::<Messages>().take().iter().map(|it| it.to_string()).collect();
         assert_eq!(problems, [""; 0]);
     }
 }

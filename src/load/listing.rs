@@ -57,7 +57,8 @@ fn portray_clause(m: &mut Machine, stream: StreamId, clause: Cell, options: Cell
         } else if let Some([bindings]) = unpack_named(m, option, "variable_names") {
             for binding in m.expect_list(bindings)? {
                 let parts = m.unpack(binding, known::EQUAL);
-                let [name, variable] = parts.ok_or_else(|| m.expected("variable_assignment", binding))?;
+                let [name, variable] =
+                    parts.ok_or_else(|| m.expected("variable_assignment", binding))?;
                 let name = m.expect_atom(name)?;
                 names.extend(variable.is_var().then(|| (variable, m.name(name).to_owned())));
             }

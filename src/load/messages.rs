@@ -24,7 +24,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::det("$error_words", &["+Ball", "-Text"], "", |m, a| unify_text(m, a, words)),
     Builtin::det("$describe_thrown", &["+Ball", "-Text"], "", |m, a| unify_text(m, a, describe)),
-    Builtin::det("$show_term", &["+Term", "-Text"], "", |m, a| unify_text(m, a, |m, it| show(m, it))),
+    Builtin::det("$show_term", &["+Term", "-Text"], "", |m, a| {
+        unify_text(m, a, |m, it| show(m, it))
+    }),
 ];
 
 fn unify_text(m: &mut Machine, a: &[Cell], text: fn(&mut Machine, Cell) -> String) -> Result<bool> {

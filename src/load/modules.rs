@@ -8,7 +8,9 @@ use crate::syntax::OpType;
 use crate::term::{Atom, Cell, Functor, Result, Terms, known};
 
 use super::diagnostic::Severity;
-use super::terms::{general_head, indicator, indicator_or_head, members, show, show_predicate, unpack_named};
+use super::terms::{
+    general_head, indicator, indicator_or_head, members, show, show_predicate, unpack_named,
+};
 use super::{library, messages};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -256,8 +258,8 @@ pub(super) fn link(m: &mut Machine, into: Atom, from: Atom, functor: Functor) ->
     if new == old || is_library && !m.program[new].is_defined() {
         return Ok(());
     }
-    let is_taken = m.program[old].is_defined()
-        && (old_home == into || !m.program.is_library(old_home));
+    let is_taken =
+        m.program[old].is_defined() && (old_home == into || !m.program.is_library(old_home));
     if !is_taken {
         m.program.import(into, new);
     } else if !is_library {

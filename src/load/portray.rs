@@ -25,7 +25,8 @@ pub(super) struct Style<'a> {
 /// The text of a clause, with its full stop and a newline.
 pub(super) fn portray(m: &mut Machine, clause: Cell, style: &Style) -> Result<String> {
     let names = name_variables(m, clause, style);
-    let options = WriteOptions { numbervars: style.numbervars, spacing: true, ..WriteOptions::writeq() };
+    let options =
+        WriteOptions { numbervars: style.numbervars, spacing: true, ..WriteOptions::writeq() };
     let (module, out, pace) = (style.module, String::new(), Pace::default());
     let mut layout = Layout { m, module, names, options, out, pace };
     layout.clause(clause)?;
@@ -204,7 +205,11 @@ impl Layout<'_> {
         };
         let is_block = |(&spec, &arg)| spec == Cell::count(0) && self.is_control(arg);
         let blocks: Vec<bool> = specs.iter().zip(&args).map(is_block).collect();
-        if blocks.contains(&true) { self.spread(goal, &blocks, column) } else { self.term(goal, column) }
+        if blocks.contains(&true) {
+            self.spread(goal, &blocks, column)
+        } else {
+            self.term(goal, column)
+        }
     }
 
     /// Breaks a term that is too long for its line.

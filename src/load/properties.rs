@@ -102,7 +102,11 @@ fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow>
         let id = m.program[slot].imported().unwrap_or(slot);
         let is_in_view = open.is_some() || home == module || home == known::SYSTEM;
         let is_hidden = m.name(its_functor.name()).starts_with('$') || is_idle_hook(m, id);
-        if !is_in_view || is_hidden || !m.program[id].is_defined() || functor.is_some_and(|it| it != its_functor) {
+        if !is_in_view
+            || is_hidden
+            || !m.program[id].is_defined()
+            || functor.is_some_and(|it| it != its_functor)
+        {
             continue;
         }
         let mut head = general_head(m, its_functor);
@@ -122,7 +126,8 @@ fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow>
 /// A hook such as `portray/1` that the program does not use, and so does not expect to find.
 pub(super) fn is_idle_hook(m: &Machine, id: PredId) -> bool {
     let predicate = &m.program[id];
-    let key = (m.name(predicate.module), m.name(predicate.functor.name()), predicate.functor.arity());
+    let key =
+        (m.name(predicate.module), m.name(predicate.functor.name()), predicate.functor.arity());
     predicate.multifile && predicate.clause_count() == 0 && super::HOOKS.contains(&key)
 }
 

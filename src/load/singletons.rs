@@ -53,7 +53,8 @@ pub(super) fn check(store: &Store, read: &ReadTerm) -> Vec<(String, Range<usize>
 
 /// `_Name` and `__name` promise a single use.
 fn is_marked(name: &str) -> bool {
-    name.strip_prefix('_').is_some_and(|rest| rest.starts_with(|c: char| c == '_' || c.is_uppercase()))
+    name.strip_prefix('_')
+        .is_some_and(|rest| rest.starts_with(|c: char| c == '_' || c.is_uppercase()))
 }
 
 /// `_123` is how variables are written, so it draws no warning either way.

@@ -30,7 +30,9 @@ pub(super) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
     let (name, arity) = (m.atoms.shared_name(functor.name()), functor.arity());
     if let Some(export) = index::exports(&name, arity).first() {
         let library = export.library().name;
-        return format!("\nhint: library({library}) has it; add :- use_module(library({library})).");
+        return format!(
+            "\nhint: library({library}) has it; add :- use_module(library({library}))."
+        );
     }
     if let Some(feature) = index::absent_predicate(&name) {
         return format!("\nhint: caprolog has no {feature}");
@@ -59,16 +61,24 @@ pub(super) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
 }
 
 /// The best matches: other arities of the name first, and the program's own before the rest.
-pub(super) fn near_predicates(m: &mut Machine, module: Atom, name: &str, arity: usize) -> Vec<String> {
+pub(super) fn near_predicates(
+    m: &mut Machine,
+    module: Atom,
+    name: &str,
+    arity: usize,
+) -> Vec<String> {
     let visible = m.program.ids().map(|id| &m.program[id]).filter(|it| {
         [module, known::USER, known::SYSTEM].contains(&it.module)
             && (it.is_defined() || it.imported().is_some())
     });
-    let visible = visible.map(|it| (m.name(it.functor.name()), it.functor.arity(), it.module == known::SYSTEM));
+    let visible = visible
+        .map(|it| (m.name(it.functor.name()), it.functor.arity(), it.module == known::SYSTEM));
     let bundled = EXPORTS.iter().filter(|it| it.autoloads).map(|it| (it.name, it.arity, true));
     let mut ranked: Vec<_> = visible
         .chain(bundled)
-        .filter(|&(other, its_arity, _)| !other.starts_with('$') && (other, its_arity) != (name, arity))
+        .filter(|&(other, its_arity, _)| {
+            !other.starts_with('$') && (other, its_arity) != (name, arity)
+        })
         .filter_map(|(other, its_arity, is_bundled)| {
             let rank = (distance(name, other)? > 0, its_arity != arity, is_bundled);
             Some((rank, distance(name, other)?, other.to_owned(), its_arity))
@@ -90,5 +100,8 @@ pub(super) fn near_predicates(m: &mut Machine, module: Atom, name: &str, arity: 
 
 pub(super) fn library_hint(typed: &str) -> String {
     let ranked = index::library_names().filter_map(|name| Some((distance(typed, name)?, name)));
-    ranked.min().map(|(_, name)| format!("\nhint: did you mean library({name})?")).unwrap_or_default()
+    ranked
+        .min()
+        .map(|(_, name)| format!("\nhint: did you mean library({name})?"))
+        .unwrap_or_default()
 }

@@ -97,7 +97,11 @@ pub(super) fn indicator(store: &mut Store, term: Cell, module: Atom) -> Result<(
 }
 
 /// A predicate given by its indicator or by a head.
-pub(super) fn indicator_or_head(m: &mut Store, term: Cell, module: Atom) -> Result<(Atom, Functor)> {
+pub(super) fn indicator_or_head(
+    m: &mut Store,
+    term: Cell,
+    module: Atom,
+) -> Result<(Atom, Functor)> {
     let (term, module) = m.strip_module(term, module);
     let functor = m.expect_callable(term)?;
     match (m.name(functor.name()), functor.arity()) {

@@ -66,7 +66,8 @@ fn undefined_calls(m: &mut Machine, clause: &Clause, module: Atom) -> Result<Vec
     let (mut seen, mut found) = (HashSet::new(), Vec::new());
     while let Some((goal, module, extra)) = pending.pop() {
         let goal = terms.resolve(goal);
-        let Some(written) = terms.functor(goal).filter(|_| seen.insert((goal, module, extra))) else {
+        let Some(written) = terms.functor(goal).filter(|_| seen.insert((goal, module, extra)))
+        else {
             continue;
         };
         if let Some([qualifier, inner]) = terms.unpack(goal, known::COLON) {
@@ -86,9 +87,8 @@ fn undefined_calls(m: &mut Machine, clause: &Clause, module: Atom) -> Result<Vec
         let is_lambda = m.name(functor.name()) == ">>";
         for (spec, &argument) in specs.iter().zip(terms.args(goal)).rev() {
             let its_functor = terms.functor(terms.resolve(argument));
-            let is_nonterminal = its_functor.is_some_and(|it| {
-                m.name(it.name()).starts_with(char::is_alphabetic)
-            });
+            let is_nonterminal =
+                its_functor.is_some_and(|it| m.name(it.name()).starts_with(char::is_alphabetic));
             let extra = match spec.as_atom().map(|it| m.name(it)) {
                 Some("^") => Some(0),
                 Some("//") if is_nonterminal => Some(2),
