@@ -46,12 +46,21 @@ lift_calls(Module, Expression, Plain, Goal, Rest) :-
         length(Args, Arity),
         foldl(lift_calls(Module), Args, PlainArgs, Goal, AfterArgs),
         (   ( declared(Name, Arity, Module) -> Home = Module ; declared(Name, Arity, Home) )
-        ->  append(PlainArgs, [Plain], CallArgs),
-            Call =.. [Name|CallArgs],
-            AfterArgs = (Home:Call, Rest)
+        ->  foldl(argument_value, PlainArgs, Values, AfterArgs, (Home:Call, Rest)),
+            append(Values, [Plain], CallArgs),
+            Call =.. [Name|CallArgs]
         ;   Plain =.. [Name|PlainArgs],
             AfterArgs = Rest
         )
+    ).
+
+% An argument that is no expression, such as a list or a name, is passed as it is.
+argument_value(Argument, Value, Goal, Rest) :-
+    (   callable(Argument),
+        current_arithmetic_function(Argument)
+    ->  Goal = (Value is Argument, Rest)
+    ;   Value = Argument,
+        Goal = Rest
     ).
 
 % The expressions of a goal, and the same goal on other expressions.
