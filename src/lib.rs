@@ -4,6 +4,7 @@
 mod arith;
 mod builtins;
 mod compile;
+mod fd;
 mod load;
 mod machine;
 mod stream;

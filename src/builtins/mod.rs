@@ -4,6 +4,7 @@ mod attributes;
 mod char_io;
 mod char_types;
 mod comparison;
+mod constraints;
 mod control;
 mod csv;
 mod database;
@@ -44,6 +45,7 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     char_io::BUILTINS,
     char_types::BUILTINS,
     comparison::BUILTINS,
+    constraints::BUILTINS,
     control::BUILTINS,
     csv::BUILTINS,
     database::BUILTINS,

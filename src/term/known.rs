@@ -18,6 +18,7 @@ known_atoms! {
     EQUAL "=" LESS "<" GREATER ">" TRUE "true" FALSE "false" FAIL "fail" CALL "call"
     ERROR "error" CONTEXT "context" USER "user" SYSTEM "system" VAR "$VAR" ATT "att"
     END_OF_FILE "end_of_file" EMPTY ""
+    CLPFD "clpfd" FD "$fd" INF "inf" SUP "sup" RANGE ".." UNION "\\/"
 }
 
 pub(crate) const CONS: Functor = Functor::new(DOT, 2);

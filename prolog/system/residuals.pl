@@ -1,0 +1,75 @@
+% The constraints on attributed variables, as goals.
+
+:- module('$residuals', [copy_term/3, frozen/2, call_residue_vars/2]).
+
+:- meta_predicate call_residue_vars(0, -).
+
+%!  copy_term(+Term, -Copy, -Goals:list) is det.
+%
+%   Copy is a copy of Term without attributes, and Goals put the constraints back. The goals
+%   for an attribute come from attribute_goals//1 in its module, or else are a put_attr/3.
+%
+%       ?- dif(X, a), copy_term(X, Y, Goals).
+%       Goals = [dif(Y, a)],
+%       dif(X, a).
+
+copy_term(Term, Copy, Goals) :-
+    term_attvars(Term, Variables),
+    (   Variables == []
+    ->  copy_term(Term, Copy),
+        Goals = []
+    ;   findall(Plain, plain_copy(Term, Variables, Plain), [Copy-Goals])
+    ).
+
+% Runs inside findall/3, because attribute_goals//1 may mark what it has already shown.
+plain_copy(Term, Variables, Plain) :-
+    sort(Variables, OldestFirst),
+    variables_goals(OldestFirst, Goals, []),
+    copy_term_nat(Term-Goals, Plain).
+
+variables_goals([]) --> [].
+variables_goals([Variable|Variables]) -->
+    (   { get_attrs(Variable, Attributes) }
+    ->  attributes_goals(Attributes, Variable)
+    ;   []
+    ),
+    variables_goals(Variables).
+
+attributes_goals([], _) --> [].
+attributes_goals(att(Module, Value, More), Variable) -->
+    (   { nonvar(Variable) }
+    ->  []
+    ;   { current_predicate(Module:attribute_goals/3) },
+        call(Module:attribute_goals(Variable))
+    ->  []
+    ;   [put_attr(Variable, Module, Value)]
+    ),
+    attributes_goals(More, Variable).
+
+%!  frozen(@Term, -Goal) is det.
+%
+%   Goal is the conjunction of the goals that wait on the variables of Term, or true.
+
+frozen(Term, Goal) :-
+    term_attvars(Term, Variables),
+    copy_term(Variables, Copies, Goals),
+    Copies = Variables,
+    conjunction(Goals, Goal).
+
+conjunction([], true).
+conjunction([First|Rest], Goal) :-
+    (   Rest == []
+    ->  Goal = First
+    ;   Goal = (First, More),
+        conjunction(Rest, More)
+    ).
+
+%!  call_residue_vars(:Goal, -Variables:list) is nondet.
+%
+%   Calls Goal. Variables are those that it made attributed and left unbound. One that nothing
+%   refers to any more is missed if the garbage collector has run since.
+
+call_residue_vars(Goal, Variables) :-
+    functor(Marker, marker, 1),
+    call(Goal),
+    '$attvars_since'(Marker, Variables).
