@@ -3,6 +3,7 @@
 mod attributes;
 mod char_io;
 mod char_types;
+mod collections;
 mod comparison;
 mod constraints;
 mod control;
@@ -27,6 +28,7 @@ mod stream_properties;
 mod streams;
 mod subtext;
 mod system;
+mod tabling;
 pub(crate) mod term_io;
 mod term_options;
 mod term_output;
@@ -44,6 +46,8 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     attributes::BUILTINS,
     char_io::BUILTINS,
     char_types::BUILTINS,
+    collections::hash_table::BUILTINS,
+    collections::priority_queue::BUILTINS,
     comparison::BUILTINS,
     constraints::BUILTINS,
     control::BUILTINS,
@@ -67,6 +71,7 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     streams::BUILTINS,
     subtext::BUILTINS,
     system::BUILTINS,
+    tabling::BUILTINS,
     term_io::BUILTINS,
     term_output::BUILTINS,
     terms::BUILTINS,

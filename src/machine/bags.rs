@@ -44,6 +44,11 @@ impl Bags {
 }
 
 impl Machine {
+    /// How many calls of `findall/3` and its kin are running.
+    pub(crate) fn open_bags(&self) -> usize {
+        self.bags.open.len()
+    }
+
     pub(crate) fn open_bag(&mut self) {
         let level = self.choices.len();
         self.bags.open.push(Bag { level, solutions: Vec::new(), block: Vec::new() });

@@ -19,6 +19,8 @@ known_atoms! {
     ERROR "error" CONTEXT "context" USER "user" SYSTEM "system" VAR "$VAR" ATT "att"
     END_OF_FILE "end_of_file" EMPTY ""
     CLPFD "clpfd" FD "$fd" INF "inf" SUP "sup" RANGE ".." UNION "\\/"
+    HASH_TABLE "$hash_table" PRIORITY_QUEUE "$priority_queue" SLOTS "slots"
+    ANSWER "answer" NEW "new" INCOMPLETE "incomplete" SETTLED "settled" COMPLETE "complete"
 }
 
 pub(crate) const CONS: Functor = Functor::new(DOT, 2);

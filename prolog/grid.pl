@@ -1,0 +1,81 @@
+/*  Cheapest paths on a grid of cells, and pictures of the search.
+
+    The work is shared out: grid/problem reads the facts and options, grid/astar searches,
+    grid/map_file reads maps, and grid/picture draws.
+*/
+
+:- module(grid, [grid_path/4, grid_path/5, grid_load/2, grid_draw/2, grid_draw/3]).
+:- use_module(library(grid/problem)).
+:- use_module(library(grid/astar)).
+
+:- meta_predicate
+    grid_path(:, +, -, -), grid_path(:, +, -, -, +), grid_draw(:, +), grid_draw(:, +, +).
+
+%!  grid_path(+From, +To, -Path, -Cost) is semidet.
+%!  grid_path(+From, +To, -Path, -Cost, +Options) is semidet.
+%
+%   Path is a cheapest list of cells, each X-Y, from From to To, found by A*. The caller's
+%   predicates, all optional, describe the grid:
+%
+%     - barrier(X, Y): a blocked cell.
+%     - grid_size(W, H): the cells run over 1..W by 1..H. Without it the grid has no edge.
+%     - delta_g(DX, DY, Cost): the moves. By default eight, costing 10 straight and 14 diagonally.
+%
+%   Options:
+%
+%     - heuristic(H): octile (the default), euclidean, manhattan, zero, or a predicate that is
+%       called as call(H, Cell, Target, Estimate). With manhattan, which overestimates diagonals,
+%       and euclidean, which does so slightly, the path may not be the cheapest.
+%     - corners(cut), corners(avoid): whether a diagonal move may pass beside a barrier.
+%     - closed(-Cells): the cells in the order in which they were closed.
+%     - map(Map): search a map from grid_load/2 instead.
+%
+%       ?- grid_path(0-0, 2-2, Path, Cost).
+%       Path = [0-0, 1-1, 2-2],
+%       Cost = 28.
+
+grid_path(From, To, Path, Cost) :-
+    grid_path(From, To, Path, Cost, []).
+
+grid_path(From, To, Path, Cost, Options) :-
+    grid_problem(path, From, To, Options, Problem),
+    search_grid(Problem, all, found(End), Closed, _),
+    node_path(End, Path),
+    path_cost(Problem, End, Cost),
+    unify_closed(Options, Closed).
+
+unify_closed(Options, Closed) :-
+    (   memberchk(closed(Cells), Options)
+    ->  maplist(node_cell, Closed, Cells)
+    ;   true
+    ).
+
+%!  grid_load(+File, -Map) is det.
+%
+%   Reads a map in the Moving AI format, for the map(Map) option of grid_path/5. Its cells count
+%   from 0, moves cost 1 and the root of 2, and corners are avoided. The marks . G and S are free,
+%   and @ O T and W are blocked.
+%
+%   @error syntax_error(Message), with the file and line, for a damaged map.
+
+grid_load(File, Map) :-
+    '$grid_read_map'(File, Map).
+
+%!  grid_draw(+From, +To) is det.
+%!  grid_draw(+From, +To, +Options) is det.
+%
+%   Runs the search of grid_path/5 and pictures it on the current output: the barriers, the start,
+%   the end, the open and closed cells, and the path if there is one. Further Options:
+%
+%     - svg(File): write the picture to an SVG file instead.
+%     - costs(true): put g top left, h top right and f in the middle of each opened cell.
+%     - after(N): show the search after N cells were closed.
+%     - width(Columns): scale a text picture down to fit. By default, the terminal's width or 80.
+
+grid_draw(From, To) :-
+    grid_draw(From, To, []).
+
+grid_draw(From, To, Options) :-
+    grid_problem(draw, From, To, Options, Problem),
+    '$grid_draw'(Problem, Options, Closed),
+    unify_closed(Options, Closed).

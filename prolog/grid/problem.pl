@@ -1,0 +1,253 @@
+/*  Turns the caller's facts and options into a grid problem, and checks them.
+
+    A problem is problem(Terrain, Moves, Corners, Heuristic, From, To), with moves as
+    move(DX, DY, Cost). A terrain is one of:
+
+      - grid_map(Width, Height, Marks): a map, with its marks as one string, row by row;
+      - bounded(Box, Barriers), where a box is box(Left, Top, Right, Bottom);
+      - unbounded(Barriers).
+
+    Barriers is `none`, or in(Module) for the module whose barrier/2 tells them.
+*/
+
+:- module(grid_problem,
+          [grid_problem/5, is_free/3, estimate/5, caller_units/3, barrier_list/2, box_around/3]).
+:- autoload_only([]).
+
+grid_problem(Purpose, QualifiedFrom, To, Options, Problem) :-
+    strip_module(QualifiedFrom, Module, From),
+    check_cell(From),
+    check_cell(To),
+    must_be(list, Options),
+    maplist(check_option(Purpose), Options),
+    (   memberchk(map(Terrain), Options)
+    ->  map_costs(Straight, Diagonal),
+        eight_moves(Straight, Diagonal, Moves),
+        option(corners(Corners), Options, avoid)
+    ;   caller_terrain(Module, Terrain),
+        caller_moves(Module, Moves),
+        option(corners(Corners), Options, cut)
+    ),
+    option(heuristic(Name), Options, octile),
+    heuristic(Name, Module, Terrain, Moves, Heuristic),
+    Problem = problem(Terrain, Moves, Corners, Heuristic, From, To).
+
+% On a map the search adds whole numbers, which is faster and makes equal paths tie exactly.
+% This fraction is the root of 2 to twelve digits.
+map_costs(470832, 665857).
+
+% Converts one of the search's costs to the units of the map or of delta_g/3.
+caller_units(Terrain, Internal, Cost) :-
+    (   Terrain = grid_map(_, _, _)
+    ->  map_costs(Straight, _),
+        Cost is Internal / float(Straight)
+    ;   Cost = Internal
+    ).
+
+eight_moves(S, D, [ move(0, -1, S), move(1, 0, S), move(0, 1, S), move(-1, 0, S),
+                    move(1, -1, D), move(1, 1, D), move(-1, 1, D), move(-1, -1, D)
+                  ]).
+
+
+% The caller's facts.
+
+caller_terrain(Module, Terrain) :-
+    (   defines(Module, barrier(_, _))
+    ->  Barriers = in(Module)
+    ;   Barriers = none
+    ),
+    (   defines(Module, grid_size(_, _)),
+        Module:grid_size(Width, Height)
+    ->  check(positive_integer, Width, grid_size(Width, Height)),
+        check(positive_integer, Height, grid_size(Width, Height)),
+        Terrain = bounded(box(1, 1, Width, Height), Barriers)
+    ;   Terrain = unbounded(Barriers)
+    ).
+
+caller_moves(Module, Moves) :-
+    (   defines(Module, delta_g(_, _, _)),
+        findall(Move, caller_move(Module, Move), Moves),
+        Moves \== []
+    ->  true
+    ;   eight_moves(10, 14, Moves)
+    ).
+
+caller_move(Module, move(DX, DY, Cost)) :-
+    Module:delta_g(DX, DY, Cost),
+    Fact = delta_g(DX, DY, Cost),
+    check(integer, DX, Fact),
+    check(integer, DY, Fact),
+    check(number, Cost, Fact),
+    (   Cost >= 0
+    ->  true
+    ;   blame(domain_error(not_less_than_zero, Cost), Fact)
+    ).
+
+defines(Module, Head) :-
+    predicate_property(Module:Head, defined).
+
+is_free(grid_map(Width, Height, Marks), X, Y) :-
+    X >= 0, X < Width, Y >= 0, Y < Height,
+    Index is Y * Width + X + 1,
+    string_code(Index, Marks, Mark),
+    free_mark(Mark).
+is_free(bounded(box(Left, Top, Right, Bottom), Barriers), X, Y) :-
+    X >= Left, X =< Right, Y >= Top, Y =< Bottom,
+    no_barrier(Barriers, X, Y).
+is_free(unbounded(Barriers), X, Y) :-
+    no_barrier(Barriers, X, Y).
+
+free_mark(0'.).
+free_mark(0'G).
+free_mark(0'S).
+
+no_barrier(none, _, _).
+no_barrier(in(Module), X, Y) :-
+    \+ Module:barrier(X, Y).
+
+% Fails if barrier/2 is a rule that can test a cell but cannot list them.
+barrier_list(none, []).
+barrier_list(in(Module), Cells) :-
+    catch(findall(X-Y, Module:barrier(X, Y), Cells), error(instantiation_error, _), fail),
+    forall(member(X-Y, Cells), (integer(X), integer(Y))).
+
+box_around([X-Y|Cells], Margin, box(Left, Top, Right, Bottom)) :-
+    foldl(stretch, Cells, box(X, Y, X, Y), box(MinX, MinY, MaxX, MaxY)),
+    Left is MinX - Margin, Top is MinY - Margin,
+    Right is MaxX + Margin, Bottom is MaxY + Margin.
+
+stretch(X-Y, box(Left0, Top0, Right0, Bottom0), box(Left, Top, Right, Bottom)) :-
+    Left is min(Left0, X), Top is min(Top0, Y),
+    Right is max(Right0, X), Bottom is max(Bottom0, Y).
+
+
+% Heuristics.
+
+heuristic(Name, Module, Terrain, Moves, Heuristic) :-
+    (   named_heuristic(Name, Moves, Exact)
+    ->  (   forall(member(move(_, _, Cost), Moves), integer(Cost)),
+            Exact \= norm(_, _, 1)
+        ->  Heuristic = truncated(Exact)
+        ;   Heuristic = Exact
+        )
+    ;   Terrain = grid_map(_, _, _)
+    ->  map_costs(Straight, _),
+        Heuristic = own(Module:Name, Straight)
+    ;   Heuristic = own(Module:Name, 1)
+    ).
+
+% norm(Long, Short, Divisor) weighs the longer and the shorter side of the way that is left.
+named_heuristic(zero, _, norm(0, 0, 1)).
+named_heuristic(manhattan, Moves, norm(Cost, Cost, Length)) :-
+    straight_cost(Moves, Cost/Length).
+named_heuristic(euclidean, Moves, line(Scale)) :-
+    straight_cost(Moves, Rate),
+    Scale is float(Rate).
+named_heuristic(octile, Moves, Norm) :-
+    straight_cost(Moves, Cost/Length),
+    (   aggregate_all(min(C), (member(move(DX, DY, C), Moves), abs(DX * DY) =:= 1), Diagonal)
+    ->  Extra is max(0, min(Cost, Diagonal * Length - Cost))
+    ;   Extra = Cost
+    ),
+    foldl(make_admissible, Moves, norm(Cost, Extra, Length), Norm).
+
+% The least cost of a straight move for each cell that it covers, or else that of any move.
+straight_cost(Moves, Least) :-
+    (   member(Kind, [straight, any]),
+        findall(Rate-(Cost/Length),
+                ( member(move(DX, DY, Cost), Moves),
+                  move_length(Kind, DX, DY, Length),
+                  Length > 0,
+                  Rate is Cost / float(Length)
+                ),
+                Rates),
+        keysort(Rates, [_-Least|_])
+    ->  true
+    ;   Least = 0/1
+    ).
+
+move_length(straight, DX, DY, Length) :-
+    DX * DY =:= 0,
+    Length is abs(DX + DY).
+move_length(any, DX, DY, Length) :-
+    Length is sqrt(DX * DX + DY * DY).
+
+% A norm that overestimates no single move overestimates no path.
+make_admissible(move(DX, DY, Cost), norm(Long, Short, Divisor), Norm) :-
+    estimate(norm(Long, Short, 1), DX, DY, 0-0, Weight),
+    (   Weight > Cost * Divisor
+    ->  Scale is Cost / float(Weight),
+        Norm = norm(LessLong, LessShort, 1.0),
+        LessLong is Long * Scale,
+        LessShort is Short * Scale
+    ;   Norm = norm(Long, Short, Divisor)
+    ).
+
+estimate(norm(Long, Short, Divisor), X, Y, ToX-ToY, H) :-
+    DX is abs(X - ToX),
+    DY is abs(Y - ToY),
+    Weight is Long * max(DX, DY) + Short * min(DX, DY),
+    (   Divisor == 1
+    ->  H = Weight
+    ;   H is Weight / Divisor
+    ).
+estimate(line(Scale), X, Y, ToX-ToY, H) :-
+    H is Scale * sqrt((X - ToX) * (X - ToX) + (Y - ToY) * (Y - ToY)).
+estimate(truncated(Heuristic), X, Y, To, H) :-
+    estimate(Heuristic, X, Y, To, Exact),
+    H is truncate(Exact).
+estimate(own(Heuristic, Scale), X, Y, To, H) :-
+    (   call(Heuristic, X-Y, To, Estimate)
+    ->  must_be(number, Estimate),
+        H is max(Estimate, 0) * Scale
+    ;   blame(existence_error(estimate, X-Y), heuristic(Heuristic))
+    ).
+
+
+% Checks.
+
+check_cell(Cell) :-
+    (   Cell = X-Y,
+        integer(X),
+        integer(Y)
+    ->  true
+    ;   (   ground(Cell)
+        ->  Formal = type_error(grid_cell, Cell)
+        ;   Formal = instantiation_error
+        ),
+        throw(error(Formal, context(_, 'a cell is X-Y, with integers X and Y')))
+    ).
+
+check_option(Purpose, Option) :-
+    must_be(nonvar, Option),
+    (   option_type(Option, Purpose, Type)
+    ->  arg(1, Option, Value),
+        check(Type, Value, Option)
+    ;   findall(Name/1, (option_type(Known, Purpose, _), functor(Known, Name, 1)), Names),
+        format(atom(Message), "the options are ~w", [Names]),
+        throw(error(domain_error(grid_option, Option), context(_, Message)))
+    ).
+
+option_type(heuristic(_), _, callable).
+option_type(corners(_), _, oneof([cut, avoid])).
+option_type(closed(_), _, any).
+option_type(map(_), _, grid_map).
+option_type(svg(_), draw, text).
+option_type(costs(_), draw, boolean).
+option_type(after(_), draw, nonneg).
+option_type(width(_), draw, positive_integer).
+
+check(grid_map, Map, _) :-
+    !,
+    must_be(nonvar, Map),
+    (   Map = grid_map(Width, Height, Marks),
+        integer(Width), integer(Height), string(Marks)
+    ->  true
+    ;   throw(error(type_error(grid_map, Map), context(_, 'a map comes from grid_load/2')))
+    ).
+check(Type, Value, Whole) :-
+    catch(must_be(Type, Value), error(Formal, _), blame(Formal, Whole)).
+
+blame(Formal, Whole) :-
+    format(atom(Message), "in ~q", [Whole]),
+    throw(error(Formal, context(_, Message))).

@@ -1,0 +1,101 @@
+//! The flat form in which calls and answers are kept: two terms are variants exactly if their
+//! flat forms are equal, cell by cell. `Store::load_block` turns one back into terms.
+
+use hashbrown::HashMap;
+
+use crate::term::{Cell, Result, Store, Tag, Terms, Throw};
+
+/// Below this size a block is not checked for cycles or against the memory limit.
+const FIRST_CHECK: usize = 1 << 14;
+/// An answer's header has 29 bits for each length.
+const MAX_CELLS: usize = 1 << 28;
+const FEW_VARIABLES: usize = 8;
+
+/// A block under construction, kept between uses for its allocations.
+#[derive(Default)]
+pub(super) struct Flattener {
+    pub(super) block: Vec<Cell>,
+    /// The variables met so far, in an order that is the same for variants.
+    pub(super) variables: Vec<Cell>,
+    /// Where the first few variables are in the block, and then the others.
+    first_homes: [usize; FEW_VARIABLES],
+    later_homes: HashMap<Cell, usize>,
+}
+
+impl Flattener {
+    pub(super) fn clear(&mut self) {
+        if self.block.len() > FIRST_CHECK || !self.later_homes.is_empty() {
+            *self = Flattener::default();
+        }
+        self.block.clear();
+        self.variables.clear();
+    }
+
+    /// Appends the arguments of `term`, then all that they point to. Sharing is not kept, because
+    /// it differs between variants.
+    #[inline]
+    pub(super) fn append_arguments(&mut self, store: &mut Store, term: Cell) -> Result<()> {
+        let mut scan = self.block.len();
+        let mut next_check = FIRST_CHECK;
+        self.block.extend(store.args(term).iter().map(|&arg| store.resolve(arg)));
+        while let Some(&cell) = self.block.get(scan) {
+            if cell.is_pointer() {
+                self.block[scan] = self.place(store, store.resolve(cell), scan, term)?;
+                if self.block.len() > next_check {
+                    self.check_size(store, term, next_check == FIRST_CHECK)?;
+                    next_check = self.block.len() + self.block.len() / 4;
+                }
+            } else if cell.is(Tag::Blob) {
+                scan += cell.index();
+            }
+            scan += 1;
+        }
+        Ok(())
+    }
+
+    /// The cell for position `at` of the block, queueing what it points to.
+    fn place(&mut self, store: &mut Store, cell: Cell, at: usize, whole: Cell) -> Result<Cell> {
+        let size = match cell.tag() {
+            Tag::Int | Tag::Atom => return Ok(cell),
+            Tag::Ref => return Ok(Cell::new(Tag::Ref, self.home(cell, at))),
+            Tag::AttVar => return Err(store.type_error("free_of_attvar", whole)),
+            Tag::List => 2,
+            Tag::Struct => 1 + store.args(cell).len(),
+            _ => 1 + store.blob(cell).len(),
+        };
+        let placed = cell.with_index(self.block.len());
+        self.block.extend_from_slice(&store.heap[cell.index()..][..size]);
+        Ok(placed)
+    }
+
+    fn home(&mut self, variable: Cell, at: usize) -> usize {
+        let few = &self.variables[..self.variables.len().min(FEW_VARIABLES)];
+        if let Some(position) = few.iter().position(|&seen| seen == variable) {
+            return self.first_homes[position];
+        }
+        let home = match self.first_homes.get_mut(few.len()) {
+            Some(home) => {
+                *home = at;
+                at
+            }
+            None => *self.later_homes.entry(variable).or_insert(at),
+        };
+        if home == at {
+            self.variables.push(variable);
+        }
+        home
+    }
+
+    #[cold]
+    fn check_size(&self, store: &mut Store, term: Cell, first: bool) -> Result<()> {
+        if first && store.is_cyclic(term) {
+            return Err(store.type_error("acyclic_term", term));
+        }
+        if self.block.len() > MAX_CELLS {
+            return Err(Throw::Memory);
+        }
+        store.watch.check()?;
+        // The block's own spare capacity, and the copy that the table keeps.
+        store.ensure_cells(3 * self.block.len())
+    }
+}

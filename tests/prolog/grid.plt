@@ -1,0 +1,92 @@
+:- begin_tests(grid).
+
+:- dynamic barrier/2, grid_size/2, delta_g/3.
+
+% Runs Goal once on a grid that has just these clauses.
+on_grid(Clauses, Goal) :-
+    setup_call_cleanup(maplist(assertz, Clauses), once(Goal),
+                       maplist(retractall, [barrier(_, _), grid_size(_, _), delta_g(_, _, _)])).
+
+five_barriers([barrier(4, 5), barrier(4, 4), barrier(4, 3), barrier(4, 2), barrier(3, 2)]).
+
+ring(X0-Y0, Barriers) :-
+    findall(barrier(X, Y),
+            ( between(-1, 1, DX), between(-1, 1, DY), DX-DY \== 0-0, X is X0 + DX, Y is Y0 + DY ),
+            Barriers).
+
+load_map(Text, Map) :-
+    tmp_file_stream(utf8, File, Out),
+    write(Out, Text),
+    close(Out),
+    call_cleanup(grid_load(File, Map), delete_file(File)).
+
+lake(Map) :- load_map("type octile\nheight 3\nwidth 4\nmap\n.GS.\n.@W.\n....", Map).
+
+columns(X0-_, X1-_, Estimate) :- Estimate is abs(X1 - X0).
+
+picture(Clauses, From, To, Options, Lines) :-
+    with_output_to(string(Text), on_grid(Clauses, grid_draw(From, To, Options))),
+    split_string(Text, "\n", " ", Lines).
+
+test(closing_order, Closed == [2-4, 3-3, 2-3, 3-4, 2-2, 3-1, 4-1]) :-
+    five_barriers(Grid),
+    on_grid(Grid, grid_path(2-4, 4-1, _, 44, [heuristic(euclidean), closed(Closed)])).
+test(corners, Cost == 50) :-
+    five_barriers(Grid), on_grid(Grid, grid_path(2-4, 4-1, _, Cost, [corners(avoid)])).
+test(deterministic, Path-Cost == [-3-7]-0) :-
+    grid_path(-3-7, -3-7, Path, Cost).
+test(far_from_the_origin, Cost == 34) :-
+    X is 10 ** 30, Right is X + 3, Up is X - 1, grid_path(X-X, Right-Up, _, Cost).
+test(outside_the_grid, fail) :-
+    on_grid([grid_size(3, 3)], grid_path(1-1, 4-1, _, _)).
+test(distant_target_walled_in, fail) :-
+    ring(1000000-1000000, Ring), on_grid(Ring, grid_path(0-0, 1000000-1000000, _, _)).
+test(start_walled_in, fail) :-
+    ring(0-0, Ring), on_grid(Ring, grid_path(0-0, 9-9, _, _)).
+test(bishop_keeps_its_colour, fail) :-
+    on_grid([(delta_g(X, Y, 1) :- member(X, [1, -1]), member(Y, [1, -1]))],
+            grid_path(0-0, 0-1, _, _)).
+test(barrier_rule, Cost == 76) :-
+    on_grid([(barrier(X, Y) :- X =:= 2, abs(Y) =< 1)], grid_path(0-0, 6-0, _, Cost)).
+test(cheap_long_move, Cost == 12) :-
+    on_grid([delta_g(1, 0, 10), delta_g(-1, 0, 10), delta_g(5, 0, 1)],
+            grid_path(0-0, 9-0, _, Cost)).
+test(own_heuristic, Cost == 3.0) :-
+    lake(Map), grid_path(0-0, 3-0, _, Cost, [map(Map), heuristic(columns)]).
+test(map_avoids_corners, Cost == 5.0) :-
+    lake(Map), grid_path(0-1, 3-1, _, Cost, [map(Map)]).
+test(map_cuts_corners, Cost =:= 1 + 2 * sqrt(2)) :-
+    lake(Map), grid_path(0-1, 3-1, _, Cost, [map(Map), corners(cut)]).
+test(map_as_saved_on_windows, Map == Expected) :-
+    lake(Expected),
+    load_map("\xFEFF\type octile\r\nwidth 4\r\nheight 3\r\nmap\r\n.GS.\r\n.@W.\r\n....\r\n\r\n", Map).
+
+damaged("", 1).
+damaged("type octile\nheight two\n", 2).
+damaged("type octile\nheight 1\nmap\n..\n", 3).
+damaged("type octile\nheight 2\nwidth 2\nmap\n..\n.\n", 6).
+damaged("type octile\nheight 2\nwidth 2\nmap\n.?\n..\n", 5).
+damaged("type octile\nheight 2\nwidth 2\nmap\n..\n", 5).
+damaged("type octile\nheight 1\nwidth 2\nmap\n..\n..\n", 6).
+
+test(damaged_map, [forall(damaged(Text, Expected)), Line == Expected]) :-
+    catch(load_map(Text, _), error(syntax_error(_), file(_, Line, _, _)), true).
+test(bad_cell, error(type_error(grid_cell, (1, 2)))) :-
+    grid_path((1, 2), 3-3, _, _).
+test(bad_option, error(domain_error(grid_option, svg(file)))) :-
+    grid_path(1-1, 3-3, _, _, [svg(file)]).
+test(bad_move, error(domain_error(not_less_than_zero, -1))) :-
+    on_grid([delta_g(1, 0, -1)], grid_path(1-1, 3-1, _, _)).
+
+test(draw, First-Second == "S ##E"-"o * o") :-
+    picture([grid_size(3, 2), barrier(2, 1)], 1-1, 3-1, [], [First, Second|_]).
+test(draw_after, Row-Caption == "S x o . E"-"searching; 2 closed, 1 open") :-
+    picture([grid_size(5, 1)], 1-1, 5-1, [after(2)], [Row, _, Caption|_]).
+test(draw_costs, Top-Middle == "0  10  10  0"-"10     10") :-
+    picture([grid_size(2, 1)], 1-1, 2-1, [costs(true)], [Top, Middle|_]).
+test(draw_no_path, Caption == "no path; 1 closed, 0 open") :-
+    picture([grid_size(3, 1), barrier(2, 1)], 1-1, 3-1, [], [_, _, Caption|_]).
+test(draw_scaled, Row == "S********E") :-
+    picture([grid_size(100, 1)], 1-1, 100-1, [width(10)], [Row|_]).
+
+:- end_tests(grid).

@@ -1,0 +1,70 @@
+:- use_module(library(goat)).
+
+:- begin_tests(search).
+
+link(a, b). link(b, c). link(c, a). link(c, d). link(a, e). link(e, d). link(a, e). link(x, y).
+
+toll(s, a, 1). toll(s, b, 4). toll(a, b, 1). toll(b, g, 5). toll(a, g, 9). toll(g, s, 1).
+
+% Admissible, but not consistent: b is closed first by its dearer way.
+misleading(a, 6).
+misleading(State, 0) :- State \== a.
+
+leg(From, To, Cost) :- member(From-To, [s-b, b-g]), dijkstra(toll, From, To, _, Cost).
+half(Half, N) :- N mod 2 =:= 0, Half is N // 2.
+loose(a, f(_)).
+refund(a, b, -1).
+note(Log, Event, State, G, H) :- arg(1, Log, Old), nb_setarg(1, Log, [Event-State-G-H|Old]).
+
+test(dfs_in_clause_order_each_once, all(Path == [[a, b, c, d], [a, e, d]])) :-
+    dfs(link, a, d, Path).
+test(dfs_passes_through_goals, all(Path == [[1], [1, 2], [1, 2, 3]])) :-
+    dfs(succ, 1, _, Path, [max_depth(2)]).
+test(dfs_stops_at_a_ground_goal, all(Path == [[1, 2, 3]])) :-
+    dfs(succ, 1, 3, Path).
+test(ids_shortest_first, all(Path == [[a, e, d], [a, b, c, d]])) :-
+    ids(link, a, d, Path).
+test(ids_ends, fail) :-
+    ids(link, a, y, _).
+test(bfs_start_is_goal, Path == [a]) :-
+    bfs(link, a, a, Path).
+test(bfs_max_depth, fail) :-
+    bfs(succ, 0, 4, _, [max_depth(3)]).
+test(goal_test_binds, Goal-Half == 6-3) :-
+    bfs(succ, 5, Goal, _, [goal(half(Half))]).
+test(reopening, Path-Cost == [s, a, b, g]-7) :-
+    astar(toll, misleading, s, g, Path, Cost).
+test(idastar, Path-Cost == [s, a, b, g]-7) :-
+    idastar(toll, misleading, s, g, Path, Cost).
+test(max_depth_keeps_a_dearer_shorter_way, Path-Cost == [s, b, g]-9) :-
+    dijkstra(toll, s, g, Path, Cost, [max_depth(2)]).
+test(nested, Cost == 7) :-
+    dijkstra(leg, s, g, _, Cost).
+test(expanded, Count == 3) :-
+    dijkstra(toll, s, g, _, _, [expanded(Count), max_nodes(3)]).
+test(max_nodes, [ forall(member(Search, [dfs, ids, bfs])), error(resource_error(max_nodes)) ]) :-
+    call(Search, succ, 0, none, _, [max_nodes(50)]).
+test(trace, Events == [opened-b-0-0, closed-b-0-0, opened-g-5-0, closed-g-5-0]) :-
+    Log = log([]),
+    dijkstra(toll, b, g, _, _, [trace(note(Log))]),
+    Log = log(Latest), reverse(Latest, Events).
+test(unbound_state, [ forall(member(Search, [dfs, ids, bfs])), error(instantiation_error) ]) :-
+    call(Search, loose, a, b, _).
+test(negative_cost, error(domain_error(not_less_than_zero, -1))) :-
+    dijkstra(refund, a, b, _, _).
+test(missing_estimate, error(existence_error(estimate, s))) :-
+    astar(toll, link, s, g, _, _).
+test(unknown_option, error(domain_error(search_option, depth(3)))) :-
+    bfs(link, a, d, _, [depth(3)]).
+
+test(goat_has_ten_valid_states, Count == 10) :-
+    aggregate_all(count, valid(_), Count).
+test(goat_has_two_plans, all(Length == [8, 8])) :-
+    start(Start), goal(Goal), ids_start(Start, Goal, Path), length(Path, Length).
+test(goat_tells_the_crossings, all(Crossing == [1, 2, 3, 4, 5, 6, 7])) :-
+    with_output_to(string(Text), save_the_goat),
+    between(1, 9, Crossing),
+    format(string(Words), "\n~d. The ferryman", [Crossing]),
+    sub_string(Text, _, _, _, Words).
+
+:- end_tests(search).

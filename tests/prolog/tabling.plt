@@ -1,0 +1,139 @@
+:- begin_tests(tabling).
+
+sorted(Template, Goal, Sorted) :- findall(Template, Goal, All), msort(All, Sorted).
+
+arc(1, 2). arc(2, 3). arc(3, 1). arc(3, 4).
+
+:- table left/2, right/2, double/2.
+left(X, Y) :- left(X, Z), arc(Z, Y).
+left(X, Y) :- arc(X, Y).
+right(X, Y) :- arc(X, Z), right(Z, Y).
+right(X, Y) :- arc(X, Y).
+double(X, Y) :- double(X, Z), double(Z, Y).
+double(X, Y) :- arc(X, Y).
+
+test(recursion, [forall(member(Name, [left, right, double])), Ys == [1, 2, 3, 4]]) :-
+    sorted(Y, call(Name, 2, Y), Ys).
+test(ground_call_is_deterministic) :-
+    left(1, 4).
+
+:- table even/1, odd/1.
+even(0).
+even(N) :- odd(M), M < 6, N is M + 1.
+odd(N) :- even(M), N is M + 1.
+
+test(mutual, Evens-Odds == [0, 2, 4, 6]-[1, 3, 5, 7]) :-
+    sorted(N, even(N), Evens), sorted(N, odd(N), Odds).
+
+:- table dead_end/1.
+dead_end(X) :- left(1, X), \+ left(X, _).
+
+test(stratified_negation, all(X == [4])) :-
+    dead_end(X).
+
+:- table census/1.
+census(Count) :- findall(N, census(N), Ns), length(Ns, Count).
+
+test(recursion_through_findall, error(permission_error(aggregate, incomplete_table, _))) :-
+    census(_).
+
+:- table sum//1.
+sum(A + B) --> sum(A), [+, B].
+sum(A) --> [A].
+
+test(grammar, all(Tree == [1 + 2 + 3])) :-
+    phrase(sum(Tree), [1, +, 2, +, 3]).
+
+:- table depth/2.
+depth(0, 0).
+depth(N, Depth) :- N > 0, M is N - 1, depth(M, Below), Depth is Below + 1.
+
+test(deep, Depth == 20000) :-
+    depth(20000, Depth).
+
+:- table shape/1.
+shape(f(X, X)).
+shape(f(_, _)).
+shape(f(Y, Y)).
+shape(g(Shared, Shared)) :- Shared = h("text", 1.5).
+shape(g(h("text", 1.5), h("text", 1.5))).
+
+test(variants, Count == 3) :-
+    aggregate_all(count, shape(_), Count).
+test(attributed_call, error(type_error(free_of_attvar, _))) :-
+    put_attr(X, mark, 1), shape(X).
+test(cyclic_call, error(type_error(acyclic_term, _))) :-
+    X = f(X), shape(X).
+
+:- table kept(_, min, max, first, last, sum).
+kept(key, N, N, N, N, N) :- member(N, [2, 3, 1, 2]).
+
+test(modes, all(Kept == [[1, 3, 2, 2, 8]])) :-
+    Kept = [A, B, C, D, E], kept(key, A, B, C, D, E).
+test(moded_argument_is_an_output, error(uninstantiation_error(1))) :-
+    kept(key, 1, _, _, _, _).
+
+:- table route(_, _, lattice(shorter/3)), least(po((<)/2)).
+route(X, Y, [X, Y]) :- arc(X, Y).
+route(X, Y, Path) :- route(X, Z, Before), arc(Z, Y), append(Before, [Y], Path).
+shorter(A, B, Shorter) :- length(A, M), length(B, N), ( M =< N -> Shorter = A ; Shorter = B ).
+least(N) :- member(N, [2, 1, 3]).
+
+test(lattice, all(Path == [[1, 2, 3, 4]])) :-
+    route(1, 4, Path).
+test(partial_order, all(N == [1])) :-
+    least(N).
+
+:- dynamic stock/2, broken/0.
+:- table stocked/2.
+stocked(Shop, Item) :- stock(Shop, Item).
+
+test(abolish_subgoals, [cleanup(retractall(stock(_, _))), A-B == [pen]-[]]) :-
+    \+ stocked(a, _), \+ stocked(b, _),
+    assertz(stock(a, pen)), assertz(stock(b, ink)),
+    abolish_table_subgoals(stocked(a, _)),
+    sorted(X, stocked(a, X), A), sorted(X, stocked(b, X), B).
+test(abolish_while_reading, Ys == [1, 2, 3, 4]) :-
+    sorted(Y, (left(1, Y), abolish_all_tables, garbage_collect), Ys).
+
+:- table forgetful/1.
+forgetful(0).
+forgetful(N) :- forgetful(M), abolish_all_tables, M < 2, N is M + 1.
+
+test(abolish_while_filling, Ns == [0, 1, 2]) :-
+    sorted(N, forgetful(N), Ns).
+
+:- table fragile/2, guarded/1, doomed/1, endless/1.
+fragile(X, Y) :- arc(X, Z), ( Y = Z ; fragile(Z, Y), ( broken -> throw(broken) ; true ) ).
+guarded(0).
+guarded(N) :- catch(doomed(N), doomed, N = caught).
+doomed(N) :- guarded(N).
+doomed(_) :- throw(doomed).
+endless(0).
+endless(N) :- endless(M), ( broken -> true ; M < 2 ), N is M + 1.
+
+test(exception_leaves_no_table, Ys == [1, 2, 3, 4]) :-
+    assertz(broken), catch(fragile(1, _), broken, retract(broken)),
+    sorted(Y, fragile(2, Y), Ys).
+test(exception_caught_inside, Ns == [0, caught]) :-
+    sorted(N, guarded(N), Ns).
+test(limit_leaves_no_table, Ns == [0, 1, 2]) :-
+    assertz(broken),
+    call_with_inference_limit(endless(_), 5000, inference_limit_exceeded),
+    retract(broken),
+    sorted(N, endless(N), Ns).
+
+:- table twice/1.
+twice(1).
+twice(1).
+
+test(untable, Before-After == [1]-[1, 1]) :-
+    sorted(X, twice(X), Before), untable(twice/1), sorted(X, twice(X), After).
+test(bad_mode, error(domain_error(tabled_mode, smallest))) :-
+    table(price(_, smallest)).
+test(incremental, error(domain_error(table_option, incremental))) :-
+    table(as(price/2, incremental)).
+test(well_founded, error(domain_error(supported_tabling, tnot/1))) :-
+    tnot(left(1, 1)).
+
+:- end_tests(tabling).
