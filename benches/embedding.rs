@@ -1,0 +1,114 @@
+//! What embedding costs: `cargo bench --bench embedding`. Each figure is a median.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use caprolog::{Engine, Goal, Pair, Result};
+
+const ROUNDS: usize = 9;
+const CLAUSES: usize = 100_000;
+
+fn main() -> Result<()> {
+    let start = median(100, || Ok(black_box(Engine::new())))?;
+    println!("Engine::new(), and its drop     {start:>10.1?}");
+    queries()?;
+    host_calls()?;
+    forks()?;
+    threads()?;
+    fresh_atoms()
+}
+
+fn median<T>(repeats: u32, mut work: impl FnMut() -> Result<T>) -> Result<Duration> {
+    let mut times = Vec::new();
+    for _ in 0..ROUNDS {
+        let began = Instant::now();
+        for _ in 0..repeats {
+            black_box(work()?);
+        }
+        times.push(began.elapsed() / repeats);
+    }
+    times.sort();
+    Ok(times[ROUNDS / 2])
+}
+
+fn solve(engine: &mut Engine, goal: impl Goal) -> Result<caprolog::Answer> {
+    engine.query(goal)?.next().expect("the goal succeeds")
+}
+
+fn queries() -> Result<()> {
+    let mut engine = Engine::new();
+    engine.consult_str("family.pl", "parent(ada, bo). parent(bo, cy).")?;
+    let children = engine.prepare("parent(Who, Child)")?;
+    let prepared =
+        median(100_000, || solve(&mut engine, children.bind("Who", "bo"))?.get::<String>("Child"))?;
+    let text = median(100_000, || solve(&mut engine, "parent(bo, Child)")?.get::<String>("Child"))?;
+    println!("prepared one-fact query         {prepared:>10.1?}");
+    println!("the same query from text        {text:>10.1?}");
+    Ok(())
+}
+
+/// Each figure includes one turn of the Prolog loop that makes the call.
+fn host_calls() -> Result<()> {
+    const CALLS: u32 = 1_000_000;
+    let mut engine = Engine::new();
+    engine.define("add", 3, |a: i64, b: i64| a + b)?;
+    engine.define("euclid", 3, |Pair(a, b): Pair<f64>, Pair(x, y): Pair<f64>| (a - x).hypot(b - y))?;
+    for (label, call) in [("integers", "add(N, 1, _)"), ("pairs", "euclid(3-4, N-0, _)")] {
+        let program = format!("turn(0) :- !. turn(N) :- {call}, M is N - 1, turn(M).");
+        engine.consult_str("loop.pl", &program)?;
+        let time = median(1, || solve(&mut engine, format!("turn({CALLS})")))? / CALLS;
+        println!("host call with two {label:<12} {time:>10.1?}");
+    }
+    Ok(())
+}
+
+fn forks() -> Result<()> {
+    let program: String = (0..CLAUSES).map(|n| format!("edge(node{n}, node{}).\n", n + 1)).collect();
+    let mut engines = Vec::new();
+    let load = median(1, || {
+        let mut engine = Engine::new();
+        engine.consult_str("edges.pl", &program)?;
+        engines.push(engine);
+        Ok(())
+    })?;
+    let engine = &mut engines[0];
+    solve(engine, "edge(node7, _)")?;
+    let fork = median(100, || Ok(engine.fork()))?;
+    let used = median(100, || solve(&mut engine.fork(), "edge(node7, _)"))?;
+    println!("load of {CLAUSES} clauses          {load:>10.1?}");
+    println!("fork of them, and its drop      {fork:>10.1?}  {:.0} times faster", load.div_duration_f64(fork));
+    println!("the same with one query         {used:>10.1?}");
+    Ok(())
+}
+
+fn threads() -> Result<()> {
+    let mut engine = Engine::new();
+    let program = "fib(N, F) :- N < 2, !, F = N.
+        fib(N, F) :- A is N - 1, B is N - 2, fib(A, X), fib(B, Y), F is X + Y.";
+    engine.consult_str("fib.pl", program)?;
+    let time_of = |threads: usize| {
+        median(1, || {
+            std::thread::scope(|scope| {
+                let start = |mut worker| scope.spawn(move || solve(&mut worker, "fib(30, _)"));
+                let workers: Vec<_> = (0..threads).map(|_| start(engine.fork())).collect();
+                workers.into_iter().try_for_each(|it| it.join().expect("no panic").map(drop))
+            })
+        })
+    };
+    let speedup = 2.0 * time_of(1)?.div_duration_f64(time_of(2)?);
+    println!("throughput of two threads       {speedup:>10.2}  times one");
+    Ok(())
+}
+
+fn fresh_atoms() -> Result<()> {
+    let mut engine = Engine::builder().memory_limit(16 << 20).build();
+    let length = engine.prepare("atom_length(Name, _), statistics(atoms, Atoms)")?;
+    let mut most = [0; 2];
+    for n in 0..1_000_000 {
+        let atoms = solve(&mut engine, length.bind("Name", format!("user {n}")))?.get("Atoms")?;
+        most[n / 500_000] = most[n / 500_000].max(atoms);
+    }
+    let [first, second]: [usize; 2] = most;
+    println!("a million fresh atoms in 16 MB: at most {first} atoms in the first half, {second} in the second");
+    Ok(())
+}

@@ -1,0 +1,24 @@
+% What the command line and the toplevel do in Prolog.
+
+:- module('$toplevel', [at_halt/1, '$run_halt_hooks'/0, '$constrained_answer'/2]).
+
+:- meta_predicate at_halt(0).
+:- dynamic system:'$halt_hook'/1.
+
+%!  at_halt(:Goal) is det.
+%
+%   Runs Goal once when the caprolog command ends, the latest goal first. An embedded engine
+%   never runs it.
+
+at_halt(Goal) :-
+    strip_module(Goal, _, Plain),
+    must_be(callable, Plain),
+    asserta(system:'$halt_hook'(Goal)).
+
+'$run_halt_hooks' :-
+    forall(retract(system:'$halt_hook'(Goal)),
+           catch(ignore(Goal), Error, print_message(warning, unhandled_exception(Error)))).
+
+% The answer to print when some of Values have attributes: a plain copy, and the constraints on it.
+'$constrained_answer'(Values, Copy-Goals) :-
+    once(copy_term(Values, Copy, Goals)).

@@ -1,0 +1,127 @@
+//! The settings of a new engine.
+
+use std::fmt;
+use std::io::{Read, Write};
+use std::time::Duration;
+
+use super::Engine;
+use super::runner::Runner;
+use crate::load;
+use crate::machine::Access;
+
+/// Sets up an [`Engine`]: its dialect, what it may touch, and its limits.
+///
+/// ```
+/// use std::time::Duration;
+/// use caprolog::{Access, Engine};
+///
+/// let engine = Engine::builder()
+///     .allow(Access::Files)
+///     .capture_output()
+///     .memory_limit(64 << 20)
+///     .time_limit(Duration::from_secs(2))
+///     .build();
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct Builder {
+    iso: bool,
+    grants: Vec<Access>,
+    input: Option<Box<dyn Read + Send>>,
+    output: Output,
+    memory_limit: Option<usize>,
+    inference_limit: Option<u64>,
+    time_limit: Option<Duration>,
+}
+
+#[derive(Default)]
+enum Output {
+    #[default]
+    Standard,
+    Captured,
+    Writer(Box<dyn Write + Send>),
+}
+
+impl Builder {
+    /// Chooses strict ISO/IEC 13211-1 instead of the default dialect, which follows SWI-Prolog.
+    pub fn iso(self, iso: bool) -> Builder {
+        Builder { iso, ..self }
+    }
+
+    /// Grants one kind of access. Without it, such operations raise `permission_error`.
+    pub fn allow(mut self, access: Access) -> Builder {
+        self.grants.push(access);
+        self
+    }
+
+    /// Gives the program a standard input, which is otherwise empty.
+    /// No limit can end a call that blocks inside the reader.
+    pub fn input(self, reader: impl Read + Send + 'static) -> Builder {
+        Builder { input: Some(Box::new(reader)), ..self }
+    }
+
+    /// Sends standard output to a writer instead of the process's. It is flushed at each answer
+    /// and at the end of each query, and forks share it.
+    pub fn output(self, writer: impl Write + Send + 'static) -> Builder {
+        Builder { output: Output::Writer(Box::new(writer)), ..self }
+    }
+
+    /// Keeps standard output for [`Engine::take_output`]. It counts against the memory limit.
+    pub fn capture_output(self) -> Builder {
+        Builder { output: Output::Captured, ..self }
+    }
+
+    /// Limits the bytes held in stacks, clauses, atoms, big numbers, collected solutions and
+    /// captured output; 1 GiB by default. Exceeding it raises a catchable `resource_error`.
+    pub fn memory_limit(self, bytes: usize) -> Builder {
+        Builder { memory_limit: Some(bytes), ..self }
+    }
+
+    /// Limits the calls that each query or load may make, over all its answers.
+    /// Exceeding it is an [`Error::Limit`](super::Error::Limit), which no program can catch.
+    pub fn inference_limit(self, inferences: u64) -> Builder {
+        Builder { inference_limit: Some(inferences), ..self }
+    }
+
+    /// Limits the time that each query or load may run. The time between answers does not count.
+    /// Exceeding it is an [`Error::Limit`](super::Error::Limit), which no program can catch.
+    pub fn time_limit(self, time: Duration) -> Builder {
+        Builder { time_limit: Some(time), ..self }
+    }
+
+    /// Makes the engine.
+    #[must_use]
+    pub fn build(self) -> Engine {
+        let mut m = load::boot(self.iso);
+        for access in self.grants {
+            m.grants.allow(access);
+        }
+        if let Some(reader) = self.input {
+            m.streams.set_standard_input(reader);
+        }
+        match self.output {
+            Output::Standard => {}
+            Output::Captured => m.streams.capture_output(),
+            Output::Writer(writer) => m.streams.set_standard_output(writer, false),
+        }
+        if let Some(bytes) = self.memory_limit {
+            m.memory_limit = bytes;
+        }
+        let mut runner = Runner::new(m);
+        runner.inference_limit = self.inference_limit;
+        runner.time_limit = self.time_limit;
+        Engine { runner }
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder")
+            .field("iso", &self.iso)
+            .field("grants", &self.grants)
+            .field("memory_limit", &self.memory_limit)
+            .field("inference_limit", &self.inference_limit)
+            .field("time_limit", &self.time_limit)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,302 @@
+//! Conversions between Rust values and terms.
+
+use std::any::type_name;
+
+use dashu_int::IBig;
+use smallvec::smallvec;
+
+use super::host::{Argument, Refusal};
+use super::term::{Name, Node};
+use super::{Error, Result, Term};
+use crate::term::{Number, Terms, known};
+
+/// The term `A-B`.
+///
+/// ```
+/// use caprolog::{FromTerm, IntoTerm, Pair};
+///
+/// let term = Pair("ada", 36).into_term();
+/// assert_eq!(term.to_string(), "ada-36");
+/// let Pair(name, age) = Pair::<String, u8>::from_term(&term)?;
+/// assert_eq!((name.as_str(), age), ("ada", 36));
+/// # Ok::<(), caprolog::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pair<A, B = A>(pub A, pub B);
+
+/// A Rust value that can become a term.
+///
+/// Text becomes an atom, `bool` becomes `true` or `false`, and a vector, slice or array a list.
+pub trait IntoTerm {
+    /// The term for this value.
+    fn into_term(self) -> Term;
+
+    /// A `bool` that a host predicate returns is its success, and no argument.
+    #[doc(hidden)]
+    const IS_VERDICT: bool = false;
+}
+
+/// A Rust value that can be read from a term.
+///
+/// Integers are checked against the range of their type, floats take any number, and `String`
+/// takes an atom or a string.
+pub trait FromTerm: Sized {
+    /// Reads the value, or returns [`Error::Convert`].
+    fn from_term(term: &Term) -> Result<Self>;
+
+    /// Reads a parameter of a host predicate. The common types do so without an owned term.
+    #[doc(hidden)]
+    fn from_argument(argument: Argument<'_>) -> std::result::Result<Self, Refusal> {
+        argument.convert()
+    }
+}
+
+type Parameter<T> = std::result::Result<T, Refusal>;
+
+pub(super) fn mismatch(expected: &str, found: &Term) -> Error {
+    Error::Convert(format!("expected {expected}, found {}", found.brief()))
+}
+
+impl IntoTerm for Term {
+    fn into_term(self) -> Term {
+        self
+    }
+}
+
+impl FromTerm for Term {
+    fn from_term(term: &Term) -> Result<Term> {
+        Ok(term.clone())
+    }
+
+    fn from_argument(argument: Argument<'_>) -> Parameter<Term> {
+        argument.into_owned()
+    }
+}
+
+impl<T: IntoTerm + Clone> IntoTerm for &T {
+    fn into_term(self) -> Term {
+        self.clone().into_term()
+    }
+}
+
+/// Gives each type `IntoTerm`, and `Term` the matching `From`.
+macro_rules! into_term {
+    ($($type:ty),* => |$value:ident| $term:expr) => {$(
+        impl From<$type> for Term {
+            #[inline]
+            fn from($value: $type) -> Term {
+                $term
+            }
+        }
+
+        impl IntoTerm for $type {
+            #[inline]
+            fn into_term(self) -> Term {
+                self.into()
+            }
+        }
+    )*};
+}
+
+into_term!(i8, i16, i32, i64, u8, u16, u32 => |value| Term(Node::Int(value.into())));
+into_term!(i128, isize, u64, u128, usize => |value| match i64::try_from(value) {
+    Ok(value) => Term(Node::Int(value)),
+    Err(_) => Term::from_number(Number::Big(value.into())),
+});
+into_term!(f32, f64 => |value| Term(Node::Float(value.into())));
+into_term!(&str, String, Box<str>, std::borrow::Cow<'_, str> => |text| Term::atom(text));
+into_term!(char => |character| Term::atom(character.encode_utf8(&mut [0; 4])));
+
+macro_rules! integer_from_term {
+    ($($type:ty)*) => {$(
+        impl FromTerm for $type {
+            fn from_term(term: &Term) -> Result<$type> {
+                let value = term.number().and_then(integer).ok_or_else(|| mismatch("an integer", term))?;
+                value.try_into().map_err(|_| out_of_range::<$type>(term))
+            }
+
+            #[inline]
+            fn from_argument(argument: Argument<'_>) -> Parameter<$type> {
+                if let Some(Ok(value)) = argument.cell.as_small().map(<$type>::try_from) {
+                    return Ok(value);
+                }
+                match argument.store.number(argument.cell).and_then(integer) {
+                    Some(value) => value.try_into().map_err(|_| argument.out_of_range(stringify!($type))),
+                    None => Err(argument.expected("integer")),
+                }
+            }
+        }
+    )*};
+}
+
+integer_from_term!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+fn integer(number: Number) -> Option<IBig> {
+    match number {
+        Number::Int(value) => Some(value.into()),
+        Number::Big(value) => Some(value),
+        Number::Ratio(_) | Number::Float(_) => None,
+    }
+}
+
+fn out_of_range<T>(term: &Term) -> Error {
+    Error::Convert(format!("{} is out of range for {}", term.brief(), type_name::<T>()))
+}
+
+macro_rules! float_from_term {
+    ($($type:ty)*) => {$(
+        impl FromTerm for $type {
+            fn from_term(term: &Term) -> Result<$type> {
+                let number = term.number().ok_or_else(|| mismatch("a number", term))?;
+                let value = nearest_float(&number) as $type;
+                if overflowed(&number, value.into()) { Err(out_of_range::<$type>(term)) } else { Ok(value) }
+            }
+
+            #[inline]
+            fn from_argument(argument: Argument<'_>) -> Parameter<$type> {
+                if let Some(value) = argument.cell.as_small() {
+                    return Ok(value as $type);
+                }
+                let Some(number) = argument.store.number(argument.cell) else {
+                    return Err(argument.expected("number"));
+                };
+                let value = nearest_float(&number) as $type;
+                if overflowed(&number, value.into()) {
+                    return Err(argument.out_of_range(stringify!($type)));
+                }
+                Ok(value)
+            }
+        }
+    )*};
+}
+
+float_from_term!(f32 f64);
+
+fn nearest_float(number: &Number) -> f64 {
+    match number {
+        Number::Int(value) => *value as f64,
+        Number::Float(value) => *value,
+        Number::Big(value) => value.to_f64().value(),
+        Number::Ratio(value) => value.to_f64().value(),
+    }
+}
+
+fn overflowed(number: &Number, converted: f64) -> bool {
+    converted.is_infinite() && *number != Number::Float(converted)
+}
+
+impl From<bool> for Term {
+    fn from(value: bool) -> Term {
+        Term::constant(if value { "true" } else { "false" })
+    }
+}
+
+impl IntoTerm for bool {
+    const IS_VERDICT: bool = true;
+
+    fn into_term(self) -> Term {
+        self.into()
+    }
+}
+
+impl FromTerm for bool {
+    fn from_term(term: &Term) -> Result<bool> {
+        match &term.0 {
+            Node::Atom(name) => name.parse().ok(),
+            _ => None,
+        }
+        .ok_or_else(|| mismatch("true or false", term))
+    }
+
+    fn from_argument(argument: Argument<'_>) -> Parameter<bool> {
+        match argument.cell.as_atom() {
+            Some(known::TRUE) => Ok(true),
+            Some(known::FALSE) => Ok(false),
+            _ => Err(argument.expected("bool")),
+        }
+    }
+}
+
+impl FromTerm for String {
+    fn from_term(term: &Term) -> Result<String> {
+        term.text().map(String::from).ok_or_else(|| mismatch("an atom or a string", term))
+    }
+
+    fn from_argument(argument: Argument<'_>) -> Parameter<String> {
+        let text = argument.store.atom_or_string(argument.cell);
+        text.map(String::from).ok_or_else(|| argument.expected("atom"))
+    }
+}
+
+impl FromTerm for char {
+    fn from_term(term: &Term) -> Result<char> {
+        term.text().and_then(|text| text.parse().ok()).ok_or_else(|| mismatch("a character", term))
+    }
+
+    fn from_argument(argument: Argument<'_>) -> Parameter<char> {
+        let text = argument.store.atom_or_string(argument.cell);
+        text.and_then(|text| text.parse().ok()).ok_or_else(|| argument.expected("character"))
+    }
+}
+
+impl<T: IntoTerm> IntoTerm for Vec<T> {
+    fn into_term(self) -> Term {
+        Term::list(self)
+    }
+}
+
+impl<T: IntoTerm, const N: usize> IntoTerm for [T; N] {
+    fn into_term(self) -> Term {
+        Term::list(self)
+    }
+}
+
+impl<T: IntoTerm + Clone> IntoTerm for &[T] {
+    fn into_term(self) -> Term {
+        Term::list(self)
+    }
+}
+
+impl<T: IntoTerm> From<Vec<T>> for Term {
+    fn from(items: Vec<T>) -> Term {
+        items.into_term()
+    }
+}
+
+impl<T: FromTerm> FromTerm for Vec<T> {
+    fn from_term(term: &Term) -> Result<Vec<T>> {
+        term.items().ok_or_else(|| mismatch("a list", term))?.map(T::from_term).collect()
+    }
+
+    fn from_argument(mut argument: Argument<'_>) -> Parameter<Vec<T>> {
+        let items = argument.list_items()?;
+        items.into_iter().map(|item| T::from_argument(argument.part(item))).collect()
+    }
+}
+
+impl<A: IntoTerm, B: IntoTerm> IntoTerm for Pair<A, B> {
+    fn into_term(self) -> Term {
+        Term::assemble(Name::Constant("-"), smallvec![self.0.into_term(), self.1.into_term()])
+    }
+}
+
+impl<A: IntoTerm, B: IntoTerm> From<Pair<A, B>> for Term {
+    fn from(pair: Pair<A, B>) -> Term {
+        pair.into_term()
+    }
+}
+
+impl<A: FromTerm, B: FromTerm> FromTerm for Pair<A, B> {
+    fn from_term(term: &Term) -> Result<Pair<A, B>> {
+        let [first, second] = term.unpack("-").ok_or_else(|| mismatch("a pair", term))?;
+        Ok(Pair(A::from_term(first)?, B::from_term(second)?))
+    }
+
+    #[inline]
+    fn from_argument(mut argument: Argument<'_>) -> Parameter<Pair<A, B>> {
+        let Some([first, second]) = argument.store.unpack(argument.cell, known::MINUS) else {
+            return Err(argument.expected("pair"));
+        };
+        Ok(Pair(A::from_argument(argument.part(first))?, B::from_argument(argument.part(second))?))
+    }
+}

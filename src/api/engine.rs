@@ -1,0 +1,234 @@
+//! The engine: loading, querying, defining host predicates and forking.
+
+use std::fmt;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::goal::{self, Built};
+use super::host::Definition;
+use super::runner::Runner;
+use super::{Builder, Error, Goal, HostFn, HostIterFn, Prepared, Query, Result};
+use crate::load::{self, Diagnostic, Messages, Source};
+use crate::term::{Cell, Functor, known};
+
+/// A Prolog system: a program, its flags and operators, and a machine to run it.
+///
+/// Engines share no mutable state. An engine is `Send`; to use a program from several threads,
+/// give each a [`fork`](Engine::fork).
+///
+/// ```
+/// let mut engine = caprolog::Engine::new();
+/// engine.consult_str("family.pl", "parent(ada, bo). parent(bo, cy).")?;
+/// for answer in engine.query("parent(X, _)")? {
+///     println!("{}", answer?.get::<String>("X")?);
+/// }
+/// # Ok::<(), caprolog::Error>(())
+/// ```
+pub struct Engine {
+    pub(super) runner: Runner,
+}
+
+impl Engine {
+    /// An engine with no access to files, processes or the environment, an empty input, the
+    /// process's standard output, and 1 GiB of memory.
+    #[must_use]
+    pub fn new() -> Engine {
+        Engine::builder().build()
+    }
+
+    /// Starts to set up an engine with other settings than [`Engine::new`] has.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Loads a program and runs its directives, and returns the warnings.
+    ///
+    /// Messages call the text `name`. Loading under the same name again replaces its clauses.
+    ///
+    /// # Errors
+    ///
+    /// Loading goes on past a bad clause or a directive that raises an error, and then returns
+    /// [`Error::Load`] with every diagnostic. A limit, an interrupt or `halt/1` ends it at once.
+    pub fn consult_str(&mut self, name: &str, text: &str) -> Result<Vec<Diagnostic>> {
+        self.consult(Source::Text { name: name.into(), text: text.into() })
+    }
+
+    /// Like [`consult_str`](Engine::consult_str), from a file.
+    ///
+    /// This is the host's own act and needs no grant; a directive that opens another file does.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if the file cannot be opened, and otherwise as `consult_str`.
+    pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
+        let path = path.as_ref();
+        let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        let metadata = path.metadata().map_err(named)?;
+        if metadata.is_dir() {
+            return Err(named(io::ErrorKind::IsADirectory.into()).into());
+        }
+        // Opening a pipe twice would lose its contents.
+        if metadata.is_file() {
+            File::open(path).map_err(named)?;
+        }
+        self.consult(Source::File(std::path::absolute(path)?))
+    }
+
+    fn consult(&mut self, source: Source) -> Result<Vec<Diagnostic>> {
+        let m = self.runner.idle();
+        m.state::<Messages>().collect();
+        let goal = load::consult_goal(m, source);
+        let built = Built { goal, variables: Cell::NIL, names: Vec::new() };
+        let outcome = Query::start(&mut self.runner, built).next();
+        let diagnostics = self.runner.machine.state::<Messages>().take();
+        outcome.transpose()?;
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(Error::Load(diagnostics));
+        }
+        Ok(diagnostics)
+    }
+
+    /// Starts a goal, which runs as its answers are asked for. A last full stop is optional.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Syntax`] for text that does not parse, and [`Error::UnknownVariable`] for a
+    /// parameter that a prepared query does not have. Errors of the run come from the iterator.
+    pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
+        match goal::build(self.runner.idle(), &goal) {
+            Ok(built) => Ok(Query::start(&mut self.runner, built)),
+            Err(error) => {
+                self.runner.discard();
+                Err(error)
+            }
+        }
+    }
+
+    /// Parses a query with the engine's present operators and flags, to run it later.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Syntax`] if the text does not parse.
+    pub fn prepare(&self, query: &str) -> Result<Prepared> {
+        Prepared::parse(&self.runner.machine, query)
+    }
+
+    /// Defines a predicate that has at most one solution as a closure.
+    ///
+    /// The closure's parameters are the leading arguments; an unbound or ill-typed one raises the
+    /// ISO error. Its [result](super::HostResult) unifies with the remaining arguments. A panic in
+    /// it ends the query with [`Error::HostPanic`]. No limit can stop it while it runs.
+    ///
+    /// ```
+    /// # let mut engine = caprolog::Engine::new();
+    /// engine.define("divide", 4, |a: u64, b: u64| (b != 0).then(|| (a / b, a % b)))?;
+    /// let answer = engine.query("divide(17, 5, Q, R)")?.next().unwrap()?;
+    /// assert_eq!(answer.to_string(), "Q = 3, R = 2");
+    /// assert!(engine.query("divide(17, 0, _, _)")?.next().is_none());
+    /// # Ok::<(), caprolog::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Define`] if `arity` disagrees with the closure, or the predicate is built in.
+    pub fn define<P>(&mut self, name: &str, arity: usize, closure: impl HostFn<P>) -> Result<()> {
+        self.install(name, arity, closure.definition())
+    }
+
+    /// Defines a predicate that has one solution for each item that a closure yields.
+    ///
+    /// One item is pulled on each backtrack. The iterator is dropped on a cut, on an exception and
+    /// at the end of the query. All else is as for [`define`](Engine::define).
+    ///
+    /// ```
+    /// # let mut engine = caprolog::Engine::new();
+    /// engine.define_many("divisor", 2, |n: u64| (1..=n).filter(move |d| n % d == 0))?;
+    /// let answer = engine.query("findall(_D, divisor(12, _D), All)")?.next().unwrap()?;
+    /// assert_eq!(answer.get::<Vec<u64>>("All")?, [1, 2, 3, 4, 6, 12]);
+    /// # Ok::<(), caprolog::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As `define`.
+    pub fn define_many<P>(&mut self, name: &str, arity: usize, closure: impl HostIterFn<P>) -> Result<()> {
+        self.install(name, arity, closure.definition())
+    }
+
+    fn install(&mut self, name: &str, arity: usize, definition: Definition) -> Result<()> {
+        let refuse = |reason: &str| Error::Define(format!("cannot define {name}/{arity}: {reason}"));
+        let Definition { parameters, results, run } = definition;
+        if parameters + results != arity {
+            return Err(refuse(&format!(
+                "the closure has arity {} (parameters: {parameters}, results: {results})",
+                parameters + results
+            )));
+        }
+        let m = self.runner.idle();
+        let functor = Functor::new(m.atoms.permanent(name), arity);
+        let in_system = m.program.find(known::SYSTEM, functor).map(|id| &m.program[id]);
+        if in_system.is_some_and(|it| it.is_defined()) || load::is_system_export(name, arity) {
+            return Err(refuse("it is built in"));
+        }
+        m.define_host(known::USER, functor, run).map_err(|_| refuse("it is built in"))
+    }
+
+    /// A new engine with this one's clauses, operators, flags, grants and limits.
+    ///
+    /// Compiled code is shared, not copied, and neither engine sees the other's later changes.
+    /// The fork has its own interrupt handle and capture buffer, shares an
+    /// [`output`](Builder::output) writer, and has no input and no open files.
+    #[must_use]
+    pub fn fork(&self) -> Engine {
+        Engine { runner: self.runner.fork() }
+    }
+
+    /// The output since the last call, if it is [captured](Builder::capture_output).
+    pub fn take_output(&mut self) -> String {
+        self.runner.machine.streams.take_output()
+    }
+
+    /// A handle with which another thread can end this engine's running query or load.
+    #[must_use]
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        InterruptHandle(self.runner.machine.watch.interrupt.clone())
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").finish_non_exhaustive()
+    }
+}
+
+/// Ends an engine's running query from any thread.
+///
+/// ```
+/// use caprolog::{Engine, Error};
+///
+/// let mut engine = Engine::new();
+/// let stop = engine.interrupt_handle();
+/// let mut endless = engine.query("repeat, fail")?;
+/// std::thread::spawn(move || stop.interrupt());
+/// assert!(matches!(endless.next(), Some(Err(Error::Interrupted))));
+/// # Ok::<(), caprolog::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct InterruptHandle(Arc<AtomicBool>);
+
+impl InterruptHandle {
+    /// Ends the open query or load with [`Error::Interrupted`], which no program can catch.
+    /// If there is none, it does nothing.
+    pub fn interrupt(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,176 @@
+//! The three forms of a goal: text, a term, and a prepared query with its parameters.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use self::sealed::{Form, Sealed};
+use super::term::Name;
+use super::transfer::{Exporter, Importer};
+use super::{Error, IntoTerm, Result, Term};
+use crate::load::Diagnostic;
+use crate::machine::Machine;
+use crate::syntax::{Operators, ReadOptions, ReadTerm, read_text};
+use crate::term::{Cell, Store};
+
+/// What [`Engine::query`](super::Engine::query) can run: text, a [`Term`] or a [`Prepared`] query,
+/// or a reference to one. The trait is sealed.
+pub trait Goal: Sealed {}
+
+impl<G: Sealed> Goal for G {}
+
+mod sealed {
+    use super::{Prepared, Term};
+
+    pub enum Form<'a> {
+        Text(&'a str),
+        Term(&'a Term),
+        Prepared(&'a Prepared),
+    }
+
+    pub trait Sealed {
+        fn form(&self) -> Form<'_>;
+    }
+}
+
+impl<G: Sealed + ?Sized> Sealed for &G {
+    fn form(&self) -> Form<'_> {
+        (**self).form()
+    }
+}
+
+impl Sealed for str {
+    fn form(&self) -> Form<'_> {
+        Form::Text(self)
+    }
+}
+
+impl Sealed for String {
+    fn form(&self) -> Form<'_> {
+        Form::Text(self)
+    }
+}
+
+impl Sealed for Term {
+    fn form(&self) -> Form<'_> {
+        Form::Term(self)
+    }
+}
+
+impl Sealed for Prepared {
+    fn form(&self) -> Form<'_> {
+        Form::Prepared(self)
+    }
+}
+
+/// A query that is parsed once and run many times, on its engine or on any other.
+///
+/// ```
+/// # let mut engine = caprolog::Engine::new();
+/// let length = engine.prepare("atom_length(Text, Length)")?;
+/// let answer = engine.query(length.bind("Text", "'), halt, ('"))?.next().unwrap()?;
+/// assert_eq!(answer.get::<usize>("Length")?, 12);
+/// # Ok::<(), caprolog::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Prepared {
+    parsed: Arc<Parsed>,
+    /// By position among the variables.
+    bindings: SmallVec<[(usize, Term); 2]>,
+    /// The first name given to `bind` that the query does not have.
+    unknown: Option<String>,
+}
+
+#[derive(Debug)]
+struct Parsed {
+    /// Named as the variables are, and the anonymous ones `_`.
+    goal: Term,
+    variables: Vec<Name>,
+}
+
+impl Prepared {
+    /// Parses in a store of its own, so that the engine is left as it is.
+    pub(super) fn parse(m: &Machine, text: &str) -> Result<Prepared> {
+        let mut store = Store::new(m.flags.iso);
+        (store.atoms, store.flags) = (m.atoms.clone(), m.flags);
+        let read = read(&mut store, &m.operators, text)?;
+        let mut exporter = Exporter::default();
+        for variable in store.variables(read.term) {
+            exporter.name(variable, Name::Constant("_"));
+        }
+        let mut variables = Vec::new();
+        for variable in read.variables {
+            let name = Name::Shared(variable.name.into());
+            exporter.name(variable.cell, name.clone());
+            variables.push(name);
+        }
+        let parsed = Arc::new(Parsed { goal: exporter.export(&store, read.term)?, variables });
+        Ok(Prepared { parsed, bindings: SmallVec::new(), unknown: None })
+    }
+
+    /// The same query with a value for one of its variables. Calls can be chained, and a later
+    /// value for the same variable replaces the earlier one.
+    ///
+    /// The value is data: text becomes one atom and is never parsed, and the variables of a
+    /// [`Term`] are not the query's. If the query has no such variable, running it is an
+    /// [`Error::UnknownVariable`].
+    #[must_use]
+    pub fn bind(&self, variable: &str, value: impl IntoTerm) -> Prepared {
+        let mut bound = self.clone();
+        match self.parsed.variables.iter().position(|name| &**name == variable) {
+            Some(position) => {
+                bound.bindings.retain(|(earlier, _)| *earlier != position);
+                bound.bindings.push((position, value.into_term()));
+            }
+            None => _ = bound.unknown.get_or_insert_with(|| variable.into()),
+        }
+        bound
+    }
+}
+
+/// A goal on the heap.
+pub(super) struct Built {
+    pub(super) goal: Cell,
+    /// The list of the variables that answers report.
+    pub(super) variables: Cell,
+    pub(super) names: Vec<Name>,
+}
+
+pub(super) fn build(m: &mut Machine, goal: &dyn Sealed) -> Result<Built> {
+    let mut importer = Importer::default();
+    let store = &mut m.store;
+    let term = match goal.form() {
+        Form::Text(text) => {
+            let read = read(store, &m.operators, text)?;
+            let variables = read.variables.into_iter();
+            let named = variables.map(|it| (Name::Shared(it.name.into()), it.cell));
+            return Ok(Built::new(store, read.term, named));
+        }
+        Form::Term(term) => term,
+        Form::Prepared(Prepared { unknown: Some(name), .. }) => {
+            return Err(Error::UnknownVariable(name.clone()));
+        }
+        Form::Prepared(Prepared { parsed, bindings, .. }) => {
+            let mut values = Importer::default();
+            for (position, value) in bindings {
+                importer.declare(&parsed.variables[*position], values.import(store, value));
+            }
+            &parsed.goal
+        }
+    };
+    let goal = importer.import(store, term);
+    Ok(Built::new(store, goal, importer.variables().map(|(name, cell)| (name.clone(), cell))))
+}
+
+impl Built {
+    fn new(store: &mut Store, goal: Cell, named: impl Iterator<Item = (Name, Cell)>) -> Built {
+        let (names, cells): (_, SmallVec<[Cell; 8]>) =
+            named.filter(|(name, _)| !name.starts_with('_')).unzip();
+        Built { goal, variables: store.list(&cells), names }
+    }
+}
+
+fn read(store: &mut Store, operators: &Operators, text: &str) -> Result<ReadTerm> {
+    read_text(store, operators, &ReadOptions::new(&store.flags), text)
+        .map_err(|error| Error::Syntax(Diagnostic::syntax("query", text, &error, 1)))
+}

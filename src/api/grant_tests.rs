@@ -1,0 +1,63 @@
+//! Walks the tables of built-ins, so that a new one cannot forget to declare the access it needs.
+
+use std::fs;
+
+use super::{Engine, Error, Term};
+use crate::load::{self, all_builtins};
+
+fn call(name: &str, args: Vec<Term>) -> Term {
+    if args.is_empty() { Term::atom(name) } else { Term::compound(name, args) }
+}
+
+#[test]
+fn a_declared_need_is_enforced_however_the_call_is_made() {
+    let mut engine = Engine::new();
+    let ways = ["G", "system:G", "\\+ \\+ G", "assertz((p :- G)), call_cleanup(p, abolish(p/0))"];
+    let ways = ways.map(|text| engine.prepare(text).unwrap());
+    let guarded: Vec<_> = all_builtins().filter(|it| it.needs.is_some()).collect();
+    assert!(guarded.len() > 20);
+    for (builtin, way) in guarded.into_iter().flat_map(|it| ways.iter().map(move |way| (it, way))) {
+        let goal = call(builtin.name, vec![Term::var("_"); builtin.args.len()]);
+        let outcome = engine.query(way.bind("G", &goal)).unwrap().next();
+        let refused = matches!(&outcome, Some(Err(error @ Error::Exception(ball)))
+            if ball.to_string().starts_with("error(permission_error(")
+                && error.to_string().contains("permission"));
+        assert!(refused, "{goal}: {outcome:?}");
+    }
+}
+
+/// Gives each unguarded predicate a file, a new path, a command and a variable's name, in every
+/// position, and looks for any trace of them having been used.
+#[test]
+fn nothing_else_reaches_the_host() {
+    const SECRET: &str = "canary_secret";
+    let folder = tempfile::tempdir().unwrap();
+    let (file, absent) = (folder.path().join("present.pl"), folder.path().join("absent"));
+    let contents = format!(":- write({SECRET}).\n{SECRET}.\n");
+    fs::write(&file, &contents).unwrap();
+    let (file_name, absent_name) = (file.to_str().unwrap(), absent.to_str().unwrap());
+    let command = format!("echo > {absent_name}");
+    let variable = std::env::var("PATH").unwrap();
+    let here = std::env::current_dir().unwrap();
+    let secrets = [SECRET, &variable, here.to_str().unwrap()];
+
+    let engine = Engine::builder().capture_output().inference_limit(5000).build();
+    let in_rust = all_builtins().filter(|it| it.needs.is_none()).map(|it| (it.name, it.args.len()));
+    for (name, arity) in in_rust.chain(load::library_exports()) {
+        let mut engine = engine.fork();
+        let probes = [file_name, absent_name, &command, "PATH"];
+        let fillers = [Term::var("X"), Term::NIL, Term::atom("write")];
+        for (position, probe) in (0..arity).flat_map(|at| probes.map(|probe| (at, probe))) {
+            for filler in &fillers {
+                let mut args = vec![filler.clone(); arity];
+                args[position] = Term::atom(probe);
+                let goal = call(name, args);
+                let outcome = format!("{:?}", engine.query(&goal).unwrap().next());
+                let seen = outcome + &engine.take_output();
+                assert!(!secrets.iter().any(|secret| seen.contains(secret)), "{goal}: {seen}");
+            }
+        }
+        let untouched = !absent.exists() && fs::read_to_string(&file).is_ok_and(|it| it == contents);
+        assert!(untouched && std::env::current_dir().unwrap() == here, "{name}/{arity}");
+    }
+}

@@ -1,0 +1,340 @@
+//! Predicates written as Rust closures: their typed parameters and results, and their panics.
+
+use std::any::{Any, type_name};
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use self::sealed::{Function, IterFunction, Outputs};
+use super::term::Name;
+use super::transfer::{Cyclic, Exporter, Importer};
+use super::{Error, FromTerm, IntoTerm, Term};
+use crate::machine::{Attempt, Flow, Generator, Machine, State};
+use crate::term::{Cell, ListEnd, Result, Stop, Store, Terms, Throw};
+
+/// A closure for [`Engine::define`](super::Engine::define): up to eight [`FromTerm`] parameters
+/// and a [`HostResult`]. The trait is sealed, and the compiler infers `Parameters`.
+pub trait HostFn<Parameters>: Function<Parameters> {}
+
+impl<Parameters, F: Function<Parameters>> HostFn<Parameters> for F {}
+
+/// A closure for [`Engine::define_many`](super::Engine::define_many): like a [`HostFn`], but it
+/// returns an iterator or a collection of [`HostResult`]s. The trait is sealed.
+pub trait HostIterFn<Parameters>: IterFunction<Parameters> {}
+
+impl<Parameters, F: IterFunction<Parameters>> HostIterFn<Parameters> for F {}
+
+/// What a host predicate may return. The trait is sealed.
+///
+/// | type | arguments | meaning |
+/// | --- | --- | --- |
+/// | `()` | 0 | succeeds |
+/// | `bool` | 0 | `false` fails |
+/// | any other [`IntoTerm`] | 1 | unifies with the argument |
+/// | a tuple of [`IntoTerm`] | 1 to 8 | unifies with one argument each |
+/// | `Option<R>` | those of `R` | `None` fails |
+/// | `Result<R, E>` | those of `R` | `Err` throws |
+///
+/// `E` is any `Display + 'static`. A [`Term`] or an [`Error::Exception`] is thrown as it is, and
+/// anything else as `error(host_error(Message), _)`.
+pub trait HostResult: Outputs {}
+
+impl<R: Outputs> HostResult for R {}
+
+pub(super) type Run = Arc<dyn Fn(&mut Machine, &[Cell]) -> Result<Flow> + Send + Sync>;
+
+/// A closure with its types erased.
+pub struct Definition {
+    pub(super) parameters: usize,
+    pub(super) results: usize,
+    pub(super) run: Run,
+}
+
+mod sealed {
+    use super::{Definition, Reply};
+
+    pub trait Function<Parameters> {
+        fn definition(self) -> Definition;
+    }
+
+    pub trait IterFunction<Parameters> {
+        fn definition(self) -> Definition;
+    }
+
+    pub trait Outputs {
+        const COUNT: usize;
+
+        fn reply(self) -> Reply;
+    }
+}
+
+/// One result of a closure, with its types erased.
+pub enum Reply {
+    Values(SmallVec<[Term; 2]>),
+    Fail,
+    Ball(Term),
+    Message(String),
+}
+
+impl<T: IntoTerm> Outputs for T {
+    const COUNT: usize = if T::IS_VERDICT { 0 } else { 1 };
+
+    #[inline]
+    fn reply(self) -> Reply {
+        let term = self.into_term();
+        if T::IS_VERDICT {
+            (term.text() == Some("true")).then_some(()).reply()
+        } else {
+            (term,).reply()
+        }
+    }
+}
+
+impl<R: Outputs> Outputs for Option<R> {
+    const COUNT: usize = R::COUNT;
+
+    fn reply(self) -> Reply {
+        self.map_or(Reply::Fail, R::reply)
+    }
+}
+
+impl<R: Outputs, E: Display + 'static> Outputs for std::result::Result<R, E> {
+    const COUNT: usize = R::COUNT;
+
+    fn reply(self) -> Reply {
+        self.map_or_else(|error| thrown(&error, &error), R::reply)
+    }
+}
+
+fn thrown(error: &dyn Any, message: &dyn Display) -> Reply {
+    match (error.downcast_ref::<Term>(), error.downcast_ref::<Error>()) {
+        (Some(ball), _) | (_, Some(Error::Exception(ball))) => Reply::Ball(ball.clone()),
+        _ => Reply::Message(message.to_string()),
+    }
+}
+
+/// Implements the sealed traits for tuples and closures of one size.
+macro_rules! signature {
+    ($count:literal $(, $type:ident $position:tt)*) => {
+        impl<$($type: IntoTerm),*> Outputs for ($($type,)*) {
+            const COUNT: usize = $count;
+
+            #[inline]
+            fn reply(self) -> Reply {
+                Reply::Values(smallvec::smallvec![$(self.$position.into_term()),*])
+            }
+        }
+
+        impl<Closure, R: Outputs, $($type: FromTerm),*> Function<($($type,)*)> for Closure
+        where
+            Closure: Fn($($type),*) -> R + Send + Sync + 'static,
+        {
+            fn definition(self) -> Definition {
+                let run = move |m: &mut Machine, args: &[Cell]| {
+                    let reply = call(m, |_store, _exporter| {
+                        Ok(self($(parameter::<$type>(_store, _exporter, args[$position])?),*).reply())
+                    })?;
+                    deliver(m, args, $count, reply).map(Flow::from)
+                };
+                Definition { parameters: $count, results: R::COUNT, run: Arc::new(run) }
+            }
+        }
+
+        impl<Closure, R, $($type: FromTerm),*> IterFunction<($($type,)*)> for Closure
+        where
+            Closure: Fn($($type),*) -> R + Send + Sync + 'static,
+            R: IntoIterator<Item: Outputs, IntoIter: Send + 'static>,
+        {
+            fn definition(self) -> Definition {
+                let run = move |m: &mut Machine, _args: &[Cell]| {
+                    let items = call(m, |_store, _exporter| {
+                        Ok(self($(parameter::<$type>(_store, _exporter, _args[$position])?),*).into_iter())
+                    })?;
+                    Ok(Flow::Generate(Box::new(Items { items: Some(items), parameters: $count })))
+                };
+                Definition { parameters: $count, results: R::Item::COUNT, run: Arc::new(run) }
+            }
+        }
+    };
+}
+
+signature!(0);
+signature!(1, A 0);
+signature!(2, A 0, B 1);
+signature!(3, A 0, B 1, C 2);
+signature!(4, A 0, B 1, C 2, D 3);
+signature!(5, A 0, B 1, C 2, D 3, E 4);
+signature!(6, A 0, B 1, C 2, D 3, E 4, F 5);
+signature!(7, A 0, B 1, C 2, D 3, E 4, F 5, G 6);
+signature!(8, A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7);
+
+/// A parameter of a host predicate, or a part of one, still on the heap.
+pub struct Argument<'a> {
+    pub(super) store: &'a Store,
+    /// Resolved.
+    pub(super) cell: Cell,
+    exporter: &'a mut Option<Exporter>,
+}
+
+/// Why an argument does not fit its parameter.
+pub struct Refusal(Cause);
+
+enum Cause {
+    Expected(&'static str, Cell),
+    OutOfRange(&'static str),
+    /// From a conversion of the host's own.
+    Custom(&'static str, Cell, String),
+}
+
+impl Argument<'_> {
+    #[inline]
+    pub(super) fn part(&mut self, cell: Cell) -> Argument<'_> {
+        Argument { store: self.store, cell, exporter: self.exporter }
+    }
+
+    pub(super) fn expected(&self, kind: &'static str) -> Refusal {
+        Refusal(Cause::Expected(kind, self.cell))
+    }
+
+    pub(super) fn out_of_range(&self, kind: &'static str) -> Refusal {
+        Refusal(Cause::OutOfRange(kind))
+    }
+
+    pub(super) fn list_items(&self) -> std::result::Result<Vec<Cell>, Refusal> {
+        match self.store.list_items(self.cell) {
+            (items, ListEnd::Nil) => Ok(items),
+            (_, ListEnd::Var(tail)) => Err(Refusal(Cause::Expected("list", tail))),
+            (_, ListEnd::Other(_)) => Err(self.expected("list")),
+        }
+    }
+
+    pub(super) fn into_owned(self) -> std::result::Result<Term, Refusal> {
+        let refusal = self.expected("acyclic_term");
+        self.exporter.get_or_insert_default().export(self.store, self.cell).map_err(|Cyclic| refusal)
+    }
+
+    pub(super) fn convert<T: FromTerm>(self) -> std::result::Result<T, Refusal> {
+        let cell = self.cell;
+        let refuse = |error: Error| Refusal(Cause::Custom(type_name::<T>(), cell, error.to_string()));
+        T::from_term(&self.into_owned()?).map_err(refuse)
+    }
+}
+
+impl Refusal {
+    #[cold]
+    fn into_throw(self, store: &mut Store) -> Throw {
+        match self.0 {
+            Cause::Expected(kind, culprit) => store.expected(kind, culprit),
+            Cause::OutOfRange(kind) => store.representation_error(kind),
+            Cause::Custom(kind, culprit, message) => {
+                let error = store.expected(kind, culprit);
+                store.explained(error, &message)
+            }
+        }
+    }
+}
+
+#[inline]
+fn parameter<T: FromTerm>(
+    store: &Store,
+    exporter: &mut Option<Exporter>,
+    cell: Cell,
+) -> std::result::Result<T, Refusal> {
+    T::from_argument(Argument { store, cell: store.resolve(cell), exporter })
+}
+
+/// Runs the host's code. It sees the store only to read, so a panic leaves the engine whole.
+#[inline]
+fn call<T>(
+    m: &mut Machine,
+    host: impl FnOnce(&Store, &mut Option<Exporter>) -> std::result::Result<T, Refusal>,
+) -> Result<T> {
+    match catch_unwind(AssertUnwindSafe(|| host(&m.store, &mut None))) {
+        Ok(result) => result.map_err(|refusal| refusal.into_throw(m)),
+        Err(payload) => Err(panicked(m, &*payload)),
+    }
+}
+
+#[cold]
+fn panicked(m: &mut Machine, payload: &dyn Any) -> Throw {
+    let literal = payload.downcast_ref::<&str>().copied();
+    let message = literal.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
+    m.state::<LastPanic>().0 = message.unwrap_or("no message").to_string();
+    Throw::Stop(Stop::HostPanic)
+}
+
+/// The message that goes with `Stop::HostPanic`.
+#[derive(Default)]
+pub(super) struct LastPanic(pub(super) String);
+
+impl State for LastPanic {
+    fn fork(&self) -> Box<dyn State> {
+        Box::new(LastPanic::default())
+    }
+}
+
+/// Unifies the results with the arguments that follow the parameters.
+fn deliver(m: &mut Machine, args: &[Cell], parameters: usize, reply: Reply) -> Result<bool> {
+    let (inputs, outputs) = args.split_at(parameters);
+    match &reply {
+        Reply::Fail => Ok(false),
+        Reply::Values(values) => {
+            let cells = import(m, inputs, values);
+            Ok(outputs.iter().zip(cells).all(|(&output, cell)| m.unify(output, cell)))
+        }
+        Reply::Ball(ball) => Err(Throw::Ball(import(m, inputs, std::slice::from_ref(ball))[0])),
+        Reply::Message(message) => {
+            let message = m.atom(message);
+            Err(Throw::Error(m.compound("host_error", &[message])))
+        }
+    }
+}
+
+/// Copies results onto the heap. A variable that came from the inputs is that variable again.
+#[inline]
+fn import(store: &mut Store, inputs: &[Cell], terms: &[Term]) -> SmallVec<[Cell; 2]> {
+    let mut importer = Importer::default();
+    let cells = terms.iter().map(|term| importer.import(store, term)).collect();
+    if importer.variables().next().is_some() {
+        let inputs = store.list(inputs);
+        for (position, original) in store.variables(inputs).into_iter().enumerate() {
+            let name: Name = Exporter::numbered(position);
+            if let Some(copy) = importer.find(&name) {
+                store.bind(copy, original);
+            }
+        }
+    }
+    cells
+}
+
+/// The iterator of a nondeterministic host predicate.
+struct Items<I> {
+    /// `None` once it has ended.
+    items: Option<I>,
+    parameters: usize,
+}
+
+impl<I: Iterator<Item: Outputs> + Send> Generator for Items<I> {
+    fn next(&mut self, m: &mut Machine, args: &[Cell]) -> Result<Attempt> {
+        let (reply, is_last) = call(m, |_, _| {
+            let reply = self.items.as_mut().and_then(I::next).map(Outputs::reply);
+            let is_last =
+                reply.is_none() || self.items.as_ref().is_some_and(|it| it.size_hint().1 == Some(0));
+            if is_last {
+                self.items = None;
+            }
+            Ok((reply.unwrap_or(Reply::Fail), is_last))
+        })?;
+        let unified = deliver(m, args, self.parameters, reply)?;
+        Ok(if is_last { Attempt::Last(unified) } else { Attempt::More(unified) })
+    }
+}
+
+impl<I> Drop for Items<I> {
+    /// A cut is no place to unwind from, so a panic here is left to the panic hook to report.
+    fn drop(&mut self) {
+        let _ = catch_unwind(AssertUnwindSafe(|| self.items = None));
+    }
+}

@@ -1,0 +1,33 @@
+//! The public types: engines, queries, owned terms and host predicates.
+//!
+//! No cell, atom index or big number of the layers below appears in a public signature.
+
+mod builder;
+mod convert;
+mod engine;
+mod error;
+mod goal;
+#[cfg(test)]
+mod grant_tests;
+mod host;
+mod order;
+mod print;
+mod query;
+mod runner;
+#[cfg(feature = "serde")]
+mod serde;
+mod term;
+mod transfer;
+
+#[cfg(feature = "serde")]
+pub use self::serde::{from_term, to_term};
+pub use builder::Builder;
+pub use convert::{FromTerm, IntoTerm, Pair};
+pub use engine::{Engine, InterruptHandle};
+pub use error::{Error, Limit, Result};
+pub use goal::{Goal, Prepared};
+pub use host::{HostFn, HostIterFn, HostResult};
+pub use query::{Answer, Query};
+#[cfg(feature = "cli")]
+pub(crate) use runner::Runner;
+pub use term::{Term, View};

@@ -1,0 +1,168 @@
+//! A running query and its answers.
+
+use std::fmt;
+use std::iter::FusedIterator;
+
+use super::goal::Built;
+use super::host::LastPanic;
+use super::runner::Runner;
+use super::term::Name;
+use super::transfer::Exporter;
+use super::{Error, FromTerm, Limit, Result, Term};
+use crate::load;
+use crate::machine::{Machine, Outcome};
+use crate::term::{Cell, Stop, Stored, Tag, Terms};
+
+/// The answers to a goal, each found when it is asked for.
+///
+/// The iterator ends after an error. Dropping it cuts the goal and runs its cleanup handlers.
+#[must_use = "a query runs only when it is iterated"]
+pub struct Query<'engine> {
+    runner: &'engine mut Runner,
+    names: Vec<Name>,
+    ended: bool,
+}
+
+impl Query<'_> {
+    pub(super) fn start(runner: &mut Runner, built: Built) -> Query<'_> {
+        runner.start(built.goal, built.variables);
+        Query { runner, names: built.names, ended: false }
+    }
+
+    fn answer(&self) -> Result<Answer> {
+        let m = &self.runner.machine;
+        let cells = std::iter::successors(Some(m.resolve(m.kept())), |&list| {
+            list.is(Tag::List).then(|| m.arg(list, 1))
+        });
+        let named = self.names.iter().zip(cells).map(|(name, list)| (name, m.arg(list, 0)));
+        let mut exporter = Exporter::default();
+        for (name, variable) in named.clone().filter(|(_, value)| value.is_var()) {
+            exporter.name(variable, name.clone());
+        }
+        let mut bindings = Vec::with_capacity(self.names.len());
+        for (name, value) in named {
+            bindings.push((name.clone(), exporter.export(m, value)?));
+        }
+        Ok(Answer { bindings })
+    }
+
+    fn end(&mut self) -> Result<()> {
+        self.ended = true;
+        let error = self.runner.finish().and_then(|it| error_of(&mut self.runner.machine, it));
+        error.map_or(Ok(()), Err)
+    }
+}
+
+impl Iterator for Query<'_> {
+    type Item = Result<Answer>;
+
+    fn next(&mut self) -> Option<Result<Answer>> {
+        if self.ended {
+            return None;
+        }
+        let outcome = self.runner.next_solution();
+        let more = matches!(outcome, Outcome::Solution { more: true });
+        let mut result = match outcome {
+            Outcome::Solution { .. } => self.answer().map(Some),
+            other => error_of(&mut self.runner.machine, other).map_or(Ok(None), Err),
+        };
+        if !more || result.is_err() {
+            let ending = self.end();
+            result = result.and_then(|answer| ending.map(|()| answer));
+        }
+        if let Err(error) = self.runner.machine.streams.flush_all()
+            && result.is_ok()
+        {
+            result = self.end().and(Err(error.into()));
+        }
+        result.transpose()
+    }
+}
+
+impl FusedIterator for Query<'_> {}
+
+impl Drop for Query<'_> {
+    fn drop(&mut self) {
+        if !self.ended {
+            // Nobody is left to hear of an error.
+            self.runner.finish();
+            let _ = self.runner.machine.streams.flush_all();
+        }
+    }
+}
+
+impl fmt::Debug for Query<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query").field("variables", &self.names).finish_non_exhaustive()
+    }
+}
+
+fn error_of(m: &mut Machine, outcome: Outcome) -> Option<Error> {
+    Some(match outcome {
+        Outcome::Solution { .. } | Outcome::Failure => return None,
+        Outcome::Exception(ball) => exception(m, &ball),
+        Outcome::Stopped(Stop::Interrupt | Stop::Abort) => Error::Interrupted,
+        Outcome::Stopped(Stop::TimeLimit) => Error::Limit(Limit::Time),
+        Outcome::Stopped(Stop::InferenceLimit) => Error::Limit(Limit::Inferences),
+        Outcome::Stopped(Stop::Halt(status)) => Error::Halt(status.unwrap_or(0)),
+        Outcome::Stopped(Stop::HostPanic) => {
+            Error::HostPanic(std::mem::take(&mut m.state::<LastPanic>().0))
+        }
+    })
+}
+
+fn exception(m: &mut Machine, ball: &Stored) -> Error {
+    let ball: Cell = m.load(ball);
+    let account = load::describe(m, ball);
+    match Exporter::default().export(m, ball) {
+        Ok(term) => Error::Exception(term.with_account(account)),
+        Err(_) => Error::Convert(format!("a cyclic term was thrown: {account}")),
+    }
+}
+
+/// One solution of a query: the values of its variables. It owns them, and outlives the engine.
+///
+/// Variables whose names start with `_` are left out, so their values are never copied.
+/// An unbound variable is a [`View::Var`](super::View::Var), without any constraints on it.
+/// `Display` writes `X = 1, Y = f(Z)`, or `true` if nothing is bound.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Answer {
+    bindings: Vec<(Name, Term)>,
+}
+
+impl Answer {
+    /// The value of a variable, as any [`FromTerm`] type. Ask for [`Term`] to get it as it is.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownVariable`] if there is no such variable, and [`Error::Convert`] if the
+    /// value does not fit the type.
+    pub fn get<T: FromTerm>(&self, variable: &str) -> Result<T> {
+        match self.iter().find(|(name, _)| *name == variable) {
+            Some((_, value)) => T::from_term(value),
+            None => Err(Error::UnknownVariable(variable.into())),
+        }
+    }
+
+    /// The name and value of each variable.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Term)> {
+        self.bindings.iter().map(|(name, value)| (&**name, value))
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut separator = "";
+        for (name, value) in self.iter().filter(|(name, value)| **value != Term::var(name)) {
+            write!(f, "{separator}{name} = {}", value.operand())?;
+            separator = ", ";
+        }
+        if separator.is_empty() { f.write_str("true") } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,70 @@
+//! Runs one goal at a time on a machine, under the limits that apply to each.
+
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use crate::machine::{Machine, Outcome};
+use crate::term::{Cell, known};
+
+pub(crate) struct Runner {
+    pub(crate) machine: Machine,
+    pub(crate) inference_limit: Option<u64>,
+    pub(crate) time_limit: Option<Duration>,
+    time_left: Duration,
+    running: bool,
+}
+
+impl Runner {
+    pub(crate) fn new(machine: Machine) -> Runner {
+        let time_left = Duration::ZERO;
+        Runner { machine, inference_limit: None, time_limit: None, time_left, running: false }
+    }
+
+    pub(super) fn fork(&self) -> Runner {
+        let Runner { inference_limit, time_limit, .. } = *self;
+        Runner { inference_limit, time_limit, ..Runner::new(self.machine.fork()) }
+    }
+
+    /// The machine, between goals. A query that was leaked instead of dropped ends here.
+    pub(super) fn idle(&mut self) -> &mut Machine {
+        self.finish();
+        &mut self.machine
+    }
+
+    /// An interrupt that came before the goal is not meant for it.
+    pub(crate) fn start(&mut self, goal: Cell, keep: Cell) {
+        let m = &mut self.machine;
+        m.watch.interrupt.store(false, Ordering::Relaxed);
+        m.inference_limit = self.inference_limit.map(|limit| m.inferences().saturating_add(limit));
+        self.time_left = self.time_limit.unwrap_or_default();
+        self.running = true;
+        m.start(goal, keep);
+    }
+
+    pub(crate) fn next_solution(&mut self) -> Outcome {
+        self.timed(Machine::next_solution)
+    }
+
+    /// Cuts the goal. The outcome is that of a cleanup handler that did not end normally.
+    pub(crate) fn finish(&mut self) -> Option<Outcome> {
+        if std::mem::take(&mut self.running) { self.timed(Machine::finish) } else { None }
+    }
+
+    /// Frees the terms and atoms that were built for a goal that will not run.
+    pub(crate) fn discard(&mut self) {
+        self.start(known::TRUE.cell(), Cell::NIL);
+        self.finish();
+    }
+
+    fn timed<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+        if self.time_limit.is_none() {
+            return work(&mut self.machine);
+        }
+        let began = Instant::now();
+        self.machine.watch.deadline = began.checked_add(self.time_left);
+        let result = work(&mut self.machine);
+        self.machine.watch.deadline = None;
+        self.time_left = self.time_left.saturating_sub(began.elapsed());
+        result
+    }
+}

@@ -1,0 +1,73 @@
+//! Terms to and from the host's own types, through serde.
+
+mod de;
+mod ser;
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Result, Term};
+
+/// Stands for a field that `skip_serializing_if` leaves out.
+const SKIPPED: &str = "$skipped";
+
+/// Turns any serializable value into a term.
+///
+/// | Rust | term |
+/// | --- | --- |
+/// | numbers, `bool` | numbers, `true` and `false` |
+/// | text, `char` | an atom |
+/// | `None`, `Some(x)` | `none`, `some(X)` |
+/// | a sequence, a tuple, `()` | a list |
+/// | a map | a list of `Key-Value` |
+/// | a struct | a compound named after it, with the fields in order; an atom if it has none |
+/// | an enum | the same, named after the variant |
+///
+/// Names are kept as they are: choose others with `#[serde(rename)]` and `#[serde(rename_all)]`.
+/// A field that `skip_serializing_if` leaves out keeps its place, as the atom `'$skipped'`.
+///
+/// ```
+/// #[derive(serde::Serialize)]
+/// #[serde(rename = "user")]
+/// struct User {
+///     name: String,
+///     groups: Vec<u32>,
+/// }
+///
+/// let term = caprolog::to_term(&User { name: "ada".into(), groups: vec![4, 27] })?;
+/// assert_eq!(term.to_string(), "user(ada,[4,27])");
+/// # Ok::<(), caprolog::Error>(())
+/// ```
+pub fn to_term<T: Serialize + ?Sized>(value: &T) -> Result<Term> {
+    value.serialize(ser::Serializer)
+}
+
+/// Reads a value from a term of the shape that [`to_term`] gives it.
+///
+/// Text may also be a string, and a struct may also be a list of `Field-Value`. A term that nests
+/// more than 128 levels, the length of lists aside, is an [`Error::Convert`].
+///
+/// ```
+/// use caprolog::Term;
+///
+/// let ages = Term::list([Term::list([Term::atom("ada"), Term::from(36)])]);
+/// let ages: Vec<(String, u8)> = caprolog::from_term(&ages)?;
+/// assert_eq!(ages, [("ada".to_string(), 36)]);
+/// # Ok::<(), caprolog::Error>(())
+/// ```
+pub fn from_term<'a, T: Deserialize<'a>>(term: &'a Term) -> Result<T> {
+    T::deserialize(de::Deserializer::new(term)?)
+}
+
+impl serde::ser::Error for Error {
+    fn custom<T: Display>(message: T) -> Error {
+        Error::Convert(message.to_string())
+    }
+}
+
+impl serde::de::Error for Error {
+    fn custom<T: Display>(message: T) -> Error {
+        Error::Convert(message.to_string())
+    }
+}

@@ -1,0 +1,263 @@
+//! Owned terms, which belong to no engine.
+//!
+//! A term is immutable and acyclic, and shares its subterms by reference counting.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::IntoTerm;
+use crate::term::Number;
+
+/// A Prolog term that the host owns.
+///
+/// A clone takes constant time. Dropping, comparing and printing never recurse, so a term may be
+/// of any depth. `Display` writes it as `writeq/1` does with the default operators, and `Ord` is
+/// the standard order of terms, with variables ordered by name.
+///
+/// ```
+/// use caprolog::{Term, View};
+///
+/// let fact = Term::compound("age", [Term::atom("Ada"), Term::from(36)]);
+/// assert_eq!(fact.to_string(), "age('Ada',36)");
+/// assert!(matches!(fact.view(), View::Compound("age", [_, _])));
+/// ```
+#[derive(Clone)]
+pub struct Term(pub(super) Node);
+
+/// The top of a [`Term`], to match on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum View<'a> {
+    /// An unbound variable, by name.
+    Var(&'a str),
+    /// An atom other than `[]`.
+    Atom(&'a str),
+    /// An integer that fits in 64 bits.
+    Integer(i64),
+    /// Any other integer, in decimal digits.
+    BigInteger(String),
+    /// A fraction in lowest terms: its numerator and its denominator, which is above 1.
+    Rational(Term, Term),
+    /// A floating-point number.
+    Float(f64),
+    /// A string.
+    String(&'a str),
+    /// The elements of a proper list, `[]` included.
+    List(Vec<&'a Term>),
+    /// The name and arguments of any other compound. A partial list is made of `'.'/2`.
+    Compound(&'a str, &'a [Term]),
+}
+
+#[derive(Clone)]
+pub(super) enum Node {
+    Var(Name),
+    Atom(Name),
+    Int(i64),
+    Float(f64),
+    /// A big integer or a fraction.
+    Exact(Arc<Number>),
+    String(Arc<str>),
+    Compound(Arc<Compound>),
+}
+
+/// Text that needs no allocation when it is a constant.
+#[derive(Clone)]
+pub(super) enum Name {
+    Constant(&'static str),
+    Shared(Arc<str>),
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        match self {
+            Name::Constant(text) => text,
+            Name::Shared(text) => text,
+        }
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Name) -> bool {
+        **self == **other
+    }
+}
+
+impl Eq for Name {}
+
+impl std::fmt::Debug for Name {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self)
+    }
+}
+
+pub(super) type Args = SmallVec<[Term; 2]>;
+
+#[derive(Clone)]
+pub(super) struct Compound {
+    pub(super) name: Name,
+    pub(super) args: Args,
+    /// The number of subterms, counting a shared one each time. It saturates.
+    size: u64,
+    is_list: bool,
+    /// For a thrown term, the engine's account of it, which only the engine could give.
+    account: Option<Box<str>>,
+}
+
+impl Drop for Compound {
+    fn drop(&mut self) {
+        let mut orphans = std::mem::take(&mut self.args);
+        while let Some(term) = orphans.pop() {
+            if let Node::Compound(child) = term.0
+                && let Some(mut child) = Arc::into_inner(child)
+            {
+                orphans.append(&mut child.args);
+            }
+        }
+    }
+}
+
+impl Term {
+    pub(super) const NIL: Term = Term::constant("[]");
+
+    /// An atom. The text is the name itself, and is never parsed.
+    pub fn atom(name: impl AsRef<str>) -> Term {
+        Term(Node::Atom(Name::Shared(name.as_ref().into())))
+    }
+
+    /// A string, whatever the flag `double_quotes` says.
+    pub fn string(text: impl AsRef<str>) -> Term {
+        Term(Node::String(text.as_ref().into()))
+    }
+
+    /// A variable. Within a goal, equal names are the same variable, except that each `_` is new.
+    pub fn var(name: impl AsRef<str>) -> Term {
+        Term(Node::Var(Name::Shared(name.as_ref().into())))
+    }
+
+    /// A compound term. With no arguments that is `name()`, which differs from the atom.
+    pub fn compound(name: impl AsRef<str>, args: impl IntoIterator<Item = Term>) -> Term {
+        Term::assemble(Name::Shared(name.as_ref().into()), args.into_iter().collect())
+    }
+
+    /// A proper list.
+    pub fn list(items: impl IntoIterator<Item: IntoTerm>) -> Term {
+        let items: Vec<Term> = items.into_iter().map(IntoTerm::into_term).collect();
+        let cons = |tail, head| Term::assemble(Name::Constant("."), smallvec![head, tail]);
+        items.into_iter().rfold(Term::NIL, cons)
+    }
+
+    /// What kind of term this is, with its parts.
+    pub fn view(&self) -> View<'_> {
+        if let Some(items) = self.items() {
+            return View::List(items.collect());
+        }
+        match &self.0 {
+            Node::Var(name) => View::Var(name),
+            Node::Atom(name) => View::Atom(name),
+            Node::Int(value) => View::Integer(*value),
+            Node::Float(value) => View::Float(*value),
+            Node::String(text) => View::String(text),
+            Node::Compound(compound) => View::Compound(&compound.name, &compound.args),
+            Node::Exact(number) => match &**number {
+                Number::Ratio(ratio) => {
+                    let (numerator, denominator) = ratio.clone().into_parts();
+                    let parts = [numerator, denominator.into()];
+                    let [numerator, denominator] = parts.map(|it| Term::from_number(it.into()));
+                    View::Rational(numerator, denominator)
+                }
+                _ => View::BigInteger(self.to_string()),
+            },
+        }
+    }
+
+    pub(super) const fn constant(name: &'static str) -> Term {
+        Term(Node::Atom(Name::Constant(name)))
+    }
+
+    pub(super) fn assemble(name: Name, args: Args) -> Term {
+        let size = args.iter().fold(1, |sum: u64, arg| sum.saturating_add(arg.size()));
+        let is_list = &*name == "." && matches!(&args[..], [_, tail] if tail.is_list());
+        Term(Node::Compound(Arc::new(Compound { name, args, size, is_list, account: None })))
+    }
+
+    pub(super) fn from_number(number: Number) -> Term {
+        Term(match number {
+            Number::Int(value) => Node::Int(value),
+            Number::Float(value) => Node::Float(value),
+            exact => Node::Exact(Arc::new(exact)),
+        })
+    }
+
+    pub(super) fn number(&self) -> Option<Number> {
+        match &self.0 {
+            Node::Int(value) => Some(Number::Int(*value)),
+            Node::Float(value) => Some(Number::Float(*value)),
+            Node::Exact(number) => Some(Number::clone(number)),
+            _ => None,
+        }
+    }
+
+    /// The text of an atom or a string.
+    pub(super) fn text(&self) -> Option<&str> {
+        match &self.0 {
+            Node::Atom(name) => Some(name),
+            Node::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The arguments; none unless the term is compound.
+    pub(super) fn args(&self) -> &[Term] {
+        match &self.0 {
+            Node::Compound(compound) => &compound.args,
+            _ => &[],
+        }
+    }
+
+    /// The arguments, if this is a compound with that name and `N` of them.
+    pub(super) fn unpack<const N: usize>(&self, name: &str) -> Option<&[Term; N]> {
+        match &self.0 {
+            Node::Compound(compound) if &*compound.name == name => self.args().try_into().ok(),
+            _ => None,
+        }
+    }
+
+    /// The elements, if this is a proper list.
+    pub(super) fn items(&self) -> Option<impl Iterator<Item = &Term>> {
+        let cells = std::iter::successors(Some(self), |list| list.args().get(1));
+        self.is_list().then(|| cells.filter_map(|list| list.args().first()))
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        match &self.0 {
+            Node::Compound(compound) => compound.size,
+            _ => 1,
+        }
+    }
+
+    pub(super) fn with_account(mut self, account: String) -> Term {
+        if let Node::Compound(compound) = &mut self.0 {
+            Arc::make_mut(compound).account = Some(account.into());
+        }
+        self
+    }
+
+    pub(super) fn account(&self) -> Option<&str> {
+        match &self.0 {
+            Node::Compound(compound) => compound.account.as_deref(),
+            _ => None,
+        }
+    }
+
+    fn is_list(&self) -> bool {
+        match &self.0 {
+            Node::Atom(name) => &**name == "[]",
+            Node::Compound(compound) => compound.is_list,
+            _ => false,
+        }
+    }
+}

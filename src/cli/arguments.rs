@@ -1,0 +1,188 @@
+//! The command line: options, files, and the words that belong to the program.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{CommandFactory, Parser, ValueEnum, ValueHint};
+use clap_complete::Shell;
+
+const AFTER_HELP: &str = "\
+Examples:
+  caprolog family.pl                     load a file and start the prompt
+  caprolog family.pl -g 'parent(X, bo)'  run a goal and exit
+  caprolog -g save_the_goat              solve the ferryman's puzzle
+
+Exit status:
+  0  every goal succeeded
+  1  a goal failed, a file is missing, or an error was printed
+  2  a goal raised an error, or the command line is wrong";
+
+/// A fast Prolog that runs programs written for SWI-Prolog.
+#[derive(Parser)]
+#[command(name = "caprolog", version, after_help = AFTER_HELP, args_override_self = true)]
+#[command(override_usage = "caprolog [OPTIONS] [FILE...] [-- ARG...]")]
+pub(super) struct Arguments {
+    /// Run GOAL once after loading, then exit; may be repeated
+    #[arg(short = 'g', value_name = "GOAL", allow_hyphen_values = true)]
+    pub(super) goals: Vec<String>,
+
+    /// Enter the toplevel after the -g goals
+    #[arg(short = 'i')]
+    pub(super) interactive: bool,
+
+    /// How many answers to print for each query from a pipe or a file
+    #[arg(long, value_name = "N|all", default_value = "1", value_parser = answer_count)]
+    pub(super) answers: usize,
+
+    /// At exit, print inferences, time and peak memory on standard error
+    #[arg(long)]
+    pub(super) stats: bool,
+
+    /// The memory that the program may use, such as 512m or 4g [default: 1g]
+    #[arg(long, visible_alias = "stack-limit", alias = "stack_limit", value_name = "SIZE", value_parser = size)]
+    pub(super) memory_limit: Option<usize>,
+
+    /// The time that each goal, query or load may run
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub(super) time_limit: Option<Duration>,
+
+    /// Follow ISO/IEC 13211-1 strictly
+    #[arg(long)]
+    pub(super) iso: bool,
+
+    /// Print a completion script for SHELL and exit
+    #[arg(long, value_name = "SHELL")]
+    pub(super) completions: Option<Shell>,
+
+    /// Files to load; the first other word and all after it go to the flag argv
+    #[arg(value_name = "FILE", trailing_var_arg = true, value_hint = ValueHint::FilePath)]
+    words: Vec<OsString>,
+
+    /// Run GOAL instead of the toplevel
+    #[arg(short = 't', value_name = "GOAL", help_heading = "As in swipl")]
+    pub(super) toplevel: Option<String>,
+
+    /// Print no banner and no informational messages
+    #[arg(short = 'q', long, help_heading = "As in swipl")]
+    pub(super) quiet: bool,
+
+    /// Load FILE first; `none` loads nothing
+    #[arg(short = 'f', value_name = "FILE", help_heading = "As in swipl")]
+    init_file: Option<PathBuf>,
+
+    /// Load FILE; may be repeated
+    #[arg(short = 's', value_name = "FILE", help_heading = "As in swipl")]
+    scripts: Vec<PathBuf>,
+
+    /// No effect: arithmetic is always compiled
+    #[arg(short = 'O', help_heading = "As in swipl")]
+    optimise: bool,
+
+    /// What a printed error does
+    #[arg(long, value_name = "ACTION", default_value = "status", help_heading = "As in swipl")]
+    pub(super) on_error: OnError,
+
+    #[arg(skip)]
+    files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum OnError {
+    Print,
+    Status,
+    Halt,
+}
+
+impl Arguments {
+    /// clap stops at the first word that is no option. Where that is a file, options may follow,
+    /// so the line is parsed again without it.
+    pub(super) fn from_words(words: impl Iterator<Item = OsString>) -> clap::error::Result<Self> {
+        let mut line: Vec<OsString> = words.collect();
+        let mut files = Vec::new();
+        loop {
+            let mut arguments = Arguments::try_parse_from(&line)?;
+            line.truncate(line.len() - arguments.words.len());
+            let mut words = std::mem::take(&mut arguments.words).into_iter().peekable();
+            let mut in_arguments = line.last().is_some_and(|word| word == "--");
+            while !in_arguments
+                && let Some(file) = words.next_if(|word| files.is_empty() || is_source(word))
+            {
+                in_arguments = is_script(file.as_ref());
+                in_arguments |= words.next_if(|word| word == "--").is_some();
+                files.push(file.into());
+            }
+            if in_arguments || !words.peek().is_some_and(|word| is_option(word)) {
+                return Ok(Arguments { files, words: words.collect(), ..arguments });
+            }
+            line.extend(words);
+        }
+    }
+
+    /// The files to load, in order.
+    pub(super) fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        let init_file = self.init_file.iter().filter(|file| file.as_os_str() != "none");
+        init_file.chain(&self.scripts).chain(&self.files)
+    }
+
+    pub(super) fn for_program(&self) -> &[OsString] {
+        &self.words
+    }
+}
+
+fn is_source(word: &OsStr) -> bool {
+    let extension = Path::new(word).extension().and_then(OsStr::to_str);
+    matches!(extension, Some("pl" | "plt" | "pro")) && !is_option(word)
+}
+
+/// A negative number is a word for the program.
+fn is_option(word: &OsStr) -> bool {
+    matches!(word.as_encoded_bytes(), [b'-', next, ..] if !next.is_ascii_digit())
+}
+
+/// Whether a file starts with `#!`. A pipe is not looked into, since that would take from it.
+fn is_script(path: &Path) -> bool {
+    let mut with_extension = path.as_os_str().to_owned();
+    with_extension.push(".pl");
+    let found = [path, with_extension.as_ref()].into_iter().find(|path| path.is_file());
+    let mut start = Vec::new();
+    found.is_some_and(|path| {
+        let read = File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
+        read.is_ok() && encoding_rs::UTF_8.decode(&start).0.starts_with("#!")
+    })
+}
+
+fn answer_count(text: &str) -> Result<usize, &'static str> {
+    match text {
+        "all" => Ok(usize::MAX),
+        _ => text.parse().map(NonZeroUsize::get).map_err(|_| "expected a positive number or `all`"),
+    }
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    match parse_size::Config::new().with_binary().parse_size(text) {
+        Ok(bytes @ 1..) => Ok(usize::try_from(bytes).unwrap_or(usize::MAX)),
+        _ => Err("expected a size above zero, such as 512m or 4g".into()),
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above zero")
+}
+
+pub(super) fn print_completions(shell: Shell) -> ExitCode {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "caprolog", &mut script);
+    match io::stdout().write_all(&script) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            let _ = writeln!(io::stderr(), "error: cannot write the script: {error}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

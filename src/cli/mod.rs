@@ -1,0 +1,62 @@
+//! The `caprolog` command: its arguments, batch runs and the toplevel.
+
+mod answer;
+mod arguments;
+mod completion;
+mod editing;
+mod highlight;
+mod output;
+mod progress;
+mod session;
+mod terminal;
+mod toplevel;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use arguments::Arguments;
+use session::{Exit, Session, Step, Verdict};
+
+use crate::load;
+
+/// Runs the command with the process's arguments. It is public only for `main.rs`.
+#[doc(hidden)]
+#[must_use]
+pub fn run_command_line() -> ExitCode {
+    let began = Instant::now();
+    let arguments = Arguments::from_words(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    if let Some(shell) = arguments.completions {
+        return arguments::print_completions(shell);
+    }
+    let mut session = Session::new(&arguments);
+    let exit = run(&mut session, &arguments).err().unwrap_or(Exit::Plain);
+    session.end(exit, arguments.stats.then_some(began))
+}
+
+fn run(session: &mut Session, arguments: &Arguments) -> Step {
+    for file in arguments.sources() {
+        session.consult(file)?;
+    }
+    for goal in &arguments.goals {
+        let verdict = session.run_text(goal)?;
+        if !arguments.interactive {
+            verdict.or_exit()?;
+        } else if verdict != Verdict::Succeeded {
+            break;
+        }
+    }
+    if let Some(goal) = load::take_main_goal(session.machine()) {
+        let verdict = session.run_goal(goal)?;
+        if !arguments.interactive {
+            return verdict.or_exit();
+        }
+    }
+    match arguments.toplevel.as_deref() {
+        Some("prolog") => toplevel::run(session, arguments),
+        Some(goal) => session.run_text(goal)?.or_exit(),
+        None if arguments.goals.is_empty() || arguments.interactive => {
+            toplevel::run(session, arguments)
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,300 @@
+//! One run of the command: its engine, the goals of its command line, and its exit status.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::arguments::{Arguments, OnError};
+use super::output::{Output, OutputState, wants_colour};
+use super::{progress, terminal};
+use crate::api::{Runner, Term};
+use crate::builtins::Keyboard;
+use crate::load::{self, Diagnostic, Messages, Severity, Source};
+use crate::machine::{Access, Machine, Outcome};
+use crate::stream::StreamId;
+use crate::syntax::{ReadOptions, WriteOptions, read_text, write_term};
+use crate::term::{Cell, Functor, Stop, known};
+
+/// Why the run ends.
+#[derive(Clone, Copy)]
+pub(super) enum Exit {
+    /// The status depends on whether errors were printed.
+    Plain,
+    Status(i32),
+}
+
+/// Work that may end the run.
+pub(super) type Step<T = ()> = Result<T, Exit>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Verdict {
+    Succeeded,
+    Failed,
+    /// The error has been printed.
+    Raised,
+}
+
+impl Verdict {
+    pub(super) fn or_exit(self) -> Step {
+        match self {
+            Verdict::Succeeded => Ok(()),
+            Verdict::Failed => Err(Exit::Status(1)),
+            Verdict::Raised => Err(Exit::Status(2)),
+        }
+    }
+}
+
+pub(super) struct Session {
+    pub(super) runner: Runner,
+    pub(super) output: Arc<OutputState>,
+    on_error: OnError,
+}
+
+impl Session {
+    pub(super) fn new(arguments: &Arguments) -> Session {
+        let mut m = load::boot(arguments.iso);
+        for access in [Access::Files, Access::Process, Access::Environment] {
+            m.grants.allow(access);
+        }
+        match arguments.memory_limit {
+            Some(bytes) => m.memory_limit = bytes,
+            None => load::let_programs_raise_memory_limit(&mut m),
+        }
+        let output = connect_streams(&mut m);
+        set_flags(&mut m, arguments);
+        let mut runner = Runner::new(m);
+        runner.time_limit = arguments.time_limit;
+        Session { runner, output, on_error: arguments.on_error }
+    }
+
+    pub(super) fn machine(&mut self) -> &mut Machine {
+        &mut self.runner.machine
+    }
+
+    pub(super) fn consult(&mut self, file: &Path) -> Step {
+        let goal = load::consult_goal(self.machine(), Source::File(file.into()));
+        self.runner.start(goal, Cell::NIL);
+        let outcome = self.runner.next_solution();
+        let at_limit = matches!(outcome, Outcome::Stopped(Stop::TimeLimit));
+        match self.conclude(outcome)? {
+            Verdict::Raised if at_limit => Verdict::Raised.or_exit(),
+            Verdict::Raised => self.after_error(),
+            Verdict::Succeeded | Verdict::Failed => Ok(()),
+        }
+    }
+
+    /// Runs a goal of the command line once.
+    pub(super) fn run_text(&mut self, text: &str) -> Step<Verdict> {
+        let m = self.machine();
+        let options = ReadOptions::new(&m.flags);
+        match read_text(&mut m.store, &m.operators, &options, text) {
+            Ok(read) => self.run_named(read.term, text),
+            Err(error) => {
+                load::report(m, Diagnostic::syntax("goal", text, &error, 1));
+                Ok(Verdict::Raised)
+            }
+        }
+    }
+
+    pub(super) fn run_goal(&mut self, goal: Cell) -> Step<Verdict> {
+        let m = self.machine();
+        let mut text = String::new();
+        let options = WriteOptions { max_depth: 10, ..WriteOptions::writeq() };
+        // The text only names the goal if it fails, so a part of it will do.
+        let _ = write_term(m, &m.operators, &options, m.strip_module(goal, known::USER).0, &mut text);
+        self.run_named(goal, &text)
+    }
+
+    fn run_named(&mut self, goal: Cell, text: &str) -> Step<Verdict> {
+        self.runner.start(goal, Cell::NIL);
+        let outcome = self.runner.next_solution();
+        let verdict = self.conclude(outcome)?;
+        if verdict == Verdict::Failed {
+            self.complain(Severity::Warning, format!("the goal failed: {text}"));
+        }
+        Ok(verdict)
+    }
+
+    /// Ends the running goal, whose last outcome this is, and prints what went wrong.
+    pub(super) fn conclude(&mut self, outcome: Outcome) -> Step<Verdict> {
+        let mut thrown = Vec::new();
+        let verdict = self.judge(outcome, &mut thrown);
+        let cleanup = self.runner.finish().map(|outcome| self.judge(outcome, &mut thrown));
+        for (ball, account) in thrown {
+            self.print_exception(ball, account);
+        }
+        match (verdict?, cleanup.transpose()?) {
+            _ if self.output.is_closed() => Err(Exit::Plain),
+            (_, Some(Verdict::Raised)) => Ok(Verdict::Raised),
+            (verdict, _) => Ok(verdict),
+        }
+    }
+
+    /// An exception goes to `thrown` with its account, to be printed once the goal has ended.
+    fn judge(&mut self, outcome: Outcome, thrown: &mut Vec<(Option<Term>, String)>) -> Step<Verdict> {
+        if self.output.is_closed() {
+            return Err(Exit::Plain);
+        }
+        let (severity, message) = match outcome {
+            Outcome::Solution { .. } => return Ok(Verdict::Succeeded),
+            Outcome::Failure => return Ok(Verdict::Failed),
+            Outcome::Stopped(Stop::Halt(status)) => {
+                return Err(status.map_or(Exit::Plain, Exit::Status));
+            }
+            Outcome::Exception(ball) => {
+                let m = self.machine();
+                let ball = m.load(&ball);
+                thrown.push((Term::from_heap(m, ball), load::describe(m, ball)));
+                return Ok(Verdict::Raised);
+            }
+            Outcome::Stopped(Stop::TimeLimit) => {
+                let seconds = self.runner.time_limit.unwrap_or_default().as_secs_f64();
+                (Severity::Error, format!("the time limit of {seconds} s was exceeded"))
+            }
+            Outcome::Stopped(Stop::Interrupt) => (Severity::Warning, "interrupted".into()),
+            Outcome::Stopped(_) => (Severity::Warning, "aborted".into()),
+        };
+        self.complain(severity, message);
+        Ok(Verdict::Raised)
+    }
+
+    /// Lets the program's message hooks have their say, if they are able to run.
+    fn print_exception(&mut self, ball: Option<Term>, account: String) {
+        self.close_line();
+        let goal = |ball| Term::compound("$print_exception", [ball, Term::string(&account)]);
+        if !ball.is_some_and(|ball| self.run_unseen(&goal(ball))) {
+            self.complain(Severity::Error, account);
+        }
+    }
+
+    /// Runs a goal of the command's own, and says whether it succeeded.
+    fn run_unseen(&mut self, goal: &Term) -> bool {
+        let m = self.machine();
+        let (goal, was_tracing) = (goal.to_heap(m), m.tracing);
+        m.set_tracing(false);
+        self.runner.start(goal, Cell::NIL);
+        let succeeded = matches!(self.runner.next_solution(), Outcome::Solution { .. });
+        self.runner.finish();
+        self.machine().set_tracing(was_tracing);
+        succeeded
+    }
+
+    pub(super) fn complain(&mut self, severity: Severity, message: String) {
+        self.close_line();
+        load::report(self.machine(), Diagnostic::new(severity, message));
+    }
+
+    /// Starts a new line for a message, where it shares a terminal with the output.
+    fn close_line(&mut self) {
+        let _ = self.print("");
+        if !self.output.take_open_line().is_empty() {
+            let _ = self.print("\n");
+        }
+    }
+
+    pub(super) fn after_error(&self) -> Step {
+        if self.on_error == OnError::Halt { Err(Exit::Status(1)) } else { Ok(()) }
+    }
+
+    /// Writes to standard output and shows it at once. The run cannot go on if that fails.
+    pub(super) fn print(&mut self, text: &str) -> Step {
+        if let Some(stream) = self.machine().streams.get_mut(StreamId::USER_OUTPUT)
+            && let Err(error) = stream.write_str(text).and_then(|()| stream.flush())
+        {
+            self.report_lost_output(&error);
+            let _ = self.machine().streams.flush_all();
+            return Err(Exit::Status(1));
+        }
+        if self.output.is_closed() { Err(Exit::Plain) } else { Ok(()) }
+    }
+
+    /// Writes to standard error, where a failure has nowhere to be reported.
+    pub(super) fn remark(&mut self, text: &str) {
+        if let Some(stream) = self.machine().streams.get_mut(StreamId::USER_ERROR) {
+            let _ = stream.write_str(text);
+        }
+    }
+
+    fn report_lost_output(&mut self, error: &io::Error) {
+        self.remark(&format!("error: output was lost: {error}\n"));
+    }
+
+    /// Flushes every stream, and prints the statistics of the run if it is known when that began.
+    pub(super) fn end(mut self, exit: Exit, began: Option<Instant>) -> ExitCode {
+        if has_halt_hooks(self.machine()) {
+            self.run_unseen(&Term::atom("$run_halt_hooks"));
+        }
+        let had_errors = self.machine().state::<Messages>().errors_printed > 0;
+        let mut status = match exit {
+            Exit::Plain => i32::from(had_errors && self.on_error != OnError::Print),
+            Exit::Status(status) => status,
+        };
+        if let Err(error) = self.machine().streams.flush_all()
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            self.report_lost_output(&error);
+            status = if status == 0 { 1 } else { status };
+        }
+        if let Some(began) = began {
+            let statistics = statistics(self.machine(), began);
+            self.remark(&statistics);
+        }
+        // The system frees a large program much faster than dropping it clause by clause.
+        std::mem::forget(self);
+        ExitCode::from(status as u8)
+    }
+}
+
+fn connect_streams(m: &mut Machine) -> Arc<OutputState> {
+    let state = Arc::default();
+    let output = Output::new(io::stdout(), &state, &m.watch.interrupt);
+    let error = Output::new(io::stderr(), &state, &m.watch.interrupt);
+    m.streams.use_process_input();
+    m.streams.set_standard_output(Box::new(output), io::stdout().is_terminal());
+    m.streams.set_standard_error(Box::new(error));
+    if io::stdin().is_terminal() && terminal::has_screen() {
+        m.state::<Keyboard>().read_key = Some(terminal::read_key);
+    }
+    if io::stderr().is_terminal() {
+        load::set_flag(m, "$progress_terminal", known::TRUE.cell());
+        let messages = m.state::<Messages>();
+        messages.colour = wants_colour(&io::stderr());
+        progress::install(messages);
+    }
+    state
+}
+
+fn set_flags(m: &mut Machine, arguments: &Arguments) {
+    let words = arguments.for_program().iter();
+    let words: Vec<Cell> = words.map(|word| m.atom(&word.to_string_lossy())).collect();
+    let argv = m.list(&words);
+    load::set_flag(m, "argv", argv);
+    let on_error = m.atom(match arguments.on_error {
+        OnError::Print => "print",
+        OnError::Status => "status",
+        OnError::Halt => "halt",
+    });
+    load::set_flag(m, "on_error", on_error);
+    if arguments.quiet {
+        let silent = m.atom("silent");
+        load::set_flag(m, "verbose", silent);
+    }
+}
+
+/// Asks without loading the library of `at_halt/1`, which few runs use.
+fn has_halt_hooks(m: &Machine) -> bool {
+    let hook = m.atoms.find("$halt_hook").map(|name| Functor::new(name, 1));
+    hook.is_some_and(|functor| m.program.find(known::SYSTEM, functor).is_some())
+}
+
+fn statistics(m: &Machine, began: Instant) -> String {
+    let (inferences, seconds) = (m.inferences(), began.elapsed().as_secs_f64());
+    let megabytes = m.peak_memory.max(m.memory_used()) as f64 / f64::from(1 << 20);
+    let rate = inferences as f64 / seconds;
+    format!(
+        "% {inferences} inferences in {seconds:.3} s ({rate:.0} inferences per second), \
+         peak memory {megabytes:.1} MB\n"
+    )
+}

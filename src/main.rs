@@ -1,0 +1,5 @@
+//! The `caprolog` command.
+
+fn main() -> std::process::ExitCode {
+    caprolog::run_command_line()
+}

@@ -1,0 +1,55 @@
+//! What a fork inherits, and what it keeps to itself.
+
+use caprolog::{Engine, Error};
+
+use crate::support::{check_on, engine_with, error_of, first, outcome};
+
+#[test]
+fn a_fork_starts_alike_and_then_goes_its_own_way() {
+    let program = ":- dynamic n/1. n(1). n(2). fixed(old).
+        :- op(700, xfx, ===>). :- set_prolog_flag(double_quotes, atom).";
+    let mut parent = engine_with(program);
+    parent.define("answer", 1, || 42).unwrap();
+    check_on(&mut parent, &[("n(2), fixed(_), append([], [], _)", "true")]);
+    let mut fork = parent.fork();
+    check_on(
+        &mut fork,
+        &[
+            ("X = (\"a\" ===> b), answer(N)", "X = ===>(a,b), N = 42"),
+            ("retract(n(1)), assertz(n(from_fork)), op(0, xfx, ===>)", "true"),
+        ],
+    );
+    check_on(&mut parent, &[("assertz(n(from_parent)), current_op(700, xfx, ===>)", "true")]);
+    check_on(&mut parent, &[("n(X)", "X = 1 ; X = 2 ; X = from_parent")]);
+    parent.consult_str("test.pl", "fixed(new).").unwrap();
+    drop(parent);
+    check_on(&mut fork, &[("n(X)", "X = 2 ; X = from_fork"), ("fixed(X)", "X = old")]);
+}
+
+#[test]
+fn a_fork_has_the_limits_but_its_own_buffer_and_handle() {
+    let mut parent = Engine::builder().capture_output().inference_limit(10_000).build();
+    first(&mut parent, "write(parent)");
+    let mut fork = parent.fork();
+    let mut query = fork.query("write(fork)").unwrap();
+    parent.interrupt_handle().interrupt();
+    assert!(query.next().unwrap().is_ok());
+    drop(query);
+    assert_eq!((parent.take_output(), fork.take_output()), ("parent".into(), "fork".into()));
+    assert!(matches!(error_of(&mut fork, "repeat, fail"), Error::Limit(_)));
+}
+
+#[test]
+fn forks_run_side_by_side() {
+    let engine = engine_with(":- dynamic seen/1. seen(0).");
+    let goal = "forall(between(1, N, _I), (atom_concat(a, _I, _A), assertz(seen(_A)))),
+        aggregate_all(count, seen(_), Count)";
+    let prepared = engine.prepare(goal).unwrap();
+    std::thread::scope(|scope| {
+        for n in [1000, 2000, 3000] {
+            let (mut worker, query) = (engine.fork(), prepared.bind("N", n));
+            let expected = format!("N = {n}, Count = {}", n + 1);
+            scope.spawn(move || assert_eq!(outcome(&mut worker, query), expected));
+        }
+    });
+}

@@ -1,0 +1,204 @@
+//! Every kind of runaway ends under a limit, and leaves the engine in working order.
+
+use std::time::Duration;
+
+use caprolog::{Builder, Engine, Error, Limit};
+
+use crate::support::{assert_none, check_on, error_of, first, outcome};
+
+const PROGRAM: &str = "
+    spin :- spin.
+    stubborn :- catch(spin, _, stubborn).
+    clingy :- setup_call_cleanup(true, spin, clingy).
+    inline :- repeat, fail.
+    deep :- deep, nl.
+    wide(L) :- wide([x|L]), write(L).
+    choosy :- choosy ; true.
+    double(A) :- atom_concat(A, A, B), double(B).
+    square(N) :- M is N * N, square(M).
+    dag(0, 1) :- !.
+    dag(N, T+T) :- M is N - 1, dag(M, T).
+    :- table up/1.
+    up(0).
+    up(N) :- up(M), N is M + 1.
+";
+
+/// Goals that call for ever.
+const ENDLESS: &[&str] = &[
+    "repeat, fail",
+    "inline",
+    "spin",
+    "stubborn",
+    "clingy",
+    "setup_call_cleanup(true, true, spin)",
+    "setup_call_cleanup(spin, true, true)",
+    "catch(setup_call_cleanup(true, throw(x), spin), _, true)",
+    "between(1, inf, _), fail",
+    "naturals(-1)",
+    "freeze(X, spin), X = 1",
+    "call_with_inference_limit(spin, 1000000000000, _)",
+    "repeat, call_with_inference_limit(spin, 100, _), fail",
+    "catch(call_with_time_limit(1000, spin), _, stubborn)",
+    "format('~@', [spin])",
+    "G = (true, G), catch(G, _, spin)",
+];
+
+/// Goals that grow for ever.
+const GREEDY: &[&str] = &[
+    "deep",
+    "wide([])",
+    "choosy",
+    "X is 2 ** (10 ** 10)",
+    "square(3)",
+    "double(a)",
+    "length(_, 10000000000)",
+    "functor(_, f, 100000000)",
+    "findall(X, repeat, _)",
+    "up(-1) ; up(_), fail",
+    "between(1, inf, N), assertz(junk(N)), fail",
+    "between(1, inf, N), recordz(junk, N), fail",
+    "between(1, inf, N), atom_concat(k, N, K), nb_setval(K, N), fail",
+    "repeat, write('endless output, captured'), fail",
+    "with_output_to(string(_), (repeat, write('endless output, captured'), fail))",
+    "format('~*c', [10000000000, 0'x])",
+    "dag(100, T), write(T)",
+    "repeat, open_string(\"text\", _), fail",
+];
+
+fn engine(builder: Builder) -> Engine {
+    let mut engine = builder.capture_output().build();
+    engine.define_many("naturals", 1, || 0u64..).unwrap();
+    engine.consult_str("runaway.pl", PROGRAM).unwrap();
+    engine
+}
+
+/// Runs each goal in a fork, which must end as expected and then still answer.
+#[track_caller]
+fn check_stopped(parent: &Engine, goals: &[&str], expected: &str) {
+    assert_none(goals.iter().filter_map(|goal| {
+        let mut engine = parent.fork();
+        let found = outcome(&mut engine, goal);
+        engine.take_output();
+        let after = outcome(&mut engine, "atom_length(goat, N)");
+        (!found.starts_with(expected) || after != "N = 4").then(|| format!("{goal}: {found}; {after}"))
+    }));
+}
+
+#[test]
+fn the_inference_limit_ends_every_loop() {
+    let engine = engine(Engine::builder().inference_limit(50_000));
+    check_stopped(&engine, ENDLESS, "the inference limit");
+}
+
+#[test]
+fn the_time_limit_ends_every_loop_and_wait() {
+    let engine = engine(Engine::builder().time_limit(Duration::from_millis(200)));
+    let goals = [ENDLESS, &["sleep(1000)", "dag(100, Sum), _ is Sum, spin"]].concat();
+    std::thread::scope(|scope| {
+        for goals in goals.chunks(3) {
+            let engine = engine.fork();
+            scope.spawn(move || check_stopped(&engine, goals, "the time limit"));
+        }
+    });
+}
+
+#[test]
+fn the_memory_limit_ends_all_growth() {
+    let engine = engine(Engine::builder().memory_limit(4 << 20));
+    check_stopped(&engine, GREEDY, "throws resource_error");
+    check_on(&mut engine.fork(), &[("catch(deep, error(resource_error(_), _), true)", "true")]);
+}
+
+#[test]
+fn a_program_cannot_raise_its_memory_limit() {
+    let mut engine = engine(Engine::builder().memory_limit(4 << 20));
+    let goal = "catch(set_prolog_flag(stack_limit, 1000000000), _, true), length(_, 10000000)";
+    assert!(outcome(&mut engine, goal).starts_with("throws resource_error"));
+}
+
+#[test]
+fn an_interrupt_ends_every_loop() {
+    let mut engine = engine(Engine::builder());
+    let (started, start) = std::sync::mpsc::channel();
+    engine.define("started", 0, move || started.send(()).is_ok()).unwrap();
+    let handle = engine.interrupt_handle();
+    let interrupter = std::thread::spawn(move || start.iter().for_each(|()| handle.interrupt()));
+    for goal in ENDLESS.iter().chain(&["sleep(1000)"]) {
+        let error = error_of(&mut engine, format!("started, ({goal})"));
+        assert!(matches!(error, Error::Interrupted), "{goal}: {error}");
+    }
+    engine.interrupt_handle().interrupt();
+    first(&mut engine, "numlist(1, 50000, _)");
+    drop(engine);
+    interrupter.join().unwrap();
+}
+
+#[test]
+fn loads_and_dropped_queries_are_limited_too() {
+    let mut engine = engine(Engine::builder().inference_limit(50_000));
+    for text in [":- spin.", ":- initialization(stubborn).", "term_expansion(bad, _) :- spin. bad."] {
+        let result = engine.consult_str("loop.pl", text);
+        assert!(matches!(result, Err(Error::Limit(Limit::Inferences))), "{text}: {result:?}");
+    }
+    first(&mut engine, "setup_call_cleanup(true, repeat, stubborn)");
+    engine.consult_str("loop.pl", "fine.").unwrap();
+    first(&mut engine, "fine");
+}
+
+#[test]
+fn a_cleanup_handler_still_runs_after_a_limit() {
+    let mut engine = engine(Engine::builder().inference_limit(50_000));
+    error_of(&mut engine, "setup_call_cleanup(true, spin, write(tidy))");
+    assert_eq!(engine.take_output(), "tidy");
+}
+
+#[test]
+fn a_limit_covers_one_whole_query() {
+    let mut engine = Engine::builder().inference_limit(1000).build();
+    for _ in 0..10 {
+        assert_eq!(engine.query("between(1, 100, _)").unwrap().flatten().count(), 100);
+    }
+    let last = engine.query("between(1, inf, _)").unwrap().take(100_000).last().unwrap();
+    assert!(matches!(last, Err(Error::Limit(Limit::Inferences))));
+}
+
+#[test]
+fn time_between_answers_does_not_count() {
+    let limit = Duration::from_millis(500);
+    let mut engine = Engine::builder().time_limit(limit).build();
+    let mut query = engine.query("between(1, 2, _), forall(between(1, 20000, _), true)").unwrap();
+    query.next().unwrap().unwrap();
+    std::thread::sleep(limit);
+    query.next().unwrap().unwrap();
+}
+
+#[test]
+fn extreme_limits_are_harmless() {
+    let most = Engine::builder().memory_limit(usize::MAX).inference_limit(u64::MAX);
+    first(&mut most.time_limit(Duration::MAX).build(), "numlist(1, 50000, _)");
+    let least = Engine::builder().memory_limit(0).inference_limit(0).time_limit(Duration::ZERO);
+    error_of(&mut least.build(), "numlist(1, 50000, _)");
+}
+
+/// Each kind of query brings in several times the limit in atoms, so none of them may be kept.
+#[test]
+fn queries_with_fresh_atoms_run_in_flat_memory() {
+    let mut engine = Engine::builder().memory_limit(4 << 20).build();
+    engine.consult_str("users.pl", "user(ada).").unwrap();
+    let prepared = engine.prepare("\\+ user(Name)").unwrap();
+    let names = || (0..30_000).map(|n| format!("u{n:0>400}"));
+    for name in names() {
+        first(&mut engine, prepared.bind("Name", name));
+    }
+    for name in names() {
+        first(&mut engine, format!("\\+ user(t{name})"));
+    }
+    for name in names() {
+        assert!(engine.query(format!("user(s{name}")).is_err());
+    }
+    for name in names() {
+        let goal = format!("catch(p{name}, error(existence_error(_, _), _), true)");
+        first(&mut engine, goal);
+    }
+    first(&mut engine, "numlist(1, 20000, _), statistics(atoms, _N), _N < 15000");
+}

@@ -1,0 +1,20 @@
+//! The tests that use caprolog from outside, as one binary with a module for each topic.
+
+mod support;
+
+#[cfg(feature = "cli")]
+mod command_line;
+#[cfg(feature = "cli")]
+mod documentation;
+mod embedding;
+mod forks;
+mod host_predicates;
+mod limits;
+mod owned_terms;
+#[cfg(feature = "cli")]
+mod plunit;
+#[cfg(all(unix, feature = "cli"))]
+mod prompt;
+mod random_text;
+#[cfg(feature = "serde")]
+mod serde_terms;

@@ -1,0 +1,45 @@
+//! Runs the Prolog tests in `tests/prolog`, each file in a process and a folder of its own.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use crate::support::{Folder, assert_none, project_files};
+
+/// Files that make too many calls on too large a heap to collect at each.
+const TOO_SLOW_UNDER_STRESS: &[&str] = &[];
+
+#[test]
+fn prolog_tests_pass() {
+    run_all("run_tests", &[]);
+}
+
+#[test]
+fn prolog_tests_pass_with_a_collection_at_every_call() {
+    run_all("set_prolog_flag(gc_stress, true), run_tests", TOO_SLOW_UNDER_STRESS);
+}
+
+fn run_all(goal: &str, skipped: &[&str]) {
+    let mut files = project_files("tests/prolog/*.plt");
+    files.retain(|file| !skipped.iter().any(|name| file.ends_with(name)));
+    assert!(!files.is_empty());
+    let queue = Mutex::new(files);
+    let next = || queue.lock().unwrap().pop();
+    let work = || std::iter::from_fn(next).filter_map(|file| run(file, goal)).collect::<Vec<_>>();
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        assert_none(workers.into_iter().flat_map(|worker| worker.join().unwrap()));
+    });
+}
+
+/// The report of a file that does not pass.
+fn run(file: PathBuf, goal: &str) -> Option<String> {
+    let name = file.file_name()?.to_string_lossy();
+    let path = file.to_string_lossy();
+    let mut args = vec![&*path, "--time-limit", "300", "-g", goal];
+    if name.starts_with("iso_") {
+        args.push("--iso");
+    }
+    let run = Folder::with(&[]).run(&args, "");
+    (run.status != Some(0)).then(|| format!("{name}: {:?}\n{}{}", run.status, run.stdout, run.stderr))
+}
