@@ -1,8 +1,11 @@
 //! A Prolog that Rust programs can embed.
 #![allow(dead_code, unused_imports)]
 
+mod api;
 mod arith;
 mod builtins;
+#[cfg(feature = "cli")]
+mod cli;
 mod compile;
 mod fd;
 mod load;
@@ -10,3 +13,10 @@ mod machine;
 mod stream;
 mod syntax;
 mod term;
+
+pub use api::*;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use load::Diagnostic;
+pub use machine::Access;

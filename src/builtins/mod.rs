@@ -15,6 +15,7 @@ mod format;
 mod globals;
 mod hashing;
 mod line_io;
+mod keyboard;
 mod lists;
 mod numbers;
 mod operators;
@@ -40,6 +41,9 @@ mod text_joining;
 mod variables;
 mod wildcards;
 
+#[cfg(feature = "cli")]
+pub(crate) use keyboard::Keyboard;
+
 use crate::machine::Builtin;
 
 pub(crate) const TABLES: &[&[Builtin]] = &[
@@ -59,6 +63,7 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     globals::BUILTINS,
     hashing::BUILTINS,
     line_io::BUILTINS,
+    keyboard::BUILTINS,
     lists::BUILTINS,
     numbers::BUILTINS,
     operators::BUILTINS,

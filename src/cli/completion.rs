@@ -89,7 +89,7 @@ fn files(text: &str, start: usize) -> rustyline::Result<(usize, Vec<Pair>)> {
 
 /// The folders and Prolog files among the paths, as they are written without quotes if possible.
 fn sources(paths: Vec<Pair>) -> Vec<Pair> {
-    let is_bare = |path: &str| path.split_terminator('/').all(|part| !needs_quotes(part, false));
+    let is_bare = |path: &str| path.split_terminator('/').all(|part| !needs_quotes(part));
     let source = |Pair { display, replacement: path }| {
         let replacement = match path.strip_suffix(".pl") {
             Some(stem) if is_bare(stem) => stem.into(),

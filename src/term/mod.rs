@@ -25,6 +25,7 @@ pub(crate) use error::{Result, Stop, Throw};
 pub(crate) use flags::{Flags, Quotes, Unknown};
 pub(crate) use indexed::IndexedText;
 pub(crate) use number::Number;
+pub(crate) use order::compare_numbers;
 pub(crate) use store::{Mark, Store, TrailEntry};
 pub(crate) use stored::Stored;
 pub(crate) use view::{Shape, Terms};

@@ -127,7 +127,7 @@ impl Store {
 }
 
 /// By value, with NaN first, -0.0 before 0.0, and a float before an equal integer.
-fn compare_numbers(a: &Number, b: &Number) -> Ordering {
+pub(crate) fn compare_numbers(a: &Number, b: &Number) -> Ordering {
     let is_nan = |number: &Number| matches!(number, Number::Float(it) if it.is_nan());
     let by_value = a.compare(b).unwrap_or_else(|| is_nan(b).cmp(&is_nan(a)));
     by_value.then_with(|| match (a, b) {

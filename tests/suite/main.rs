@@ -6,6 +6,7 @@ mod support;
 mod command_line;
 #[cfg(feature = "cli")]
 mod documentation;
+mod compiler;
 mod embedding;
 mod forks;
 mod host_predicates;
