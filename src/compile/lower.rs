@@ -150,7 +150,8 @@ impl<'a> Lowering<'a> {
         }
         let (goal, module) = self.store.strip_module(goal, scope.module);
         let scope = Scope { module, ..scope };
-        let functor = self.store.functor(goal).filter(|it| it.arity() <= MAX_PROCEDURE_ARITY);
+        let is_plain = |it: &Functor| *it != known::QUALIFIED && it.arity() <= MAX_PROCEDURE_ARITY;
+        let functor = self.store.functor(goal).filter(is_plain);
         let Some(functor) = functor else { return self.call(Target::Goal(module), &[goal]) };
         // The tracer must see the goals that follow.
         if functor.arity() == 0 && self.store.name(functor.name()) == "trace" {
