@@ -19,22 +19,29 @@ elements([], _) --> [].
 
 %!  sequence(:Element, :Separator, ?List)// is nondet.
 %
-%   Elements with Separator between them. After a separator, an element must follow.
+%   Elements with Separator between them. A separator commits to the element before it, and
+%   another element must follow.
 
 sequence(Element, Separator, List) -->
     (   { List = [X|Xs] },
         call(Element, X)
-    *-> separated(Xs, Element, Separator)
+    *-> (   separator_before(Xs, Separator)
+        ->  !,
+            separated(Xs, Element, Separator)
+        ;   { Xs = [] }
+        )
     ;   { List = [] }
     ).
 
-separated(List, Element, Separator) -->
-    (   { List = [X|Xs] },
-        phrase(Separator)
-    ->  call(Element, X),
+separated([X|Xs], Element, Separator) -->
+    call(Element, X),
+    (   separator_before(Xs, Separator)
+    ->  !,
         separated(Xs, Element, Separator)
-    ;   { List = [] }
+    ;   { Xs = [] }
     ).
+
+separator_before([_|_], Separator) --> phrase(Separator).
 
 %!  sequence(:Start, :Element, :Separator, :End, ?List)// is semidet.
 %

@@ -32,6 +32,7 @@ test(rejects, [forall(member(R-In, [integer(_)-`- 1`, float(_)-`12`, sequence(di
     phrase(R, In, _).
 test(string_grows, all(S == [``, `a`, `ab`])) :- phrase(string(S), `ab`, _).
 test(sequence_shrinks, all(S == [`12`, `1`, ``])) :- phrase(sequence(digit, S), `12a`, _).
+test(separator_commits, all(L == [[`a`, `b`]])) :- phrase(sequence(string, `,`, L), `a,b`).
 test(generates, L == `-ff 1.5 f(x)1+2`) :-
     phrase((xinteger(-255), ` `, number(1.5), ` `, atom(f(x)), sequence(integer, `+`, [1, 2])), L).
 test(foreach, L == `1,2`) :- phrase(foreach(between(1, 2, X), integer(X), `,`), L).
