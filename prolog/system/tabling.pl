@@ -58,7 +58,7 @@ resume_consumers(Table, Status) :-
     '$table_next'(Table, Next),
     (   Next = consumer(Variables, Moded, Continuation, Owner)
     ->  (   '$table_feed'(Variables, Moded),
-            produce(call_continuation(Continuation), Owner),
+            produce(Continuation, Owner),
             fail
         ;   resume_consumers(Table, Status)
         )
