@@ -4,9 +4,9 @@ mod support;
 
 #[cfg(feature = "cli")]
 mod command_line;
+mod compiler;
 #[cfg(feature = "cli")]
 mod documentation;
-mod compiler;
 mod embedding;
 mod forks;
 mod host_predicates;
@@ -17,5 +17,8 @@ mod plunit;
 #[cfg(all(unix, feature = "cli"))]
 mod prompt;
 mod random_text;
+mod search;
+mod search_examples;
 #[cfg(feature = "serde")]
 mod serde_terms;
+mod tabling;

@@ -54,8 +54,7 @@ fn first(engine: &mut Engine, goal: &str) -> Option<Answer> {
 #[test]
 fn graph_searches_cost_what_brute_force_costs() {
     let mut base = Engine::new();
-    let rules =
-        ":- use_module(library(search)). :- dynamic edge/3. step(A, B) :- edge(A, B, _).";
+    let rules = ":- use_module(library(search)). :- dynamic edge/3. step(A, B) :- edge(A, B, _).";
     base.consult_str("rules.pl", rules).unwrap();
     for seed in 0..150 {
         let mut rng = Rng::with_seed(seed);

@@ -164,7 +164,7 @@ fn set_tabled(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (head, module) = m.strip_module(a[0], m.module());
     let functor = m.expect_callable(head)?;
     let tabled = m.expect_bool(a[1])?;
-    let id = m.claim(module, functor)?;
+    let id = if tabled { m.claim(module, functor)? } else { m.program.slot(module, functor) };
     m.program.set_tabled(id, tabled);
     Ok(true)
 }
