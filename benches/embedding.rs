@@ -52,7 +52,8 @@ fn host_calls() -> Result<()> {
     const CALLS: u32 = 1_000_000;
     let mut engine = Engine::new();
     engine.define("add", 3, |a: i64, b: i64| a + b)?;
-    engine.define("euclid", 3, |Pair(a, b): Pair<f64>, Pair(x, y): Pair<f64>| (a - x).hypot(b - y))?;
+    engine
+        .define("euclid", 3, |Pair(a, b): Pair<f64>, Pair(x, y): Pair<f64>| (a - x).hypot(b - y))?;
     for (label, call) in [("integers", "add(N, 1, _)"), ("pairs", "euclid(3-4, N-0, _)")] {
         let program = format!("turn(0) :- !. turn(N) :- {call}, M is N - 1, turn(M).");
         engine.consult_str("loop.pl", &program)?;
@@ -63,7 +64,8 @@ fn host_calls() -> Result<()> {
 }
 
 fn forks() -> Result<()> {
-    let program: String = (0..CLAUSES).map(|n| format!("edge(node{n}, node{}).\n", n + 1)).collect();
+    let program: String =
+        (0..CLAUSES).map(|n| format!("edge(node{n}, node{}).\n", n + 1)).collect();
     let mut engines = Vec::new();
     let load = median(1, || {
         let mut engine = Engine::new();
@@ -76,7 +78,10 @@ fn forks() -> Result<()> {
     let fork = median(100, || Ok(engine.fork()))?;
     let used = median(100, || solve(&mut engine.fork(), "edge(node7, _)"))?;
     println!("load of {CLAUSES} clauses          {load:>10.1?}");
-    println!("fork of them, and its drop      {fork:>10.1?}  {:.0} times faster", load.div_duration_f64(fork));
+    println!(
+        "fork of them, and its drop      {fork:>10.1?}  {:.0} times faster",
+        load.div_duration_f64(fork)
+    );
     println!("the same with one query         {used:>10.1?}");
     Ok(())
 }
@@ -109,6 +114,8 @@ fn fresh_atoms() -> Result<()> {
         most[n / 500_000] = most[n / 500_000].max(atoms);
     }
     let [first, second]: [usize; 2] = most;
-    println!("a million fresh atoms in 16 MB: at most {first} atoms in the first half, {second} in the second");
+    println!(
+        "a million fresh atoms in 16 MB: at most {first} atoms in the first half, {second} in the second"
+    );
     Ok(())
 }

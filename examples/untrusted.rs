@@ -27,7 +27,8 @@ fn main() -> caprolog::Result<()> {
         .build();
     engine.consult_str("untrusted.pl", PROGRAM)?;
 
-    let goals = ["spin", "grow([])", "deepen", "explode", "doze", "snoop", "escape", "quit", "greet"];
+    let goals =
+        ["spin", "grow([])", "deepen", "explode", "doze", "snoop", "escape", "quit", "greet"];
     for goal in goals {
         let outcome = engine.query(goal)?.next();
         let report = match outcome {

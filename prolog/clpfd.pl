@@ -19,15 +19,37 @@
 :- reexport(library(clpfd/sets)).
 :- use_module(library(clpfd/inlining)).
 
-attr_unify_hook(Record, Other) :-
-    '$fd_unified'(Record, Other).
+:- multifile run_propagator/2.
+
+attr_unify_hook(Value, Other) :-
+    (   Value = propagator(_, _)
+    ->  trigger_once(Value)
+    ;   '$fd_unified'(Value, Other)
+    ).
 
 attribute_goals(X) -->
     { '$fd_goals'(X, Goals) },
     qualified(Goals).
 
 qualified([]) --> [].
-qualified([Goal|Goals]) --> [clpfd:Goal], qualified(Goals).
+qualified([Goal|Goals]) -->
+    (   { Goal = propagator(Constraint, State) }
+    ->  ( { var(State) } -> { State = shown }, [Constraint] ; [] )
+    ;   [clpfd:Goal]
+    ),
+    qualified(Goals).
+
+% Custom constraints, which programs call as clpfd:Name. See docs/constraints.md.
+
+make_propagator(Constraint, propagator(Constraint, _)).
+
+init_propagator(X, Propagator) :-
+    '$fd_watch'(X, Propagator).
+
+trigger_once(propagator(Constraint, State)) :-
+    (   var(State) -> run_propagator(Constraint, State) ; true ).
+
+kill(dead).
 
 %!  #=(?X, ?Y) is semidet.
 %

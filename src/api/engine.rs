@@ -65,7 +65,8 @@ impl Engine {
     /// [`Error::Io`] if the file cannot be opened, and otherwise as `consult_str`.
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         let path = path.as_ref();
-        let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        let named =
+            |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
         let metadata = path.metadata().map_err(named)?;
         if metadata.is_dir() {
             return Err(named(io::ErrorKind::IsADirectory.into()).into());
@@ -154,12 +155,18 @@ impl Engine {
     /// # Errors
     ///
     /// As `define`.
-    pub fn define_many<P>(&mut self, name: &str, arity: usize, closure: impl HostIterFn<P>) -> Result<()> {
+    pub fn define_many<P>(
+        &mut self,
+        name: &str,
+        arity: usize,
+        closure: impl HostIterFn<P>,
+    ) -> Result<()> {
         self.install(name, arity, closure.definition())
     }
 
     fn install(&mut self, name: &str, arity: usize, definition: Definition) -> Result<()> {
-        let refuse = |reason: &str| Error::Define(format!("cannot define {name}/{arity}: {reason}"));
+        let refuse =
+            |reason: &str| Error::Define(format!("cannot define {name}/{arity}: {reason}"));
         let Definition { parameters, results, run } = definition;
         if parameters + results != arity {
             return Err(refuse(&format!(

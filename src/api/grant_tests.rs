@@ -57,7 +57,8 @@ fn nothing_else_reaches_the_host() {
                 assert!(!secrets.iter().any(|secret| seen.contains(secret)), "{goal}: {seen}");
             }
         }
-        let untouched = !absent.exists() && fs::read_to_string(&file).is_ok_and(|it| it == contents);
+        let untouched =
+            !absent.exists() && fs::read_to_string(&file).is_ok_and(|it| it == contents);
         assert!(untouched && std::env::current_dir().unwrap() == here, "{name}/{arity}");
     }
 }

@@ -212,12 +212,16 @@ impl Argument<'_> {
 
     pub(super) fn into_owned(self) -> std::result::Result<Term, Refusal> {
         let refusal = self.expected("acyclic_term");
-        self.exporter.get_or_insert_default().export(self.store, self.cell).map_err(|Cyclic| refusal)
+        self.exporter
+            .get_or_insert_default()
+            .export(self.store, self.cell)
+            .map_err(|Cyclic| refusal)
     }
 
     pub(super) fn convert<T: FromTerm>(self) -> std::result::Result<T, Refusal> {
         let cell = self.cell;
-        let refuse = |error: Error| Refusal(Cause::Custom(type_name::<T>(), cell, error.to_string()));
+        let refuse =
+            |error: Error| Refusal(Cause::Custom(type_name::<T>(), cell, error.to_string()));
         T::from_term(&self.into_owned()?).map_err(refuse)
     }
 }
@@ -320,8 +324,8 @@ impl<I: Iterator<Item: Outputs> + Send> Generator for Items<I> {
     fn next(&mut self, m: &mut Machine, args: &[Cell]) -> Result<Attempt> {
         let (reply, is_last) = call(m, |_, _| {
             let reply = self.items.as_mut().and_then(I::next).map(Outputs::reply);
-            let is_last =
-                reply.is_none() || self.items.as_ref().is_some_and(|it| it.size_hint().1 == Some(0));
+            let is_last = reply.is_none()
+                || self.items.as_ref().is_some_and(|it| it.size_hint().1 == Some(0));
             if is_last {
                 self.items = None;
             }

@@ -17,7 +17,8 @@ const BRIEF_BYTES: usize = 300;
 impl Term {
     /// The start of the term's text, for a message.
     pub(super) fn brief(&self) -> String {
-        let mut text = self.written(WriteOptions { max_depth: BRIEF_DEPTH, ..WriteOptions::writeq() });
+        let mut text =
+            self.written(WriteOptions { max_depth: BRIEF_DEPTH, ..WriteOptions::writeq() });
         if let Some(end) = (BRIEF_BYTES..text.len()).find(|&at| text.is_char_boundary(at)) {
             text.replace_range(end.., "...");
         }

@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Error, Term};
 use super::term::{Compound, Name, Node};
+use super::{Error, Term};
 use crate::term::{Cell, Number, Shape, Store, Terms, known};
 
 #[cfg(feature = "cli")]

@@ -12,6 +12,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "The variable of Record was bound to Other.",
         unified,
     ),
+    Builtin::det("$fd_watch", &["?X", "+Propagator"], "Changes of X run Propagator.", watch),
     Builtin::det("$fd_within", &["?X", "+Low", "+High"], "Narrows X to Low..High.", within),
     Builtin::det("$fd_remove", &["?X", "+Value"], "Takes Value out of the domain of X.", remove),
     Builtin::det("$fd_bounds", &["@X", "-Low", "-High"], "The ends of the domain of X.", bounds),
@@ -53,6 +54,13 @@ fn unified(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return Err(m.explained(error, "the variable has a clpfd constraint"));
     }
     fd::solve(m, |solver| solver.unified(a[0], a[1]))
+}
+
+fn watch(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    fd::solve(m, |solver| {
+        solver.watch_custom(a[0], a[1]);
+        Ok(())
+    })
 }
 
 fn within(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -29,12 +29,19 @@ struct Binding<'a> {
 }
 
 /// Writes what `collect` gave, without the full stop. A `max_depth` of 0 shortens nothing.
-pub(super) fn write(m: &mut Machine, names: &[String], answer: Cell, max_depth: usize) -> Result<String> {
+pub(super) fn write(
+    m: &mut Machine,
+    names: &[String],
+    answer: Cell,
+    max_depth: usize,
+) -> Result<String> {
     let Some([values, goals]) = m.unpack(answer, known::MINUS) else { return Ok(String::new()) };
-    let named: Vec<(&str, Cell)> = names.iter().map(String::as_str).zip(m.list_items(values).0).collect();
+    let named: Vec<(&str, Cell)> =
+        names.iter().map(String::as_str).zip(m.list_items(values).0).collect();
     let bindings = group(m, &named);
     let goals: Vec<Cell> = m.list_items(goals).0.into_iter().map(|it| unqualified(m, it)).collect();
-    let shown: Vec<Cell> = bindings.iter().map(|it| it.value).chain(goals.iter().copied()).collect();
+    let shown: Vec<Cell> =
+        bindings.iter().map(|it| it.value).chain(goals.iter().copied()).collect();
     let shown = m.list(&shown);
     let (variable_names, cycles) = name_subterms(m, &named, &bindings, shown);
 
@@ -122,7 +129,8 @@ fn name_subterms(
     let variables = store.variables(shown);
     let repeated = if variables.is_empty() { HashSet::new() } else { repeated(store, shown) };
     let letters = (0..).map(|n| format!("_{}", variable_letters(n)));
-    let mut letters = letters.filter(|name| is_free(name) && (cycles.is_empty() || !name.starts_with("_S")));
+    let mut letters =
+        letters.filter(|name| is_free(name) && (cycles.is_empty() || !name.starts_with("_S")));
     for variable in variables {
         names.entry(variable).or_insert_with(|| {
             repeated.contains(&variable).then(|| letters.next()).flatten().unwrap_or("_".into())

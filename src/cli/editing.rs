@@ -49,7 +49,12 @@ impl Validator for QueryHelper {
 impl Completer for QueryHelper {
     type Candidate = Pair;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<Pair>)> {
         self.vocabulary.complete(&line[..cursor])
     }
 }

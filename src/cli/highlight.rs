@@ -26,7 +26,8 @@ pub(super) fn colour(text: &str, cursor: Option<usize>, iso: bool) -> String {
             Token::Illegal => style.red(),
             _ => style,
         };
-        let _ = write!(coloured, "{}{}", &text[end..span.start], style.apply_to(&text[span.clone()]));
+        let _ =
+            write!(coloured, "{}{}", &text[end..span.start], style.apply_to(&text[span.clone()]));
         end = span.end;
     }
     coloured + &text[end..]
@@ -53,7 +54,8 @@ mod tests {
 
     #[test]
     fn brackets_in_quotes_and_of_another_kind_do_not_match() {
-        let at = |text, cursor| brackets_at(&tokens_of_dialect(text, false).collect::<Vec<_>>(), cursor);
+        let at =
+            |text, cursor| brackets_at(&tokens_of_dialect(text, false).collect::<Vec<_>>(), cursor);
         assert_eq!(at("f(')', [a])", 11), Some([1, 10]));
         assert_eq!(at("f(')', [a])", 7), Some([7, 9]));
         assert_eq!(at("f(a]", 4), None);

@@ -19,13 +19,13 @@ fn update(shown: &mut Option<ProgressBar>, progress: Option<Progress>) {
     let Some(Progress { file, done, total, .. }) = progress else {
         return shown.take().iter().for_each(ProgressBar::finish_and_clear);
     };
-        let bar = shown.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
-            ProgressBar::new(total).with_style(style.progress_chars("=> "))
-        });
-        bar.update(|state| {
-            state.set_len(total);
-            state.set_pos(done);
-        });
-        bar.set_message(file.to_string());
+    let bar = shown.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+        ProgressBar::new(total).with_style(style.progress_chars("=> "))
+    });
+    bar.update(|state| {
+        state.set_len(total);
+        state.set_pos(done);
+    });
+    bar.set_message(file.to_string());
 }

@@ -103,7 +103,8 @@ impl Session {
         let mut text = String::new();
         let options = WriteOptions { max_depth: 10, ..WriteOptions::writeq() };
         // The text only names the goal if it fails, so a part of it will do.
-        let _ = write_term(m, &m.operators, &options, m.strip_module(goal, known::USER).0, &mut text);
+        let _ =
+            write_term(m, &m.operators, &options, m.strip_module(goal, known::USER).0, &mut text);
         self.run_named(goal, &text)
     }
 
@@ -133,7 +134,11 @@ impl Session {
     }
 
     /// An exception goes to `thrown` with its account, to be printed once the goal has ended.
-    fn judge(&mut self, outcome: Outcome, thrown: &mut Vec<(Option<Term>, String)>) -> Step<Verdict> {
+    fn judge(
+        &mut self,
+        outcome: Outcome,
+        thrown: &mut Vec<(Option<Term>, String)>,
+    ) -> Step<Verdict> {
         if self.output.is_closed() {
             return Err(Exit::Plain);
         }

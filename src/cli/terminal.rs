@@ -36,7 +36,8 @@ impl Terminal {
         let m = session.machine();
         let interrupt = m.watch.interrupt.clone();
         let input = ProgramInput { lines: lines.clone(), output, interrupt: interrupt.clone() };
-        ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed)).map_err(io::Error::other)?;
+        ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed))
+            .map_err(io::Error::other)?;
         m.streams.set_standard_input(Box::new(input));
         if let Some(stream) = m.streams.get_mut(StreamId::USER_INPUT) {
             stream.terminal = true;
@@ -72,7 +73,8 @@ fn lock(lines: &Mutex<Lines>) -> MutexGuard<'_, Lines> {
 
 impl Lines {
     fn new() -> rustyline::Result<Lines> {
-        let colour = if wants_colour(&io::stdout()) { ColorMode::Enabled } else { ColorMode::Disabled };
+        let colour =
+            if wants_colour(&io::stdout()) { ColorMode::Enabled } else { ColorMode::Disabled };
         let config = Config::builder()
             .completion_type(CompletionType::List)
             .completion_show_all_if_ambiguous(true)
@@ -94,9 +96,12 @@ impl Lines {
             && let Some(path) = self.history.take()
         {
             let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-            match made.map_err(ReadlineError::from).and_then(|()| self.editor.append_history(&path)) {
+            match made.map_err(ReadlineError::from).and_then(|()| self.editor.append_history(&path))
+            {
                 Ok(()) => self.history = Some(path),
-                Err(error) => eprintln!("warning: cannot keep the history in {}: {error}", path.display()),
+                Err(error) => {
+                    eprintln!("warning: cannot keep the history in {}: {error}", path.display())
+                }
             }
         }
         self.pending = entry + "\n";

@@ -109,7 +109,9 @@ impl Toplevel<'_> {
         let m = self.session.machine();
         let verdict = match read {
             Read::End | Read::NeedMore => return Ok(()),
-            Read::Term(query) if query.term == known::END_OF_FILE.cell() => return Err(Exit::Plain),
+            Read::Term(query) if query.term == known::END_OF_FILE.cell() => {
+                return Err(Exit::Plain);
+            }
             Read::Term(query) if is_rule(m, query.term) => {
                 self.session.complain(Severity::Error, NOT_A_QUERY.into());
                 Verdict::Raised
@@ -140,7 +142,8 @@ impl Toplevel<'_> {
         let goal = m.structure(known::COMMA, &goals);
         self.session.runner.start(goal, arguments[1]);
 
-        let (outcome, ending) = self.show_answers(&names).inspect_err(|_| _ = self.session.runner.finish())?;
+        let (outcome, ending) =
+            self.show_answers(&names).inspect_err(|_| _ = self.session.runner.finish())?;
         self.session.print(&ending)?;
         let verdict = self.session.conclude(outcome)?;
         if verdict == Verdict::Raised && may_be_fact {
@@ -159,7 +162,10 @@ impl Toplevel<'_> {
                 Outcome::Solution { more } => more,
                 Outcome::Failure => {
                     self.start_line()?;
-                    return Ok((outcome, self.styled("false.", Style::new().bold().red()) + "\n\n"));
+                    return Ok((
+                        outcome,
+                        self.styled("false.", Style::new().bold().red()) + "\n\n",
+                    ));
                 }
                 _ => return Ok((outcome, String::new())),
             };

@@ -5,6 +5,7 @@
 //! call: it posts or narrows, then runs the woken propagators until none changes anything.
 
 mod counting;
+mod custom;
 mod domain;
 mod expression;
 mod int;

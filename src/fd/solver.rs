@@ -70,7 +70,7 @@ cell_enum! {
     enum Kind {
         Linear, Function, Connective, Member, AllDifferent, Element, Table, Compare, Apart, LexOrder,
         // These are slow, so they wait until the others have nothing left to do.
-        AllDistinct, Cardinality, Circuit, Cumulative,
+        AllDistinct, Cardinality, Circuit, Cumulative, Custom,
     }
 }
 
@@ -141,6 +141,7 @@ impl Solver<'_> {
                 Kind::Cardinality => self.run_cardinality(propagator),
                 Kind::Circuit => self.run_circuit(propagator),
                 Kind::Cumulative => self.run_cumulative(propagator),
+                Kind::Custom => Ok(self.run_custom(propagator)),
             }?;
             if progress == Progress::Entailed {
                 self.retire(propagator);
@@ -164,11 +165,15 @@ impl Solver<'_> {
         if self.store.room() == 0 { Err(Throw::Memory.into()) } else { Ok(()) }
     }
 
-    /// Makes and queues a propagator, to be run again at each `event` of a `watched` variable.
-    pub(super) fn spawn(&mut self, kind: Kind, fields: &[Cell], watched: &[Cell], event: Event) {
+    pub(super) fn propagator(&mut self, kind: Kind, fields: &[Cell]) -> Cell {
         let mut slots = Cells::from_slice(&[kind.cell(), IDLE]);
         slots.extend_from_slice(fields);
-        let propagator = self.array(&slots);
+        self.array(&slots)
+    }
+
+    /// Makes and queues a propagator, to be run again at each `event` of a `watched` variable.
+    pub(super) fn spawn(&mut self, kind: Kind, fields: &[Cell], watched: &[Cell], event: Event) {
+        let propagator = self.propagator(kind, fields);
         for &variable in watched {
             self.watch(variable, event, propagator);
         }

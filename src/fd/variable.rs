@@ -269,7 +269,8 @@ impl Solver<'_> {
             let new = self.array(ends);
             self.set_slot(record, DOMAIN, new);
         }
-        if !low.is_finite() || !high.is_finite() {
+        let gains_bound = low.is_finite() != min.is_finite() || high.is_finite() != max.is_finite();
+        if !(gains_bound || low.is_finite() && high.is_finite()) {
             let wakes = self.unbounded_wakes.entry(record).or_default();
             if *wakes >= UNBOUNDED_WAKES {
                 return Ok(());

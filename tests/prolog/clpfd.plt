@@ -55,6 +55,9 @@ impossible(transpose([[1, 2], [3]], _)).
 test(impossible, [forall(impossible(Goal)), fail]) :- call(Goal).
 
 test(unbounded_propagation_ends) :- X #> Y, Y #> X, X #> 0, Z #> Z * Z, Z #> 1.
+test(first_bound_always_wakes, High == -90) :-
+    X + Y #= 10, length(Others, 40), all_different([X|Others]), X #>= 100 #<==> Last,
+    numlist(1, 40, Values), Others-Last = Values-1, fd_sup(Y, High).
 test(wakes_other_attributes, Y == 3) :- freeze(X, Y = X), X #> 2, X #< 4.
 test(aliases_other_attributes, fail) :- X in 1..2, Y in 1..2, dif(X, Y), X #= Y.
 test(copies_are_independent, X-Y == 1-3) :-
@@ -66,6 +69,28 @@ test(long_sum, Sum == 20000) :-
     findall(1, member(_, Xs), Xs).
 
 :- end_tests(clpfd_propagation).
+
+:- multifile clpfd:run_propagator/2.
+
+clpfd:run_propagator(is_small(X, Answer), State) :-
+    (   fd_sup(X, High), High \== sup, High < 10
+    ->  clpfd:kill(State),
+        Answer = yes
+    ;   true
+    ).
+
+:- begin_tests(clpfd_custom).
+
+is_small(X, Answer) :-
+    clpfd:make_propagator(is_small(X, Answer), Propagator),
+    clpfd:init_propagator(X, Propagator),
+    clpfd:trigger_once(Propagator).
+
+test(at_once, Answer == yes) :- is_small(3, Answer).
+test(on_narrowing, Answer == yes) :- is_small(X, Answer), X #< Y, Y #< 50, var(Answer), Y #< 5.
+test(residual, Goals == [is_small(Y, B)]) :- is_small(X, A), copy_term(X-A, Y-B, Goals).
+
+:- end_tests(clpfd_custom).
 
 :- begin_tests(clpfd_arithmetic).
 

@@ -12,7 +12,10 @@ fn folder() -> Folder {
         ("herd.pl", "goat(billy). goat(nanny).\nbleat :- write(meh).\n"),
         ("farm.pro", "barn(red).\n"),
         ("broken.pl", "before.\noops :- (.\nafter.\n:- write(loaded).\n"),
-        ("tool", "#!/usr/bin/env caprolog\n:- initialization(main, main).\nmain(A) :- writeq(A).\n"),
+        (
+            "tool",
+            "#!/usr/bin/env caprolog\n:- initialization(main, main).\nmain(A) :- writeq(A).\n",
+        ),
         ("unlucky.pl", ":- initialization(main, main).\nmain :- fail.\n"),
         ("deep.pl", "sink(N) :- M is N + 1, sink(M), write(N).\n"),
     ])
@@ -24,8 +27,10 @@ fn check_runs(rows: &[(&[&str], i32, &str, &str)]) {
     let folder = folder();
     assert_none(rows.iter().filter_map(|&(args, status, stdout, stderr)| {
         let run = folder.run(args, "");
-        let says = if stderr.is_empty() { run.stderr.is_empty() } else { run.stderr.contains(stderr) };
-        (run.status != Some(status) || run.stdout != stdout || !says).then(|| format!("{args:?}: {run:#?}"))
+        let says =
+            if stderr.is_empty() { run.stderr.is_empty() } else { run.stderr.contains(stderr) };
+        (run.status != Some(status) || run.stdout != stdout || !says)
+            .then(|| format!("{args:?}: {run:#?}"))
     }));
 }
 
@@ -108,7 +113,10 @@ fn piped_queries_print_as_many_answers_as_asked() {
     check_answers(&["--answers", "2"], &[("between(1, 9, N).", "N = 1 ;\nN = 2 .")]);
     check_answers(
         &["herd.pl", "--answers", "all"],
-        &[("goat(G).", "G = billy ;\nG = nanny."), ("goat(G), G \\== nanny.", "G = billy ;\nfalse.")],
+        &[
+            ("goat(G).", "G = billy ;\nG = nanny."),
+            ("goat(G), G \\== nanny.", "G = billy ;\nfalse."),
+        ],
     );
 }
 

@@ -33,7 +33,11 @@ impl Author {
             1 | 2 => self.pick(&["0", "1", "2", "3", "7", "2.5", "576460752303423487"]),
             _ => {
                 let operator = self.pick(&["+", "-", "*", "+", "-", "//", "mod", "/"]);
-                format!("({} {operator} {})", self.expression(depth - 1), self.expression(depth - 1))
+                format!(
+                    "({} {operator} {})",
+                    self.expression(depth - 1),
+                    self.expression(depth - 1)
+                )
             }
         }
     }
@@ -43,16 +47,27 @@ impl Author {
         let inner = |this: &mut Author| this.body(level, depth - 1);
         match self.0.usize(..if depth == 0 { 16 } else { 26 }) {
             0..=3 if level > 0 => {
-                format!("@{}({},{},{})", self.0.usize(..level), self.term(1), self.term(0), self.term(0))
+                format!(
+                    "@{}({},{},{})",
+                    self.0.usize(..level),
+                    self.term(1),
+                    self.term(0),
+                    self.term(0)
+                )
             }
             0..=6 => format!("{} = {}", self.term(0), self.term(2)),
             7 => format!("{} is {}", self.variable(), self.expression(2)),
             8 => {
-                let (variable, test) = (self.variable(), self.pick(&["<", ">", "=<", ">=", "=:=", "=\\="]));
+                let (variable, test) =
+                    (self.variable(), self.pick(&["<", ">", "=<", ">=", "=:=", "=\\="]));
                 format!("number({variable}), {variable} {test} {}", self.expression(0))
             }
             9 => format!("{} {} {}", self.term(1), self.pick(&["==", "\\==", "\\="]), self.term(1)),
-            10 => format!("{}({})", self.pick(&["var", "nonvar", "atomic", "compound"]), self.variable()),
+            10 => format!(
+                "{}({})",
+                self.pick(&["var", "nonvar", "atomic", "compound"]),
+                self.variable()
+            ),
             11 => "!".to_string(),
             12 => format!("watch({},{})", self.variable(), self.variable()),
             13 => format!("functor({},f,1)", self.variable()),
@@ -69,13 +84,18 @@ impl Author {
     }
 
     fn body(&mut self, level: usize, depth: usize) -> String {
-        let goals: Vec<String> = (0..self.0.usize(1..=1 + depth * 2)).map(|_| self.goal(level, depth)).collect();
+        let goals: Vec<String> =
+            (0..self.0.usize(1..=1 + depth * 2)).map(|_| self.goal(level, depth)).collect();
         goals.join(", ")
     }
 
     /// Each clause three times: static as `pN`, dynamic as `dN`, and as data for the interpreter.
     fn program(&mut self) -> String {
-        let mut texts = [":- style_check(-singleton).\n:- dynamic d0/3, d1/3, d2/3, d3/3.\n".to_string(), String::new(), String::new()];
+        let mut texts = [
+            ":- style_check(-singleton).\n:- dynamic d0/3, d1/3, d2/3, d3/3.\n".to_string(),
+            String::new(),
+            String::new(),
+        ];
         for level in 0..PREDICATES {
             for _ in 0..self.0.usize(1..=4) {
                 let head = format!("@{level}({},{},{})", self.term(2), self.term(1), self.term(0));
@@ -168,7 +188,12 @@ fn indexed_calls_agree_with_a_scan() {
         };
         for _ in 0..150 {
             let inner = format!("check({}, {})", fact(&mut rng, 60), change(&mut rng));
-            let goal = format!("{}, check({}, ({}, {inner}))", change(&mut rng), fact(&mut rng, 60), change(&mut rng));
+            let goal = format!(
+                "{}, check({}, ({}, {inner}))",
+                change(&mut rng),
+                fact(&mut rng, 60),
+                change(&mut rng)
+            );
             assert_eq!(holds(&mut engine, &goal), Ok(()), "seed {seed}: {goal}");
         }
     }

@@ -119,12 +119,16 @@ fn failures(file: &Path, examples: &[Example], folder: &Folder) -> Vec<String> {
     for count in counts {
         let last = examples.iter().rposition(|it| it.answers() == count).unwrap();
         let outputs = outputs(&examples[..=last], count, folder);
-        for (position, example) in examples.iter().enumerate().filter(|it| it.1.answers() == count) {
-            let found = outputs.get(position).map_or("nothing: the run ended early", String::as_str);
+        for (position, example) in examples.iter().enumerate().filter(|it| it.1.answers() == count)
+        {
+            let found =
+                outputs.get(position).map_or("nothing: the run ended early", String::as_str);
             let Example { line, query, answer } = example;
             if answer.as_ref().map_or(found.contains("error:"), |answer| answer != found) {
                 let (file, answer) = (file.display(), answer.as_deref().unwrap_or("no error"));
-                failures.push(format!("{file}:{line}: ?- {query}\nexpected:\n{answer}\nfound:\n{found}"));
+                failures.push(format!(
+                    "{file}:{line}: ?- {query}\nexpected:\n{answer}\nfound:\n{found}"
+                ));
             }
         }
     }
@@ -135,7 +139,8 @@ fn outputs(examples: &[Example], answers: usize, folder: &Folder) -> Vec<String>
     let input: String =
         examples.iter().map(|example| format!("write('{MARK}').\n{}\n", example.query)).collect();
     let mut both = tempfile::tempfile().unwrap();
-    let mut command = folder.piped(&["--answers", &answers.to_string(), "--time-limit", "60"], &input);
+    let mut command =
+        folder.piped(&["--answers", &answers.to_string(), "--time-limit", "60"], &input);
     command.stdout(both.try_clone().unwrap()).stderr(both.try_clone().unwrap()).status().unwrap();
     let mut text = String::new();
     both.rewind().and_then(|()| both.read_to_string(&mut text)).unwrap();

@@ -13,7 +13,8 @@ fn parameters_are_checked() -> Result<()> {
     engine.define("half", 2, |x: f64| x / 2.0)?;
     engine.define("byte", 1, |_: u8| ())?;
     engine.define("shout", 2, |text: String| text.to_uppercase())?;
-    engine.define("total", 2, |all: Vec<Pair<String, i64>>| all.iter().map(|it| it.1).sum::<i64>())?;
+    engine
+        .define("total", 2, |all: Vec<Pair<String, i64>>| all.iter().map(|it| it.1).sum::<i64>())?;
     engine.define("flip", 2, |flag: bool| (!flag,))?;
     check_on(
         &mut engine,
@@ -76,7 +77,10 @@ fn a_type_of_the_host_can_be_a_parameter() -> Result<()> {
     }
     let mut engine = Engine::new();
     engine.define("digit", 2, |digit: Digit| digit.0)?;
-    check_on(&mut engine, &[("digit(7, X)", "X = 7"), ("digit(_, _)", "throws instantiation_error")]);
+    check_on(
+        &mut engine,
+        &[("digit(7, X)", "X = 7"), ("digit(_, _)", "throws instantiation_error")],
+    );
     assert!(error_of(&mut engine, "digit(12, _)").to_string().contains("below ten"));
     Ok(())
 }
@@ -124,7 +128,9 @@ fn an_iterator_is_pulled_lazily_and_always_dropped() -> Result<()> {
 #[test]
 fn items_may_be_skipped_or_throw() -> Result<()> {
     let mut engine = Engine::new();
-    engine.define_many("item", 2, || [Ok(Some((1, "a"))), Ok(None), Ok(Some((2, "b"))), Err("end")])?;
+    engine.define_many("item", 2, || {
+        [Ok(Some((1, "a"))), Ok(None), Ok(Some((2, "b"))), Err("end")]
+    })?;
     engine.define_many("below", 2, |n: u32| 0..n)?;
     check_on(
         &mut engine,

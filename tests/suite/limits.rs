@@ -80,7 +80,8 @@ fn check_stopped(parent: &Engine, goals: &[&str], expected: &str) {
         let found = outcome(&mut engine, goal);
         engine.take_output();
         let after = outcome(&mut engine, "atom_length(goat, N)");
-        (!found.starts_with(expected) || after != "N = 4").then(|| format!("{goal}: {found}; {after}"))
+        (!found.starts_with(expected) || after != "N = 4")
+            .then(|| format!("{goal}: {found}; {after}"))
     }));
 }
 
@@ -136,7 +137,8 @@ fn an_interrupt_ends_every_loop() {
 #[test]
 fn loads_and_dropped_queries_are_limited_too() {
     let mut engine = engine(Engine::builder().inference_limit(50_000));
-    for text in [":- spin.", ":- initialization(stubborn).", "term_expansion(bad, _) :- spin. bad."] {
+    for text in [":- spin.", ":- initialization(stubborn).", "term_expansion(bad, _) :- spin. bad."]
+    {
         let result = engine.consult_str("loop.pl", text);
         assert!(matches!(result, Err(Error::Limit(Limit::Inferences))), "{text}: {result:?}");
     }

@@ -60,7 +60,8 @@ fn the_order_is_that_of_the_engine() {
     let mut terms: Vec<Term> = answer.get("L").unwrap();
     terms.sort();
     assert_eq!(terms, answer.get::<Vec<Term>>("S").unwrap());
-    let distinct: HashSet<Term> = terms.iter().map(|it| parse(&it.to_string())).chain(terms.clone()).collect();
+    let distinct: HashSet<Term> =
+        terms.iter().map(|it| parse(&it.to_string())).chain(terms.clone()).collect();
     assert_eq!(distinct.len(), terms.len());
 }
 

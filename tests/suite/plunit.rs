@@ -41,5 +41,6 @@ fn run(file: PathBuf, goal: &str) -> Option<String> {
         args.push("--iso");
     }
     let run = Folder::with(&[]).run(&args, "");
-    (run.status != Some(0)).then(|| format!("{name}: {:?}\n{}{}", run.status, run.stdout, run.stderr))
+    (run.status != Some(0))
+        .then(|| format!("{name}: {:?}\n{}{}", run.status, run.stdout, run.stderr))
 }

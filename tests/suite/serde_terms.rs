@@ -67,7 +67,8 @@ fn a_term_of_another_shape_is_an_error() {
 #[test]
 fn a_deep_term_is_an_error_and_a_long_list_is_not() {
     on_small_stack(|| {
-        let deep = (0..10_000).fold(Term::atom("dot"), |inner, _| Term::compound("framed", [inner]));
+        let deep =
+            (0..10_000).fold(Term::atom("dot"), |inner, _| Term::compound("framed", [inner]));
         assert!(matches!(from_term::<Shape>(&deep), Err(Error::Convert(_))));
         assert_eq!(from_term::<Vec<u32>>(&Term::list(0..10_000)).unwrap().len(), 10_000);
     });

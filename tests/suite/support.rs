@@ -133,7 +133,11 @@ mod binary {
         pub fn run(&self, args: &[&str], input: &str) -> Run {
             let output = self.piped(args, input).output().unwrap();
             let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-            Run { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+            Run {
+                status: output.status.code(),
+                stdout: text(&output.stdout),
+                stderr: text(&output.stderr),
+            }
         }
     }
 }

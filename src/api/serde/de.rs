@@ -139,7 +139,9 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
                 }
             }
             Node::Exact(_) | Node::Float(_) => self.deserialize_f64(visitor),
-            Node::Atom(name) if matches!(&**name, "true" | "false") => self.deserialize_bool(visitor),
+            Node::Atom(name) if matches!(&**name, "true" | "false") => {
+                self.deserialize_bool(visitor)
+            }
             Node::Atom(name) if &**name == "none" => visitor.visit_none(),
             Node::Atom(_) | Node::String(_) => self.deserialize_str(visitor),
             Node::Compound(_) if self.term.unpack::<1>("some").is_some() => {
@@ -179,7 +181,11 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
         visitor.visit_unit()
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &str, visitor: V) -> Result<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'a>>(
+        self,
+        name: &str,
+        visitor: V,
+    ) -> Result<V::Value> {
         visitor.visit_newtype_struct(self.named(name)?.only_argument()?)
     }
 

@@ -115,11 +115,23 @@ impl ser::Serializer for Serializer {
         Parts::new(Some(name))
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Parts> {
+    fn serialize_tuple_variant(
+        self,
+        _: &str,
+        _: u32,
+        name: &'static str,
+        _: usize,
+    ) -> Result<Parts> {
         Parts::new(Some(name))
     }
 
-    fn serialize_struct_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Parts> {
+    fn serialize_struct_variant(
+        self,
+        _: &str,
+        _: u32,
+        name: &'static str,
+        _: usize,
+    ) -> Result<Parts> {
         Parts::new(Some(name))
     }
 }
