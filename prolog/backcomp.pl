@@ -5,7 +5,8 @@
             concat/3, concat_atom/2, concat_atom/3, substring/4, sformat/2, sformat/3,
             flush/0, write_ln/1, displayq/1, displayq/2, read_variables/2, read_variables/3,
             free_variables/2, hash_term/2, feature/2, set_feature/2,
-            setup_and_call_cleanup/3
+            setup_and_call_cleanup/3, string_to_list/2, atomic_concat/3, atom_prefix/2,
+            read_clause/1
           ]).
 
 :- meta_predicate checklist(1, +), sublist(1, +, ?), setup_and_call_cleanup(0, 0, 0).
@@ -77,6 +78,24 @@ concat(Front, Back, Atom) :- atom_concat(Front, Back, Atom).
 concat_atom(Parts, Atom) :- atomic_list_concat(Parts, Atom).
 concat_atom(Parts, Separator, Atom) :- atomic_list_concat(Parts, Separator, Atom).
 
+%!  atomic_concat(+Front, +Back, -Atom) is det.
+%
+%   Atom is the text of Front followed by that of Back.
+
+atomic_concat(Front, Back, Atom) :- atomic_list_concat([Front, Back], Atom).
+
+%!  atom_prefix(+Atom, +Prefix) is semidet.
+%
+%   Atom starts with Prefix.
+
+atom_prefix(Atom, Prefix) :- once(sub_atom(Atom, 0, _, _, Prefix)).
+
+%!  string_to_list(?String, ?Codes) is det.
+%
+%   An older name for string_codes/2.
+
+string_to_list(String, Codes) :- string_codes(String, Codes).
+
 %!  substring(+String, +Start, +Length, -Part) is semidet.
 %
 %   Part is the Length characters of String from Start, counting from 1.
@@ -112,6 +131,12 @@ write_ln(Term) :- writeln(Term).
 
 displayq(Term) :- write_term(Term, [ignore_ops(true), quoted(true)]).
 displayq(Stream, Term) :- write_term(Stream, Term, [ignore_ops(true), quoted(true)]).
+
+%!  read_clause(-Term) is det.
+%
+%   Reads a clause from the current input.
+
+read_clause(Term) :- read(Term).
 
 %!  read_variables(-Term, -Bindings) is det.
 %!  read_variables(+Stream, -Term, -Bindings) is det.

@@ -86,7 +86,7 @@
 
 copy_lambda(Params, Body, List, Goal) :-
     (   is_list(Params)
-    ->  copy_term_nat(Params-Body, List-Goal)
+    ->  renamed({}, Params-Body, List-Goal)
     ;   nonvar(Params),
         Params = Free/Params1
     ->  must_be(list, Params1),
@@ -96,10 +96,16 @@ copy_lambda(Params, Body, List, Goal) :-
 
 copy_sharing(Free, Term, Copy) :-
     (   is_free(Free)
-    ->  term_variables(Free, Shared),
-        copy_term_nat(Shared-Term, Shared-Copy)
+    ->  renamed(Free, Term, Copy)
     ;   must_be(nonvar, Free),
         type_error(lambda_free, Free)
+    ).
+
+renamed(Free, Term, Copy) :-
+    (   '$copy_lambda'(Free, Term, Copy)
+    ->  true
+    ;   term_variables(Free, Shared),
+        copy_term_nat(Shared-Term, Shared-Copy)
     ).
 
 is_free(Free) :-
@@ -188,7 +194,7 @@ bind_parameters([Param|Params], Args, Extra, Lambda) :-
 
 call_hats(Module:Lambda, Args) :-
     hats(Lambda, Params, Body),
-    copy_term_nat(Params-Body, List-Goal),
+    renamed({}, Params-Body, List-Goal),
     call_lambda(List, Args, Module:Goal, \Lambda).
 
 hats(Lambda, Params, Body) :-

@@ -16,6 +16,7 @@ mod globals;
 mod hashing;
 mod keyboard;
 mod line_io;
+mod lambdas;
 mod lists;
 mod numbers;
 mod operators;
@@ -64,6 +65,7 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     hashing::BUILTINS,
     line_io::BUILTINS,
     keyboard::BUILTINS,
+    lambdas::BUILTINS,
     lists::BUILTINS,
     numbers::BUILTINS,
     operators::BUILTINS,
