@@ -39,8 +39,7 @@ add_nb_set(Key, Set, IsNew) :-
         Known =@= Key
     ->  IsNew = false
     ;   IsNew = true,
-        duplicate_term(Hash-Key, Entry),
-        link(Buckets, Entry),
+        link(Buckets, Hash-Key),
         grow(Set)
     ).
 
@@ -49,10 +48,12 @@ bucket(Buckets, Hash, Position, Entries) :-
     Position is Hash mod Count + 1,
     arg(Position, Buckets, Entries).
 
-link(Buckets, Entry) :-
-    Entry = Hash-_,
+% Copies the new entry only.
+link(Buckets, Hash-Key) :-
     bucket(Buckets, Hash, Position, Entries),
-    nb_linkarg(Position, Buckets, [Entry|Entries]).
+    nb_setarg(Position, Buckets, [Hash-Key]),
+    arg(Position, Buckets, Front),
+    nb_linkarg(2, Front, Entries).
 
 grow(Set) :-
     Set = nb_set(Buckets, Size0),

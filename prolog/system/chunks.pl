@@ -37,17 +37,18 @@ next_chunk(Count, Item, Goal, Reversed) :-
     (   call_cleanup(Goal, Done = true),
         State = chunk(Size0, Items0),
         Size is Size0 + 1,
-        duplicate_term(Item, Copy),
         arg(1, Count, Wanted),
         (   Done == true
         ->  !,
-            Reversed = [Copy|Items0]
+            Reversed = [Item|Items0]
         ;   Size >= Wanted
-        ->  Reversed = [Copy|Items0],
+        ->  Reversed = [Item|Items0],
             nb_setarg(1, State, 0),
             nb_setarg(2, State, [])
         ;   nb_setarg(1, State, Size),
-            nb_linkarg(2, State, [Copy|Items0]),
+            nb_setarg(2, State, [Item]),
+            arg(2, State, Front),
+            nb_linkarg(2, Front, Items0),
             fail
         )
     ;   arg(2, State, Reversed)
