@@ -167,7 +167,7 @@ fn read_line(
     let id = m.input_stream(a[0])?;
     let line = match read_until(m, id, |text| text.find('\n'))? {
         (text, None) if text.is_empty() => known::END_OF_FILE.cell(),
-        (text, _) => build(m, text.strip_suffix('\r').unwrap_or(&text))?,
+        (text, _) => build(m, text.trim_matches('\r'))?,
     };
     Ok(m.unify(a[1], line))
 }

@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use super::stream_args::reason;
 use crate::machine::{Access, Builtin, Machine, State};
 use crate::term::{Cell, Result, Terms, Throw};
 
@@ -142,8 +143,7 @@ impl Machine {
             }
             _ => self.permission_error(action, kind, culprit),
         };
-        let reason = error.to_string();
-        self.explained(formal, reason.split(" (os error").next().unwrap_or_default())
+        self.explained(formal, &reason(error))
     }
 }
 

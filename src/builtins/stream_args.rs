@@ -187,10 +187,17 @@ impl Machine {
         let args = [self.atom(operation), self.stream_term(id)];
         let formal = Throw::Error(self.compound("io_error", &args));
         match self.streams.get(id).and_then(|stream| stream.file_name.clone()) {
-            Some(path) => self.explained(formal, &format!("{}: {error}", path.display())),
-            None => self.explained(formal, &error.to_string()),
+            Some(path) => {
+                self.explained(formal, &format!("{}: {}", path.display(), reason(&error)))
+            }
+            None => self.explained(formal, &reason(&error)),
         }
     }
+}
+
+/// The system's words for an error, without its number.
+pub(super) fn reason(error: &io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().into()
 }
 
 /// Splits off the stream of a built-in that takes `own` arguments besides an optional stream.

@@ -267,18 +267,16 @@ fn at_end_of_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn is_at_end(m: &mut Machine, id: StreamId) -> Result<bool> {
+    let mut exhausted = false;
     loop {
         let stream = m.stream(id)?;
-        if !stream.binary {
-            // A file that holds only a byte order mark is empty.
-            stream.decode_bom();
+        // A file that holds only a byte order mark is empty.
+        stream.decode_bom();
+        let is_empty = stream.buffered_bytes().is_empty();
+        if exhausted || (!is_empty && stream.bom().is_some()) {
+            return Ok(is_empty);
         }
-        if stream.bom().is_some() && !stream.buffered_bytes().is_empty() {
-            return Ok(false);
-        }
-        if !m.fill_bytes(id)? {
-            return Ok(m.stream(id)?.buffered_bytes().is_empty());
-        }
+        exhausted = !m.fill_bytes(id)?;
     }
 }
 

@@ -4,6 +4,8 @@
 //! Rust reads and stores clauses. Whatever must run Prolog, such as a directive or a user's
 //! expansion, is handed as a task to `prolog/system/consult.pl`, so there is never a nested run.
 
+#[cfg(test)]
+mod argument_tests;
 mod clauses;
 mod consult;
 mod dcg;

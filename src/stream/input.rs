@@ -54,7 +54,7 @@ impl Input {
     pub(super) fn new(source: Source, options: &Options, mut charge: Charge) -> Input {
         charge.set(source.bytes());
         let encoding = options.effective_encoding();
-        let look_for_bom = options.bom.unwrap_or(true) && !encoding.is_single_byte();
+        let look_for_bom = options.bom.unwrap_or(!options.binary) && !encoding.is_single_byte();
         Input {
             source,
             encoding,

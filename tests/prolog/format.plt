@@ -30,7 +30,7 @@ writes("a~tb~tc~t~11|d", [], "a  b   c   d").
 writes("~ta~t~4|d", [], " a  d").
 writes("~42t~5|~*t~10|~`ét~12|", [0'-], "*****-----éé").
 writes("~t日本~6|c", [], "    日本c").
-writes("a\tb~t~12|c", [], "a\tb    c").
+writes("a\tb~t~12|c", [], "a\tb   c").
 writes("ab~|~`0t~d~3+", [7], "ab007").
 writes("a~t~@~6|b~@", [write(x), greet], "a    xbhello").
 
