@@ -9,13 +9,13 @@ use crate::syntax;
 use crate::term::{Cell, Result, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::control(
+    Builtin::mostly_det(
         "char_type",
         &["?Char", "?Type"],
         "Char has Type: alnum, alpha, csym, csymf, ascii, white, cntrl, digit, digit(Weight), xdigit(Weight), decimal, decimal(Weight), space, print, graph, upper, upper(Lower), lower, lower(Upper), to_lower(Other), to_upper(Other), punct, period, quote, paren(Close), end_of_line, newline, end_of_file, prolog_var_start, prolog_atom_start, prolog_identifier_continue or prolog_symbol. Either argument may be unbound, but not both.",
         |m, a| classify(m, a, TextKind::Chars),
     ),
-    Builtin::control(
+    Builtin::mostly_det(
         "code_type",
         &["?Code", "?Type"],
         "Like char_type/2, with character codes in place of characters.",
@@ -163,7 +163,8 @@ fn as_char(m: &Machine, term: Cell) -> Option<char> {
 fn find_class(m: &mut Machine, class: Cell) -> Result<Class> {
     let found = m.functor(class).and_then(|functor| {
         let name = m.name(functor.name());
-        CLASSES.iter().find(|(it, class)| *it == name && class.arity() == functor.arity())
+        let is_named = |it: &str| it.bytes().eq(name.bytes());
+        CLASSES.iter().find(|(it, class)| is_named(it) && class.arity() == functor.arity())
     });
     found.map(|(_, class)| *class).ok_or_else(|| m.expected("char_type", class))
 }
@@ -196,7 +197,9 @@ fn classify(m: &mut Machine, a: &[Cell], kind: TextKind) -> Result<Flow> {
         let (name, argument) = (m.atoms.intern(name), class.argument(m, c, kind));
         classes.push(m.callable(name, argument.as_slice()));
     }
-    Ok(Flow::any_of(m, a[1], &classes))
+    let classes = m.list(&classes);
+    let each = m.compound("member", &[a[1], classes]);
+    Ok(Flow::Call(m.qualify(each, known::SYSTEM)))
 }
 
 /// The characters of a class, without a search if its argument tells which one is meant.

@@ -7,13 +7,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("is_list", &["@Term"], "Term is a list that ends in [].", |m, a| {
         Ok(m.skip_list(a[0]).1 == ListEnd::Nil)
     }),
-    Builtin::control(
+    Builtin::mostly_det(
         "length",
         &["?List", "?Length"],
         "List has Length elements. If neither is known, gives ever longer lists.",
         length,
     ),
-    Builtin::control(
+    Builtin::mostly_det(
         "memberchk",
         &["?Element", "+List"],
         "Element unifies with an element of List. Gives the first answer only.",

@@ -18,13 +18,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Like functor/3, where Type is atom, atomic, compound or callable, so that foo and foo() can be told apart.",
         typed_functor,
     ),
-    Builtin::control(
+    Builtin::mostly_det(
         "arg",
         &["?N", "+Term", "?Argument"],
         "Argument is the Nth argument of Term, counting from 1.",
         arg,
     ),
-    Builtin::det("$arg", &["+N", "+Term", "?Argument"], "arg/3 for a bound N.", arg_at),
     Builtin::det(
         "=..",
         &["?Term", "?List"],

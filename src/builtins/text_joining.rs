@@ -5,13 +5,13 @@ use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
 use crate::term::{Cell, ListEnd, Result, Tag, Terms, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::control(
+    Builtin::mostly_det(
         "atom_concat",
         &["?Start", "?End", "?Whole"],
         "Whole is the atom Start followed by End. Given only Whole, gives each way to split it.",
         atom_concat,
     ),
-    Builtin::control(
+    Builtin::mostly_det(
         "string_concat",
         &["?Start", "?End", "?Whole"],
         "Whole is the string Start followed by End. Given only Whole, gives each way to split it.",

@@ -55,7 +55,7 @@ impl Assembler {
 
     /// Leaves room for an instruction whose targets are not known yet.
     pub(super) fn reserve(&mut self) -> usize {
-        self.push(Instr::Fail);
+        self.push(Instr::Backtrack);
         self.len() - 1
     }
 
@@ -94,6 +94,10 @@ fn fuse(first: &Instr, second: &Instr) -> Option<Instr> {
         (&Load2([a, b]), &Load(c)) => Load3([a, b, c]),
         (&Save(a), &Save(b)) => Save2([a, b]),
         (&Save2([a, b]), &Save(c)) => Save3([a, b, c]),
+        (&Allocate(size), &Save(a)) => AllocateSave(size, a),
+        (&AllocateSave(size, a), &Save(b)) => AllocateSave2(size, [a, b]),
+        (&AllocateSave2(size, [a, b]), &Save(c)) => AllocateSave3(size, [a, b, c]),
+        (&Move(a), &Execute(id)) => MoveExecute(a, id),
         (&NewVar(made), &Save([slot, saved])) if made == saved => NewVarSave(made, slot),
         (&ArgVar(a), &ArgVar(b)) => ArgVarVar([a, b]),
         (&ArgVar(a), &ArgVal(b)) => ArgVarVal([a, b]),

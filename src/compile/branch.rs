@@ -173,6 +173,7 @@ impl Emitter<'_> {
                     wanted.map(|(to, var)| (to, Arg::Var(var))).collect();
                 self.transfer(&transfers, &VarSet::default());
                 places.may_have_woken |= self.places.may_have_woken;
+                places.may_have_postponed |= self.places.may_have_postponed;
             }
         }
         if must_jump {

@@ -56,7 +56,7 @@ impl Clause {
 #[inline(always)]
 pub(crate) fn index_key(terms: &impl Terms, term: Cell) -> Cell {
     if term.is(Tag::Struct) {
-        terms.cells()[term.index()]
+        terms.cell(term.index())
     } else if !term.is_pointer() {
         term
     } else if term.is(Tag::List) {

@@ -148,16 +148,14 @@ impl<'a> Emitter<'a> {
 
     /// `during` is what the operation and all that follows need.
     fn operation(&mut self, op: &Op, during: &VarSet, context: Context) -> bool {
-        let only_unifies = matches!(
-            op,
-            Op::Get(..)
-                | Op::Put(..)
-                | Op::Float(..)
-                | Op::Literal(..)
-                | Op::Define(..)
-                | Op::Unify(..)
-        );
-        if !only_unifies && !matches!(op, Op::Call(..) | Op::Cut(_)) {
+        let must_wait = match op {
+            Op::Get(..) | Op::Unify(..) => self.places.may_have_postponed,
+            Op::Put(..) | Op::Float(..) | Op::Literal(..) | Op::Define(..) => false,
+            // These run woken goals themselves.
+            Op::Call(..) | Op::Cut(_) => false,
+            _ => true,
+        };
+        if must_wait {
             self.wake(during);
         }
         let (after, otherwise) = (context.live, context.on_failure);
@@ -169,7 +167,7 @@ impl<'a> Emitter<'a> {
             Op::Choose(ref branches) => return self.choose(branches, context),
             Op::Fail => {
                 self.code.push(if otherwise == BACKTRACK {
-                    Instr::Fail
+                    Instr::Backtrack
                 } else {
                     Instr::Jump(otherwise)
                 });
@@ -211,8 +209,13 @@ impl<'a> Emitter<'a> {
                     *register = self.fetch(arg, busy);
                 }
                 module.into_iter().for_each(|module| self.code.push(Instr::SetModule(module)));
-                self.places.may_have_woken = true;
+                (self.places.may_have_woken, self.places.may_have_postponed) = (true, true);
                 Instr::Builtin(args.len() as u8, number, registers)
+            }
+            Op::NthArg(var, number, operands) => {
+                let [position, term] = operands.map(|it| self.fetch(it, busy));
+                self.places.may_have_woken = true;
+                Instr::NthArg([position, term, self.define(var, busy)], number)
             }
             Op::Barrier(var) => Instr::Barrier(self.define(var, after)),
             Op::Cut(var) => self.cut(var, busy),
@@ -360,7 +363,7 @@ impl<'a> Emitter<'a> {
         let transfers: Vec<(Reg, Arg)> = (0..).zip(args.iter().copied()).collect();
         self.transfer(&transfers, live);
         self.places.forget_registers();
-        self.places.may_have_woken = false;
+        self.places.note_woken_goals_ran();
         let extra = args.len().saturating_sub(1) as u16;
         if context.is_last {
             self.deallocate();
@@ -425,7 +428,8 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn wake(&mut self, live: &VarSet) {
-        if std::mem::take(&mut self.places.may_have_woken) {
+        if self.places.may_have_woken {
+            self.places.note_woken_goals_ran();
             let site = self.site(live);
             self.code.push(Instr::Wake(site));
         }
@@ -434,13 +438,13 @@ impl<'a> Emitter<'a> {
     pub(super) fn commit(&mut self, live: &VarSet) {
         let site = self.site(live);
         self.code.push(Instr::Commit(site));
-        self.places.may_have_woken = false;
+        self.places.note_woken_goals_ran();
     }
 
     /// `busy` includes the barrier, which the instruction reads again after waking goals.
     pub(super) fn cut(&mut self, barrier: Var, busy: &mut VarSet) -> Instr {
         let register = self.fetch(Arg::Var(barrier), busy);
-        self.places.may_have_woken = false;
+        self.places.note_woken_goals_ran();
         Instr::Cut(register, self.site(busy))
     }
 

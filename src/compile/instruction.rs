@@ -96,13 +96,13 @@ impl SwitchTable {
 
     #[inline(always)]
     pub(crate) fn target(&self, key: Cell) -> Offset {
-        self.rows[self.row(key)].1
+        self.rows.get(self.row(key)).map_or(0, |row| row.1)
     }
 
     #[inline(always)]
     fn row(&self, key: Cell) -> usize {
         let mut row = (key.bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize;
-        while self.rows[row].0 != key && self.rows[row].0 != SwitchTable::VACANT {
+        while self.rows.get(row).is_some_and(|it| it.0 != key && it.0 != SwitchTable::VACANT) {
             row = (row + 1) & (self.rows.len() - 1);
         }
         row
@@ -154,6 +154,8 @@ pub(crate) enum Instr {
     ArgVarVal([Reg; 2]),
     ArgValVar([Reg; 2]),
     ArgValVal([Reg; 2]),
+    /// `arg/3` with a new variable last, and the number of that built-in.
+    NthArg([Reg; 3], u16),
 
     // Arithmetic. An operand that is not a number is evaluated.
     Evaluate([Reg; 2]),
@@ -191,9 +193,13 @@ pub(crate) enum Instr {
     /// Wraps a meta-argument in its module, unless it has one.
     Qualify(Reg, Atom),
     Allocate(u16),
+    AllocateSave(u16, [u16; 2]),
+    AllocateSave2(u16, [[u16; 2]; 2]),
+    AllocateSave3(u16, [[u16; 2]; 3]),
     Deallocate,
     Call(PredId, Box<Site>),
     Execute(PredId),
+    MoveExecute([Reg; 2], PredId),
     DeallocateExecute(PredId),
     /// `call/N`, with the goal in the first register and this many more arguments.
     CallGoal(u16, Atom, Box<Site>),
@@ -205,7 +211,7 @@ pub(crate) enum Instr {
 
     // Choosing.
     Jump(Offset),
-    Fail,
+    Backtrack,
     /// Targets for a list cell, `[]` and a variable; anything else fails.
     SwitchList(Reg, [Offset; 3]),
     Switch(Reg, Box<SwitchTable>),
@@ -269,7 +275,10 @@ impl Instr {
 
     pub(super) fn set_frame_size(&mut self, slots: u16) {
         match self {
-            Instr::Allocate(size) => *size = slots,
+            Instr::Allocate(size)
+            | Instr::AllocateSave(size, _)
+            | Instr::AllocateSave2(size, _)
+            | Instr::AllocateSave3(size, _) => *size = slots,
             Instr::Call(_, site)
             | Instr::CallGoal(_, _, site)
             | Instr::Wake(site)

@@ -71,6 +71,8 @@ pub(super) enum Op {
     Test(Test, [Arg; 2]),
     Type(u16, Arg),
     Builtin(u16, Option<Atom>, Vec<Arg>),
+    /// `arg/3`, by its number, into a new variable.
+    NthArg(Var, u16, [Arg; 2]),
     Call(Target, Vec<Arg>),
     Barrier(Var),
     Cut(Var),
@@ -106,7 +108,7 @@ pub(super) enum Effect {
 impl Op {
     pub(super) fn effect(&self) -> Effect {
         match self {
-            Op::Get(..) | Op::Unify(..) | Op::Builtin(..) => Effect::Binds,
+            Op::Get(..) | Op::Unify(..) | Op::Builtin(..) | Op::NthArg(..) => Effect::Binds,
             Op::Barrier(_) | Op::Cut(_) => Effect::Chooses,
             Op::Call(..) => Effect::Calls,
             Op::Choose(branches) => {
@@ -131,7 +133,7 @@ impl Op {
             | Op::Unify(var, arg)
             | Op::Evaluate(var, arg)
             | Op::Unary(var, _, arg) => (Some(*var), std::slice::from_ref(arg)),
-            Op::Binary(var, _, args) => (Some(*var), args),
+            Op::Binary(var, _, args) | Op::NthArg(var, _, args) => (Some(*var), args),
             Op::Test(_, args) => (None, args),
             Op::Type(_, arg) => (None, std::slice::from_ref(arg)),
             Op::Builtin(_, _, args) | Op::Call(_, args) => (None, args),

@@ -160,6 +160,13 @@ impl<'a> Lowering<'a> {
         let args = self.args_of(goal);
         match self.linker.callee(module, functor) {
             Callee::Primitive(primitive) => self.primitive(primitive, goal, &args, scope),
+            Callee::Builtin(number, _) if functor == known::ARG => {
+                let operands = [self.build(args[0])?, self.build(args[1])?];
+                let result = self.unseen(args[2]).unwrap_or_else(|| self.temp());
+                self.seen.insert(result);
+                self.ops.push(Op::NthArg(result, number, operands));
+                self.unify_with(result, args[2])
+            }
             Callee::Builtin(number, needs_module) => {
                 let args = self.build_all(&args)?;
                 self.ops.push(Op::Builtin(number, needs_module.then_some(module), args));

@@ -15,6 +15,8 @@ pub(super) struct Places {
     pub(super) has_frame: bool,
     /// Whether an attributed variable may have been bound since hooks last ran.
     pub(super) may_have_woken: bool,
+    /// Whether a built-in may have postponed itself, so that even unification must wait for it.
+    pub(super) may_have_postponed: bool,
 }
 
 impl Places {
@@ -36,6 +38,10 @@ impl Places {
             self.holders.resize(at + 1, None);
         }
         self.holders[at] = Some(var);
+    }
+
+    pub(super) fn note_woken_goals_ran(&mut self) {
+        (self.may_have_woken, self.may_have_postponed) = (false, false);
     }
 
     pub(super) fn forget_registers(&mut self) {

@@ -169,7 +169,7 @@ impl Selector<'_> {
             }
         }
         if node.clauses.is_empty() && is_root {
-            self.code.push(Instr::Fail);
+            self.code.push(Instr::Backtrack);
         }
         self.chain(node.clauses)
     }

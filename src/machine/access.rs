@@ -4,6 +4,7 @@
 //! live cell points past the top of the heap. Debug builds assert all three.
 
 use super::Machine;
+use super::choice::Choice;
 use super::code::Pc;
 use crate::compile::Reg;
 use crate::term::Cell;
@@ -29,7 +30,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn stack_at(&self, index: usize) -> Cell {
         debug_assert!(index < self.stack.len());
-        // SAFETY: `stack_space` made room for every frame and choice point.
+        // SAFETY: room was made for every frame and choice point.
         unsafe { *self.stack.get_unchecked(index) }
     }
 
@@ -61,28 +62,77 @@ impl Machine {
         self.frame.max(self.choice_top)
     }
 
-    /// Makes room for `cells` above all that is in use, and returns their end.
+    /// Whether a choice point and this many cells fit above all that is in use.
     #[inline(always)]
-    pub(super) fn stack_space(&mut self, cells: usize) -> usize {
-        let end = self.stack_top() + cells;
-        if end > self.stack.len() {
-            self.grow_stack(end);
-        }
-        end
+    pub(super) fn has_choice_room(&self, cells: usize) -> bool {
+        self.stack_top() + cells <= self.stack.len() && self.choices.len() < self.choices.capacity()
     }
 
+    /// Makes room for a frame or a choice point of this many cells, and gives `pc` back.
     #[cold]
     #[inline(never)]
-    fn grow_stack(&mut self, end: usize) {
-        self.stack.resize(end + (end / 8).max(256), Cell::NIL);
+    pub(super) fn grow_stacks(&mut self, cells: usize, pc: Pc) -> Pc {
+        let end = self.stack_top() + FRAME_HEADER + cells;
+        if end > self.stack.len() {
+            self.stack.resize(end + (end / 8).max(256), Cell::NIL);
+        }
+        self.choices.reserve(1);
+        pc
+    }
+
+    /// Needs `has_choice_room`.
+    #[inline(always)]
+    pub(super) fn store_choice(&mut self, choice: Choice) {
+        let level = self.choices.len();
+        debug_assert!(level < self.choices.capacity());
+        // SAFETY: the caller has checked the capacity.
+        unsafe {
+            self.choices.as_mut_ptr().add(level).write(choice);
+            self.choices.set_len(level + 1);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn choice_at(&self, level: usize) -> &Choice {
+        debug_assert!(level < self.choices.len());
+        // SAFETY: a running query has choice points that nothing cuts.
+        unsafe { self.choices.get_unchecked(level) }
+    }
+
+    /// As `stack_at`, for a loop that would otherwise become a call of `memcpy`, which is slow for
+    /// so few cells.
+    #[inline(always)]
+    pub(super) fn saved_at(&self, index: usize) -> Cell {
+        debug_assert!(index < self.stack.len());
+        // SAFETY: as for `stack_at`.
+        unsafe { self.stack.as_ptr().add(index).read_volatile() }
+    }
+
+    /// As `set_stack`, for the same reason.
+    #[inline(always)]
+    pub(super) fn save_at(&mut self, index: usize, value: Cell) {
+        debug_assert!(index < self.stack.len());
+        // SAFETY: as for `stack_at`.
+        unsafe { self.stack.as_mut_ptr().add(index).write_volatile(value) }
+    }
+
+    #[inline(always)]
+    pub(super) fn try_allocate(&mut self, slots: u16) -> bool {
+        let end = self.stack_top() + FRAME_HEADER + usize::from(slots);
+        if end > self.stack.len() {
+            return false;
+        }
+        self.set_stack(end - 1, Cell::from_bits(self.frame as u64));
+        self.set_stack(end - 2, self.continuation.to_cell());
+        self.frame = end;
+        true
     }
 
     #[inline(always)]
     pub(super) fn allocate(&mut self, slots: u16) {
-        let end = self.stack_space(FRAME_HEADER + usize::from(slots));
-        self.set_stack(end - 1, Cell::from_bits(self.frame as u64));
-        self.set_stack(end - 2, self.continuation.to_cell());
-        self.frame = end;
+        while !self.try_allocate(slots) {
+            self.grow_stacks(slots.into(), self.continuation);
+        }
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 
 use super::Machine;
 use super::code::Pc;
+use super::dispatch::Step::{self, Slow};
+use super::instructions::branch;
 use crate::arith::{self, Binary, Unary};
 use crate::compile::{Comparison, Offset, Reg};
 use crate::term::{Cell, Number, Result, Tag, Terms};
@@ -51,38 +53,49 @@ operation!(BitOr, "\\/", |a, b| Some(a | b));
 
 impl Machine {
     #[inline(always)]
-    pub(super) fn binary<O: Operation>(&mut self, [to, a, b]: [Reg; 3], pc: Pc) -> Pc {
-        self.operate::<O>(to, self.value(a), self.value(b), pc)
+    pub(super) fn binary<O: Operation>(&mut self, &[to, a, b]: &[Reg; 3], pc: Pc) -> Step {
+        let (a, b) = (self.value(a), self.value(b));
+        if a.is(Tag::Int) && b.is(Tag::Int) {
+            return self.on_integers::<O>(to, a, b.int_value(), pc);
+        }
+        self.on_floats::<O>(to, a, b, pc)
     }
 
     #[inline(always)]
-    pub(super) fn with_constant<O: Operation>(&mut self, [to, a]: [Reg; 2], b: i64, pc: Pc) -> Pc {
+    pub(super) fn with_constant<O: Operation>(
+        &mut self,
+        &[to, a]: &[Reg; 2],
+        b: i64,
+        pc: Pc,
+    ) -> Step {
         let a = self.value(a);
-        match a.as_small().and_then(|a| O::integers(a, b)).and_then(Cell::try_small) {
-            Some(result) => self.put(to, result, pc.next()),
-            None => self.operate_slowly::<O>(to, a, Cell::small(b), pc),
+        if a.is(Tag::Int) {
+            self.on_integers::<O>(to, a, b, pc)
+        } else {
+            self.on_floats::<O>(to, a, Cell::small(b), pc)
         }
     }
 
     #[inline(always)]
-    fn operate<O: Operation>(&mut self, to: Reg, a: Cell, b: Cell, pc: Pc) -> Pc {
-        if let (Some(a), Some(b)) = (a.as_small(), b.as_small())
-            && let Some(result) = O::integers(a, b).and_then(Cell::try_small)
-        {
-            return self.put(to, result, pc.next());
+    fn on_integers<O: Operation>(&mut self, to: Reg, a: Cell, b: i64, pc: Pc) -> Step {
+        match O::integers(a.int_value(), b).and_then(Cell::try_small) {
+            Some(result) => self.put(to, result, pc.next()),
+            None => Slow(self.on_any::<O>(to, a, Cell::small(b), pc)),
         }
-        self.operate_slowly::<O>(to, a, b, pc)
+    }
+
+    #[inline(always)]
+    fn on_floats<O: Operation>(&mut self, to: Reg, a: Cell, b: Cell, pc: Pc) -> Step {
+        match self.floats(a, b).map(|(a, b)| O::floats(a, b)).filter(|it| it.is_finite()) {
+            Some(result) => self.put_float(to, result, pc),
+            None => Slow(self.on_any::<O>(to, a, b, pc)),
+        }
     }
 
     #[inline(never)]
-    fn operate_slowly<O: Operation>(&mut self, to: Reg, a: Cell, b: Cell, pc: Pc) -> Pc {
-        let quick = self.floats(a, b).map(|(a, b)| O::floats(a, b));
-        if let Some(result) = quick.filter(|it| it.is_finite()) {
-            let result = self.store.float(result);
-            return self.put(to, result, pc.next());
-        }
+    fn on_any<O: Operation>(&mut self, to: Reg, a: Cell, b: Cell, pc: Pc) -> Pc {
         let function = arith::binary(O::NAME).expect("an instruction's function is evaluable");
-        self.apply_binary(to, [a, b], function, pc)
+        self.apply_binary(to, a, b, function, pc)
     }
 
     /// Two floats, or a float and a small integer.
@@ -98,16 +111,16 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, [to, from]: [Reg; 2], pc: Pc) -> Pc {
+    pub(super) fn evaluate(&mut self, to: Reg, from: Reg, pc: Pc) -> Step {
         let term = self.value(from);
-        if term.is(Tag::Int) {
+        if term.is_number() {
             return self.put(to, term, pc.next());
         }
-        self.apply_unary([to, from], |_, value| Ok(value), pc)
+        Slow(self.apply_unary(to, from, |_, value| Ok(value), pc))
     }
 
     #[inline(never)]
-    pub(super) fn apply_unary(&mut self, [to, from]: [Reg; 2], function: Unary, pc: Pc) -> Pc {
+    pub(super) fn apply_unary(&mut self, to: Reg, from: Reg, function: Unary, pc: Pc) -> Pc {
         let result = self.operand(self.register(from)).and_then(|it| function(&mut self.store, it));
         self.deliver(to, result, pc)
     }
@@ -116,7 +129,8 @@ impl Machine {
     pub(super) fn apply_binary(
         &mut self,
         to: Reg,
-        [a, b]: [Cell; 2],
+        a: Cell,
+        b: Cell,
         function: Binary,
         pc: Pc,
     ) -> Pc {
@@ -127,8 +141,8 @@ impl Machine {
     #[inline(always)]
     fn operand(&mut self, term: Cell) -> Result<Number> {
         let term = self.store.resolve(term);
-        match term.as_small() {
-            Some(value) => Ok(Number::Int(value)),
+        match self.store.number(term) {
+            Some(number) => Ok(number),
             None => arith::evaluate(&mut self.store, term),
         }
     }
@@ -143,13 +157,14 @@ impl Machine {
         match result {
             Ok(number) => {
                 let result = self.store.new_number(number);
-                self.put(to, result, pc.next())
+                self.set_register(to, result);
+                pc.next()
             }
             Err(error) => self.raise_at(error, "is", 2, pc),
         }
     }
 
-    /// `b` is already resolved.
+    /// Compares the values of resolved terms.
     #[inline(always)]
     pub(super) fn compare_values(
         &mut self,
@@ -158,30 +173,26 @@ impl Machine {
         b: Cell,
         otherwise: Offset,
         pc: Pc,
-    ) -> Pc {
-        let a = self.store.resolve(a);
+    ) -> Step {
         if a.is(Tag::Int) && b.is(Tag::Int) {
-            let order = (a.bits() as i64).cmp(&(b.bits() as i64));
-            return self.branch(test.accepts(Some(order)), otherwise, pc);
+            return branch(
+                test.accepts(Some((a.bits() as i64).cmp(&(b.bits() as i64)))),
+                otherwise,
+                pc,
+            );
         }
-        self.compare_slowly(test, a, b, otherwise, pc)
+        match self.floats(a, b) {
+            Some((a, b)) => branch(test.accepts(a.partial_cmp(&b)), otherwise, pc),
+            None => Slow(self.compare_any(test, a, b, otherwise, pc)),
+        }
     }
 
     #[inline(never)]
-    fn compare_slowly(
-        &mut self,
-        test: Comparison,
-        a: Cell,
-        b: Cell,
-        otherwise: Offset,
-        pc: Pc,
-    ) -> Pc {
-        let order = match self.floats(a, b) {
-            Some((a, b)) => Ok(a.partial_cmp(&b)),
-            None => self.operands(a, b).map(|(a, b)| arith::compare(&a, &b)),
-        };
-        match order {
-            Ok(order) => self.branch(test.accepts(order), otherwise, pc),
+    fn compare_any(&mut self, test: Comparison, a: Cell, b: Cell, otherwise: Offset, pc: Pc) -> Pc {
+        match self.operands(a, b).map(|(a, b)| test.accepts(arith::compare(&a, &b))) {
+            Ok(true) => pc.next(),
+            Ok(false) if otherwise == 0 => self.backtrack(),
+            Ok(false) => pc.offset(otherwise),
             Err(error) => self.raise_at(error, test.arithmetic_name(), 2, pc),
         }
     }

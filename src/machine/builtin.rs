@@ -51,6 +51,9 @@ pub(crate) enum Run {
     /// Leaves no choice point and calls nothing, so the compiler calls it in line.
     Det(Det),
     Control(Control),
+    /// Called in line like `Det`. If it turns out to need more, it is called again like `Control`,
+    /// so until then it must change nothing, and it must not use `Flow::any_of`.
+    MostlyDet(Control),
     Inline(Primitive),
 }
 
@@ -82,6 +85,15 @@ impl Builtin {
         run: Control,
     ) -> Builtin {
         Builtin { name, args, doc, needs: None, run: Run::Control(run) }
+    }
+
+    pub(crate) const fn mostly_det(
+        name: &'static str,
+        args: Words,
+        doc: &'static str,
+        run: Control,
+    ) -> Builtin {
+        Builtin { name, args, doc, needs: None, run: Run::MostlyDet(run) }
     }
 
     pub(crate) const fn inline(

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::builtin::{Attempt, Flow, Generator, Run};
 use super::choice::Resource;
 use super::code::Pc;
+use super::dispatch::Step::{self, Go, Slow};
 use super::{Access, Machine, PredId};
 use crate::compile::{MAX_PROCEDURE_ARITY, Reg};
 use crate::term::{Atom, Cell, Functor, Result, Revisits, Tag, Terms, Throw, known};
@@ -19,16 +20,32 @@ pub(super) struct Generating {
 }
 
 impl Machine {
+    /// `None` if it is time to poll.
     #[inline(always)]
-    pub(super) fn enter(&mut self, id: PredId) -> Pc {
+    fn try_enter(&mut self, id: PredId) -> Option<Pc> {
         self.callee = id;
         self.store.fuel -= 1;
-        if self.store.fuel < 0 { self.poll_at_call() } else { self.program.entry(id) }
+        (self.store.fuel >= 0).then(|| self.program.entry(id))
+    }
+
+    #[inline(always)]
+    pub(super) fn enter(&mut self, id: PredId) -> Pc {
+        self.try_enter(id).unwrap_or_else(|| self.poll_at_call())
+    }
+
+    #[inline(always)]
+    pub(super) fn enter_step(&mut self, id: PredId) -> Step {
+        self.try_enter(id).map_or_else(|| Slow(self.poll_at_call()), Go)
     }
 
     #[inline(always)]
     pub(super) fn proceed(&mut self) -> Pc {
-        if self.store.fuel <= 0 { self.poll_at_return() } else { self.continuation }
+        if self.store.fuel > 0 { self.continuation } else { self.poll_at_return() }
+    }
+
+    #[inline(always)]
+    pub(super) fn proceed_step(&mut self) -> Step {
+        if self.store.fuel > 0 { Go(self.continuation) } else { Slow(self.poll_at_return()) }
     }
 
     #[inline(always)]
@@ -172,20 +189,46 @@ impl Machine {
         Ok(self.store.heap[root])
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn call_inline(&mut self, number: u16, registers: &[Reg], pc: Pc) -> Pc {
         let mut args = [Cell::NIL; 6];
         args.iter_mut().zip(registers).for_each(|(arg, &register)| *arg = self.value(register));
-        let builtin = self.program.builtin(number);
-        let Run::Det(run) = builtin.run else { return self.backtrack() };
-        match run(self, &args[..registers.len()]) {
-            Ok(succeeded) => self.go_on_if(succeeded, pc.next()),
-            Err(error) => self.raise_at(error, builtin.name, registers.len(), pc),
+        let (builtin, args) = (self.program.builtin(number), &args[..registers.len()]);
+        let outcome = match builtin.run {
+            Run::Det(run) => run(self, args),
+            Run::MostlyDet(run) => run(self, args).map(|flow| match flow {
+                Flow::True => true,
+                Flow::Fail => false,
+                _ => self.postpone(number, args),
+            }),
+            Run::Control(_) | Run::Inline(_) => Ok(false),
+        };
+        match outcome {
+            Ok(true) => pc.next(),
+            Ok(false) => self.backtrack(),
+            Err(error) => self.raise_at(error, builtin.name, args.len(), pc),
         }
     }
 
+    /// Has a built-in that needs a choice point after all called properly, as a woken goal.
+    #[cold]
+    fn postpone(&mut self, number: u16, args: &[Cell]) -> bool {
+        let goal = self.store.callable(self.program.builtin_functor(number).name(), args);
+        self.store.woken.push([Cell::NIL, goal]);
+        self.store.request_attention();
+        true
+    }
+
+    #[inline(always)]
     fn arguments(&self, arity: usize) -> Arguments {
-        self.registers[..arity].iter().map(|&arg| self.store.resolve(arg)).collect()
+        let mut few = [Cell::NIL; 8];
+        if arity > few.len() {
+            return self.registers[..arity].iter().map(|&arg| self.store.resolve(arg)).collect();
+        }
+        few.iter_mut()
+            .zip(&self.registers[..arity])
+            .for_each(|(to, &arg)| *to = self.store.resolve(arg));
+        SmallVec::from_buf_and_len(few, arity)
     }
 
     #[inline(never)]
@@ -196,7 +239,7 @@ impl Machine {
         let flow = match (builtin.needs, builtin.run) {
             (Some(access), _) if !self.grants.allows(access) => Err(self.refuse_access(access)),
             (_, Run::Det(run)) => run(self, &args).map(Flow::from),
-            (_, Run::Control(run)) => run(self, &args),
+            (_, Run::Control(run) | Run::MostlyDet(run)) => run(self, &args),
             (_, Run::Inline(_)) => Ok(Flow::Fail),
         };
         self.follow(flow, self.program.builtin_functor(number))
@@ -282,7 +325,7 @@ impl Machine {
             self.set_arguments(&[Cell::small(current.int_value() + 1), high, variable]);
             self.push_choice(self.stubs.retry_between, 3);
         }
-        let unified = self.match_constant(variable, current);
+        let unified = self.store.unify(variable, current);
         self.proceed_if(unified)
     }
 }

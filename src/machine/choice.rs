@@ -6,6 +6,7 @@
 use super::Machine;
 use super::call::Generating;
 use super::code::Pc;
+use super::dispatch::Step::{self, Go, Slow};
 use super::search::Search;
 use crate::compile::{Reg, Site};
 use crate::term::Cell;
@@ -42,51 +43,43 @@ impl Machine {
     /// Saves the first `saved` registers.
     #[inline(always)]
     pub(super) fn push_choice(&mut self, alternative: Pc, saved: usize) {
-        let top = self.save_registers((0..saved).map(|it| it as Reg));
-        self.store.boundary = self.store.heap.len();
-        self.record_choice(alternative, self.continuation, self.store.trail.len(), top, saved);
+        self.note_alternative(alternative);
+        self.neck(saved);
     }
 
-    #[inline(always)]
-    fn save_registers(&mut self, registers: impl ExactSizeIterator<Item = Reg>) -> usize {
-        let top = self.stack_space(registers.len());
-        let mut at = top - registers.len();
-        for register in registers {
-            // Without this the loop becomes a call of memcpy, which is slow for so few cells.
-            self.set_stack(std::hint::black_box(at), self.register(register));
-            at += 1;
-        }
-        top
-    }
-
+    /// Needs `has_choice_room`.
     #[inline(always)]
     fn record_choice(
         &mut self,
         alternative: Pc,
         continuation: Pc,
         trail: usize,
-        top: usize,
-        saved: usize,
+        registers: impl ExactSizeIterator<Item = Reg>,
     ) {
-        let (frame, heap) = (self.frame, self.store.boundary);
-        self.choices.push(Choice { alternative, continuation, frame, heap, trail, top, saved });
+        let (base, saved) = (self.stack_top(), registers.len());
+        registers
+            .enumerate()
+            .for_each(|(at, register)| self.save_at(base + at, self.register(register)));
+        let (frame, heap, top) = (self.frame, self.store.boundary, base + saved);
+        self.store_choice(Choice { alternative, continuation, frame, heap, trail, top, saved });
         (self.choice_top, self.choice_heap) = (top, heap);
     }
 
     #[inline(always)]
-    pub(super) fn choice(&mut self, site: &Site, alternative: Pc, next: Pc) -> Pc {
-        let top = self.save_registers(site.registers.iter().copied());
+    pub(super) fn choice(&mut self, site: &Site, alternative: Pc, pc: Pc) -> Step {
+        if !self.has_choice_room(site.registers.len()) {
+            return Slow(self.grow_stacks(site.registers.len(), pc));
+        }
         // With a frame, the continuation register is stale, and the site describes the frame.
-        let continuation = if site.frame.is_some() { next } else { self.continuation };
+        let continuation = if site.frame.is_some() { pc.next() } else { self.continuation };
         self.store.boundary = self.store.heap.len();
         self.record_choice(
             alternative,
             continuation,
             self.store.trail.len(),
-            top,
-            site.registers.len(),
+            site.registers.iter().copied(),
         );
-        next
+        Go(pc.next())
     }
 
     #[inline(always)]
@@ -96,25 +89,52 @@ impl Machine {
         self.store.boundary = self.store.heap.len();
     }
 
+    /// Turns the noted alternative, if there is one, into a choice point. Fails for lack of room.
+    #[inline(always)]
+    fn try_neck(&mut self, saved: usize) -> bool {
+        if !self.has_choice_room(saved) {
+            return false;
+        }
+        if let Some(alternative) = self.alternative.take() {
+            self.record_choice(
+                alternative,
+                self.continuation,
+                self.alternative_trail,
+                (0..saved).map(|it| it as Reg),
+            );
+        }
+        true
+    }
+
     #[inline(always)]
     pub(super) fn neck(&mut self, saved: usize) {
-        if let Some(alternative) = self.alternative.take() {
-            let top = self.save_registers((0..saved).map(|it| it as Reg));
-            self.record_choice(alternative, self.continuation, self.alternative_trail, top, saved);
+        while !self.try_neck(saved) {
+            self.grow_stacks(saved, self.continuation);
         }
     }
 
     #[inline(always)]
-    pub(super) fn commit(&mut self, site: &Site, pc: Pc) -> Pc {
-        if !self.store.woken.is_empty() {
-            return self.suspend(site, pc);
+    pub(super) fn neck_step(&mut self, saved: usize, pc: Pc) -> Step {
+        if self.try_neck(saved) { Go(pc.next()) } else { Slow(self.grow_stacks(saved, pc)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn commit(&mut self, site: &Site, pc: Pc) -> Step {
+        if !self.store.woken.is_empty() || self.guard_barrier.is_some() {
+            return Slow(self.commit_after_waking(site, pc));
         }
         self.alternative = None;
         self.reset_boundary();
-        if let Some(barrier) = self.guard_barrier {
-            self.guard_barrier = None;
-            self.cut_to(barrier);
+        Go(pc.next())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn commit_after_waking(&mut self, site: &Site, pc: Pc) -> Pc {
+        if !self.store.woken.is_empty() {
+            return self.suspend(site, pc);
         }
+        self.guard_barrier.take().into_iter().for_each(|barrier| self.cut_to(barrier));
         pc.next()
     }
 
@@ -123,20 +143,37 @@ impl Machine {
         self.store.boundary = self.choice_heap.max(self.store.floor);
     }
 
-    /// Woken goals run before the cut, and the cleanup handlers that it triggers after it.
     #[inline(always)]
-    pub(super) fn cut(&mut self, barrier: Reg, site: &Site, pc: Pc) -> Pc {
+    pub(super) fn cut(&mut self, barrier: Reg, site: &Site, pc: Pc) -> Step {
+        let level = self.value(barrier).index().max(BASE);
+        if !self.store.woken.is_empty() || self.has_resources_from(level) {
+            return Slow(self.cut_and_release(level, site, pc));
+        }
+        if level < self.choices.len() {
+            self.drop_choices(level);
+        }
+        Go(pc.next())
+    }
+
+    /// Woken goals run before the cut, and the cleanup handlers that it triggers after it.
+    #[inline(never)]
+    fn cut_and_release(&mut self, level: usize, site: &Site, pc: Pc) -> Pc {
         if self.store.woken.is_empty() {
-            self.cut_to(self.value(barrier).index().max(BASE));
+            self.cut_to(level);
         }
         if self.store.woken.is_empty() { pc.next() } else { self.suspend(site, pc) }
+    }
+
+    #[inline(always)]
+    fn has_resources_from(&self, level: usize) -> bool {
+        self.resources.last().is_some_and(|resource| resource.0 >= level)
     }
 
     /// Leaves `level` choice points.
     #[inline(always)]
     pub(super) fn cut_to(&mut self, level: usize) {
         if level < self.choices.len() {
-            if self.resources.last().is_some_and(|resource| resource.0 >= level) {
+            if self.has_resources_from(level) {
                 self.release_from(level);
             }
             self.drop_choices(level);
@@ -146,7 +183,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn drop_choices(&mut self, level: usize) {
         self.choices.truncate(level);
-        let Choice { top, heap, .. } = self.choices[level - 1];
+        let Choice { top, heap, .. } = *self.choice_at(level - 1);
         (self.choice_top, self.choice_heap) = (top, heap);
         self.reset_boundary();
     }
@@ -175,30 +212,40 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn backtrack(&mut self) -> Pc {
+        self.backtrack_quickly().unwrap_or_else(|| self.poll_and_backtrack())
+    }
+
+    /// `None` if it is time to poll.
+    #[inline(always)]
+    pub(super) fn backtrack_quickly(&mut self) -> Option<Pc> {
         self.store.woken.clear();
         self.guard_barrier = None;
         if let Some(alternative) = self.alternative.take() {
             self.store.undo_to(self.alternative_trail);
             self.store.heap.truncate(self.store.boundary);
             self.reset_boundary();
-            return alternative;
+            return Some(alternative);
         }
         self.restore_top_choice();
         self.store.fuel -= 1;
-        if self.store.fuel < 0
-            && let Err(error) = self.poll(0)
-        {
-            return self.raise(error);
+        (self.store.fuel >= 0).then(|| self.take_top_choice())
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn poll_and_backtrack(&mut self) -> Pc {
+        match self.poll(0) {
+            Ok(()) => self.take_top_choice(),
+            Err(error) => self.raise(error),
         }
-        self.take_top_choice()
     }
 
     /// Returns to the state in which the top choice point was made.
     #[inline(always)]
     pub(super) fn restore_top_choice(&mut self) {
-        let choice = &self.choices[self.choices.len() - 1];
-        (self.frame, self.continuation) = (choice.frame, choice.continuation);
-        self.store.undo_to(choice.trail);
+        let Choice { frame, continuation, trail, .. } = *self.choice_at(self.choices.len() - 1);
+        (self.frame, self.continuation) = (frame, continuation);
+        self.store.undo_to(trail);
         self.store.heap.truncate(self.choice_heap.max(self.store.floor));
     }
 
@@ -206,12 +253,10 @@ impl Machine {
     #[inline(always)]
     pub(super) fn take_top_choice(&mut self) -> Pc {
         let level = self.choices.len() - 1;
-        let choice = self.choices[level];
-        for (register, at) in choice.saved_range().enumerate() {
-            self.set_register(register as Reg, self.stack_at(std::hint::black_box(at)));
-        }
+        let Choice { alternative, top, saved, .. } = *self.choice_at(level);
+        (0..saved).for_each(|at| self.set_register(at as Reg, self.saved_at(top - saved + at)));
         self.drop_choices(level);
-        choice.alternative
+        alternative
     }
 
     pub(super) fn saved_by(&self, level: usize) -> &[Cell] {

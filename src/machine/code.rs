@@ -93,7 +93,7 @@ impl Stubs {
         };
         #[rustfmt::skip]
         let code = Code::stub(vec![
-            Instr::Link, Instr::Leave, Instr::Fail, Instr::Fail, Instr::FailCleanup,
+            Instr::Link, Instr::Leave, Instr::Backtrack, Instr::Backtrack, Instr::FailCleanup,
             Instr::RetrySearch, Instr::RetryGenerator, Instr::RetryList, Instr::RetryBetween,
             terms(0), Instr::Solution,
             terms(1), Instr::Resume,

@@ -37,7 +37,7 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn exit_reset(&mut self) -> Pc {
-        let unified = self.match_constant(self.slot(1), Cell::count(0));
+        let unified = self.store.unify(self.slot(1), Cell::count(0));
         self.deallocate();
         self.proceed_if(unified)
     }
@@ -59,7 +59,7 @@ impl Machine {
             if address == self.stubs.exit_reset && self.store.can_unify(slot(self, 0), ball) {
                 break;
             } else if address == self.stubs.exit_catch || address == self.stubs.exit_cleanup {
-                self.match_constant(slot(self, 0), Cell::NIL);
+                self.store.unify(slot(self, 0), Cell::NIL);
             } else {
                 terms.clear();
                 terms.push(Cell::count(self.resume_points.number(address)));

@@ -58,7 +58,7 @@ impl Machine {
         let is_top = self.choices[top].alternative == alternative
             && self.saved_by(top).last() == Some(&exited);
         if !is_top {
-            self.match_constant(exited, Cell::NIL);
+            self.store.unify(exited, Cell::NIL);
         }
         is_top
     }

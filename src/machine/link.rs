@@ -20,7 +20,7 @@ impl Linker for Program {
         {
             match builtin.run {
                 Run::Inline(primitive) => return Callee::Primitive(primitive),
-                Run::Det(_)
+                Run::Det(_) | Run::MostlyDet(_)
                     if builtin.needs.is_none() && functor.arity() <= MOST_INLINE_ARGUMENTS =>
                 {
                     return Callee::Builtin(*number, builtin.needs_module());

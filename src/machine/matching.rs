@@ -1,7 +1,11 @@
-//! The instructions that match and build compound terms.
+//! The instructions that unify, and that match and build compound terms.
+//!
+//! Each does the common cases itself and leaves the rest to `Step::Unify`. One that finds the heap
+//! full has it grown, before changing anything, and runs again.
 
 use super::Machine;
 use super::code::Pc;
+use super::dispatch::Step::{self, Fail, Go, Slow};
 use crate::compile::Reg;
 use crate::term::{Cell, Functor, Tag, Terms};
 
@@ -17,145 +21,287 @@ pub(super) struct Cursor {
     writing: bool,
 }
 
+/// The cells of a structure, or without a functor of a list cell.
+#[inline(always)]
+fn size(functor: Option<Functor>) -> usize {
+    functor.map_or(2, |it| 1 + it.arity())
+}
+
 impl Machine {
+    #[cold]
+    #[inline(never)]
+    pub(super) fn grow_heap(&mut self, cells: usize, pc: Pc) -> Pc {
+        self.store.reserve(cells);
+        pc
+    }
+
     #[inline(always)]
-    pub(super) fn match_constant(&mut self, term: Cell, constant: Cell) -> bool {
-        let term = self.store.resolve(term);
-        if term.is_var() {
-            self.store.bind(term, constant);
-            return true;
+    pub(super) fn put_variable(&mut self, to: Reg, slot: Option<u16>, pc: Pc) -> Step {
+        let Some(at) = self.store.try_claim(1) else { return Slow(self.grow_heap(1, pc)) };
+        let variable = Cell::new(Tag::Ref, at);
+        self.store.set(at, variable);
+        slot.into_iter().for_each(|slot| self.set_slot(slot, variable));
+        self.put(to, variable, pc.next())
+    }
+
+    #[inline(always)]
+    pub(super) fn put_float(&mut self, to: Reg, value: f64, pc: Pc) -> Step {
+        let Some(at) = self.store.try_claim(2) else { return Slow(self.grow_heap(2, pc)) };
+        self.store.set(at, Cell::new(Tag::Blob, 1));
+        self.store.set(at + 1, Cell::from_bits(value.to_bits()));
+        self.put(to, Cell::new(Tag::Float, at), pc.next())
+    }
+
+    #[inline(always)]
+    fn bind_step(&mut self, variable: Cell, value: Cell, next: Pc) -> Step {
+        if self.store.try_bind(variable, value) {
+            Go(next)
+        } else {
+            Step::Unify(variable, value, next)
         }
-        term == constant
     }
 
-    /// Starts a structure, or without a functor a list cell. The caller writes every argument.
     #[inline(always)]
-    pub(super) fn open_compound(&mut self, functor: Option<Functor>, cursor: &mut Cursor) -> Cell {
-        let Some(functor) = functor else {
-            *cursor = Cursor { at: self.store.claim_cells(2), writing: true };
-            return Cell::new(Tag::List, cursor.at);
-        };
-        let at = self.store.claim_cells(1 + functor.arity());
+    pub(super) fn unify_step(&mut self, a: Cell, b: Cell, next: Pc) -> Step {
+        let (a, b) = (self.store.resolve(a), self.store.resolve(b));
+        if a == b {
+            Go(next)
+        } else if a.is_var() && !(b.is_var() && b.index() > a.index()) {
+            self.bind_step(a, b, next)
+        } else if b.is_var() {
+            self.bind_step(b, a, next)
+        } else if a.is_pointer() && b.is_pointer() {
+            Step::Unify(a, b, next)
+        } else {
+            Fail
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn constant_step(&mut self, term: Cell, constant: Cell, next: Pc) -> Step {
+        let term = self.store.resolve(term);
+        if term == constant {
+            Go(next)
+        } else if term.is_var() {
+            self.bind_step(term, constant, next)
+        } else {
+            Fail
+        }
+    }
+
+    /// Starts a compound, and says where its arguments go. The caller must see that they are written.
+    #[inline(always)]
+    fn try_open(&mut self, functor: Option<Functor>) -> Option<(Cell, usize)> {
+        let at = self.store.try_claim(size(functor))?;
+        let Some(functor) = functor else { return Some((Cell::new(Tag::List, at), at)) };
         self.store.set(at, functor.cell());
-        *cursor = Cursor { at: at + 1, writing: true };
-        Cell::new(Tag::Struct, at)
+        Some((Cell::new(Tag::Struct, at), at + 1))
     }
 
+    /// Where the arguments of a resolved term are, if it is the compound wanted.
     #[inline(always)]
-    fn match_compound(
-        &mut self,
-        register: Reg,
-        functor: Option<Functor>,
-        cursor: &mut Cursor,
-    ) -> bool {
-        let term = self.value(register);
+    fn arguments_of(&self, term: Cell, functor: Option<Functor>) -> Option<usize> {
         let at = term.index();
         match functor {
-            None if term.is(Tag::List) => *cursor = Cursor { at, writing: false },
-            Some(functor) if term.is(Tag::Struct) => {
-                *cursor = Cursor { at: at + 1, writing: false };
-                return self.store.at(at) == functor.cell();
+            None => term.is(Tag::List).then_some(at),
+            Some(functor) => {
+                (term.is(Tag::Struct) && self.store.at(at) == functor.cell()).then_some(at + 1)
             }
-            _ if term.is_var() => {
-                let compound = self.open_compound(functor, cursor);
-                self.store.bind(term, compound);
-            }
-            _ => return false,
         }
-        true
     }
 
     #[inline(always)]
-    fn argument<const KIND: bool>(&mut self, register: Reg, cursor: &mut Cursor) -> bool {
-        let at = cursor.at;
-        cursor.at += 1;
-        match (KIND, cursor.writing) {
-            (VAR, false) => self.set_register(register, self.store.at(at)),
-            (VAR, true) => {
-                self.store.set(at, Cell::new(Tag::Ref, at));
-                self.set_register(register, Cell::new(Tag::Ref, at));
-            }
-            (VAL, false) => return self.store.unify(self.store.at(at), self.register(register)),
-            (VAL, true) => self.store.set(at, self.register(register)),
-        }
-        true
+    pub(super) fn put_compound(&mut self, to: Reg, functor: Option<Functor>, pc: Pc) -> Step {
+        let Some((compound, at)) = self.try_open(functor) else {
+            return Slow(self.grow_heap(size(functor), pc));
+        };
+        self.cursor = Cursor { at, writing: true };
+        self.put(to, compound, pc.next())
     }
 
     #[inline(always)]
-    pub(super) fn get_compound(
+    pub(super) fn put_with_two(
         &mut self,
-        register: Reg,
+        &[to, a, b]: &[Reg; 3],
         functor: Option<Functor>,
-        cursor: &mut Cursor,
-        next: Pc,
-    ) -> Pc {
-        let matched = self.match_compound(register, functor, cursor);
-        self.go_on_if(matched, next)
+        pc: Pc,
+    ) -> Step {
+        let Some((compound, at)) = self.try_open(functor) else {
+            return Slow(self.grow_heap(size(functor), pc));
+        };
+        self.write_two::<VAL, VAL>(at, a, b, functor.is_some());
+        self.put(to, compound, pc.next())
     }
 
     #[inline(always)]
-    pub(super) fn get_list<const A: bool, const B: bool>(
-        &mut self,
-        [list, head, tail]: [Reg; 3],
-        next: Pc,
-    ) -> Pc {
-        let cursor = &mut Cursor::default();
-        if !self.match_compound(list, None, cursor) {
-            return self.backtrack();
+    pub(super) fn get_compound(&mut self, register: Reg, functor: Option<Functor>, pc: Pc) -> Step {
+        let term = self.value(register);
+        if let Some(at) = self.arguments_of(term, functor) {
+            self.cursor = Cursor { at, writing: false };
+            return Go(pc.next());
+        } else if !term.is_var() {
+            return Fail;
         }
-        self.two_arguments::<A, B>([head, tail], cursor, next)
+        let Some((compound, at)) = self.try_open(functor) else {
+            return Slow(self.grow_heap(size(functor), pc));
+        };
+        self.cursor = Cursor { at, writing: true };
+        self.bind_step(term, compound, pc.next())
     }
 
+    /// `get_compound` and the first two arguments.
     #[inline(always)]
-    pub(super) fn get_struct<const A: bool, const B: bool>(
+    pub(super) fn get_with_two<const A: bool, const B: bool>(
         &mut self,
-        [structure, first, second]: [Reg; 3],
-        functor: Functor,
-        cursor: &mut Cursor,
-        next: Pc,
-    ) -> Pc {
-        if !self.match_compound(structure, Some(functor), cursor) {
-            return self.backtrack();
+        registers: &[Reg; 3],
+        functor: Option<Functor>,
+        pc: Pc,
+    ) -> Step {
+        let term = self.value(registers[0]);
+        if let Some(at) = self.arguments_of(term, functor) {
+            return self.read_two::<A, B>(
+                at,
+                registers[1],
+                registers[2],
+                functor.is_some(),
+                pc.next(),
+            );
+        } else if !term.is_var() {
+            return Fail;
         }
-        self.two_arguments::<A, B>([first, second], cursor, next)
+        let Some((compound, at)) = self.try_open(functor) else {
+            return Slow(self.grow_heap(size(functor), pc));
+        };
+        self.write_two::<A, B>(at, registers[1], registers[2], functor.is_some());
+        self.bind_step(term, compound, pc.next())
     }
 
     #[inline(always)]
-    pub(super) fn one_argument<const KIND: bool>(
+    fn write<const KIND: bool>(&mut self, at: usize, register: Reg) {
+        if KIND == VAR {
+            self.store.set(at, Cell::new(Tag::Ref, at));
+            self.set_register(register, Cell::new(Tag::Ref, at));
+        } else {
+            self.store.set(at, self.register(register));
+        }
+    }
+
+    #[inline(always)]
+    fn write_two<const A: bool, const B: bool>(
         &mut self,
-        register: Reg,
-        cursor: &mut Cursor,
+        at: usize,
+        a: Reg,
+        b: Reg,
+        more_follow: bool,
+    ) {
+        if more_follow {
+            self.cursor = Cursor { at: at + 2, writing: true };
+        }
+        self.write::<A>(at, a);
+        self.write::<B>(at + 1, b);
+    }
+
+    #[inline(always)]
+    fn read_two<const A: bool, const B: bool>(
+        &mut self,
+        at: usize,
+        a: Reg,
+        b: Reg,
+        more_follow: bool,
         next: Pc,
-    ) -> Pc {
-        let matched = self.argument::<KIND>(register, cursor);
-        self.go_on_if(matched, next)
+    ) -> Step {
+        if more_follow {
+            self.cursor = Cursor { at: at + 2, writing: false };
+        }
+        let (first, second) = (self.store.at(at), self.store.at(at + 1));
+        match (A, B) {
+            (VAR, VAR) => {
+                self.set_register(a, first);
+                self.put(b, second, next)
+            }
+            (VAR, VAL) => {
+                self.set_register(a, first);
+                self.unify_step(second, self.register(b), next)
+            }
+            (VAL, VAR) => {
+                self.set_register(b, second);
+                self.unify_step(first, self.register(a), next)
+            }
+            (VAL, VAL) => match self.unify_step(first, self.register(a), next) {
+                Step::Unify(..) => Slow(self.unify_two(at, a, b, next)),
+                Go(_) => self.unify_step(second, self.register(b), next),
+                other => other,
+            },
+        }
+    }
+
+    #[inline(never)]
+    fn unify_two(&mut self, at: usize, a: Reg, b: Reg, next: Pc) -> Pc {
+        let unified = self.store.unify(self.store.at(at), self.register(a))
+            && self.store.unify(self.store.at(at + 1), self.register(b));
+        if unified { next } else { self.backtrack() }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) -> Cursor {
+        let cursor = self.cursor;
+        self.cursor.at += 1;
+        cursor
+    }
+
+    #[inline(always)]
+    pub(super) fn one_argument<const KIND: bool>(&mut self, register: Reg, next: Pc) -> Step {
+        let Cursor { at, writing } = self.advance();
+        if writing {
+            self.write::<KIND>(at, register);
+            Go(next)
+        } else if KIND == VAR {
+            self.put(register, self.store.at(at), next)
+        } else {
+            self.unify_step(self.store.at(at), self.register(register), next)
+        }
     }
 
     #[inline(always)]
     pub(super) fn two_arguments<const A: bool, const B: bool>(
         &mut self,
-        [a, b]: [Reg; 2],
-        cursor: &mut Cursor,
+        a: Reg,
+        b: Reg,
         next: Pc,
-    ) -> Pc {
-        let matched = self.argument::<A>(a, cursor) && self.argument::<B>(b, cursor);
-        self.go_on_if(matched, next)
+    ) -> Step {
+        let Cursor { at, writing } = self.cursor;
+        if !writing {
+            return self.read_two::<A, B>(at, a, b, true, next);
+        }
+        self.write_two::<A, B>(at, a, b, true);
+        Go(next)
     }
 
     #[inline(always)]
-    pub(super) fn constant_argument(
-        &mut self,
-        constant: Cell,
-        cursor: &mut Cursor,
-        next: Pc,
-    ) -> Pc {
-        let at = cursor.at;
-        cursor.at += 1;
-        if cursor.writing {
-            self.store.set(at, constant);
-            return next;
+    pub(super) fn constant_argument(&mut self, constant: Cell, next: Pc) -> Step {
+        let Cursor { at, writing } = self.advance();
+        if !writing {
+            return self.constant_step(self.store.at(at), constant, next);
         }
-        let matched = self.match_constant(self.store.at(at), constant);
-        self.go_on_if(matched, next)
+        self.store.set(at, constant);
+        Go(next)
+    }
+
+    /// `arg/3` into a new variable. The built-in sees to all but the plain case.
+    #[inline(always)]
+    pub(super) fn nth_argument(&mut self, registers: &[Reg; 3], builtin: u16, pc: Pc) -> Step {
+        let (position, term) = (self.value(registers[0]), self.value(registers[1]));
+        let (args, skipped) = (self.store.arg_range(term), position.index().wrapping_sub(1));
+        if position.is(Tag::Int) && skipped < args.end - args.start {
+            return self.put(registers[2], self.store.at(args.start + skipped), pc.next());
+        }
+        Slow(self.any_argument(registers, builtin, pc))
+    }
+
+    #[inline(never)]
+    fn any_argument(&mut self, registers: &[Reg; 3], builtin: u16, pc: Pc) -> Pc {
+        let result = self.store.new_var();
+        self.set_register(registers[2], result);
+        self.call_inline(builtin, registers, pc)
     }
 }

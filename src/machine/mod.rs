@@ -14,14 +14,15 @@ mod clauses;
 mod code;
 mod collect;
 mod continuation;
+mod dispatch;
 mod exception;
 mod index;
+mod instructions;
 mod link;
 mod matching;
 mod poll;
 mod program;
 mod query;
-mod run;
 mod search;
 mod state;
 mod wake;
@@ -69,6 +70,7 @@ pub(crate) struct Machine {
     pub(crate) collector: collect::Schedule,
 
     registers: [Cell; REGISTERS],
+    cursor: matching::Cursor,
     /// Frames, and the registers that choice points have saved.
     stack: Vec<Cell>,
     /// The end of the current frame: its parent, its continuation and its slots lie below.
@@ -173,6 +175,7 @@ impl Machine {
             tracing: false,
             collector: collect::Schedule::default(),
             registers: [Cell::NIL; REGISTERS],
+            cursor: matching::Cursor::default(),
             stack: Vec::new(),
             frame: 0,
             continuation: stubs.solution,

@@ -148,7 +148,9 @@ impl Program {
 
     #[inline(always)]
     pub(super) fn entry(&self, id: PredId) -> Pc {
-        self.entries[id.0 as usize]
+        debug_assert!((id.0 as usize) < self.entries.len());
+        // SAFETY: ids come from `slot`, here or before this program was forked, and rows stay.
+        unsafe { *self.entries.get_unchecked(id.0 as usize) }
     }
 
     pub(super) fn set_entry(&mut self, id: PredId, entry: Pc) {

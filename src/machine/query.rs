@@ -41,10 +41,6 @@ impl Machine {
         self.run(start)
     }
 
-    pub(super) fn solution(&mut self) -> Outcome {
-        Outcome::Solution { more: self.choices.len() > BASE }
-    }
-
     /// Cuts the query and frees its terms. Returns what a cleanup handler threw, if one did.
     pub(crate) fn finish(&mut self) -> Option<Outcome> {
         let mut trouble = None;

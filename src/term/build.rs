@@ -79,6 +79,9 @@ impl Store {
     }
 
     fn push_bytes(&mut self, bytes: &[u8]) {
+        if let Ok(whole_cells) = bytemuck::try_cast_slice(bytes) {
+            return self.heap.extend_from_slice(whole_cells);
+        }
         let at = self.heap.len();
         self.heap.resize(at + bytes.len().div_ceil(size_of::<Cell>()), Cell::from_bits(0));
         bytemuck::cast_slice_mut(&mut self.heap[at..])[..bytes.len()].copy_from_slice(bytes);

@@ -14,7 +14,29 @@ impl Store {
         if a.is(Tag::Int) && b.is(Tag::Int) {
             return a.int_value().cmp(&b.int_value());
         }
-        self.first_difference(a, b, true, |a, b| self.compare_roots(a, b))
+        self.compare_resolved(a, b)
+    }
+
+    /// Most comparisons are settled by a leading argument, such as the key of a pair.
+    #[inline(never)]
+    fn compare_resolved(&self, a: Cell, b: Cell) -> Ordering {
+        let roots = self.compare_roots(a, b);
+        if roots.is_ne() || !a.is_compound() {
+            return roots;
+        }
+        for (left, right) in self.arg_range(a).zip(self.arg_range(b)) {
+            let (left, right) = (self.resolve(self.at(left)), self.resolve(self.at(right)));
+            if left == right {
+                continue;
+            }
+            let order = self.compare_roots(left, right);
+            if order.is_ne() {
+                return order;
+            } else if left.is_compound() {
+                return self.first_difference(a, b, true, |a, b| self.compare_roots(a, b));
+            }
+        }
+        Ordering::Equal
     }
 
     /// `==/2`.
@@ -97,6 +119,7 @@ impl Store {
         }
     }
 
+    #[inline(never)]
     fn compare_within_rank(&self, a: Cell, b: Cell) -> Ordering {
         if let (Some(a), Some(b)) = (self.functor(a), self.functor(b)) {
             a.arity().cmp(&b.arity()).then_with(|| self.compare_names(a.name(), b.name()))

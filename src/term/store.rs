@@ -135,13 +135,16 @@ impl Store {
         top
     }
 
-    /// Takes `cells` from the top of the heap. The caller must `set` each before any is read.
+    /// Takes `cells` from the top of the heap, if they fit. The caller must `set` each before any
+    /// is read.
     #[inline(always)]
-    pub(crate) fn claim_cells(&mut self, cells: usize) -> usize {
-        let top = self.reserve(cells);
-        // SAFETY: the space is reserved, and a `Cell` needs no dropping.
-        unsafe { self.heap.set_len(top + cells) };
-        top
+    pub(crate) fn try_claim(&mut self, cells: usize) -> Option<usize> {
+        let top = self.heap.len();
+        (top + cells <= self.heap.capacity()).then(|| {
+            // SAFETY: the space is there, and a `Cell` needs no dropping.
+            unsafe { self.heap.set_len(top + cells) };
+            top
+        })
     }
 
     /// Reads the heap at an index that came from a live term.
@@ -180,6 +183,23 @@ impl Store {
         }
     }
 
+    /// As `bind`, but does nothing if the variable has attributes or the trail must grow.
+    #[inline(always)]
+    pub(crate) fn try_bind(&mut self, variable: Cell, value: Cell) -> bool {
+        let (index, top) = (variable.index(), self.trail.len());
+        if !variable.is(Tag::Ref) {
+            return false;
+        }
+        if index < self.boundary {
+            let Some(entry) = self.trail.spare_capacity_mut().first_mut() else { return false };
+            entry.write(TrailEntry { index, old: variable });
+            // SAFETY: the entry has just been written.
+            unsafe { self.trail.set_len(top + 1) };
+        }
+        self.set(index, value);
+        true
+    }
+
     #[cold]
     #[inline(never)]
     fn wake(&mut self, variable: Cell, value: Cell) {
@@ -215,7 +235,7 @@ impl Store {
         while self.trail.len() > trail_length
             && let Some(TrailEntry { index, old }) = self.trail.pop()
         {
-            self.heap[index] = old;
+            self.set(index, old);
         }
     }
 

@@ -5,17 +5,39 @@ use super::{Cell, Revisits, Store, Tag, Terms};
 impl Store {
     #[inline]
     pub(crate) fn unify(&mut self, a: Cell, b: Cell) -> bool {
-        let (a, b) = (self.resolve(a), self.resolve(b));
+        self.unify_resolved(self.resolve(a), self.resolve(b))
+    }
+
+    #[inline(always)]
+    pub(crate) fn unify_resolved(&mut self, a: Cell, b: Cell) -> bool {
         if a.is_compound() && b.is_compound() {
-            a == b || self.unify_compounds::<false>(a, b)
+            a == b || self.unify_compounds(a, b)
         } else {
             self.unify_leaves(a, b)
         }
     }
 
+    /// Nearly every unification ends within a few steps, and so needs no guard against cycles.
+    #[inline(never)]
+    fn unify_compounds(&mut self, a: Cell, b: Cell) -> bool {
+        let mut steps = 256u32;
+        let quickly = self.unify_arguments::<false>(a, b, |_, _| {
+            steps = steps.checked_sub(1)?;
+            Some(false)
+        });
+        quickly.unwrap_or_else(|| self.unify_carefully::<false>(a, b))
+    }
+
+    #[inline(never)]
+    fn unify_carefully<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {
+        let mut revisits = Revisits::new(self);
+        self.unify_arguments::<OCCURS_CHECK>(a, b, |a, b| Some(revisits.repeats((a, b))))
+            == Some(true)
+    }
+
     pub(crate) fn unify_with_occurs_check(&mut self, a: Cell, b: Cell) -> bool {
         let (a, b) = (self.cons(a, Cell::NIL), self.cons(b, Cell::NIL));
-        self.unify_compounds::<true>(a, b)
+        self.unify_carefully::<true>(a, b)
     }
 
     /// Whether the terms unify, not asking attributed variables. Binds nothing.
@@ -51,22 +73,27 @@ impl Store {
         blob.tag() == other.tag() && self.blob(blob) == self.blob(other)
     }
 
-    #[inline(never)]
-    fn unify_compounds<const OCCURS_CHECK: bool>(&mut self, mut a: Cell, mut b: Cell) -> bool {
-        let mut revisits = Revisits::new(self);
+    /// `is_done` says whether a pair of compounds may be skipped, or gives up with `None`.
+    #[inline(always)]
+    fn unify_arguments<const OCCURS_CHECK: bool>(
+        &mut self,
+        mut a: Cell,
+        mut b: Cell,
+        mut is_done: impl FnMut(Cell, Cell) -> Option<bool>,
+    ) -> Option<bool> {
         self.pairs.clear();
         loop {
-            if a.tag() != b.tag()
-                || a.is(Tag::Struct) && self.heap[a.index()] != self.heap[b.index()]
+            if a.is(Tag::Struct) != b.is(Tag::Struct)
+                || a.is(Tag::Struct) && self.at(a.index()) != self.at(b.index())
             {
-                return false;
+                return Some(false);
             }
-            let args = if revisits.repeats((a, b)) { 0..0 } else { self.arg_range(a) };
+            let args = if is_done(a, b)? { 0..0 } else { self.arg_range(a) };
             let distance = b.index().wrapping_sub(a.index());
             let mut next = None;
             for at in args {
-                let left = self.resolve(self.heap[at]);
-                let right = self.resolve(self.heap[at.wrapping_add(distance)]);
+                let left = self.resolve(self.at(at));
+                let right = self.resolve(self.at(at.wrapping_add(distance)));
                 if left.is_compound() && right.is_compound() {
                     if left == right {
                     } else if next.is_none() {
@@ -77,12 +104,12 @@ impl Store {
                 } else if OCCURS_CHECK && self.would_cycle(left, right)
                     || !self.unify_leaves(left, right)
                 {
-                    return false;
+                    return Some(false);
                 }
             }
             match next.or_else(|| self.pairs.pop()) {
                 Some(pair) => (a, b) = pair,
-                None => return true,
+                None => return Some(true),
             }
         }
     }

@@ -60,7 +60,7 @@ pub(crate) trait Terms {
     #[inline(always)]
     fn functor(&self, term: Cell) -> Option<Functor> {
         if term.is(Tag::Struct) {
-            Some(Functor::from_cell(self.cells()[term.index()]))
+            Some(Functor::from_cell(self.cell(term.index())))
         } else if term.is(Tag::List) {
             Some(known::CONS)
         } else {
@@ -75,7 +75,7 @@ pub(crate) trait Terms {
         if term.is(Tag::List) {
             at..at + 2
         } else if term.is(Tag::Struct) {
-            at + 1..at + 1 + Functor::from_cell(self.cells()[at]).arity()
+            at + 1..at + 1 + Functor::from_cell(self.cell(at)).arity()
         } else {
             0..0
         }

@@ -47,6 +47,8 @@ run(findall(X, G, List), Bar, T, Gs, Cs, As) :- !,
     ;   maplist(arg(1), Found, Xs),
         run(List = Xs, Bar, T, Gs, Cs, As)
     ).
+run(arg(N, g(A, B, C), X), Bar, T, Gs, Cs, As) :- var(N), !,
+    run((N-X = 1-A ; N-X = 2-B ; N-X = 3-C), Bar, T, Gs, Cs, As).
 run(Goal, _, T, Gs, Cs, As) :-
     functor(Goal, Name, Arity),
     functor(Head, Name, Arity),

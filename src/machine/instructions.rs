@@ -1,0 +1,305 @@
+//! What each instruction does.
+
+use super::arithmetic as ops;
+use super::code::Pc;
+use super::dispatch::Step::{self, Fail, Go, Slow};
+use super::dispatch::{Handler, follow};
+use super::matching::{VAL, VAR};
+use super::{Machine, Outcome, Purpose};
+use crate::compile::{Instr, Offset, Reg, SwitchTable, index_key};
+use crate::term::{Cell, Tag, Terms};
+
+/// Makes a function of each arm, and `handler`, which picks the one for an instruction.
+macro_rules! instructions {
+    (|$m:ident, $pc:ident, $next:ident| $($name:ident $(($($field:pat),*))? => $body:expr,)*) => {
+        #[inline(always)]
+        #[allow(non_snake_case, unused_variables)]
+        pub(super) fn handler(instruction: &Instr) -> Handler {
+            match *instruction {
+                $(Instr::$name { .. } => {
+                    fn $name($m: &mut Machine, $pc: Pc, chain: u32) -> Pc {
+                        let Instr::$name $(($($field),*))? = *$pc.instruction() else {
+                            // SAFETY: `handler` gives this function for no other instruction.
+                            unsafe { std::hint::unreachable_unchecked() }
+                        };
+                        let $next = $pc.next();
+                        let step = $body;
+                        follow($m, step, chain)
+                    }
+                    $name
+                })*
+            }
+        }
+    };
+}
+
+instructions! { |m, pc, next|
+    Move(a) => m.moves(&[a], next),
+    Move2(ref pairs) => m.moves(pairs, next),
+    Move3(ref pairs) => m.moves(pairs, next),
+    Load(a) => m.loads(&[a], next),
+    Load2(ref pairs) => m.loads(pairs, next),
+    Load3(ref pairs) => m.loads(pairs, next),
+    Save(a) => m.saves(&[a], next),
+    Save2(ref pairs) => m.saves(pairs, next),
+    Save3(ref pairs) => m.saves(pairs, next),
+    Const(to, value) => m.put(to, value, next),
+    Float(to, value) => m.put_float(to, value, pc),
+    Literal(to, ref term) => {
+        let copy = m.store.load(term);
+        m.put(to, copy, next)
+    },
+    NewVar(to) => m.put_variable(to, None, pc),
+    NewVarSave(to, slot) => m.put_variable(to, Some(slot), pc),
+
+    Unify(a, b) => m.unify_step(m.register(a), m.register(b), next),
+    GetConst(it, value) => m.constant_step(m.register(it), value, next),
+    GetList(it) => m.get_compound(it, None, pc),
+    GetListVarVar(ref it) => m.get_with_two::<VAR, VAR>(it, None, pc),
+    GetListVarVal(ref it) => m.get_with_two::<VAR, VAL>(it, None, pc),
+    GetListValVar(ref it) => m.get_with_two::<VAL, VAR>(it, None, pc),
+    GetListValVal(ref it) => m.get_with_two::<VAL, VAL>(it, None, pc),
+    GetStruct(it, functor) => m.get_compound(it, Some(functor), pc),
+    GetStructVarVar(ref it, functor) => m.get_with_two::<VAR, VAR>(it, Some(functor), pc),
+    GetStructVarVal(ref it, functor) => m.get_with_two::<VAR, VAL>(it, Some(functor), pc),
+    GetStructValVar(ref it, functor) => m.get_with_two::<VAL, VAR>(it, Some(functor), pc),
+    GetStructValVal(ref it, functor) => m.get_with_two::<VAL, VAL>(it, Some(functor), pc),
+    PutList(to) => m.put_compound(to, None, pc),
+    PutListValVal(ref it) => m.put_with_two(it, None, pc),
+    PutStruct(to, functor) => m.put_compound(to, Some(functor), pc),
+    PutStructValVal(ref it, functor) => m.put_with_two(it, Some(functor), pc),
+    ArgVar(it) => m.one_argument::<VAR>(it, next),
+    ArgVal(it) => m.one_argument::<VAL>(it, next),
+    ArgConst(value) => m.constant_argument(value, next),
+    ArgVarVar([a, b]) => m.two_arguments::<VAR, VAR>(a, b, next),
+    ArgVarVal([a, b]) => m.two_arguments::<VAR, VAL>(a, b, next),
+    ArgValVar([a, b]) => m.two_arguments::<VAL, VAR>(a, b, next),
+    ArgValVal([a, b]) => m.two_arguments::<VAL, VAL>(a, b, next),
+    NthArg(ref it, builtin) => m.nth_argument(it, builtin, pc),
+
+    Evaluate([to, from]) => m.evaluate(to, from, pc),
+    Add(ref it) => m.binary::<ops::Add>(it, pc),
+    AddInt(ref it, n) => m.with_constant::<ops::Add>(it, n, pc),
+    Subtract(ref it) => m.binary::<ops::Subtract>(it, pc),
+    SubtractInt(ref it, n) => m.with_constant::<ops::Subtract>(it, n, pc),
+    Multiply(ref it) => m.binary::<ops::Multiply>(it, pc),
+    MultiplyInt(ref it, n) => m.with_constant::<ops::Multiply>(it, n, pc),
+    Divide(ref it) => m.binary::<ops::Divide>(it, pc),
+    Quotient(ref it) => m.binary::<ops::Quotient>(it, pc),
+    QuotientInt(ref it, n) => m.with_constant::<ops::Quotient>(it, n, pc),
+    Modulo(ref it) => m.binary::<ops::Modulo>(it, pc),
+    ModuloInt(ref it, n) => m.with_constant::<ops::Modulo>(it, n, pc),
+    ShiftLeft(ref it) => m.binary::<ops::ShiftLeft>(it, pc),
+    ShiftRight(ref it) => m.binary::<ops::ShiftRight>(it, pc),
+    BitAnd(ref it) => m.binary::<ops::BitAnd>(it, pc),
+    BitOr(ref it) => m.binary::<ops::BitOr>(it, pc),
+    Unary([to, from], function) => Go(m.apply_unary(to, from, function, pc)),
+    Binary([to, a, b], function) => Go(m.apply_binary(to, m.register(a), m.register(b), function, pc)),
+
+    Compare(test, [a, b], otherwise) => m.compare_values(test, m.value(a), m.value(b), otherwise, pc),
+    CompareInt(test, a, otherwise, n) => m.compare_values(test, m.value(a), Cell::small(n), otherwise, pc),
+    Order(test, [a, b], otherwise) => {
+        branch(test.accepts(Some(m.store.compare(m.register(a), m.register(b)))), otherwise, pc)
+    },
+    Identical(wanted, [a, b], otherwise) => {
+        branch(m.store.identical(m.register(a), m.register(b)) == wanted, otherwise, pc)
+    },
+    IdenticalConst(wanted, it, otherwise, value) => branch((m.value(it) == value) == wanted, otherwise, pc),
+    Type(tags, it, otherwise) => branch(tags >> (m.value(it).bits() & 15) & 1 != 0, otherwise, pc),
+
+    Builtin(arity, number, ref args) => Go(m.call_inline(number, &args[..arity.into()], pc)),
+    SetModule(module) => {
+        m.module = module;
+        Go(next)
+    },
+    Qualify(it, module) => {
+        let qualified = m.qualify(m.register(it), module);
+        m.put(it, qualified, next)
+    },
+    Allocate(slots) => m.allocate_step(slots, &[], pc),
+    AllocateSave(slots, a) => m.allocate_step(slots, &[a], pc),
+    AllocateSave2(slots, ref pairs) => m.allocate_step(slots, pairs, pc),
+    AllocateSave3(slots, ref pairs) => m.allocate_step(slots, pairs, pc),
+    Deallocate => {
+        m.deallocate();
+        Go(next)
+    },
+    Call(id, _) => {
+        (m.continuation, m.caller) = (next, pc);
+        m.enter_step(id)
+    },
+    Execute(id) => {
+        m.caller = pc;
+        m.enter_step(id)
+    },
+    MoveExecute([to, from], id) => {
+        m.set_register(to, m.register(from));
+        m.caller = pc;
+        m.enter_step(id)
+    },
+    DeallocateExecute(id) => {
+        m.deallocate();
+        m.caller = pc;
+        m.enter_step(id)
+    },
+    CallGoal(extra, module, _) => {
+        (m.continuation, m.caller) = (next, pc);
+        Go(m.call_closure(extra.into(), module))
+    },
+    ExecuteGoal(extra, module) => {
+        m.caller = pc;
+        Go(m.call_closure(extra.into(), module))
+    },
+    Proceed => m.proceed_step(),
+    DeallocateProceed => {
+        m.deallocate();
+        m.proceed_step()
+    },
+    Wake(ref site) => if m.store.woken.is_empty() { Go(next) } else { Slow(m.suspend(site, pc)) },
+
+    Jump(offset) => Go(pc.offset(offset)),
+    Backtrack => Fail,
+    SwitchList(it, ref targets) => m.switch_list(it, targets, pc),
+    Switch(it, ref table) => m.switch(it, table, pc),
+    SwitchOrder([a, b], ref targets) => m.switch_order(a, b, targets, pc),
+    Peek([to, compound], distance) => m.put(to, m.store.at(m.register(compound).index() + distance as usize), next),
+    Try(alternative, first) => {
+        m.note_alternative(pc.offset(alternative));
+        Go(pc.offset(first))
+    },
+    Neck(arity) => m.neck_step(arity.into(), pc),
+    Commit(ref site) => m.commit(site, pc),
+    Choice(alternative, ref site) => m.choice(site, pc.offset(alternative), pc),
+    Barrier(to) => m.put(to, Cell::count(m.choices.len()), next),
+    Cut(barrier, ref site) => m.cut(barrier, site, pc),
+    SoftCut(barrier) => {
+        m.soft_cut(m.register(barrier).index());
+        Go(next)
+    },
+
+    Link => Slow(m.link_callee()),
+    Native(number, module) => Go(m.call_native(number, module)),
+    Host(id) => Go(m.call_host(id)),
+    Search(id) => Go(m.search_clauses(id, Purpose::Call)),
+    Tabled(id) => Go(m.divert(id, m.hooks.tabled)),
+
+    Resume => Go(m.resume()),
+    ExitCatch => Go(m.exit_catch()),
+    ExitCleanup => Go(m.exit_cleanup()),
+    ExitReset => Go(m.exit_reset()),
+    FailCleanup => Go(m.fail_cleanup()),
+    RetrySearch => Go(m.retry_search()),
+    RetryGenerator => Go(m.retry_generator()),
+    RetryList => Go(m.each_member(m.register(0), m.register(1))),
+    RetryBetween => Go(m.count_from(m.register(0), m.register(1), m.register(2))),
+    Solution => {
+        m.outcome = Some(Outcome::Solution { more: m.choices.len() > super::choice::BASE });
+        Slow(m.stubs.leave)
+    },
+    Leave => Slow(m.stubs.leave),
+    Describe(_) => Slow(m.stubs.leave),
+}
+
+#[inline(always)]
+fn jump(target: Offset, pc: Pc) -> Step {
+    if target == 0 { Fail } else { Go(pc.offset(target)) }
+}
+
+#[inline(always)]
+pub(super) fn branch(holds: bool, otherwise: Offset, pc: Pc) -> Step {
+    if holds { Go(pc.next()) } else { jump(otherwise, pc) }
+}
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn put(&mut self, to: Reg, value: Cell, next: Pc) -> Step {
+        self.set_register(to, value);
+        Go(next)
+    }
+
+    /// A register's term, resolved.
+    #[inline(always)]
+    pub(super) fn value(&self, register: Reg) -> Cell {
+        self.store.resolve(self.register(register))
+    }
+
+    #[inline(always)]
+    fn resolve_in_place(&mut self, register: Reg) -> Cell {
+        let mut term = self.register(register);
+        if term.is_var() {
+            term = self.store.resolve(term);
+            self.set_register(register, term);
+        }
+        term
+    }
+
+    #[inline(always)]
+    fn moves(&mut self, pairs: &[[Reg; 2]], next: Pc) -> Step {
+        pairs.iter().for_each(|it| self.set_register(it[0], self.register(it[1])));
+        Go(next)
+    }
+
+    #[inline(always)]
+    fn loads(&mut self, pairs: &[[u16; 2]], next: Pc) -> Step {
+        pairs.iter().for_each(|it| self.set_register(it[0], self.slot(it[1])));
+        Go(next)
+    }
+
+    #[inline(always)]
+    fn saves(&mut self, pairs: &[[u16; 2]], next: Pc) -> Step {
+        pairs.iter().for_each(|it| self.set_slot(it[0], self.register(it[1])));
+        Go(next)
+    }
+
+    #[inline(always)]
+    fn allocate_step(&mut self, slots: u16, saves: &[[u16; 2]], pc: Pc) -> Step {
+        if !self.try_allocate(slots) {
+            return Slow(self.grow_stacks(slots.into(), pc));
+        }
+        self.saves(saves, pc.next())
+    }
+
+    #[inline(always)]
+    fn switch_list(&mut self, register: Reg, [list, nil, unbound]: &[Offset; 3], pc: Pc) -> Step {
+        let term = self.resolve_in_place(register);
+        if term.is(Tag::List) {
+            jump(*list, pc)
+        } else if term == Cell::NIL {
+            jump(*nil, pc)
+        } else if term.is_var() {
+            jump(*unbound, pc)
+        } else {
+            Fail
+        }
+    }
+
+    #[inline(always)]
+    fn switch(&mut self, register: Reg, table: &SwitchTable, pc: Pc) -> Step {
+        let term = self.resolve_in_place(register);
+        if term.is_var() {
+            jump(table.unbound, pc)
+        } else if term.is_blob() {
+            Slow(self.switch_on_blob(term, table, pc))
+        } else {
+            jump(table.target(index_key(&self.store, term)), pc)
+        }
+    }
+
+    #[inline(never)]
+    fn switch_on_blob(&mut self, blob: Cell, table: &SwitchTable, pc: Pc) -> Pc {
+        match table.target(index_key(&self.store, blob)) {
+            0 => self.backtrack(),
+            target => pc.offset(target),
+        }
+    }
+
+    #[inline(always)]
+    fn switch_order(&mut self, a: Reg, b: Reg, targets: &[Offset; 4], pc: Pc) -> Step {
+        match (self.resolve_in_place(a).as_small(), self.resolve_in_place(b).as_small()) {
+            (Some(a), Some(b)) if a < b => jump(targets[0], pc),
+            (Some(a), Some(b)) if a == b => jump(targets[1], pc),
+            (Some(_), Some(_)) => jump(targets[2], pc),
+            _ => jump(targets[3], pc),
+        }
+    }
+}
