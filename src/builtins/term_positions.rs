@@ -50,7 +50,8 @@ pub(super) fn comments(m: &mut Machine, text: &str, start: Position) -> Cell {
     for (_, span) in clause.filter(|(token, _)| *token == Token::Comment) {
         match spans.last_mut() {
             Some(last)
-                if text[last.start..].starts_with('%') && &text[last.end..=span.start] == "\n%" =>
+                if text[last.start..].starts_with('%')
+                    && matches!(&text[last.end..=span.start], "\n%" | "\r\n%") =>
             {
                 last.end = span.end
             }

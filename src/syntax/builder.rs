@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::chars;
 use super::diagnosis::{Fault, Slip};
-use super::lexer::{Rules, Token, Tokens};
+use super::lexer::{Token, Tokens};
 use super::numbers::{self, Notation};
 use super::operators::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Operators, Roles};
 use super::quoted;
@@ -448,7 +448,7 @@ impl<'b> Builder<'b> {
     }
 
     fn token_after(&self, at: usize) -> Option<(Token, Span)> {
-        Tokens::new(self.text, at, Rules::of_dialect(self.options.iso)).next_significant()
+        Tokens::new(self.text, at, self.options.iso).next_significant()
     }
 
     /// The standard allows layout between a minus sign and its number.

@@ -89,10 +89,10 @@ impl CharConversions {
                 }
                 '\'' | '"' | '`' => match quoted::scan(rest, character as u8, !iso) {
                     Extent::Closed(length) => length,
-                    Extent::LineEnded => 0,
+                    Extent::LineEnded => rest.find('\n').unwrap_or(0),
                     Extent::TextEnded => rest.len(),
                 },
-                '%' => rest.find('\n').unwrap_or(rest.len()),
+                '%' => rest.find(['\n', '\r']).unwrap_or(rest.len()),
                 '*' if follows("/", chars::is_symbol) => {
                     rest.find("*/").map_or(rest.len(), |at| at + 2)
                 }

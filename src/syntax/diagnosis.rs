@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::chars;
-use super::lexer::{Rules, Token, Tokens};
+use super::lexer::{Token, Tokens};
 
 type Span = Range<usize>;
 
@@ -72,7 +72,7 @@ pub(super) struct Recovery {
 /// that is followed by something no argument is. The first quote that spans lines gets the blame.
 pub(super) fn recover(text: &str, start: usize, iso: bool) -> Recovery {
     let mut first_long_quote = None;
-    for (token, span) in Tokens::new(text, start, Rules::of_dialect(iso)) {
+    for (token, span) in Tokens::new(text, start, iso) {
         let is_unclosed = match token {
             Token::End => {
                 return Recovery { unclosed_quote: None, is_tentative: false, stop: Some(span) };
@@ -89,7 +89,7 @@ pub(super) fn recover(text: &str, start: usize, iso: bool) -> Recovery {
         };
         if is_unclosed {
             let quote = first_long_quote.unwrap_or(span.start);
-            let stop = stop_at_end_of_line(text, quote + 1, iso);
+            let stop = stop_at_end_of_line(text, quote + 1);
             let line_is_open = stop.as_ref().is_some_and(|stop| !text[stop.end..].contains('\n'));
             return Recovery {
                 unclosed_quote: Some(Slip::UnclosedQuote.at(quote..quote + 1)),
@@ -102,13 +102,22 @@ pub(super) fn recover(text: &str, start: usize, iso: bool) -> Recovery {
 }
 
 /// The next full stop that is last on its line, and so probably not part of the quoted text.
-fn stop_at_end_of_line(text: &str, from: usize, iso: bool) -> Option<Span> {
-    let is_last = |at: usize| {
-        let next = text[at..].chars().find(|&it| it == '\n' || !chars::is_layout(it));
-        matches!(next, None | Some('\n' | '%'))
-    };
-    let mut tokens = Tokens::new(text, from, Rules { iso, quotes_span_lines: false });
-    tokens.find(|(token, span)| *token == Token::End && is_last(span.end)).map(|(_, span)| span)
+/// Quotes are ignored, because there is no telling any more which of them open and which close.
+fn stop_at_end_of_line(text: &str, from: usize) -> Option<Span> {
+    let mut start = from;
+    for line in text[from..].split_inclusive('\n') {
+        let ends_in_stop = |code: &&str| {
+            code.strip_suffix('.').is_some_and(|before| !before.ends_with(chars::is_symbol))
+        };
+        // On the quote's own line, a `%` may well be part of the quoted text.
+        let comments = line.match_indices('%').map(|(at, _)| at);
+        let ends = comments.chain([line.len()]).take(if start == from { usize::MAX } else { 1 });
+        if let Some(code) = ends.map(|end| line[..end].trim_end()).find(ends_in_stop) {
+            return Some(start + code.len() - 1..start + code.len());
+        }
+        start += line.len();
+    }
+    None
 }
 
 /// The tokens around a fault.
@@ -126,7 +135,7 @@ struct Scene<'t> {
 impl<'t> Scene<'t> {
     fn new(text: &'t str, start: usize, span: Span, iso: bool) -> Scene<'t> {
         let (mut token, mut previous, mut brackets) = (None, None, Vec::new());
-        let mut tokens = Tokens::new(text, start, Rules::of_dialect(iso));
+        let mut tokens = Tokens::new(text, start, iso);
         while let Some(next) = tokens.next_significant() {
             if next.1.start >= span.start {
                 token = Some(next.0);

@@ -9,7 +9,7 @@ use super::numbers::{self, Notation};
 use super::quoted::{self, Extent};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(extras = Rules)]
+#[logos(extras = Dialect)]
 #[logos(skip r"[ \t\r\n\x0b\x0c]+")]
 pub(crate) enum Token {
     #[regex(r"[a-z][a-zA-Z0-9_]*", |lexer| extend(lexer, chars::is_alphanumeric, Token::Name))]
@@ -58,15 +58,8 @@ pub(crate) enum Token {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Rules {
-    pub(super) iso: bool,
-    pub(super) quotes_span_lines: bool,
-}
-
-impl Rules {
-    pub(super) fn of_dialect(iso: bool) -> Rules {
-        Rules { iso, quotes_span_lines: !iso }
-    }
+pub(crate) struct Dialect {
+    iso: bool,
 }
 
 type Lexer<'t> = logos::Lexer<'t, Token>;
@@ -114,18 +107,17 @@ fn number(lexer: &mut Lexer) -> Notation {
 }
 
 fn quotation(lexer: &mut Lexer, quote: u8, token: Token) -> Token {
-    let (length, token) =
-        match quoted::scan(lexer.remainder(), quote, lexer.extras.quotes_span_lines) {
-            Extent::Closed(length) => (length, token),
-            Extent::LineEnded => (0, Token::UnclosedQuote),
-            Extent::TextEnded => (lexer.remainder().len(), Token::UnclosedQuote),
-        };
+    let (length, token) = match quoted::scan(lexer.remainder(), quote, !lexer.extras.iso) {
+        Extent::Closed(length) => (length, token),
+        Extent::LineEnded => (0, Token::UnclosedQuote),
+        Extent::TextEnded => (lexer.remainder().len(), Token::UnclosedQuote),
+    };
     lexer.bump(length);
     token
 }
 
 fn line_comment(lexer: &mut Lexer) {
-    lexer.bump(lexer.remainder().find('\n').unwrap_or(lexer.remainder().len()));
+    lexer.bump(lexer.remainder().find(['\n', '\r']).unwrap_or(lexer.remainder().len()));
 }
 
 /// Comments nest, except in the standard.
@@ -148,8 +140,8 @@ fn block_comment(lexer: &mut Lexer) -> Token {
 pub(super) struct Tokens<'t>(Lexer<'t>);
 
 impl<'t> Tokens<'t> {
-    pub(super) fn new(text: &'t str, from: usize, rules: Rules) -> Tokens<'t> {
-        let mut lexer = Lexer::with_extras(text, rules);
+    pub(super) fn new(text: &'t str, from: usize, iso: bool) -> Tokens<'t> {
+        let mut lexer = Lexer::with_extras(text, Dialect { iso });
         lexer.bump(from);
         Tokens(lexer)
     }
@@ -178,5 +170,5 @@ pub(crate) fn tokens_of_dialect(
     text: &str,
     iso: bool,
 ) -> impl Iterator<Item = (Token, Range<usize>)> {
-    Tokens::new(text, 0, Rules::of_dialect(iso))
+    Tokens::new(text, 0, iso)
 }

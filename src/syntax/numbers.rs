@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 
 use super::chars::{self, run_length};
 use super::diagnosis::Slip;
-use super::lexer::{Rules, Token, Tokens};
+use super::lexer::{Token, Tokens};
 use super::quoted::{self, Escape};
 use crate::term::Number;
 
@@ -161,7 +161,7 @@ fn natural(grouped: &str, radix: u8) -> Result<UBig, Slip> {
 
 /// A number with perhaps layout and a sign before it and nothing after, as `number_codes/2` reads.
 pub(crate) fn parse_number(text: &str, iso: bool) -> Option<Number> {
-    let mut tokens = Tokens::new(text, 0, Rules::of_dialect(iso));
+    let mut tokens = Tokens::new(text, 0, iso);
     let (mut token, mut span) = tokens.next_significant()?;
     let negative = &text[span.clone()] == "-";
     if negative || !iso && &text[span.clone()] == "+" {

@@ -8,7 +8,7 @@ use super::builder::{Builder, Subterm};
 use super::chars;
 use super::diagnosis::{self, Recovery, Slip, SyntaxError};
 use super::grammar::TermParser;
-use super::lexer::{Rules, Token, Tokens};
+use super::lexer::{Token, Tokens};
 use super::operators::Operators;
 use crate::term::{Cell, Flags, Quotes, Store, known};
 
@@ -113,12 +113,10 @@ pub(crate) fn read_text(
     text: &str,
 ) -> Result<ReadTerm, SyntaxError> {
     let fault = match read(store, operators, options, text, Ending::StandsForFullStop) {
-        (Read::Term(term), used) => {
-            match Tokens::new(text, used, Rules::of_dialect(options.iso)).next_significant() {
-                None => return Ok(term),
-                Some((_, span)) => Slip::TextAfterTerm.at(span),
-            }
-        }
+        (Read::Term(term), used) => match Tokens::new(text, used, options.iso).next_significant() {
+            None => return Ok(term),
+            Some((_, span)) => Slip::TextAfterTerm.at(span),
+        },
         (Read::Error(error), _) => return Err(error),
         (Read::End | Read::NeedMore, end) => Slip::TermExpected.at(end..end),
     };
@@ -134,7 +132,7 @@ fn read(
 ) -> (Read, usize) {
     let heap_top = store.heap.len();
     let start = shebang_length(text);
-    let mut tokens = Tokens::new(text, start, Rules::of_dialect(options.iso));
+    let mut tokens = Tokens::new(text, start, options.iso);
     let (mut stop, mut last_end) = (None, start);
     let clause = std::iter::from_fn(|| match tokens.next_significant()? {
         (Token::End, span) => {
@@ -186,9 +184,9 @@ fn read(
 
 /// Whether text that has grown past the `seen` bytes, which held no whole clause, may hold one now.
 pub(crate) fn may_end_after(text: &str, seen: usize) -> bool {
-    let recent = &text[text[..seen].trim_end().len()..];
+    let recent = &text[seen - usize::from(text[..seen].ends_with('.'))..];
     let is_stop = |after: &str| after.starts_with(|next| next == '%' || chars::is_layout(next));
-    text[..seen].trim_end().ends_with('.') || recent.split('.').skip(1).any(is_stop)
+    recent.split('.').skip(1).any(is_stop)
 }
 
 /// A dot at the very end of an incomplete text may yet turn out to be part of a token.

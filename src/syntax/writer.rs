@@ -406,8 +406,14 @@ impl Writer<'_> {
 
     fn variable(&mut self, variable: Cell, place: Place) {
         let name = self.names.get(&variable).copied();
-        if let Some(Name::Given(name)) = name {
-            return self.token(name);
+        match name {
+            // What a portray hook wrote is left as it is.
+            Some(Name::Given(name)) if name.starts_with(chars::is_symbol) => {
+                self.after_prefix = None;
+                return self.out.push_str(name);
+            }
+            Some(Name::Given(name)) => return self.token(name),
+            _ => {}
         }
         self.separate('_');
         let _ = match name {
