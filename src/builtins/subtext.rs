@@ -188,11 +188,9 @@ fn sub_atom_icasechk(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(false)
 }
 
-/// A list is made a string, so that it can be indexed.
+/// A list or a number is made a string, so that it can be indexed.
 fn indexable(m: &mut Machine, text: Cell) -> Result<Cell> {
-    if text.is_number() {
-        Err(m.type_error("text", text))
-    } else if text != Cell::NIL && m.atom_or_string(text).is_some() {
+    if text != Cell::NIL && m.atom_or_string(text).is_some() {
         Ok(text)
     } else {
         let text = m.text(text)?;
@@ -206,6 +204,9 @@ fn code_at(store: &Store, text: Cell, index: usize) -> Option<Cell> {
 }
 
 fn string_code(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    if a[1].is_number() {
+        return Err(m.type_error("text", a[1]));
+    }
     let text = indexable(m, a[1])?;
     let Some(index) = m.var_or(a[0], Store::expect_natural)? else {
         return Ok(Flow::Generate(Box::new(Codes { text: m.text(a[1])?, at: 0, index: 0 })));

@@ -165,7 +165,7 @@ fn string_list(m: &mut Machine, a: &[Cell], kind: TextKind) -> Result<bool> {
         return m.unify_text(a[0], TextKind::String, &text);
     }
     let text = m.text(a[0])?;
-    match_sequence(m, a[1], kind, &text)
+    m.match_text(a[1], kind, &text)
 }
 
 /// Unifies with the list of the text, or compares with a string or the other kind of list.
@@ -339,5 +339,8 @@ fn map_chars(
     map: impl Fn(char) -> char,
 ) -> Result<bool> {
     let text: String = m.atomic_text(a[0], "atomic")?.chars().map(map).collect();
+    if a[1].is_compound() {
+        return Err(m.type_error(if kind == TextKind::Atom { "atom" } else { "string" }, a[1]));
+    }
     m.match_text(a[1], kind, &text)
 }

@@ -137,10 +137,10 @@ fn join_or_split(
     let (Some(separator), Some(between)) = (separator, between) else {
         return Err(m.instantiation_error());
     };
-    let text = m.atomic_text(whole, "atomic")?;
     if between.is_empty() {
         return Err(m.domain_error("non_empty_atom", separator));
     }
+    let text = m.atomic_text(whole, "atomic")?;
     unify_parts(m, list, TextKind::Atom, text.split(&*between))
 }
 
@@ -218,6 +218,7 @@ fn split_string(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     };
     let text = text_of(a[0])?;
     let (separators, pad) = (CharSet::new(&text_of(a[1])?), CharSet::new(&text_of(a[2])?));
+    m.expect_partial_list(a[3])?;
     let is_pad = |character| pad.contains(character);
     let mut rest = Some(text.trim_matches(is_pad));
     let fields = std::iter::from_fn(|| {

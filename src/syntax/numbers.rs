@@ -198,7 +198,7 @@ fn push_float(value: f64, out: &mut String) -> std::fmt::Result {
         out.write_str("1.5NaN")
     } else if value.is_infinite() {
         out.write_str(if value < 0.0 { "-1.0Inf" } else { "1.0Inf" })
-    } else if value == 0.0 || (1e-4..1e15).contains(&value.abs()) {
+    } else if value == 0.0 || value.abs() >= 1e-4 && (value.abs() < 1e15 || value.fract() != 0.0) {
         write!(out, "{value:?}")
     } else {
         let scientific = format!("{value:e}");
