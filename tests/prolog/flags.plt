@@ -1,0 +1,27 @@
+:- begin_tests(flags).
+
+test(fixed, B-R == false-toward_zero) :-
+    current_prolog_flag(bounded, B), current_prolog_flag(integer_rounding_function, R).
+test(unknown_flag, fail) :- current_prolog_flag(no_such_flag, _).
+test(flag_type, error(type_error(atom, 5))) :- current_prolog_flag(5, _).
+test(every_flag_has_one_value) :-
+    findall(F, current_prolog_flag(F, _), Flags),
+    memberchk(version_data, Flags), memberchk(float_max, Flags), is_set(Flags).
+test(read_only, error(permission_error(modify, flag, bounded))) :- set_prolog_flag(bounded, true).
+test(unbound, error(instantiation_error)) :- set_prolog_flag(gc, _).
+test(boolean, error(type_error(bool, x))) :- set_prolog_flag(gc, x).
+test(value, error(domain_error(double_quotes, x))) :- set_prolog_flag(double_quotes, x).
+test(quotes, [cleanup(set_prolog_flag(double_quotes, string)), true(T == [a, b])]) :-
+    set_prolog_flag(double_quotes, chars), term_to_atom(T, '"ab"').
+test(infinity, [cleanup(set_prolog_flag(float_zero_div, error)), true(X =:= inf)]) :-
+    set_prolog_flag(float_zero_div, infinity), X is 1 / 0.0.
+test(created, V == f(1)) :-
+    create_prolog_flag(mine, f(1), []),
+    create_prolog_flag(mine, f(2), [keep(true)]),
+    current_prolog_flag(mine, V).
+test(created_boolean, error(type_error(bool, 1))) :-
+    create_prolog_flag(switch, true, []), set_prolog_flag(switch, 1).
+test(created_read_only, error(permission_error(modify, flag, frozen))) :-
+    create_prolog_flag(frozen, 1, [access(read_only)]), set_prolog_flag(frozen, 2).
+
+:- end_tests(flags).
