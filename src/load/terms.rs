@@ -1,7 +1,7 @@
 //! Small operations on terms that the parts of the loader share.
 
 use crate::machine::Machine;
-use crate::syntax::{WriteOptions, write_term};
+use crate::syntax::{WriteOptions, is_symbol, write_term};
 use crate::term::{Atom, Cell, Functor, Result, Store, Tag, Terms, Throw, known};
 
 /// Polls the limits during a walk that a cyclic or heavily shared term could keep going.
@@ -128,7 +128,9 @@ pub(super) fn show(m: &Machine, term: Cell) -> String {
 
 /// `name/arity`, qualified unless the module is `user` or `system`.
 pub(super) fn show_predicate(m: &Machine, module: Atom, functor: Functor) -> String {
-    let plain = format!("{}/{}", show(m, functor.name().cell()), functor.arity());
+    let name = show(m, functor.name().cell());
+    let (open, close) = if name.starts_with(is_symbol) { ("(", ")") } else { ("", "") };
+    let plain = format!("{open}{name}{close}/{}", functor.arity());
     match module {
         known::USER | known::SYSTEM => plain,
         _ => format!("{}:{plain}", show(m, module.cell())),

@@ -11,6 +11,7 @@ mod embedding;
 mod forks;
 mod host_predicates;
 mod limits;
+mod load;
 mod owned_terms;
 #[cfg(feature = "cli")]
 mod plunit;
