@@ -3,7 +3,6 @@
 
 :- module('$consult',
           [ consult/1,
-            '.'/2,
             ensure_loaded/1,
             use_module/1,
             use_module/2,
@@ -20,7 +19,7 @@
           ]).
 
 :- meta_predicate
-    consult(:), '.'(:, +), ensure_loaded(:), use_module(:), use_module(:, +),
+    consult(:), ensure_loaded(:), use_module(:), use_module(:, +),
     reexport(:), reexport(:, +), autoload(:), autoload(:, +),
     load_files(:), load_files(:, +).
 
@@ -33,13 +32,6 @@
 
 consult(M:Files) :-
     load(Files, true, import(M, all, false)).
-
-%!  '.'(:File, +Files) is det.
-%
-%   A list as a goal consults its elements.
-
-'.'(M:File, Files) :-
-    load([File|Files], true, import(M, all, false)).
 
 %!  ensure_loaded(:Files) is det.
 %
@@ -147,12 +139,15 @@ make :-
 load(Spec, _, _) :-
     var(Spec),
     throw(error(instantiation_error, _)).
+load(Spec, _, _) :-
+    \+ acyclic_term(Spec),
+    throw(error(type_error(acyclic_term, Spec), _)).
 load([], _, _) :-
     !.
 load([Spec|Specs], If, Import) :-
     !,
-    load(Spec, If, Import),
-    load(Specs, If, Import).
+    must_be(list, Specs),
+    forall(member(One, [Spec|Specs]), load(One, If, Import)).
 load(M:Spec, If, import(_, Imports, Reexport)) :-
     !,
     load(Spec, If, import(M, Imports, Reexport)).

@@ -63,10 +63,9 @@ tracing :-
 %   Starts and stops watching for spy points. nodebug/0 also stops tracing.
 
 debug :-
-    (   mode(off),
-        spied(_, _)
-    ->  '$enter_mode'(leap)
-    ;   true
+    (   mode(creep)
+    ->  '$resume_tracing'
+    ;   notrace
     ).
 
 nodebug :-
@@ -114,6 +113,7 @@ tell_of(Event, Name, Arity) :-
 
 named(Spec, M, Name, Arity) :-
     must_be(nonvar, Spec),
+    must_be(acyclic, Spec),
     (   is_list(Spec)
     ->  member(One, Spec),
         named(One, M, Name, Arity)

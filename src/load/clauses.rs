@@ -8,7 +8,7 @@ use crate::term::{Atom, Cell, Functor, Result, Terms, known};
 
 use super::diagnostic::shortened;
 use super::terms::show_predicate;
-use super::{dcg, rules};
+use super::{dcg, library, rules};
 
 /// Where a clause was written, and what its variables were called.
 pub(super) struct Written<'a> {
@@ -35,16 +35,17 @@ struct Run {
 #[derive(Default)]
 pub(super) struct Definitions {
     run: Option<Run>,
-    /// The run is of `=>` rules and does not have its fallback clause at present.
-    unsealed: bool,
-    /// The line of the first clause of each predicate that this source defines.
-    first_lines: HashMap<PredId, usize>,
+    /// The predicates of `=>` rules that lack their fallback clause at present, and where their
+    /// last rule is.
+    unsealed: HashMap<PredId, (Atom, u32)>,
+    /// The first clause of each predicate that this source defines: its line, and if it has `=>`.
+    firsts: HashMap<PredId, (usize, bool)>,
     scattered: HashSet<PredId>,
 }
 
 impl Definitions {
     pub(super) fn predicates(&self) -> impl Iterator<Item = PredId> {
-        self.first_lines.keys().copied()
+        self.firsts.keys().copied()
     }
 
     /// Stores a clause, a grammar rule or a `=>` rule.
@@ -70,10 +71,11 @@ impl Definitions {
         let run = match self.run {
             Some(run) if run.name == name => run,
             _ => {
-                self.seal(m)?;
+                let imported = m.program.find(owner, name.1).and_then(|id| m.program[id].imported());
                 let id = definition(m, name)?;
-                remark = self.begin_run(m, id, name, written);
-                Run { name, id, of_rules: rule.is_some() }
+                remark = self.begin_run(m, id, name).or_else(|| overrides(m, id, imported?));
+                let first = self.firsts.entry(id).or_insert((written.line, rule.is_some()));
+                Run { name, id, of_rules: first.1 }
             }
         };
         self.run = Some(run);
@@ -82,7 +84,8 @@ impl Definitions {
             let error = m.permission_error("define", "procedure", culprit);
             return Err(m.explained(error, "its clauses must all use => or all use :-"));
         }
-        if run.of_rules && !std::mem::replace(&mut self.unsealed, true) {
+        let (file, line) = (written.file, u32::try_from(written.line).unwrap_or(u32::MAX));
+        if run.of_rules && self.unsealed.insert(run.id, (file, line)).is_none() {
             let is_fallback = rules::fallback_test(m);
             m.program.erase_clauses(run.id, is_fallback);
         }
@@ -91,7 +94,6 @@ impl Definitions {
             let head = m.structure(known::COLON, &[home.cell(), head]);
             clause = m.structure(known::NECK, &[head, body]);
         }
-        let (file, line) = (written.file, u32::try_from(written.line).unwrap_or(u32::MAX));
         let names = variable_names(m, clause, written.variables);
         m.add_clause(clause, module, Origin { file, line, names })?;
         Ok(remark)
@@ -106,33 +108,35 @@ impl Definitions {
         written: &Written,
     ) -> Result<()> {
         let run = self.run;
-        let added = self.add(m, term, module, written).and_then(|_| self.seal(m));
+        let added = self.add(m, term, module, written).map(drop);
         self.run = run;
         added
     }
 
-    /// Makes the predicate of the present run fit to be called.
+    /// The name of the predicate that got the last clause.
+    pub(super) fn last_name(&self) -> Option<Functor> {
+        self.run.map(|run| run.name.1)
+    }
+
+    /// Makes the predicates of `=>` rules fit to be called.
     pub(super) fn seal(&mut self, m: &mut Machine) -> Result<()> {
-        let Some(run) = self.run.filter(|_| std::mem::take(&mut self.unsealed)) else {
-            return Ok(());
-        };
-        let last = m.program[run.id].clauses().filter_map(|it| it.origin.as_ref()).last();
-        if let Some(&Origin { file, line, .. }) = last {
-            let clause = rules::fallback(m, run.name.1);
-            m.add_clause(clause, m.program[run.id].module, Origin { file, line, names: None })?;
+        for (id, (file, line)) in std::mem::take(&mut self.unsealed) {
+            let (module, functor) = (m.program[id].module, m.program[id].functor);
+            let clause = rules::fallback(m, functor);
+            m.add_clause(clause, module, Origin { file, line, names: None })?;
         }
         Ok(())
     }
 
+    /// Notices a predicate that is taken up again, and erases another source's definition.
     fn begin_run(
         &mut self,
         m: &mut Machine,
         id: PredId,
         (module, functor): (Atom, Functor),
-        written: &Written,
     ) -> Option<Remark> {
         let predicate = &m.program[id];
-        if let Some(&line) = self.first_lines.get(&id) {
+        if let Some(&(line, _)) = self.firsts.get(&id) {
             if predicate.discontiguous || predicate.multifile || !self.scattered.insert(id) {
                 return None;
             }
@@ -142,7 +146,6 @@ impl Definitions {
                  hint: if that is meant, declare :- discontiguous {shown}."
             )));
         }
-        self.first_lines.insert(id, written.line);
         if predicate.dynamic || predicate.multifile {
             return None;
         }
@@ -158,9 +161,22 @@ impl Definitions {
     }
 }
 
+/// A definition hides an import silently only if that comes from a library.
+fn overrides(m: &Machine, id: PredId, imported: PredId) -> Option<Remark> {
+    let (module, functor) = (m.program[imported].module, m.program[imported].functor);
+    (id != imported && !m.program.is_library(module)).then(|| {
+        let shown = show_predicate(m, module, functor);
+        Remark::Redefined(format!("this definition hides the imported {shown}"))
+    })
+}
+
 /// The predicate that clauses and declarations for this name belong to. That is the module's
 /// own, unless it imports one that a program, not a library, has left open to additions.
 pub(super) fn definition(m: &mut Machine, (module, functor): (Atom, Functor)) -> Result<PredId> {
+    // A clause for a library's hook needs the library's declarations.
+    if let Some(library) = library::library_of(m, module) {
+        library::load(m, library);
+    }
     let imported = m.program.find(module, functor).and_then(|id| m.program[id].imported());
     let is_open = |id: &PredId| {
         let target = &m.program[*id];

@@ -99,6 +99,7 @@ pub(super) struct Load {
     notices: VecDeque<(Stored, Diagnostic)>,
     held: Option<Diagnostic>,
     started: Instant,
+    steps: usize,
 }
 
 pub(super) fn current(m: &mut Machine) -> Option<&mut Load> {
@@ -134,14 +135,15 @@ impl Load {
             notices: VecDeque::new(),
             held: None,
             started: Instant::now(),
+            steps: 0,
         }
     }
 
     fn next_task(&mut self, m: &mut Machine) -> Result<Cell> {
-        let hooks = Hooks::of(m, self.module);
+        let mut hooks = Hooks::of(m, self.module);
         let leniency = *m.state::<Leniency>();
         self.inputs.iter_mut().for_each(Input::resume);
-        for _ in 0..BATCH {
+        loop {
             if let Some((topic, diagnostic)) = self.notices.pop_front() {
                 let kind = m.atom(if diagnostic.is_error() { "error" } else { "warning" });
                 let details = [m.load(&topic), kind, m.string(diagnostic.message())];
@@ -155,6 +157,12 @@ impl Load {
                 self.end_input(m)?;
                 continue;
             }
+            self.steps += 1;
+            if self.steps.is_multiple_of(BATCH) {
+                self.show_progress(m);
+                m.request_attention();
+                return Ok(m.atom("pause"));
+            }
             let top = m.heap.len();
             let Reading { read, used, bad_bytes } = input.read(m)?;
             if let Some(diagnostic) = bad_bytes {
@@ -164,14 +172,14 @@ impl Load {
             let depth = self.inputs.len() - 1;
             let task = self.take(m, read, &hooks, leniency)?;
             self.inputs[depth].pass(m, used);
-            match task {
-                Some(task) => return Ok(task),
-                None => m.heap.truncate(top),
+            if let Some(task) = task {
+                return Ok(task);
+            }
+            m.heap.truncate(top);
+            if self.definitions.last_name().is_some_and(|name| hooks.include(name)) {
+                hooks = Hooks::of(m, self.module);
             }
         }
-        self.show_progress(m);
-        m.request_attention();
-        Ok(m.atom("pause"))
     }
 
     /// Deals with what was read, or makes a task of it.

@@ -171,6 +171,7 @@ fn expected_words(m: &Machine, expected: Cell) -> String {
         "acyclic_term" => "a term without cycles",
         "bool" | "boolean" => "true or false",
         "text" => "text",
+        "[]" => "the end of the list",
         "pair" => "a pair Key-Value",
         "predicate_indicator" => "a predicate indicator Name/Arity",
         "source_sink" => "a file name",

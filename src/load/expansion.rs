@@ -33,9 +33,9 @@ struct Patterns {
 }
 
 impl Patterns {
-    fn of(m: &Machine, hook: &str, module: Atom) -> Patterns {
+    fn of(m: &Machine, hook: Option<Atom>, module: Atom) -> Patterns {
         let mut patterns = Patterns::default();
-        let definitions = m.atoms.find(hook).into_iter().flat_map(|name| hooks(m, name, module));
+        let definitions = hook.into_iter().flat_map(|name| hooks(m, name, module));
         for clause in definitions.flat_map(|(_, id)| m.program[id].clauses()) {
             match clause.term.functor(clause.term.arg(clause.head(), 0)) {
                 Some(functor) => drop(patterns.functors.insert(functor)),
@@ -71,13 +71,19 @@ impl Patterns {
 pub(super) struct Hooks {
     terms: Patterns,
     goals: Patterns,
+    own_names: [Option<Functor>; 2],
 }
 
 impl Hooks {
     pub(super) fn of(m: &Machine, module: Atom) -> Hooks {
-        let [terms, goals] =
-            ["term_expansion", "goal_expansion"].map(|it| Patterns::of(m, it, module));
-        Hooks { terms, goals }
+        let names = ["term_expansion", "goal_expansion"].map(|it| m.atoms.find(it));
+        let [terms, goals] = names.map(|name| Patterns::of(m, name, module));
+        Hooks { terms, goals, own_names: names.map(|name| Some(Functor::new(name?, 2))) }
+    }
+
+    /// Whether a clause for this predicate changes the hooks.
+    pub(super) fn include(&self, functor: Functor) -> bool {
+        self.own_names.contains(&Some(functor))
     }
 
     /// Whether a term that has just been read, and so is a tree, should be offered to the hooks.

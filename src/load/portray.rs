@@ -95,7 +95,8 @@ impl Layout<'_> {
             self.out.push_str(":- ");
             return self.body(directive, 3);
         }
-        if self.is_control(clause) { self.body(clause, 0) } else { self.flat(clause, 1200) }
+        let is_body = self.is_control(clause) || self.name_of(clause, 1) == Some(known::CURLY);
+        if is_body { self.body(clause, 0) } else { self.flat(clause, 1200) }
     }
 
     fn text(&mut self, term: Cell, priority: u16, spacing: bool) -> Result<String> {
@@ -185,7 +186,7 @@ impl Layout<'_> {
     }
 
     fn arm(&mut self, mut arm: Cell, column: usize) -> Result<()> {
-        while let Some(arrow @ (known::ARROW | known::SOFT_ARROW)) = self.name_of(arm, 2) {
+        if let Some(arrow @ (known::ARROW | known::SOFT_ARROW)) = self.name_of(arm, 2) {
             let whole = self.m.resolve(arm);
             self.body(self.m.arg(whole, 0), column + INDENT)?;
             self.new_line(column)?;

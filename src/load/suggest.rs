@@ -22,7 +22,7 @@ fn distance(typed: &str, name: &str) -> Option<usize> {
         _ => 2,
     };
     let slips = strsim::osa_distance(&bare(typed), &bare(name));
-    (slips <= allowed).then_some(slips + usize::from(typed != name))
+    (slips <= allowed).then(|| slips + strsim::osa_distance(typed, name))
 }
 
 /// Lines, each after a newline, that may explain why `module` has no such predicate.
@@ -53,7 +53,7 @@ pub(super) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
             false => format!("\nhint: module {shown} defines it, but does not export it"),
         };
     }
-    let near = near_predicates(m, module, &name, arity);
+    let near = near_predicates(m, module, &name, Some(arity));
     if !near.is_empty() {
         text += &format!("\nhint: did you mean {}?", near.join(" or "));
     }
@@ -65,7 +65,7 @@ pub(super) fn near_predicates(
     m: &mut Machine,
     module: Atom,
     name: &str,
-    arity: usize,
+    arity: Option<usize>,
 ) -> Vec<String> {
     let visible = m.program.ids().map(|id| &m.program[id]).filter(|it| {
         [module, known::USER, known::SYSTEM].contains(&it.module)
@@ -77,11 +77,14 @@ pub(super) fn near_predicates(
     let mut ranked: Vec<_> = visible
         .chain(bundled)
         .filter(|&(other, its_arity, _)| {
-            !other.starts_with('$') && (other, its_arity) != (name, arity)
+            !other.starts_with('$') && (other, Some(its_arity)) != (name, arity)
         })
         .filter_map(|(other, its_arity, is_bundled)| {
-            let rank = (distance(name, other)? > 0, its_arity != arity, is_bundled);
-            Some((rank, distance(name, other)?, other.to_owned(), its_arity))
+            let slips = distance(name, other)?;
+            let misfits = arity.is_some_and(|it| it != its_arity);
+            // Two differences at once are plausible only for the program's own predicates.
+            let rank = (slips > 0, misfits, is_bundled);
+            (rank != (true, true, true)).then(|| (rank, slips, other.to_owned(), its_arity))
         })
         .collect();
     ranked.sort();
