@@ -71,7 +71,8 @@ impl Definitions {
         let run = match self.run {
             Some(run) if run.name == name => run,
             _ => {
-                let imported = m.program.find(owner, name.1).and_then(|id| m.program[id].imported());
+                let imported =
+                    m.program.find(owner, name.1).and_then(|id| m.program[id].imported());
                 let id = definition(m, name)?;
                 remark = self.begin_run(m, id, name).or_else(|| overrides(m, id, imported?));
                 let first = self.firsts.entry(id).or_insert((written.line, rule.is_some()));

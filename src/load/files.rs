@@ -22,13 +22,18 @@ use super::{directives, library, messages};
 const EXTENSIONS: [&str; 3] = [".pl", ".prolog", ""];
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::control(".", &[":File", "+Files"], "A list as a goal consults its elements.", |m, a| {
-        let files = m.cons(a[0], a[1]);
-        let caller = m.module().cell();
-        let files = m.structure(known::COLON, &[caller, files]);
-        let (home, goal) = (known::SYSTEM.cell(), m.compound("consult", &[files]));
-        Ok(Flow::Call(m.structure(known::COLON, &[home, goal])))
-    }),
+    Builtin::control(
+        ".",
+        &[":File", "+Files"],
+        "A list as a goal consults its elements.",
+        |m, a| {
+            let files = m.cons(a[0], a[1]);
+            let caller = m.module().cell();
+            let files = m.structure(known::COLON, &[caller, files]);
+            let (home, goal) = (known::SYSTEM.cell(), m.compound("consult", &[files]));
+            Ok(Flow::Call(m.structure(known::COLON, &[home, goal])))
+        },
+    ),
     Builtin::control(
         "source_file",
         &["?File"],

@@ -191,8 +191,7 @@ fn help(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             format!("{}\n\n{predicates}", introduction(library))
         }
         None if entries.is_empty() => {
-            let near =
-                suggest::near_predicates(m, known::SYSTEM, &name, arity);
+            let near = suggest::near_predicates(m, known::SYSTEM, &name, arity);
             let advice = match near.is_empty() {
                 true => "Try apropos/1.".to_owned(),
                 false => format!("Did you mean {}?", near.join(" or ")),

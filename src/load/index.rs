@@ -19,42 +19,10 @@ pub(super) struct Export {
 include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
 
 /// Libraries of SWI-Prolog whose predicates need no import here.
+#[rustfmt::skip]
 const BUILT_IN: &[&str] = &[
-    "aggregate",
-    "apply_macros",
-    "arithmetic",
-    "backcomp",
-    "between",
-    "charsio",
-    "check",
-    "codesio",
-    "ctypes",
-    "date",
-    "dialect",
-    "dif",
-    "edinburgh",
-    "filesex",
-    "help",
-    "listing",
-    "lists",
-    "make",
-    "operators",
-    "pio",
-    "prolog_code",
-    "prolog_stack",
-    "quintus",
-    "random",
-    "readutil",
-    "shell",
-    "sort",
-    "statistics",
-    "system",
-    "tables",
-    "tabling",
-    "terms",
-    "time",
-    "when",
-    "writef",
+    "apply_macros", "between", "check", "dialect", "help", "listing", "make", "operators", "pio",
+    "prolog_stack", "shell", "system", "tables", "tabling", "time",
 ];
 
 /// What is left out: its description, its libraries, and how its predicates' names start.

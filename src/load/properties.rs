@@ -77,7 +77,9 @@ fn specs_of(m: &mut Machine, id: PredId) -> Option<Vec<Cell>> {
         ("phrase" | "call_dcg", ":Body") => m.atom("//"),
         ("apply", ":Goal") => known::COLON.cell(),
         (_, ":Head" | ":Heads" | ":Clause" | ":Clauses" | ":Indicator" | ":Indicators")
-        | (_, ":Term" | ":Spec" | ":Arguments" | ":Module" | ":File" | ":Name/Arity") => known::COLON.cell(),
+        | (_, ":Term" | ":Spec" | ":Arguments" | ":Module" | ":File" | ":Name/Arity") => {
+            known::COLON.cell()
+        }
         _ if argument.starts_with(':') => Cell::count(0),
         _ => m.atom(argument.get(..1).unwrap_or("?")),
     };

@@ -64,7 +64,8 @@ fn warnings() {
 #[test]
 fn a_rendered_message_points_at_the_place() {
     let warnings = Engine::new().consult_str("é.pl", "é(1). é(Été).\n").unwrap();
-    let expected = "é.pl:1:9: warning: singleton variable: Été\n  |\n1 | é(1). é(Été).\n  |         ^^^";
+    let expected =
+        "é.pl:1:9: warning: singleton variable: Été\n  |\n1 | é(1). é(Été).\n  |         ^^^";
     assert_eq!(warnings[0].render(false), expected);
 }
 
@@ -97,12 +98,21 @@ fn a_second_source_redefines_with_a_warning() {
 #[test]
 fn modules_import_what_is_asked() {
     let (mut engine, _folder) = project(&[
-        ("main.pl", ":- use_module(lib/front, except([b/1])). :- use_module(lib/back, [c/1 as d])."),
-        ("lib/front.pl", ":- module(front, [a/1, b/1]). :- reexport(back, [op(_, _, _), e//0]).
+        (
+            "main.pl",
+            ":- use_module(lib/front, except([b/1])). :- use_module(lib/back, [c/1 as d]).",
+        ),
+        (
+            "lib/front.pl",
+            ":- module(front, [a/1, b/1]). :- reexport(back, [op(_, _, _), e//0]).
                           :- op(200, xfx, ~~). :- op(200, xfx, user:(<~)).
-                          :- set_prolog_flag(double_quotes, codes). a(\"a\" ~~ 1). b(1)."),
-        ("lib/back.pl", ":- module(back, [c/1, e//0, op(700, xfx, ===)]). :- use_module(front, [b/1]).
-                         c(X) :- b(X). e --> [e]."),
+                          :- set_prolog_flag(double_quotes, codes). a(\"a\" ~~ 1). b(1).",
+        ),
+        (
+            "lib/back.pl",
+            ":- module(back, [c/1, e//0, op(700, xfx, ===)]). :- use_module(front, [b/1]).
+                         c(X) :- b(X). e --> [e].",
+        ),
     ]);
     check_on(
         &mut engine,
@@ -121,9 +131,12 @@ fn modules_import_what_is_asked() {
 fn files_are_found_from_the_file_that_names_them() {
     let (mut engine, _folder) = project(&[
         ("main.pl", ":- initialization(assertz(log(after))). :- [sub/one]. :- assertz(log(end))."),
-        ("sub/one.pl", "n(1). :- include(two). n(3). :- ensure_loaded(once), ensure_loaded('once.pl').
+        (
+            "sub/one.pl",
+            "n(1). :- include(two). n(3). :- ensure_loaded(once), ensure_loaded('once.pl').
                         :- prolog_load_context(directory, D), assertz(file_search_path(here, D)).
-                        :- consult(here(deep/last))."),
+                        :- consult(here(deep/last)).",
+        ),
         ("sub/two.pl", "n(2)."),
         ("sub/once.pl", ":- assertz(log(once))."),
         ("sub/deep/last.pl", ":- assertz(log(last))."),
@@ -144,10 +157,12 @@ fn make_reloads_what_changed() {
 
 #[test]
 fn undefined_calls_are_listed_with_their_places() {
-    let program = "parent(a, b).\nmain :-\n  maplist(parnet(a), [_]), sum_list([], _).\n:- list_undefined.";
+    let program =
+        "parent(a, b).\nmain :-\n  maplist(parnet(a), [_]), sum_list([], _).\n:- list_undefined.";
     let warnings = Engine::new().consult_str("u.pl", program).unwrap();
     let messages: Vec<&str> = warnings.iter().map(|it| it.message()).collect();
-    let expected = "parnet/2 is not defined\ncalled by main/0 at u.pl:2\nhint: did you mean parent/2?";
+    let expected =
+        "parnet/2 is not defined\ncalled by main/0 at u.pl:2\nhint: did you mean parent/2?";
     assert_eq!(messages, [expected]);
 }
 
@@ -159,13 +174,17 @@ fn libraries_ignore_what_the_program_has_changed() {
     );
     check_on(
         &mut engine,
-        &[("append([[a], [b]], L), sum_list([1, 2], S), append(a, b, M)", "L = [a,b], S = 3, M = mine")],
+        &[(
+            "append([[a], [b]], L), sum_list([1, 2], S), append(a, b, M)",
+            "L = [a,b], S = 3, M = mine",
+        )],
     );
 }
 
 #[test]
 fn a_module_may_have_the_name_of_an_unused_library() {
-    let mut engine = engine_with(":- module(pairs, [mine/1]). mine(X) :- helper(X). user:helper(1).");
+    let mut engine =
+        engine_with(":- module(pairs, [mine/1]). mine(X) :- helper(X). user:helper(1).");
     check_on(&mut engine, &[("mine(X), pairs_keys([k-v], K)", "X = 1, K = [k]")]);
 }
 
@@ -184,10 +203,19 @@ fn a_program_cannot_raise_the_hosts_memory_limit() {
     check_on(
         &mut Engine::builder().memory_limit(8 << 20).build(),
         &[
-            ("set_prolog_flag(stack_limit, 9000000)", "throws permission_error(modify,flag,stack_limit)"),
-            ("set_prolog_flag(stack_limit, 4000000), current_prolog_flag(stack_limit, L)", "L = 4000000"),
+            (
+                "set_prolog_flag(stack_limit, 9000000)",
+                "throws permission_error(modify,flag,stack_limit)",
+            ),
+            (
+                "set_prolog_flag(stack_limit, 4000000), current_prolog_flag(stack_limit, L)",
+                "L = 4000000",
+            ),
             ("set_prolog_flag(stack_limit, 8388608)", "true"),
-            ("set_prolog_stack(global, limit(2**30))", "throws permission_error(modify,flag,stack_limit)"),
+            (
+                "set_prolog_stack(global, limit(2**30))",
+                "throws permission_error(modify,flag,stack_limit)",
+            ),
         ],
     );
 }
@@ -232,7 +260,8 @@ fn programs_word_their_own_messages() {
                    :- print_message(warning, low(2)).";
     let warnings = Engine::new().consult_str("m", program).unwrap();
     assert_eq!(warnings[0].message(), "only 2 left\norder more");
-    let lines = "with_output_to(string(S), print_message_lines(current_output, '> ', [a, nl, '~w'-[b]]))";
+    let lines =
+        "with_output_to(string(S), print_message_lines(current_output, '> ', [a, nl, '~w'-[b]]))";
     check(&[(lines, r#"S = "> a\n> b\n""#)]);
 }
 
