@@ -5,6 +5,7 @@ mod char_io;
 mod char_types;
 mod collections;
 mod comparison;
+mod console;
 mod constraints;
 mod control;
 mod csv;
@@ -17,6 +18,7 @@ mod hashing;
 mod keyboard;
 mod line_io;
 mod lambdas;
+mod line_io;
 mod lists;
 mod numbers;
 mod operators;
@@ -43,7 +45,7 @@ mod variables;
 mod wildcards;
 
 #[cfg(feature = "cli")]
-pub(crate) use keyboard::Keyboard;
+pub(crate) use console::Console;
 
 use crate::machine::Builtin;
 
@@ -66,6 +68,7 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     line_io::BUILTINS,
     keyboard::BUILTINS,
     lambdas::BUILTINS,
+    console::BUILTINS,
     lists::BUILTINS,
     numbers::BUILTINS,
     operators::BUILTINS,

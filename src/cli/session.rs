@@ -10,7 +10,7 @@ use super::arguments::{Arguments, OnError};
 use super::output::{Output, OutputState, wants_colour};
 use super::{progress, terminal};
 use crate::api::{Runner, Term};
-use crate::builtins::Keyboard;
+use crate::builtins::Console;
 use crate::load::{self, Diagnostic, Messages, Severity, Source};
 use crate::machine::{Access, Machine, Outcome};
 use crate::stream::StreamId;
@@ -260,7 +260,13 @@ fn connect_streams(m: &mut Machine) -> Arc<OutputState> {
     m.streams.set_standard_output(Box::new(output), io::stdout().is_terminal());
     m.streams.set_standard_error(Box::new(error));
     if io::stdin().is_terminal() && terminal::has_screen() {
-        m.state::<Keyboard>().read_key = Some(terminal::read_key);
+        m.state::<Console>().read_key = Some(terminal::read_key);
+    }
+    if io::stdout().is_terminal() {
+        m.state::<Console>().rows_and_columns = Some(|| console::Term::stdout().size_checked());
+    }
+    if wants_colour(&io::stdout()) {
+        load::set_flag(m, "color_term", known::TRUE.cell());
     }
     if io::stderr().is_terminal() {
         load::set_flag(m, "$progress_terminal", known::TRUE.cell());
