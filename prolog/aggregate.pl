@@ -23,7 +23,14 @@ aggregate_all(Template, _, _) :-
     instantiation_error(Template).
 aggregate_all(count, Goal, Count) :-
     !,
-    aggregate_all(sum(1), Goal, Count).
+    State = count(0),
+    (   call(Goal),
+        State = count(Before),
+        After is Before + 1,
+        nb_setarg(1, State, After),
+        fail
+    ;   arg(1, State, Count)
+    ).
 aggregate_all(sum(Expr), Goal, Sum) :-
     !,
     State = sum(0),

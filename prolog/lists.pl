@@ -145,15 +145,12 @@ nth1(Index, List, Element) :-
     ;   type_error(integer, Index)
     ).
 
-element_after(Skip, [First|Rest], Element) :-
-    (   Skip >= 8
-    ->  Rest = [_, _, _, _, _, _, _|Later],
-        Left is Skip - 8,
-        element_after(Left, Later, Element)
-    ;   Skip > 0
-    ->  Left is Skip - 1,
-        element_after(Left, Rest, Element)
-    ;   Element = First
+element_after(Skip, List, Element) :-
+    '$list_drop'(Skip, List, Left, [First|Rest]),
+    (   Left =:= 0
+    ->  Element = First
+    ;   Next is Left - 1,
+        element_after(Next, Rest, Element)
     ).
 
 numbered_element(_, Element, Element, Index, Index).

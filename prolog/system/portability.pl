@@ -2,10 +2,11 @@
 
 :- module('$portability',
           [ nth_clause/3, write_length/3, prolog_current_choice/1, prolog_cut_to/1,
-            license/1, license/2, compile_predicates/1, redefine_system_predicate/1, require/1
+            license/1, license/2, compile_predicates/1, redefine_system_predicate/1, require/1,
+            predicate_options/3, ($)/1, string_bytes/3
           ]).
 
-:- meta_predicate nth_clause(:, ?, ?).
+:- meta_predicate nth_clause(:, ?, ?), $(0).
 
 %!  nth_clause(:Head, ?Number, ?Reference) is nondet.
 %
@@ -34,6 +35,40 @@ write_length(Term, Length, Options) :-
     format(string(Text), '~W', [Term, WriteOptions]),
     string_length(Text, Length),
     Length =< Most.
+
+%!  string_bytes(?String, ?Bytes, +Encoding) is semidet.
+%
+%   Bytes is String in Encoding, which is utf8, octet, iso_latin_1 or ascii.
+
+string_bytes(String, Bytes, Encoding) :-
+    must_be(oneof([utf8, octet, iso_latin_1, ascii]), Encoding),
+    (   nonvar(String)
+    ->  string_codes(String, Codes),
+        encoded(Encoding, Codes, Bytes)
+    ;   must_be(list(between(0, 255)), Bytes),
+        encoded(Encoding, Codes, Bytes),
+        string_codes(String, Codes)
+    ).
+
+encoded(utf8, Codes, Bytes) :- phrase(utf8_codes(Codes), Bytes).
+encoded(octet, Codes, Codes) :- must_be(list(between(0, 255)), Codes).
+encoded(iso_latin_1, Codes, Codes) :- must_be(list(between(0, 255)), Codes).
+encoded(ascii, Codes, Codes) :- must_be(list(between(0, 127)), Codes).
+
+%!  $(:Goal) is det.
+%
+%   Calls Goal, and throws a determinism_error if it fails or leaves a choice point.
+
+$(Goal) :-
+    (   call_cleanup(Goal, Done = true),
+        ( Done == true -> Found = det ; Found = nondet )
+    ->  true
+    ;   Found = fail
+    ),
+    (   Found == det
+    ->  true
+    ;   throw(error(determinism_error(Goal, det, Found, guard_in_caller), _))
+    ).
 
 %!  prolog_current_choice(-Choice) is det.
 %
@@ -75,3 +110,9 @@ redefine_system_predicate(Head) :- must_be(callable, Head).
 %   Has no effect: libraries load when they are first used.
 
 require(_).
+
+%!  predicate_options(+Indicator, +Position, +Options) is det.
+%
+%   States which options a predicate takes, for its readers. Has no effect.
+
+predicate_options(_, _, Options) :- must_be(list, Options).

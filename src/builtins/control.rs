@@ -21,6 +21,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::inline("->", &[":If", ":Then"], "Runs Then after the first solution of If.", Primitive::IfThen),
     Builtin::inline("*->", &[":If", ":Then"], "Runs Then after each solution of If; an else branch runs only if there is none.", Primitive::SoftIfThen),
     Builtin::inline("!", &[], "Commits to this clause and to the solutions of the goals before the cut.", Primitive::Cut),
+    Builtin::inline("$", &[], "A cut that also claims that the rest of the clause is deterministic. The claim is not checked.", Primitive::Cut),
     Builtin::inline("true", &[], "Succeeds.", Primitive::True),
     Builtin::inline("otherwise", &[], "Succeeds.", Primitive::True),
     Builtin::inline("fail", &[], "Fails.", Primitive::Fail),

@@ -25,7 +25,24 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "List has Length list cells before Tail, which is a list cell only if List is cyclic.",
         skip_list,
     ),
+    Builtin::det(
+        "$list_drop",
+        &["+Count", "+List", "-Left", "-Rest"],
+        "Rest is List without up to Count of its cells, and Left more were asked for.",
+        list_drop,
+    ),
 ];
+
+fn list_drop(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let count = if a[0].is(Tag::Int) { usize::try_from(a[0].int_value()).unwrap_or(0) } else { 0 };
+    // Only a cyclic list is longer than the heap.
+    let (most, mut rest, mut dropped) = (count.min(m.heap.len()), a[1], 0);
+    while dropped < most && rest.is(Tag::List) {
+        (rest, dropped) = (m.resolve(m.arg(rest, 1)), dropped + 1);
+    }
+    let left = if dropped == 0 { a[0] } else { Cell::count(count - dropped) };
+    Ok(m.unify(a[2], left) && m.unify(a[3], rest))
+}
 
 fn skip_list(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (length, tail) = match m.skip_list(a[1]) {

@@ -16,7 +16,6 @@ mod format;
 mod globals;
 mod hashing;
 mod keyboard;
-mod line_io;
 mod lambdas;
 mod line_io;
 mod lists;

@@ -33,7 +33,7 @@ const ABSENT: &[(&str, &[&str], &[&str])] = &[
         &["thread_pool", "threadutil"],
         &["thread_", "mutex_", "message_queue_", "first_solution"],
     ),
-    ("engines", &[], &["engine_"]),
+    ("engines", &["lazy_lists"], &["engine_", "lazy_findall", "lazy_list"]),
     (
         "network packages",
         &["http", "socket", "ssl", "uri", "url", "pengines", "redis", "odbc"],

@@ -12,6 +12,10 @@ test(hashtable_grows, Keys-V == Ns-77) :-
 test(hashtable_backtracks, P == [a-1]) :- ht_new(H), ht_put(H, a, 1), \+ \+ ht_put(H, b, 2), ht_pairs(H, P).
 test(hashtable_changes, P-N == [a-5]-1) :-
     ht_pairs(H, [a-1, b-2]), ht_update(H, a, 1, 5), ht_del(H, b, 2), \+ ht_put_new(H, a, 0), ht_pairs(H, P), ht_size(H, N).
+test(trie, [Old, New, N] == [1, f(x), 1]) :-
+    trie_new(T), trie_insert(T, k(_), 1), \+ trie_insert(T, k(_), 1), trie_insert(T, b), trie_lookup(T, k(_), Old),
+    trie_update(T, k(_), f(x)), trie_delete(T, k(_), New), trie_property(T, value_count(N)), trie_destroy(T).
+test(trie_conflict, error(permission_error(modify, trie_key, a))) :- trie_new(T), trie_insert(T, a, 1), trie_insert(T, a, 2).
 test(record, P-Y == point(7, 2)-2) :- make_point([y(2)], P0), set_x_of_point(7, P0, P), point_y(P, Y), is_point(P).
 test(record_checks_types, error(type_error(integer, a))) :- make_point([x(a)], _).
 test(option, [A, B, R] == [1, d, [c(3)]]) :-

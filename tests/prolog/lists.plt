@@ -17,6 +17,7 @@ test(nth_at_every_index, [forall(between(0, 29, I)), true(A-B == I-I)]) :-
     numlist(0, 29, L), nth0(I, L, A), succ(I, J), nth1(J, L, B).
 test(nth_enumerates, all(I-X == [1-a, 2-b])) :- nth1(I, [a, b], X).
 test(nth_extends, L =@= [_, _, a|_]) :- nth0(2, L, a).
+test(nth_of_cyclic_list, X == b) :- L = [a, b|L], nth0(100001, L, X).
 test(nth_outside, [forall(member(I, [-1, 0, 3, 20])), fail]) :- nth1(I, [a, b], _).
 test(nth_index_type, error(type_error(integer, a))) :- nth0(a, [a], _).
 test(nth_removes, X-R == b-[a, c]) :- nth1(2, [a, b, c], X, R).

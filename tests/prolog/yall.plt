@@ -5,6 +5,10 @@ test(copied_for_each_call, Ys == [2, 4]) :- F = ([X, Y]>>(Y is 2 * X)), maplist(
 test(bound_variables_keep_values, Y == 6) :- N = 3, F = ([A, B]>>(B is A * N)), call(F, 2, Y).
 test(other_variables_stay_unbound, true(var(Y))) :- F = ([X]>>(Y = X)), call(F, 1).
 test(free_variables_are_shared, Y == 1) :- F = ({Y}/[X]>>(Y = X)), call(F, 1).
+test(ground_values_are_shared, T == f(x, x)) :-
+    duplicate_term(f(a, b), T), F = ([I]>>(true, setarg(I, T, x))), maplist(F, [1, 2]).
+test(many_variables, true(var(V))) :- length(Vs, 500), last(Vs, V), F = ([X]>>last(Vs, X)), call(F, 1).
+test(cyclic_value) :- T = f(T, _), F = ([X]>>arg(2, T, X)), maplist(F, [1, 2]).
 test(extra_arguments, Y == 2) :- F = ([X]>>succ(X)), call(F, 1, Y).
 test(seven_arguments, L == [1, 2, 3, 4, 5, 6]) :-
     Lambda = ([A, B, C, D, E, F, [A, B, C, D, E, F]]>>true), call(Lambda, 1, 2, 3, 4, 5, 6, L).

@@ -23,3 +23,5 @@ mod search_examples;
 #[cfg(feature = "serde")]
 mod serde_terms;
 mod tabling;
+#[cfg(feature = "cli")]
+mod test_reports;
