@@ -96,6 +96,7 @@ next_line(File:Line, File:Next) :-
 previous_line(File:Line, File:Previous) :-
     Previous is Line - 1.
 
-damaged(File:Line, Column, Format, Arguments) :-
+damaged(File:Line, Offset, Format, Arguments) :-
     format(atom(Message), Format, Arguments),
+    Column is Offset + 1,
     throw(error(syntax_error(Message), file(File, Line, Column, _))).

@@ -130,6 +130,11 @@ heuristic(Name, Module, Terrain, Moves, Heuristic) :-
         ->  Heuristic = truncated(Exact)
         ;   Heuristic = Exact
         )
+    ;   atom(Name),
+        functor(Head, Name, 3),
+        \+ defines(Module, Head)
+    ->  throw(error(domain_error(heuristic, Name),
+                    context(_, 'use octile, euclidean, manhattan, zero or a predicate of arity 3')))
     ;   Terrain = grid_map(_, _, _)
     ->  map_costs(Straight, _),
         Heuristic = own(Module:Name, Straight)
@@ -186,7 +191,10 @@ make_admissible(move(DX, DY, Cost), norm(Long, Short, Divisor), Norm) :-
 estimate(norm(Long, Short, Divisor), X, Y, ToX-ToY, H) :-
     DX is abs(X - ToX),
     DY is abs(Y - ToY),
-    Weight is Long * max(DX, DY) + Short * min(DX, DY),
+    (   DX > DY
+    ->  Weight is Long * DX + Short * DY
+    ;   Weight is Long * DY + Short * DX
+    ),
     (   Divisor == 1
     ->  H = Weight
     ;   H is Weight / Divisor
@@ -223,13 +231,14 @@ check_option(Purpose, Option) :-
     (   option_type(Option, Purpose, Type)
     ->  arg(1, Option, Value),
         check(Type, Value, Option)
-    ;   findall(Name/1, (option_type(Known, Purpose, _), functor(Known, Name, 1)), Names),
-        format(atom(Message), "the options are ~w", [Names]),
+    ;   findall(Name, (option_type(Known, Purpose, _), functor(Known, Name, 1)), Names),
+        atomic_list_concat(Names, '/1, ', Listed),
+        format(atom(Message), "the options are ~w/1", [Listed]),
         throw(error(domain_error(grid_option, Option), context(_, Message)))
     ).
 
 option_type(heuristic(_), _, callable).
-option_type(corners(_), _, oneof([cut, avoid])).
+option_type(corners(_), _, corners).
 option_type(closed(_), _, any).
 option_type(map(_), _, grid_map).
 option_type(svg(_), draw, text).
@@ -244,6 +253,13 @@ check(grid_map, Map, _) :-
         integer(Width), integer(Height), string(Marks)
     ->  true
     ;   throw(error(type_error(grid_map, Map), context(_, 'a map comes from grid_load/2')))
+    ).
+check(corners, Rule, _) :-
+    !,
+    must_be(nonvar, Rule),
+    (   memberchk(Rule, [cut, avoid])
+    ->  true
+    ;   throw(error(domain_error(corner_rule, Rule), context(_, 'use cut or avoid')))
     ).
 check(Type, Value, Whole) :-
     catch(must_be(Type, Value), error(Formal, _), blame(Formal, Whole)).

@@ -287,7 +287,7 @@ undefined :- no_well_founded_negation(undefined/0).
 call_delays(_, _) :- no_well_founded_negation(call_delays/2).
 
 no_well_founded_negation(Culprit) :-
-    unsupported(supported_tabling, Culprit,
+    unsupported(supported_predicate, Culprit,
                 'well-founded negation is not supported; \\+ works if no recursion goes through it').
 
 unsupported(Domain, Culprit, Message) :-

@@ -58,6 +58,7 @@ const REACTIONS: Kind = OneOf(&["print", "status", "halt"]);
 
 /// Each flag with the text of its first value, which is empty where `live_value` knows it.
 const FLAGS: &[(&str, Kind, &str)] = &[
+    ("$progress_terminal", Boolean, "false"),
     ("answer_write_options", Any, "[quoted(true),portray(true),spacing(next_argument)]"),
     ("argv", Any, "[]"),
     ("autoload", Any, "true"),
@@ -221,6 +222,7 @@ fn current_prolog_flag(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     }
     let mut names: Vec<String> = m.state::<Settings>().values.keys().cloned().collect();
     names.extend(FLAGS.iter().map(|it| it.0.to_owned()));
+    names.retain(|name| !name.starts_with('$'));
     names.sort();
     names.dedup();
     let pair = |name: &String| {

@@ -49,6 +49,12 @@ const ABSENT: &[(&str, &[&str], &[&str])] = &[
 ];
 
 impl Library {
+    /// Whether it only serves the library that its folder is named after, as `grid/svg` does.
+    pub(super) fn is_part(&self) -> bool {
+        let is_library = |name| LIBRARIES.iter().any(|it| it.name == name);
+        self.name.split_once('/').is_some_and(|(folder, _)| folder != "system" && is_library(folder))
+    }
+
     pub(super) fn named(name: &str) -> Option<&'static Library> {
         let name = name.strip_suffix(".pl").unwrap_or(name);
         let name = name.strip_prefix("clp/").unwrap_or(name);
@@ -92,12 +98,12 @@ pub(super) fn absent_predicate(name: &str) -> Option<&'static str> {
 
 /// What may stand in `library(Name)`.
 pub(crate) fn library_names() -> impl Iterator<Item = &'static str> {
-    LIBRARIES.iter().filter(|it| !it.is_system()).map(|it| it.name)
+    LIBRARIES.iter().filter(|it| !it.is_system() && !it.is_part()).map(|it| it.name)
 }
 
 /// The name and arity of each predicate that a bundled file exports.
 pub(crate) fn library_exports() -> impl Iterator<Item = (&'static str, usize)> {
-    EXPORTS.iter().map(|it| (it.name, it.arity))
+    EXPORTS.iter().filter(|it| !it.library().is_part()).map(|it| (it.name, it.arity))
 }
 
 /// Whether this is a built-in that is written in Prolog.

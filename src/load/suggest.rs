@@ -28,7 +28,7 @@ fn distance(typed: &str, name: &str) -> Option<usize> {
 /// Lines, each after a newline, that may explain why `module` has no such predicate.
 pub(super) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
     let (name, arity) = (m.atoms.shared_name(functor.name()), functor.arity());
-    if let Some(export) = index::exports(&name, arity).first() {
+    if let Some(export) = index::exports(&name, arity).iter().find(|it| !it.library().is_part()) {
         let library = export.library().name;
         return format!(
             "\nhint: library({library}) has it; add :- use_module(library({library}))."

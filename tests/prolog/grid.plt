@@ -75,6 +75,8 @@ test(bad_cell, error(type_error(grid_cell, (1, 2)))) :-
     grid_path((1, 2), 3-3, _, _).
 test(bad_option, error(domain_error(grid_option, svg(file)))) :-
     grid_path(1-1, 3-3, _, _, [svg(file)]).
+test(bad_heuristic, error(domain_error(heuristic, octil))) :-
+    grid_path(1-1, 3-3, _, _, [heuristic(octil)]).
 test(bad_move, error(domain_error(not_less_than_zero, -1))) :-
     on_grid([delta_g(1, 0, -1)], grid_path(1-1, 3-1, _, _)).
 

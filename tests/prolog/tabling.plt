@@ -133,7 +133,7 @@ test(bad_mode, error(domain_error(tabled_mode, smallest))) :-
     table(price(_, smallest)).
 test(incremental, error(domain_error(table_option, incremental))) :-
     table(as(price/2, incremental)).
-test(well_founded, error(domain_error(supported_tabling, tnot/1))) :-
+test(well_founded, error(domain_error(supported_predicate, tnot/1))) :-
     tnot(left(1, 1)).
 
 :- end_tests(tabling).

@@ -1,4 +1,4 @@
-//! The programs that docs/search.md teaches with, and its picture.
+//! The programs that docs/search.md teaches with, its picture, and the progress line.
 
 use std::path::Path;
 
@@ -48,4 +48,22 @@ fn a_heuristic_may_be_written_in_rust() {
     let goal = "grid_path(0-0, 3-5, _, Cost, [heuristic(chessboard)])";
     let answer = engine.query(goal).unwrap().next().unwrap().unwrap();
     assert_eq!(answer.get::<i64>("Cost").unwrap(), 62);
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_slow_search_shows_its_progress_only_on_a_terminal() {
+    let program = "slow(N, M) :- ( N == 0 -> sleep(1.05) ; true ), succ(N, M).";
+    let folder = crate::support::Folder::with(&[("slow.pl", program)]);
+    let errors = |setting: &str| {
+        let goal = format!("{setting}, bfs(slow, 0, 2, _)");
+        folder.run(&["slow.pl", "-g", &goal], "").stderr
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| assert_eq!(errors("true"), ""));
+        assert_eq!(
+            errors("set_prolog_flag('$progress_terminal', true)"),
+            "\r\x1b[Ksearching: 2 states expanded, bound 1\r\x1b[K"
+        );
+    });
 }

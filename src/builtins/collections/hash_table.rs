@@ -82,12 +82,14 @@ fn probe(
     is_key: impl Fn(Cell) -> bool,
 ) -> Option<usize> {
     let (slots, _) = store.heap[table.slots.clone()].as_chunks::<SLOT>();
-    (0..slots.len()).find_map(|step| {
+    for step in 0..slots.len() {
         let position = (hash.index() + step) & (slots.len() - 1);
         let [found, key, _] = slots[position];
-        (found == hash && is_key(key) || found == Cell::NIL)
-            .then_some(table.slots.start + position * SLOT)
-    })
+        if found == hash && is_key(key) || found == Cell::NIL {
+            return Some(table.slots.start + position * SLOT);
+        }
+    }
+    None
 }
 
 #[cold]
