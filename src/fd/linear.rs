@@ -273,7 +273,10 @@ impl Solver<'_> {
             {
                 self.alias(a.variable, b.variable)?;
             }
-            (Relation::Equal, [a, b]) if passes_holes(a, b, &sum.constant) => {
+            (Relation::Equal, [a, b])
+                if passes_holes(a, b, &sum.constant)
+                    && (self.has_holes(a.variable) || self.has_holes(b.variable)) =>
+            {
                 self.restrict(b.variable, &self.image(a, b, &sum.constant))?;
                 self.restrict(a.variable, &self.image(b, a, &sum.constant))?;
                 return Ok(Progress::Waiting);

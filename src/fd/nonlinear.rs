@@ -63,10 +63,6 @@ impl Solver<'_> {
         }
         self.spend((x.bits() + y.bits()) / 16)?;
         Ok(match function {
-            Function::Times => {
-                self.store.ensure_room((x.bits() + y.bits()) / 8)?;
-                Some(x * y)
-            }
             Function::Quotient => Some(x.div_truncate(y)),
             Function::FloorQuotient => Some(x.div_floor(y)),
             Function::ExactQuotient => x.div_exact(y),

@@ -5,7 +5,6 @@
 
 use std::collections::VecDeque;
 
-use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::linear::Term;
@@ -95,8 +94,6 @@ pub(crate) struct Solver<'s> {
     work: usize,
     /// Terms from here on were made by this solver, so no choice point can return to them.
     pub(super) heap_at_start: usize,
-    /// How much each variable with an infinite domain has already woken.
-    pub(super) unbounded_wakes: HashMap<Cell, usize>,
     /// Scratch space for linear constraints.
     pub(super) terms: Vec<Term>,
 }
@@ -109,7 +106,6 @@ pub(crate) fn solve(store: &mut Store, change: impl FnOnce(&mut Solver) -> Step)
         quick: VecDeque::new(),
         slow: VecDeque::new(),
         work: 0,
-        unbounded_wakes: HashMap::new(),
         terms: Vec::new(),
     };
     let outcome = change(&mut solver).and_then(|()| solver.propagate());

@@ -1,9 +1,11 @@
 //! Constrained variables: reading and narrowing their domains, and waking their propagators.
 //!
-//! The `clpfd` attribute is a record `'$fd'(Domain, OnValue, OnBounds, OnDomain)`: the ends of
-//! the domain's intervals as an array that no other variable shares, and three lists of
-//! propagators. The methods take any term. One that is neither a variable nor an integer counts
-//! as unconstrained: it is a binding whose hook has yet to run, and to raise the type error.
+//! The `clpfd` attribute is a record `'$fd'(Domain, OnValue, OnBounds, OnDomain, Wakes)`: the ends
+//! of the domain's intervals as an array that no other variable shares, three lists of
+//! propagators, and a count for `UNBOUNDED_WAKES`.
+//!
+//! The methods take any term. One that is neither a variable nor an integer counts as
+//! unconstrained: it is a binding whose hook has yet to run, and to raise the type error.
 
 use std::ops::Range;
 
@@ -21,12 +23,15 @@ pub(super) enum Event {
 }
 
 const DOMAIN: usize = 0;
+const WAKES: usize = 4;
 const LISTS: Range<usize> = Event::Value as usize..Event::Domain as usize + 1;
 const EVERYTHING: [Cell; 2] = [known::INF.cell(), known::SUP.cell()];
 
-/// `X #> Y, Y #> X, X #> 0` could raise bounds for ever, so within one propagation an infinite
-/// domain wakes its propagators only this often, and less often if its bounds are long.
-const UNBOUNDED_WAKES: usize = 16;
+/// `X #> Y, Y #> X, X #> 0` could raise bounds for ever, and each new link of a chain could raise
+/// them all along it. So until a constraint next names the variable, an infinite domain wakes its
+/// propagators only this often, and less often if its bounds are long.
+const UNBOUNDED_WAKES: usize = 8;
+const NO_WAKES: Cell = Cell::count(0);
 
 impl Solver<'_> {
     /// The `clpfd` attribute of a resolved term.
@@ -47,7 +52,7 @@ impl Solver<'_> {
     fn ensure_record(&mut self, variable: Cell) -> Cell {
         self.record(variable).unwrap_or_else(|| {
             let domain = self.array(&EVERYTHING);
-            let record = self.array(&[domain, Cell::NIL, Cell::NIL, Cell::NIL]);
+            let record = self.array(&[domain, Cell::NIL, Cell::NIL, Cell::NIL, NO_WAKES]);
             let fields = [known::CLPFD.cell(), record, self.store.attributes(variable)];
             let attributes = self.store.structure(known::ATT, &fields);
             self.store.set_attributes(variable, attributes);
@@ -55,11 +60,14 @@ impl Solver<'_> {
         })
     }
 
-    /// Makes a variable one that only integers can be bound to.
+    /// Notes that a constraint names `x`. From now on only an integer can be bound to it.
     pub(super) fn constrain(&mut self, x: Cell) {
         let x = self.store.resolve(x);
         if x.is_var() {
-            self.ensure_record(x);
+            let record = self.ensure_record(x);
+            if self.slot(record, WAKES) != NO_WAKES {
+                self.set_slot(record, WAKES, NO_WAKES);
+            }
         }
     }
 
@@ -83,12 +91,16 @@ impl Solver<'_> {
         LISTS.flat_map(move |list| self.store.list_items(self.slot(record, list)).0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn intervals_in(&self, record: Option<Cell>) -> &[[Cell; 2]] {
-        match record.map(|it| self.slots(self.slot(it, DOMAIN)).as_chunks().0) {
-            Some(intervals @ [_, ..]) => intervals,
-            _ => &[EVERYTHING],
+        match self.slots(self.slot(record.unwrap_or(Cell::NIL), DOMAIN)).as_chunks().0 {
+            [] => &[EVERYTHING],
+            intervals => intervals,
         }
+    }
+
+    pub(super) fn has_holes(&self, x: Cell) -> bool {
+        self.intervals_in(self.record(self.store.resolve(x))).len() > 1
     }
 
     #[inline(always)]
@@ -209,6 +221,9 @@ impl Solver<'_> {
     }
 
     pub(super) fn restrict(&mut self, x: Cell, allowed: &Domain) -> Step {
+        if let [(low, high)] = &allowed.0[..] {
+            return self.within(x, low, high);
+        }
         let x = self.store.resolve(x);
         let old = self.domain(x);
         let new = old.intersection(allowed);
@@ -271,11 +286,11 @@ impl Solver<'_> {
         }
         let gains_bound = low.is_finite() != min.is_finite() || high.is_finite() != max.is_finite();
         if !(gains_bound || low.is_finite() && high.is_finite()) {
-            let wakes = self.unbounded_wakes.entry(record).or_default();
-            if *wakes >= UNBOUNDED_WAKES {
+            let wakes = self.slot(record, WAKES).index();
+            if wakes >= UNBOUNDED_WAKES {
                 return Ok(());
             }
-            *wakes += 1 + (low.bits() + high.bits()) / 64;
+            self.set_slot(record, WAKES, Cell::count(wakes + 1 + (low.bits() + high.bits()) / 64));
         }
         self.wake(record, if low == min && high == max { Event::Domain } else { Event::Bounds })
     }

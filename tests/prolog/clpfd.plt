@@ -57,7 +57,7 @@ test(impossible, [forall(impossible(Goal)), fail]) :- call(Goal).
 test(unbounded_propagation_ends) :- X #> Y, Y #> X, X #> 0, Z #> Z * Z, Z #> 1.
 test(first_bound_always_wakes, High == -90) :-
     X + Y #= 10, length(Others, 40), all_different([X|Others]), X #>= 100 #<==> Last,
-    numlist(1, 40, Values), Others-Last = Values-1, fd_sup(Y, High).
+    numlist(1, 40, Others), Last = 1, fd_sup(Y, High).
 test(wakes_other_attributes, Y == 3) :- freeze(X, Y = X), X #> 2, X #< 4.
 test(aliases_other_attributes, fail) :- X in 1..2, Y in 1..2, dif(X, Y), X #= Y.
 test(copies_are_independent, X-Y == 1-3) :-
@@ -100,6 +100,10 @@ factorial(N, F) :- N #> 0, M #= N - 1, F #= N * G, factorial(M, G).
 quotient(X, Y, Z) :- Z #= X // Y.
 power(X, Y, Z) :- X ^ Y #= Z.
 
+list_length([], 0).
+list_length([_|Rest], N) :- N #> 0, N #= M + 1, list_length(Rest, M).
+
+test(long_chain_of_bounds, N == 10000) :- length(List, 10000), list_length(List, N).
 test(forwards, all(F == [2432902008176640000])) :- factorial(20, F).
 test(backwards, all(N == [5])) :- factorial(N, 120).
 test(no_such_factorial, fail) :- factorial(_, 3).
