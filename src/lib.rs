@@ -1,5 +1,4 @@
 //! A Prolog that Rust programs can embed.
-#![allow(dead_code, unused_imports)]
 
 mod api;
 mod arith;

@@ -7,7 +7,7 @@ use dashu_base::BitTest;
 use crate::term::{Number, Result, Store, Throw};
 
 /// About 20 million decimal digits.
-pub(crate) const MAX_INTEGER_BITS: usize = 1 << 26;
+const MAX_INTEGER_BITS: usize = 1 << 26;
 
 /// For work that takes quadratic time: greatest common divisors, and so all rational arithmetic.
 /// About 630,000 decimal digits.

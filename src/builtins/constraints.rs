@@ -2,7 +2,7 @@
 
 use crate::fd::{self, Domain, Int, Selection, Solver, Step};
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, Store, Tag, Terms, Throw, known};
+use crate::term::{Cell, Result, Store, Tag, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$fd_post", &["+Constraint"], "Posts Constraint and propagates.", post),

@@ -144,7 +144,8 @@ fn clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     }
     let Some(id) = m.lookup(module, functor)? else { return Ok(Flow::Fail) };
     let predicate = &m.program[id];
-    if !(predicate.dynamic || predicate.has_clauses() && !m.flags.iso && !m.is_standard(functor)) {
+    let is_readable = predicate.has_clauses() && !m.flags.iso && !m.is_standard(functor);
+    if !predicate.dynamic && !is_readable {
         let indicator = m.indicator(functor);
         return Err(m.permission_error("access", "private_procedure", indicator));
     }

@@ -15,7 +15,6 @@ mod files;
 mod format;
 mod globals;
 mod hashing;
-mod keyboard;
 mod lambdas;
 mod line_io;
 mod lists;
@@ -65,7 +64,6 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     globals::BUILTINS,
     hashing::BUILTINS,
     line_io::BUILTINS,
-    keyboard::BUILTINS,
     lambdas::BUILTINS,
     console::BUILTINS,
     lists::BUILTINS,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::machine::{Builtin, Flow, Machine, State};
 use crate::syntax::{CharConversions, MAX_PRIORITY, OpType};
-use crate::term::{Atom, Cell, ListEnd, Result, Terms, known};
+use crate::term::{Atom, Cell, ListEnd, Result, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(

@@ -62,10 +62,6 @@ impl Machine {
         self.stream_for(Some(term), Purpose::WriteText)
     }
 
-    pub(crate) fn current_input(&mut self) -> Result<StreamId> {
-        self.stream_for(None, Purpose::ReadText)
-    }
-
     pub(crate) fn current_output(&mut self) -> Result<StreamId> {
         self.stream_for(None, Purpose::WriteText)
     }

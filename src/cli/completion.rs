@@ -48,7 +48,7 @@ impl Vocabulary {
 
     fn predicates(&self, prefix: &str) -> Vec<Pair> {
         let own = self.0.iter().map(|(name, arity)| (&**name, *arity));
-        let bundled = load::library_exports().map(|(name, arity)| (name, arity));
+        let bundled: Vec<(&str, usize)> = load::library_exports().collect();
         let mut arities: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
         for (name, arity) in own.chain(bundled).filter(|(name, _)| name.starts_with(prefix)) {
             arities.entry(name).or_default().insert(arity);

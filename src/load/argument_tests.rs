@@ -293,7 +293,8 @@ fn run(m: &mut Machine, goal: Cell) -> bool {
 fn read(m: &mut Machine, text: &str) -> (Cell, Cell) {
     let operators = crate::syntax::Operators::new(&mut m.atoms, false);
     let options = ReadOptions::new(&crate::term::Flags::new(false));
-    let read = read_text(&mut m.store, &operators, &options, text).ok().expect(text);
+    let read =
+        read_text(&mut m.store, &operators, &options, text).unwrap_or_else(|_| panic!("{text}"));
     let x = read.variables.iter().find(|variable| variable.name == "X");
     (read.term, x.map_or_else(|| m.new_var(), |variable| variable.cell))
 }

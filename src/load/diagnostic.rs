@@ -110,10 +110,6 @@ impl Diagnostic {
         Diagnostic { place: place.map(Box::new), ..self }
     }
 
-    pub(crate) fn severity(&self) -> Severity {
-        self.severity
-    }
-
     /// Whether this is an error, not a mere warning.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

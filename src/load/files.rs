@@ -11,12 +11,12 @@ use crate::machine::{Access, Builtin, Flow, Machine, State};
 use crate::stream::{Mode, Options};
 use crate::term::{Atom, Cell, Flags, Result, Terms, Throw, known};
 
-use super::consult::{Leniency, Load, Loads, current, with_load};
+use super::consult::{Leniency, Load, Loads, current};
 use super::diagnostic::{Diagnostic, Severity, shortened};
 use super::index::{self, Library};
 use super::input::Input;
 use super::modules::{self, Import};
-use super::terms::{Pace, name_and_args, show_predicate};
+use super::terms::{Pace, show_predicate};
 use super::{directives, library, messages};
 
 const EXTENSIONS: [&str; 3] = [".pl", ".prolog", ""];

@@ -1,7 +1,7 @@
 //! `help/1`, `apropos/1` and the reference page, all from the text beside each definition.
 
 use crate::machine::{Access, Builtin, Machine};
-use crate::term::{Cell, Result, Terms, known};
+use crate::term::{Cell, Result, known};
 
 use super::index::{EXPORTS, LIBRARIES, Library};
 use super::terms::{indicator, show, unpack_named};

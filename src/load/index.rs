@@ -52,7 +52,9 @@ impl Library {
     /// Whether it only serves the library that its folder is named after, as `grid/svg` does.
     pub(super) fn is_part(&self) -> bool {
         let is_library = |name| LIBRARIES.iter().any(|it| it.name == name);
-        self.name.split_once('/').is_some_and(|(folder, _)| folder != "system" && is_library(folder))
+        self.name
+            .split_once('/')
+            .is_some_and(|(folder, _)| folder != "system" && is_library(folder))
     }
 
     pub(super) fn named(name: &str) -> Option<&'static Library> {

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use crate::compile::PredId;
 use crate::machine::{Machine, State};
 use crate::syntax::{Operators, Read, ReadOptions, read_clause};
-use crate::term::{Atom, Cell, Flags, Functor, Result, Terms, known};
+use crate::term::{Atom, Cell, Flags, Functor, Result, known};
 
 use super::clauses::{Definitions, Written};
 use super::consult::{ball_of, directive_of};

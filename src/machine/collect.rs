@@ -169,7 +169,7 @@ impl Machine {
         }
         let start = Instant::now();
         let stack_roots = self.collect_heap(live_registers);
-        if atoms_are_due || self.gc_stress && self.collector.collections % 64 == 0 {
+        if atoms_are_due || self.gc_stress && self.collector.collections.is_multiple_of(64) {
             self.collect_atoms(live_registers, &stack_roots);
         }
         self.count_memory();

@@ -34,7 +34,7 @@ use hashbrown::HashMap;
 
 pub(crate) use assert::End;
 pub use builtin::Access;
-pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, Grants, HostFunction, Run};
+pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, Grants, HostFunction};
 pub(crate) use program::{Predicate, Program};
 pub(crate) use query::Outcome;
 pub(crate) use search::Purpose;

@@ -81,7 +81,7 @@ impl Dialect {
                 true => self.store.string(name),
                 false => self.store.new_number(parse_number("-1r3", false).unwrap()),
             },
-            ..8 => self.store.atom(name),
+            4..8 => self.store.atom(name),
             _ => {
                 let arity = random.choice([1, 1, 1, 2, 2, 2, 2, 3, usize::from(is_iso)]).unwrap();
                 let args: Vec<Cell> = (0..arity)

@@ -30,5 +30,4 @@ pub(crate) const IF_THEN: Functor = Functor::new(ARROW, 2);
 pub(crate) const SOFT_IF_THEN: Functor = Functor::new(SOFT_ARROW, 2);
 pub(crate) const RULE: Functor = Functor::new(NECK, 2);
 pub(crate) const QUALIFIED: Functor = Functor::new(COLON, 2);
-pub(crate) const PAIR: Functor = Functor::new(MINUS, 2);
 pub(crate) const ARG: Functor = Functor::new(ARG_NAME, 3);

@@ -26,7 +26,7 @@ pub(crate) use flags::{Flags, Quotes, Unknown};
 pub(crate) use indexed::IndexedText;
 pub(crate) use number::Number;
 pub(crate) use order::compare_numbers;
-pub(crate) use store::{Mark, Store, TrailEntry};
+pub(crate) use store::{Store, TrailEntry};
 pub(crate) use stored::Stored;
 pub(crate) use view::{Shape, Terms};
 pub(crate) use walk::{ListEnd, Revisits};

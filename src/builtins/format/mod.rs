@@ -16,7 +16,7 @@ use super::term_output::has_portray_hook;
 use crate::arith::evaluate;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::syntax::{WriteOptions, write_term};
-use crate::term::{Cell, Functor, ListEnd, Number, Result, Terms, Throw, known};
+use crate::term::{Cell, ListEnd, Number, Result, Terms, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("format", &["+Template"], "format/2 with no arguments.", |m, a| {
