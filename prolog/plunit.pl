@@ -458,7 +458,7 @@ say_verdict(false_check(Check)) :-
     say(' failed: ~p is false~n', [Check]).
 say_verdict(assertions(Assertions)) :-
     say(' failed:~n', []),
-    forall(member(_:Goal-Why, Assertions),
+    forall(member((_:Goal)-Why, Assertions),
            (   Why == fail
            ->  say('    assertion ~p is false~n', [Goal])
            ;   say('    assertion ~p raised an exception~n', [Goal]),

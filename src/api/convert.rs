@@ -98,12 +98,14 @@ macro_rules! into_term {
     )*};
 }
 
-into_term!(i8, i16, i32, i64, u8, u16, u32 => |value| Term(Node::Int(i64::from(value))));
+into_term!(i64 => |value| Term(Node::Int(value)));
+into_term!(i8, i16, i32, u8, u16, u32 => |value| Term(Node::Int(i64::from(value))));
 into_term!(i128, isize, u64, u128, usize => |value| match i64::try_from(value) {
     Ok(value) => Term(Node::Int(value)),
     Err(_) => Term::from_number(Number::Big(value.into())),
 });
-into_term!(f32, f64 => |value| Term(Node::Float(f64::from(value))));
+into_term!(f64 => |value| Term(Node::Float(value)));
+into_term!(f32 => |value| Term(Node::Float(f64::from(value))));
 into_term!(&str, String, Box<str>, std::borrow::Cow<'_, str> => |text| Term::atom(text));
 into_term!(char => |character| Term::atom(character.encode_utf8(&mut [0; 4])));
 

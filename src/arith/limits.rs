@@ -14,7 +14,7 @@ const MAX_INTEGER_BITS: usize = 1 << 26;
 const MAX_QUADRATIC_BITS: usize = 1 << 21;
 
 /// Operations on numbers below this size are too quick to be worth a look at the clock.
-const QUICK_BITS: usize = 1 << 15;
+pub(crate) const QUICK_BITS: usize = 1 << 15;
 
 /// The scratch space of multiplication and division, as a multiple of the result.
 const WORKING_SPACE: usize = 8;

@@ -35,7 +35,11 @@ impl Machine {
     /// The open stream that a stream term or an alias names.
     pub(crate) fn find_stream(&self, term: Cell) -> Option<StreamId> {
         match self.resolve(term).as_atom() {
-            Some(alias) => self.streams.find_alias(self.name(alias)),
+            Some(alias) => self.streams.find_alias(self.name(alias)).or(match self.name(alias) {
+                "current_input" if !self.flags.iso => Some(self.streams.current_input),
+                "current_output" if !self.flags.iso => Some(self.streams.current_output),
+                _ => None,
+            }),
             None => self.stream_handle(term).filter(|&id| self.streams.get(id).is_some()),
         }
     }

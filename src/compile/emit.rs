@@ -214,7 +214,7 @@ impl<'a> Emitter<'a> {
             }
             Op::NthArg(var, number, operands) => {
                 let [position, term] = operands.map(|it| self.fetch(it, busy));
-                self.places.may_have_woken = true;
+                (self.places.may_have_woken, self.places.may_have_postponed) = (true, true);
                 Instr::NthArg([position, term, self.define(var, busy)], number)
             }
             Op::Barrier(var) => Instr::Barrier(self.define(var, after)),

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::ir::{Arg, Body, Branch, Condition, Function, Op, Target, Test, Var, VarSet, fails};
 use super::{Clause, MAX_PROCEDURE_ARITY, PredId, Primitive};
 use crate::arith;
-use crate::term::{Atom, Cell, Functor, Store, Tag, Terms, known};
+use crate::term::{Atom, Cell, Functor, OccursCheck, Store, Tag, Terms, known};
 
 const MAX_NODES: usize = 4000;
 const MAX_NESTING: usize = 16;
@@ -153,11 +153,10 @@ impl<'a> Lowering<'a> {
         let is_plain = |it: &Functor| *it != known::QUALIFIED && it.arity() <= MAX_PROCEDURE_ARITY;
         let functor = self.store.functor(goal).filter(is_plain);
         let Some(functor) = functor else { return self.call(Target::Goal(module), &[goal]) };
-        // The tracer must see the goals that follow.
-        if functor.arity() == 0 && self.store.name(functor.name()) == "trace" {
+        let args = self.args_of(goal);
+        if self.changes_how_goals_run(functor, &args) {
             return Err(Uncompilable);
         }
-        let args = self.args_of(goal);
         match self.linker.callee(module, functor) {
             Callee::Primitive(primitive) => self.primitive(primitive, goal, &args, scope),
             Callee::Builtin(number, _) if functor == known::ARG => {
@@ -173,6 +172,17 @@ impl<'a> Lowering<'a> {
                 Ok(())
             }
             Callee::Predicate(id) => self.call(Target::Predicate(id), &args),
+        }
+    }
+
+    /// The goals after such a one cannot have been compiled beforehand.
+    fn changes_how_goals_run(&self, functor: Functor, args: &[Cell]) -> bool {
+        match (self.store.name(functor.name()), args) {
+            ("trace", []) => true,
+            ("set_prolog_flag", &[flag, _]) => {
+                self.store.atom_or_string(flag) == Some("occurs_check")
+            }
+            _ => false,
         }
     }
 
@@ -449,6 +459,8 @@ impl<'a> Lowering<'a> {
     /// Matches a variable against a pattern, from the outside in.
     fn unify_with(&mut self, var: Var, pattern: Cell) -> Lowered {
         let mut pending = vec![(var, pattern)];
+        // Matching against new variables cannot make a cycle, so only the others need the check.
+        let checks_occurrence = self.store.flags.occurs_check != OccursCheck::Off;
         while let Some((var, pattern)) = pending.pop() {
             let functor = self.store.functor(pattern).filter(|_| pattern.is_compound());
             let Some(functor) = functor.filter(|_| !self.is_literal(pattern, LITERAL_TO_MATCH))
@@ -456,6 +468,9 @@ impl<'a> Lowering<'a> {
                 match (self.unseen(pattern), self.build(pattern)?) {
                     (_, Arg::Var(same)) if same == var => {}
                     (Some(new), _) => self.ops.push(Op::Define(new, Arg::Var(var))),
+                    (None, value) if checks_occurrence && pattern.is_var() => {
+                        self.call_system("$unify_checked", vec![Arg::Var(var), value]);
+                    }
                     (None, value) => self.ops.push(Op::Unify(var, value)),
                 }
                 continue;
@@ -463,7 +478,8 @@ impl<'a> Lowering<'a> {
             self.spend(functor.arity())?;
             let (start, mut args) = (pending.len(), Vec::new());
             for arg in self.args_of(pattern) {
-                args.push(if arg.is_compound() {
+                let is_checked = checks_occurrence && arg.is_var() && self.unseen(arg).is_none();
+                args.push(if arg.is_compound() || is_checked {
                     let inner = self.temp();
                     pending.push((inner, arg));
                     Arg::Var(inner)

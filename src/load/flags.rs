@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::machine::{Builtin, Flow, Machine, State};
 use crate::syntax::{ReadOptions, read_text};
-use crate::term::{AtomMarks, Cell, Functor, Quotes, Result, Stored, Terms, Unknown, known};
+use crate::term::{
+    AtomMarks, Cell, Functor, OccursCheck, Quotes, Result, Stored, Terms, Unknown, known,
+};
 
 use super::terms::unpack_named;
 
@@ -54,11 +56,14 @@ const QUOTES: [(&str, Quotes); 4] = [
 ];
 const UNKNOWN: [(&str, Unknown); 3] =
     [("error", Unknown::Error), ("warning", Unknown::Warning), ("fail", Unknown::Fail)];
+const OCCURS_CHECK: [(&str, OccursCheck); 3] =
+    [("false", OccursCheck::Off), ("true", OccursCheck::Fail), ("error", OccursCheck::Error)];
 const REACTIONS: Kind = OneOf(&["print", "status", "halt"]);
 
 /// Each flag with the text of its first value, which is empty where `live_value` knows it.
 const FLAGS: &[(&str, Kind, &str)] = &[
     ("$progress_terminal", Boolean, "false"),
+    ("$gc_stress", Boolean, "false"),
     ("answer_write_options", Any, "[quoted(true),portray(true),spacing(next_argument)]"),
     ("argv", Any, "[]"),
     ("autoload", Any, "true"),
@@ -90,7 +95,7 @@ const FLAGS: &[(&str, Kind, &str)] = &[
     ("max_tagged_integer", ReadOnly, ""),
     ("min_integer", ReadOnly, "-9223372036854775808"),
     ("min_tagged_integer", ReadOnly, ""),
-    ("occurs_check", OneOf(&["false"]), "false"),
+    ("occurs_check", OneOf(&["false", "true", "error"]), ""),
     ("on_error", REACTIONS, "print"),
     ("on_warning", REACTIONS, "print"),
     ("optimise", Boolean, "false"),
@@ -181,6 +186,7 @@ fn live_value(m: &mut Machine, name: &str) -> Option<Cell> {
         "back_quotes" => QUOTES.iter().find(|it| it.1 == flags.back_quotes)?.0,
         "double_quotes" => QUOTES.iter().find(|it| it.1 == flags.double_quotes)?.0,
         "unknown" => UNKNOWN.iter().find(|it| it.1 == flags.unknown)?.0,
+        "occurs_check" => OCCURS_CHECK.iter().find(|it| it.1 == flags.occurs_check)?.0,
         "char_conversion" => switch(flags.char_conversion),
         "debug" => switch(is_set_to(m, name, "true")),
         "float_overflow" => special(specials.overflow, "infinity"),
@@ -257,12 +263,18 @@ pub(super) fn set(m: &mut Machine, flag: Cell, value: Cell) -> Result<()> {
             flags.unknown =
                 UNKNOWN.iter().find(|it| it.0 == &*word).map_or(flags.unknown, |it| it.1);
         }
+        "occurs_check" => {
+            let chosen = OCCURS_CHECK.iter().find(|it| it.0 == &*word);
+            flags.occurs_check = chosen.map_or(flags.occurs_check, |it| it.1);
+            m.program.recompile(|_, _| true);
+        }
         "char_conversion" => flags.char_conversion = &*word == "true",
         "float_overflow" => flags.float_specials.overflow = &*word != "error",
         "float_undefined" => flags.float_specials.undefined = &*word != "error",
         "float_zero_div" => flags.float_specials.zero_div = &*word != "error",
         "iso" => flags.iso = &*word == "true",
         "prefer_rationals" => flags.prefer_rationals = &*word == "true",
+        "$gc_stress" => m.gc_stress = &*word == "true",
         "stack_limit" => set_memory_limit(m, value)?,
         _ => store(m, &name, kind, value),
     }

@@ -1,5 +1,7 @@
 //! The arithmetic instructions: small integers in line, then floats, then `arith`.
 
+use dashu_int::IBig;
+
 use super::Machine;
 use super::code::Pc;
 use super::dispatch::Step::{self, Slow};
@@ -17,10 +19,13 @@ pub(super) trait Operation {
     fn floats(_a: f64, _b: f64) -> f64 {
         f64::NAN
     }
+
+    /// The function on unbounded integers, if it has no errors there.
+    const UNBOUNDED: Option<fn(IBig, IBig) -> IBig> = None;
 }
 
 macro_rules! operation {
-    ($type:ident, $name:literal, |$a:ident, $b:ident| $integers:expr $(, $floats:expr)?) => {
+    ($type:ident, $name:literal, |$a:ident, $b:ident| $integers:expr $(, $floats:expr $(, $unbounded:expr)?)?) => {
         pub(super) struct $type;
 
         impl Operation for $type {
@@ -34,15 +39,17 @@ macro_rules! operation {
             $(#[inline(always)]
             fn floats($a: f64, $b: f64) -> f64 {
                 $floats
-            })?
+            }
+
+            $(const UNBOUNDED: Option<fn(IBig, IBig) -> IBig> = Some(|$a, $b| $unbounded);)?)?
         }
     };
 }
 
 // Small integers have 60 bits, so sums and quotients cannot overflow.
-operation!(Add, "+", |a, b| Some(a + b), a + b);
-operation!(Subtract, "-", |a, b| Some(a - b), a - b);
-operation!(Multiply, "*", |a, b| a.checked_mul(b), a * b);
+operation!(Add, "+", |a, b| Some(a + b), a + b, a + b);
+operation!(Subtract, "-", |a, b| Some(a - b), a - b, a - b);
+operation!(Multiply, "*", |a, b| a.checked_mul(b), a * b, a * b);
 operation!(Divide, "/", |_a, _b| None, _a / _b);
 operation!(Quotient, "//", |a, b| a.checked_div(b));
 operation!(Modulo, "mod", |a, b| (b > 0).then(|| a.rem_euclid(b)));
@@ -94,8 +101,24 @@ impl Machine {
 
     #[inline(never)]
     fn on_any<O: Operation>(&mut self, to: Reg, a: Cell, b: Cell, pc: Pc) -> Pc {
+        if let Some(function) = O::UNBOUNDED
+            && self.is_modest_integer(a)
+            && self.is_modest_integer(b)
+        {
+            let result = function(self.store.integer_value(a), self.store.integer_value(b));
+            let result = self.store.integer(&result);
+            self.set_register(to, result);
+            return pc.next();
+        }
         let function = arith::binary(O::NAME).expect("an instruction's function is evaluable");
         self.apply_binary(to, a, b, function, pc)
+    }
+
+    /// Whether it is too small for work on it to need a look at the limits.
+    #[inline(always)]
+    fn is_modest_integer(&self, term: Cell) -> bool {
+        term.is(Tag::Int)
+            || term.is(Tag::Big) && 8 * size_of_val(self.store.blob(term)) < arith::QUICK_BITS
     }
 
     /// Two floats, or a float and a small integer.

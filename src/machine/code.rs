@@ -99,7 +99,7 @@ impl Stubs {
             terms(1), Instr::Resume,
             terms(1), Instr::ExitCatch,
             terms(1), Instr::ExitCleanup,
-            terms(2), Instr::ExitReset,
+            terms(3), Instr::ExitReset,
         ]);
         let at = |offset| Pc::start_of(&code).offset(offset);
         Stubs {

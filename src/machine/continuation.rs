@@ -31,7 +31,8 @@ impl ResumePoints {
 
 impl Machine {
     pub(crate) fn enter_reset(&mut self, goal: Cell, ball: Cell, continuation: Cell) -> Flow {
-        self.push_frame(&[ball, continuation], self.stubs.exit_reset);
+        let bags = Cell::count(self.open_bags());
+        self.push_frame(&[ball, continuation, bags], self.stubs.exit_reset);
         Flow::Call(goal)
     }
 
@@ -48,14 +49,17 @@ impl Machine {
         let (mut frames, mut terms) = (Vec::new(), Vec::new());
         let (mut frame, mut address) = (self.frame, self.continuation);
         loop {
-            if frame == 0 || address == self.stubs.resume {
+            let slot = |m: &Machine, slot: u16| m.stack[slot_index(frame, slot)];
+            // The solutions that a `findall/3` has collected cannot go into a continuation.
+            let leaves_findall =
+                address == self.stubs.exit_reset && slot(self, 2) != Cell::count(self.open_bags());
+            if frame == 0 || address == self.stubs.resume || leaves_findall {
                 let reset = self.store.atom("reset/3");
                 let error = self.store.compound("existence_error", &[reset, ball]);
                 return Err(self
                     .store
                     .explained(crate::term::Throw::Error(error), "No matching reset/1 call"));
             }
-            let slot = |m: &Machine, slot: u16| m.stack[slot_index(frame, slot)];
             if address == self.stubs.exit_reset && self.store.can_unify(slot(self, 0), ball) {
                 break;
             } else if address == self.stubs.exit_catch || address == self.stubs.exit_cleanup {

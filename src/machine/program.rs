@@ -255,18 +255,21 @@ impl Program {
         }
         // Calls of a built-in may have been compiled in line.
         if self.find(known::SYSTEM, functor).is_some_and(|it| self[it].builtin().is_some()) {
-            let sees_it = |program: &Program, id: PredId| {
-                program[id].module == module
-                    || module == known::USER && !program.is_library(program[id].module)
-            };
-            for id in self.ids() {
-                if sees_it(self, id) {
-                    self.unlink(id);
-                }
-            }
-            let births: Vec<i64> = self.rule_code.keys().copied().collect();
-            births.into_iter().for_each(|birth| self.retire_rule(birth));
+            self.recompile(|program, caller| {
+                caller == module || module == known::USER && !program.is_library(caller)
+            });
         }
+    }
+
+    /// Forgets the compiled code of the chosen modules, and of all rules that run one at a time.
+    pub(crate) fn recompile(&mut self, is_chosen: impl Fn(&Program, Atom) -> bool) {
+        for id in self.ids() {
+            if is_chosen(self, self[id].module) {
+                self.unlink(id);
+            }
+        }
+        let births: Vec<i64> = self.rule_code.keys().copied().collect();
+        births.into_iter().for_each(|birth| self.retire_rule(birth));
     }
 
     /// The specifiers' atoms must be pinned, or belong to the standard operators.

@@ -9,7 +9,7 @@ use super::clauses::{ClauseId, Clauses};
 use super::code::Pc;
 use super::index::{Indexes, NONE, Pattern};
 use super::{Clause, Flow, Machine, PredId};
-use crate::term::{Cell, Store, Tag, Terms, known};
+use crate::term::{Cell, OccursCheck, Store, Tag, Terms, known};
 
 /// So few clauses are quicker to scan than to hash.
 const MOST_TO_SCAN: usize = 8;
@@ -216,7 +216,9 @@ impl Machine {
         let row = &clauses.table.rows[id as usize];
         let (Some(clause), birth) = (&row.clause, row.birth) else { return Ok(false) };
         let arity = clause.term.args(clause.head()).len();
-        if purpose == Purpose::Call && !clause.is_fact() {
+        let may_be_copied = clause.is_flat_fact
+            || clause.is_fact() && self.store.flags.occurs_check == OccursCheck::Off;
+        if purpose == Purpose::Call && !may_be_copied {
             self.registers[arity] = Cell::count(level);
             return Err(self.rule_entry(predicate, birth, &Arc::clone(clause), row.is_erased()));
         }

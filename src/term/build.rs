@@ -47,11 +47,18 @@ impl Store {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn integer(&mut self, value: &dashu_int::IBig) -> Cell {
+        let small = i64::try_from(value).ok().and_then(Cell::try_small);
+        small.unwrap_or_else(|| self.words_blob(Tag::Big, &[value.as_sign_words()]))
+    }
+
     fn big(&mut self, value: dashu_int::IBig) -> Cell {
         self.words_blob(Tag::Big, &[value.as_sign_words()])
     }
 
     /// Each integer is its signed length in cells, then its magnitude.
+    #[inline(always)]
     fn words_blob(&mut self, tag: Tag, integers: &[(Sign, &[Word])]) -> Cell {
         let cells = |words: &[Word]| size_of_val(words).div_ceil(size_of::<Cell>());
         let size = integers.iter().map(|(_, words)| 1 + cells(words)).sum();

@@ -17,6 +17,14 @@ pub(crate) enum Unknown {
     Fail,
 }
 
+/// What a unification that would make a cyclic term does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OccursCheck {
+    Off,
+    Fail,
+    Error,
+}
+
 /// Which float operations give an infinity or NaN in place of an evaluation error.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FloatSpecials {
@@ -35,6 +43,7 @@ pub(crate) struct Flags {
     pub(crate) double_quotes: Quotes,
     pub(crate) back_quotes: Quotes,
     pub(crate) unknown: Unknown,
+    pub(crate) occurs_check: OccursCheck,
     pub(crate) char_conversion: bool,
     pub(crate) prefer_rationals: bool,
     pub(crate) float_specials: FloatSpecials,
@@ -47,6 +56,7 @@ impl Flags {
             double_quotes: if iso { Quotes::Codes } else { Quotes::String },
             back_quotes: Quotes::Codes,
             unknown: Unknown::Error,
+            occurs_check: OccursCheck::Off,
             char_conversion: false,
             prefer_rationals: false,
             float_specials: FloatSpecials::default(),

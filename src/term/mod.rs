@@ -22,7 +22,7 @@ mod watch;
 pub(crate) use atom::{Atom, AtomMarks, Atoms};
 pub(crate) use cell::{Cell, Functor, Tag};
 pub(crate) use error::{Result, Stop, Throw};
-pub(crate) use flags::{Flags, Quotes, Unknown};
+pub(crate) use flags::{Flags, OccursCheck, Quotes, Unknown};
 pub(crate) use indexed::IndexedText;
 pub(crate) use number::Number;
 pub(crate) use order::compare_numbers;

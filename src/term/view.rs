@@ -129,6 +129,12 @@ pub(crate) trait Terms {
         })
     }
 
+    /// The value of a cell whose tag is `Int` or `Big`.
+    #[inline(always)]
+    fn integer_value(&self, integer: Cell) -> IBig {
+        integer.as_small().map_or_else(|| read_big(self.blob(integer)).0, IBig::from)
+    }
+
     /// The text of a cell whose tag is `String`.
     #[inline]
     fn string_text(&self, string: Cell) -> &str {
@@ -146,6 +152,7 @@ pub(crate) trait Terms {
 }
 
 /// Reads a signed length and that many words; returns what follows too.
+#[inline(always)]
 fn read_big(cells: &[Cell]) -> (IBig, &[Cell]) {
     let length = cells[0].bits() as i64;
     let (words, rest) = cells[1..].split_at(length.unsigned_abs() as usize);

@@ -25,3 +25,29 @@ test(created_read_only, error(permission_error(modify, flag, frozen))) :-
     create_prolog_flag(frozen, 1, [access(read_only)]), set_prolog_flag(frozen, 2).
 
 :- end_tests(flags).
+
+:- begin_tests(occurs_check).
+
+same(X, X).
+wrapped(X, f(X)).
+tied(X) :- X = [a|X].
+:- dynamic stored/2.
+stored(X, g(X)).
+
+checking(Mode, Goal) :-
+    setup_call_cleanup(set_prolog_flag(occurs_check, Mode), Goal,
+                       set_prolog_flag(occurs_check, false)).
+
+cyclic_goal(same(X, f(X))).
+cyclic_goal(wrapped(X, X)).
+cyclic_goal(tied(_)).
+cyclic_goal(stored(X, X)).
+cyclic_goal(member(X, [f(X)])).
+cyclic_goal(f(X, Y) = f(Y, g(X))).
+
+test(off, [forall(cyclic_goal(Goal)), nondet]) :- Goal.
+test(on, [forall(cyclic_goal(Goal)), fail]) :- checking(true, Goal).
+test(error, [forall(cyclic_goal(Goal)), error(occurs_check(_, _))]) :- checking(error, Goal).
+test(finite, Y-Z == f(a)-g(b)) :- checking(error, (wrapped(a, Y), stored(b, Z))).
+
+:- end_tests(occurs_check).

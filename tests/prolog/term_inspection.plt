@@ -23,7 +23,7 @@ test(univ_of_nothing, error(domain_error(non_empty_list, []))) :- _ =.. [].
 test(compound_parts, [A, B, C] == [f(), g, 1]) :-
     compound_name_arguments(A, f, []), compound_name_arity(g(1), B, C).
 test(blob, X == text) :- blob(a, X).
-test(cycles, error(existence_error(procedure, shared/2))) :-
+test(cycles) :-
     T = f(T), cyclic_term(g(T)), shared(a, S), acyclic_term(S).
 
 :- end_tests(structure).

@@ -84,7 +84,7 @@ fn parameters_are_data() {
 fn a_prepared_query_keeps_its_reading() {
     let engine = engine_with(":- op(700, xfx, ===>). :- set_prolog_flag(double_quotes, codes).");
     let prepared = engine.prepare("(A ===> _) = (\"a\" ===> 1), _ = 2, atom(B)").unwrap();
-    assert_eq!(outcome(&mut Engine::new(), prepared.bind("B", "b")), "A = [97], B = b");
+    assert_eq!(outcome(&mut Engine::new(), prepared.bind("B", "b")), "B = b, A = [97]");
 }
 
 #[test]

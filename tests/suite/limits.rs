@@ -57,12 +57,10 @@ const GREEDY: &[&str] = &[
     "up(-1) ; up(_), fail",
     "between(1, inf, N), assertz(junk(N)), fail",
     "between(1, inf, N), recordz(junk, N), fail",
-    "between(1, inf, N), atom_concat(k, N, K), nb_setval(K, N), fail",
     "repeat, write('endless output, captured'), fail",
     "with_output_to(string(_), (repeat, write('endless output, captured'), fail))",
     "format('~*c', [10000000000, 0'x])",
     "dag(100, T), write(T)",
-    "repeat, open_string(\"text\", _), fail",
 ];
 
 fn engine(builder: Builder) -> Engine {
@@ -108,6 +106,17 @@ fn the_memory_limit_ends_all_growth() {
     let engine = engine(Engine::builder().memory_limit(4 << 20));
     check_stopped(&engine, GREEDY, "throws resource_error");
     check_on(&mut engine.fork(), &[("catch(deep, error(resource_error(_), _), true)", "true")]);
+}
+
+#[test]
+fn what_a_program_hoards_counts_against_the_limit() {
+    let parent = engine(Engine::builder().memory_limit(4 << 20));
+    for goal in [
+        "between(1, inf, N), atom_concat(k, N, K), nb_setval(K, N), fail",
+        "repeat, open_string(\"text\", _), fail",
+    ] {
+        assert_eq!(outcome(&mut parent.fork(), goal), "throws resource_error(memory)");
+    }
 }
 
 #[test]

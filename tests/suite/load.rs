@@ -118,7 +118,7 @@ fn modules_import_what_is_asked() {
         &mut engine,
         &[
             ("a(X), d(Y), phrase(e, L), S = \"s\"", "X = ~~([97],1), Y = 1, L = [e], S = \"s\""),
-            ("X = (a === b <~ c)", "X = a===b<~c"),
+            ("X = (a === b <~ c)", "X = ===(a,<~(b,c))"),
             ("b(_)", "throws existence_error(procedure,b/1)"),
             ("c(_)", "throws existence_error(procedure,c/1)"),
             ("module_property(front, exports(E))", "E = [a/1,b/1,e/2]"),

@@ -15,7 +15,7 @@ fn prolog_tests_pass() {
 
 #[test]
 fn prolog_tests_pass_with_a_collection_at_every_call() {
-    run_all("set_prolog_flag(gc_stress, true), run_tests", TOO_SLOW_UNDER_STRESS);
+    run_all("set_prolog_flag('$gc_stress', true), run_tests", TOO_SLOW_UNDER_STRESS);
 }
 
 fn run_all(goal: &str, skipped: &[&str]) {

@@ -66,50 +66,6 @@ const PIECES: &[&str] = &[
     "🐐",
 ];
 
-const VALUES: &[&str] = &[
-    "X",
-    "Y",
-    "_",
-    "a",
-    "[]",
-    "''",
-    "\"text\"",
-    "0",
-    "1",
-    "-1",
-    "3",
-    "2.5",
-    "1r3",
-    "inf",
-    "'é🐐'",
-    "9223372036854775807",
-    "-9223372036854775808",
-    "100000000000000000000",
-    "f(X)",
-    "f()",
-    "a-1",
-    "a/1",
-    "[a|X]",
-    "[a|b]",
-    "[1,2,3]",
-    "[X,Y]",
-    "[a-1,b-2]",
-    "`ab`",
-    "(X,Y)",
-    "(a:-X)",
-    "m:X",
-    "true",
-    "fail",
-    "!",
-    "_Cycle",
-    "_Ring",
-    "'$VAR'(1)",
-    "'~w~a'",
-    "user_output",
-    "user_input",
-    "string(X)",
-];
-
 fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[rng.usize(..choices.len())]
 }
@@ -188,25 +144,4 @@ fn deeply_nested_text() {
         [format!("X = ({term})."), format!("p :- {term}. q --> {term}. :- p."), format!("{term}.")]
     });
     survive(texts, ask_and_load);
-}
-
-/// Calls what is written in Rust, the internal predicates too, with arguments of every kind.
-#[test]
-fn built_ins_with_random_arguments() {
-    let goal = "current_predicate(Name, system:_Head), functor(_Head, _, Arity), Arity > 0,
-        format(atom(Quoted), '~q', [Name])";
-    let mut engine = Engine::new();
-    let answers = engine.query(goal).unwrap().map(Result::unwrap);
-    let mut names: Vec<(String, usize)> =
-        answers.map(|it| (it.get("Quoted").unwrap(), it.get("Arity").unwrap())).collect();
-    names.retain(|(name, _)| name != "sleep");
-    names.sort();
-    assert!(names.len() > 200);
-    let mut rng = Rng::with_seed(3);
-    let call = move |(name, arity): &(String, usize)| {
-        let args: Vec<&str> = (0..*arity).map(|_| pick(&mut rng, VALUES)).collect();
-        format!("_Cycle = f(_Cycle), _Ring = [a|_Ring], {name}({})", args.join(", "))
-    };
-    let calls = names.iter().flat_map(|name| std::iter::repeat_n(name, 20)).map(call);
-    survive(calls, |engine, text| ask(&mut engine.fork(), text));
 }

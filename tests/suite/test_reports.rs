@@ -25,7 +25,7 @@ fn each_outcome_is_reported_with_its_place() {
         ("test(t) :- write(clue), fail.", 1, "it wrote:\nclue"),
         ("test(t, setup(fail)) :- true.", 1, "its setup has no solution"),
         ("test(t, timeout(0.01)) :- repeat, fail.", 1, "time_limit_exceeded"),
-        ("test(t, sometimes) :- true.", 1, "test_option"),
+        ("test(t, sometimes) :- true.", 1, "expected a test option"),
         ("test(t) :- member(_, [1, 2]).", 0, "left a choice point"),
         ("test(t, nondet) :- write(hidden), member(_, [1, 2]).", 0, "% 1 test passed\n"),
         ("test(t, blocked(why)) :- fail.", 0, "1 blocked"),
