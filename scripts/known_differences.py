@@ -47,10 +47,6 @@ def huge_count(case: Comparison) -> bool:
     )
 
 
-def last_digits(case: Comparison) -> bool:
-    return case.call.name in ("erf", "erfc", "lgamma", "asinh", "acosh", "atanh")
-
-
 def character_classes(case: Comparison) -> bool:
     return case.call.name in ("char_type", "code_type") and (
         case.theirs.count("csymf") == 2 or bool(re.search(r"quote|period", case.call.goal))

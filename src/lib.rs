@@ -1,4 +1,5 @@
-//! A Prolog that Rust programs can embed.
+#![doc = include_str!("../docs/embedding.md")]
+#![warn(missing_docs)]
 
 mod api;
 mod arith;
@@ -19,3 +20,7 @@ pub use api::*;
 pub use cli::run_command_line;
 pub use load::Diagnostic;
 pub use machine::Access;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,6 +1,6 @@
 //! Reads any bytes as clauses, in both dialects. What is read must be written so that it reads back.
 //!
-//!     cargo +nightly fuzz run reader -- -dict=fuzz/prolog.dict -max_total_time=600
+//!     cargo fuzz run -s none reader -- -dict=fuzz/prolog.dict -max_total_time=600
 #![no_main]
 
 use std::io::Cursor;

@@ -50,6 +50,26 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "The term that is being loaded starts at this place. Fails outside a load.",
         source_location,
     ),
+    Builtin::det(
+        "module",
+        &["+Name", "+Exports"],
+        "As the first directive of a file, makes it a module that exports these predicates and \
+         operators.",
+        |m, _| Err(not_loading(m, "module")),
+    ),
+    Builtin::det(
+        "include",
+        &["+File"],
+        "As a directive, reads File as if its text stood here.",
+        |m, _| Err(not_loading(m, "include")),
+    ),
+    Builtin::det(
+        "if",
+        &["+Goal"],
+        "As a directive, loads what follows only if Goal succeeds, up to the matching directive \
+         elif(Goal), else or endif.",
+        |m, _| Err(not_loading(m, "if")),
+    ),
     Builtin::det("$load_context", &["-Pairs"], "", load_context),
     Builtin::det("$take_branch", &[], "", |m, _| {
         current(m).into_iter().for_each(|load| load.conditions.take_branch());
@@ -198,7 +218,7 @@ fn initialization(m: &mut Machine, goal: Cell, when: &str) -> Result<Flow> {
 pub(super) fn not_loading(m: &mut Machine, name: &str) -> Throw {
     let culprit = m.atom(name);
     let error = m.permission_error("call", "directive", culprit);
-    m.explained(error, "it works only in a file that is being loaded")
+    m.explained(error, "it works only as a directive, in a file that is being loaded")
 }
 
 fn encoding(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -107,7 +107,13 @@ fn queries<'a>(lines: impl Iterator<Item = (&'a str, usize)>, in_header: bool) -
     examples
 }
 
+/// Drops layout at the ends, and the numbers of unnamed variables such as `_272`.
 fn tidy(text: &str) -> String {
+    let mut pieces = text.split(" _");
+    let first = pieces.next().unwrap_or_default().to_string();
+    let text = pieces.fold(first, |text, piece| {
+        text + " _" + piece.trim_start_matches(|it: char| it.is_ascii_digit())
+    });
     text.trim_matches('\n').trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
 

@@ -349,3 +349,14 @@ mod from_the_command_line {
         assert_eq!(Folder::with(&[]).run(&[], input).stdout, "true.\n\nX = a.\n\n");
     }
 }
+
+#[test]
+fn directives_are_no_goals() {
+    for goal in ["module(a, [])", "include(other)", "if(true)"] {
+        let message = error_of(&mut Engine::new(), goal).to_string();
+        assert!(message.contains("only as a directive"), "{goal}: {message}");
+    }
+    let mut engine = engine_with("module(logic, 3). if(rain).");
+    check_on(&mut engine, &[("module(logic, N), if(X)", "N = 3, X = rain")]);
+    check(&[("assertz(module(logic, 3)), module(logic, N)", "N = 3")]);
+}
