@@ -1,5 +1,7 @@
 #![doc = include_str!("../docs/embedding.md")]
 #![warn(missing_docs)]
+// Parts of the lower layers serve only the command. The default build still finds what is dead.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod arith;

@@ -108,6 +108,7 @@ impl Machine {
             let result = function(self.store.integer_value(a), self.store.integer_value(b));
             let result = self.store.integer(&result);
             self.set_register(to, result);
+            self.poll_if_heap_is_due();
             return pc.next();
         }
         let function = arith::binary(O::NAME).expect("an instruction's function is evaluable");

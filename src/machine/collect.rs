@@ -12,7 +12,9 @@ use super::access::slot_index;
 use super::code::Pc;
 use crate::term::{Cell, Functor, Result, Tag, Throw, TrailEntry};
 
-const LEAST_GROWTH: usize = 8 << 20;
+/// How much the heap grows between collections, unless much of it or very little of it is live.
+const USUAL_GROWTH: usize = 8 << 20;
+const LEAST_GROWTH: usize = 256 << 10;
 const LEAST_ATOM_GROWTH: usize = 2 << 20;
 
 /// When to collect next, in bytes, and what collecting has cost.
@@ -28,7 +30,7 @@ pub(crate) struct Schedule {
 impl Default for Schedule {
     fn default() -> Schedule {
         Schedule {
-            heap_due: LEAST_GROWTH,
+            heap_due: USUAL_GROWTH,
             atoms_due: LEAST_ATOM_GROWTH,
             collections: 0,
             bytes_freed: 0,
@@ -160,6 +162,14 @@ impl Machine {
             + self.program.retired_bytes()
     }
 
+    /// For work that takes much heap in one call: the next regular poll may be far off.
+    #[inline]
+    pub(super) fn poll_if_heap_is_due(&mut self) {
+        if size_of_val(self.store.heap.as_slice()) >= self.collector.heap_due {
+            self.store.request_attention();
+        }
+    }
+
     pub(super) fn collect_if_due(&mut self, live_registers: usize) -> Result<()> {
         let is_full = self.store.room() == 0;
         let atoms_are_due = is_full || self.store.atoms.bytes() >= self.collector.atoms_due;
@@ -174,8 +184,11 @@ impl Machine {
         }
         self.count_memory();
         let (after, room) = (self.collectable_bytes(), self.store.room());
+        let live = after + self.stack_bytes() + self.globals.len() * size_of::<Cell>();
+        // When little is live, collecting is nearly free and keeps the heap in the processor's cache.
+        let least = live.saturating_mul(128).clamp(LEAST_GROWTH, USUAL_GROWTH);
         // Garbage takes at most half of what is left, so that it rarely makes a request look too big.
-        let growth = (2 * (after + self.stack_bytes())).max(LEAST_GROWTH).min(room / 2);
+        let growth = (2 * live).max(least).min(room / 2);
         self.collector.heap_due = after + growth;
         self.collector.collections += 1;
         self.collector.bytes_freed += before.saturating_sub(after) as u64;
@@ -191,11 +204,11 @@ impl Machine {
                 items.shrink_to(bytes / size_of::<T>());
             }
         }
-        let slack = |bytes: usize| bytes + LEAST_GROWTH / 4;
+        let slack = |bytes: usize| bytes + USUAL_GROWTH / 4;
         let stack = slack(self.stack_top() * size_of::<Cell>());
         self.stack.truncate(stack / size_of::<Cell>());
         trim(&mut self.stack, stack);
-        trim(&mut self.store.heap, self.collector.heap_due.max(LEAST_GROWTH));
+        trim(&mut self.store.heap, self.collector.heap_due.max(USUAL_GROWTH));
         let (trail, choices) =
             (size_of_val(self.store.trail.as_slice()), size_of_val(self.choices.as_slice()));
         trim(&mut self.store.trail, slack(trail));

@@ -46,7 +46,7 @@ impl Machine {
     /// Returns from the nearest `reset/3` whose ball matches.
     pub(crate) fn shift(&mut self, ball: Cell) -> Result<Flow> {
         let name = self.store.atoms.intern("$frame");
-        let (mut frames, mut terms) = (Vec::new(), Vec::new());
+        let (mut frames, mut terms, mut exits) = (Vec::new(), Vec::new(), Vec::new());
         let (mut frame, mut address) = (self.frame, self.continuation);
         loop {
             let slot = |m: &Machine, slot: u16| m.stack[slot_index(frame, slot)];
@@ -63,7 +63,7 @@ impl Machine {
             if address == self.stubs.exit_reset && self.store.can_unify(slot(self, 0), ball) {
                 break;
             } else if address == self.stubs.exit_catch || address == self.stubs.exit_cleanup {
-                self.store.unify(slot(self, 0), Cell::NIL);
+                exits.push(slot(self, 0));
             } else {
                 terms.clear();
                 terms.push(Cell::count(self.resume_points.number(address)));
@@ -72,6 +72,8 @@ impl Machine {
             }
             (frame, address) = self.parent_of(frame);
         }
+        // Only now are these catches left: without a `reset/3` they must catch the error.
+        exits.into_iter().for_each(|flag| _ = self.store.unify(flag, Cell::NIL));
         self.frame = frame;
         let (pattern, result) = (self.slot(0), self.slot(1));
         self.deallocate();

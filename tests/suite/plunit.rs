@@ -5,22 +5,18 @@ use std::sync::Mutex;
 
 use crate::support::{Folder, assert_none, project_files};
 
-/// Files that make too many calls on too large a heap to collect at each.
-const TOO_SLOW_UNDER_STRESS: &[&str] = &[];
-
 #[test]
 fn prolog_tests_pass() {
-    run_all("run_tests", &[]);
+    run_all("run_tests");
 }
 
 #[test]
 fn prolog_tests_pass_with_a_collection_at_every_call() {
-    run_all("set_prolog_flag('$gc_stress', true), run_tests", TOO_SLOW_UNDER_STRESS);
+    run_all("set_prolog_flag('$gc_stress', true), run_tests");
 }
 
-fn run_all(goal: &str, skipped: &[&str]) {
-    let mut files = project_files("tests/prolog/*.plt");
-    files.retain(|file| !skipped.iter().any(|name| file.ends_with(name)));
+fn run_all(goal: &str) {
+    let files = project_files("tests/prolog/*.plt");
     assert!(!files.is_empty());
     let queue = Mutex::new(files);
     let next = || queue.lock().unwrap().pop();
