@@ -13,7 +13,7 @@ test(continuation_runs_twice, all(Y == [2, 3])) :-
     reset((shift(X), Y is X + 1), X, Rest), member(X, [1, 2]), call(Rest).
 test(backtracks_into_goal, all(Ball == [a, b])) :- reset((member(X, [a, b]), shift(X)), Ball, _).
 test(ball_chooses_reset, Ball == outer(1)) :- reset(reset(shift(outer(1)), inner(_), _), Ball, _).
-test(through_catch, Balls == [a, b]) :- shifted(catch((shift(a), shift(b)), _, true), Balls).
+test(through_catch, all(Balls == [[a, b]])) :- shifted(catch((shift(a), shift(b)), _, true), Balls).
 test(without_reset, error(existence_error(_, a))) :- shift(a).
 test(without_reset_reaches_nearest_catch, Caught == inner) :-
     catch(catch(shift(a), _, Caught = inner), _, Caught = outer).

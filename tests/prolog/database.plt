@@ -1,8 +1,8 @@
+:- begin_tests(database).
+
 :- dynamic fact/1, pair/2, rule/1.
 
 facts(Items) :- retractall(fact(_)), forall(member(Item, Items), assertz(fact(Item))).
-
-:- begin_tests(database).
 
 test(both_ends, all(X == [0, 1, 2])) :- facts([1]), asserta(fact(0)), assertz(fact(2)), fact(X).
 test(call_misses_new_clauses, all(X == [1, 2])) :- facts([1, 2]), fact(X), assertz(fact(3)).
