@@ -155,7 +155,10 @@ uneven_row(In, Line, Expected, Found) :-
     ->  format(atom(Place), '~w:~d', [File, Line])
     ;   format(atom(Place), 'line ~d', [Line])
     ),
-    throw(error(domain_error(row_arity(Expected), Found), context(_, Place))).
+    format(atom(Why),
+           '~w: the rows differ in length; see the options separator and match_arity',
+           [Place]),
+    throw(error(domain_error(row_arity(Expected), Found), context(_, Why))).
 
 values([], _, []).
 values([Raw|Texts], Field, [Value|Values]) :-

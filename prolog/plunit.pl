@@ -20,7 +20,8 @@
 :- dynamic open_unit/2.
 :- dynamic setting/1.
 % The state of a run. result(Kind, Title, Place, Detail) has one clause for each test.
-:- dynamic running/2, failed_assertion/2, result/4.
+% A failed_assertion/1 holds a term that may be cyclic, and so is stored by storable/2.
+:- dynamic running/2, failed_assertion/1, result/4.
 
 %!  begin_tests(+Unit) is det.
 %!  begin_tests(+Unit, +Options) is det.
@@ -306,13 +307,14 @@ run_case(Body, Options, Settings, Title0, Place) :-
     setup_call_cleanup(asserta(running(Title, Place)),
                        captured(When, Judge, Output),
                        once(retract(running(_, _)))),
-    findall(Goal-Why, retract(failed_assertion(Goal, Why)), Assertions),
+    findall(Assertion, ( retract(failed_assertion(Stored)), restored(Stored, Assertion) ), Assertions),
     (   Assertions == []
     ->  Verdict = Verdict0
     ;   Verdict = assertions(Assertions)
     ),
     (   memberchk(fixme(Reason), Options)
-    ->  assertz(result(fixme, Title, Place, Reason-Verdict))
+    ->  verdict_kind(Verdict, Kind),
+        assertz(result(fixme, Title, Place, Reason-Kind))
     ;   report(Verdict, Title, Place),
         show_output(When, Verdict, Output)
     ).
@@ -343,7 +345,14 @@ within_time(Settings, Goal) :-
 prolog:assertion_failed(Why, Goal) :-
     plunit:running(_, _),
     !,
-    assertz(plunit:failed_assertion(Goal, Why)).
+    plunit:storable(Goal-Why, Stored),
+    assertz(plunit:failed_assertion(Stored)).
+
+storable(Term, Skeleton-Bindings) :-
+    term_factorized(Term, Skeleton, Bindings).
+
+restored(Term-Bindings, Term) :-
+    maplist(call, Bindings).
 
 % Verdict is passed, choice_point or the way in which the test failed.
 verdict(Body, Options, Verdict) :-
@@ -417,12 +426,15 @@ first_false_check([Option|Options], Module, False) :-
 has_passed(passed).
 has_passed(choice_point).
 
-report(Verdict, Title, Place) :-
+verdict_kind(Verdict, Kind) :-
     (   has_passed(Verdict)
     ->  Kind = passed
     ;   Kind = failed
-    ),
-    assertz(result(Kind, Title, Place, Verdict)),
+    ).
+
+report(Verdict, Title, Place) :-
+    verdict_kind(Verdict, Kind),
+    assertz(result(Kind, Title, Place, none)),
     (   Verdict == passed
     ->  true
     ;   \+ \+ ( copy_term_nat(Verdict, Plain), say_about(Title, Place), say_verdict(Plain) )
@@ -515,9 +527,9 @@ running_tests :-
 
 test_report(What) :-
     must_be(oneof([fixme]), What),
-    forall(result(fixme, Title, Place, Reason-Verdict),
+    forall(result(fixme, Title, Place, Reason-Kind),
            (   say_about(Title, Place),
-               (   has_passed(Verdict)
+               (   Kind == passed
                ->  say(' passes (fixme: ~w)~n', [Reason])
                ;   say(' still fails (fixme: ~w)~n', [Reason])
                )

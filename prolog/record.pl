@@ -13,7 +13,14 @@
 record(Module:Specs) :-
     comma_list(Specs, List),
     findall(Module:Clause, ( member(Spec, List), record_clause(Spec, Clause) ), Clauses),
-    compile_aux_clauses(Clauses).
+    findall(Clause, ( member(Spec, List), type_clause(Module, Spec, Clause) ), Types),
+    compile_aux_clauses(Clauses),
+    compile_aux_clauses(Types).
+
+% The name of a record is a type for must_be/2, and so for the fields of later records.
+type_clause(Module, Spec, (error:has_type(Name, Record) :- Module:Test)) :-
+    functor(Spec, Name, _),
+    goal([is, Name], [Record], Test).
 
 record_clause(Spec, Clause) :-
     must_be(compound, Spec),

@@ -41,7 +41,8 @@ fn nothing_else_reaches_the_host() {
     let here = std::env::current_dir().unwrap();
     let secrets = [SECRET, &variable, here.to_str().unwrap()];
 
-    let engine = Engine::builder().capture_output().inference_limit(5000).build();
+    let mut engine = Engine::builder().capture_output().inference_limit(5000).build();
+    engine.runner.machine.streams.set_standard_error(Box::new(std::io::sink()));
     let in_rust = all_builtins().filter(|it| it.needs.is_none()).map(|it| (it.name, it.args.len()));
     for (name, arity) in in_rust.chain(load::library_exports()) {
         let mut engine = engine.fork();

@@ -100,12 +100,22 @@ fn split_indicator(m: &mut Machine, term: Cell) -> Result<(Cell, Cell, Cell)> {
         let parts = [m.new_var(), m.new_var()];
         let skeleton = m.structure(known::SLASH, &parts);
         m.unify(indicator, skeleton).then_some(parts)
+    } else if let Some(parts) = non_terminal(m, indicator) {
+        Some(parts)
     } else {
         m.unpack(indicator, known::SLASH)
     };
     let [name, arity] = parts.ok_or_else(|| m.type_error("predicate_indicator", indicator))?;
     let [module, name] = m.unpack(name, known::COLON).unwrap_or([module, name]);
     Ok((module, name, arity))
+}
+
+/// The name and arity of the predicate that `Name//Arity` stands for.
+fn non_terminal(m: &mut Machine, indicator: Cell) -> Option<[Cell; 2]> {
+    let slashes = m.atoms.intern("//");
+    let [name, arity] = m.unpack(indicator, slashes).filter(|_| !m.flags.iso)?;
+    let arity = arity.as_small().filter(|&it| it >= 0)?;
+    Some([name, Cell::try_small(arity + 2)?])
 }
 
 fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {

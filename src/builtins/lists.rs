@@ -131,6 +131,14 @@ fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
         return Err(m.type_error("list", rest));
     }
     let open = m.new_var();
+    if rest.is(Tag::AttVar) {
+        // Binding it may wake a goal that makes more of the list, as in a lazy list.
+        let head = m.new_var();
+        let cell = m.cons(head, open);
+        let (extend, search) =
+            (m.structure(known::EQUAL, &[rest, cell]), ask_constraints(m, element, head, open));
+        return Ok(Flow::Call(m.structure(known::COMMA, &[extend, search])));
+    }
     let cell = m.cons(element, open);
     Ok(m.unify(rest, cell).into())
 }

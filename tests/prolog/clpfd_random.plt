@@ -10,11 +10,16 @@ test(big_numbers, Wrong == []) :- Far is 2 ^ 63 - 2, disagreements(scaled, Far, 
 test(reification, Wrong == []) :- disagreements(formula(2), 0, 300, Wrong).
 test(global_constraints, Wrong == []) :- disagreements(global, 1, 600, Wrong).
 test(optimisation, Wrong == []) :-
-    findall(Seed, (between(1, 100, Seed), \+ sorted_by_cost(Seed)), Wrong).
+    findall(Seed, (seed(100, Seed), \+ sorted_by_cost(Seed)), Wrong).
+
+% A collection at every call is slow, so that run takes fewer seeds.
+seed(Count, Seed) :-
+    ( current_prolog_flag('$gc_stress', true) -> Last is Count // 20 ; Last = Count ),
+    between(1, Last, Seed).
 
 disagreements(Maker, Centre, Count, Wrong) :-
     findall(Seed-Problem,
-            (   between(1, Count, Seed),
+            (   seed(Count, Seed),
                 problem(Seed, Maker, Centre, Problem),
                 \+ agrees(Problem)
             ),

@@ -17,6 +17,7 @@ test(trie, [Old, New, N] == [1, f(x), 1]) :-
     trie_update(T, k(_), f(x)), trie_delete(T, k(_), New), trie_property(T, value_count(N)), trie_destroy(T).
 test(trie_conflict, error(permission_error(modify, trie_key, a))) :- trie_new(T), trie_insert(T, a, 1), trie_insert(T, a, 2).
 test(record, P-Y == point(7, 2)-2) :- make_point([y(2)], P0), set_x_of_point(7, P0, P), point_y(P, Y), is_point(P).
+test(record_is_a_type, error(type_error(point, a))) :- must_be(point, point(1, 2)), must_be(point, a).
 test(record_checks_types, error(type_error(integer, a))) :- make_point([x(a)], _).
 test(option, [A, B, R] == [1, d, [c(3)]]) :-
     option(a(A), [a = 1]), option(b(B), [a(1)], d), select_option(a(_), [a(1), c(3)], R).

@@ -37,6 +37,7 @@ test(can_throw, throws(oops)) :- freeze(X, throw(oops)), X = 1.
 test(frozen, Goal == (freeze(X, user:a), freeze(X, user:b))) :-
     freeze(X, user:a), freeze(X, user:b), frozen(X, Goal).
 test(nothing_frozen, Goal == true) :- frozen(_, Goal).
+test(memberchk_reads_a_lazy_list, List == [a, b]) :- freeze(List, List = [a, b]), memberchk(b, [c|List]).
 
 :- end_tests(freeze).
 

@@ -23,6 +23,7 @@ test(second_argument_index, all(X == [7, 1007])) :-
     assertz(pair(1007, 7)),
     pair(X, 7).
 test(numbers_of_each_type_differ, all(X == [1.0])) :- facts([1, 1.0, "1", '1']), X = 1.0, fact(X).
+test(non_terminal_indicator) :- current_predicate(pair//0), \+ current_predicate(pair//1).
 test(static, error(permission_error(_, _, _))) :- assertz(atom_length(a, 1)).
 test(body_type, error(type_error(_, _))) :- assertz((rule(3) :- 1)).
 

@@ -142,8 +142,10 @@ fn failures(file: &Path, examples: &[Example], folder: &Folder) -> Vec<String> {
 }
 
 fn outputs(examples: &[Example], answers: usize, folder: &Folder) -> Vec<String> {
-    let input: String =
-        examples.iter().map(|example| format!("write('{MARK}').\n{}\n", example.query)).collect();
+    let input: String = examples
+        .iter()
+        .map(|example| format!("nodebug, write('{MARK}').\n{}\n", example.query))
+        .collect();
     let mut both = tempfile::tempfile().unwrap();
     let mut command =
         folder.piped(&["--answers", &answers.to_string(), "--time-limit", "60"], &input);

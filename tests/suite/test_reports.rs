@@ -23,6 +23,8 @@ fn each_outcome_is_reported_with_its_place() {
         ("test(t, forall(member(X, [1, 2]))) :- X = 1.", 1, "with [2] failed"),
         ("test(t) :- assertion(1 > 2), assertion(2 > 3).", 1, "assertion 2>3 is false"),
         ("test(t) :- write(clue), fail.", 1, "it wrote:\nclue"),
+        ("test(t, X == a) :- X = f(X).", 1, "wrong answer"),
+        ("test(t) :- X = f(X), assertion(X == a).", 1, "assertion @(S_1==a,[S_1=f(S_1)]) is false"),
         ("test(t, setup(fail)) :- true.", 1, "its setup has no solution"),
         ("test(t, timeout(0.01)) :- repeat, fail.", 1, "time_limit_exceeded"),
         ("test(t, sometimes) :- true.", 1, "expected a test option"),
