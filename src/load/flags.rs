@@ -274,7 +274,10 @@ pub(super) fn set(m: &mut Machine, flag: Cell, value: Cell) -> Result<()> {
         "float_zero_div" => flags.float_specials.zero_div = &*word != "error",
         "iso" => flags.iso = &*word == "true",
         "prefer_rationals" => flags.prefer_rationals = &*word == "true",
-        "$gc_stress" => m.gc_stress = &*word == "true",
+        "$gc_stress" => {
+            m.gc_stress = &*word == "true";
+            store(m, &name, kind, value);
+        }
         "stack_limit" => set_memory_limit(m, value)?,
         _ => store(m, &name, kind, value),
     }

@@ -16,12 +16,16 @@ use crate::term::{Cell, Functor, Result, Tag, Throw, TrailEntry};
 const USUAL_GROWTH: usize = 8 << 20;
 const LEAST_GROWTH: usize = 256 << 10;
 const LEAST_ATOM_GROWTH: usize = 2 << 20;
+/// Under stress, a collection at every call would be quadratic if more than this were live.
+const MOST_STRESSED: usize = 16 << 10;
 
 /// When to collect next, in bytes, and what collecting has cost.
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
     heap_due: usize,
     atoms_due: usize,
+    /// In inferences.
+    stress_due: u64,
     pub(crate) collections: u64,
     pub(crate) bytes_freed: u64,
     pub(crate) time: Duration,
@@ -32,6 +36,7 @@ impl Default for Schedule {
         Schedule {
             heap_due: USUAL_GROWTH,
             atoms_due: LEAST_ATOM_GROWTH,
+            stress_due: 0,
             collections: 0,
             bytes_freed: 0,
             time: Duration::ZERO,
@@ -174,7 +179,8 @@ impl Machine {
         let is_full = self.store.room() == 0;
         let atoms_are_due = is_full || self.store.atoms.bytes() >= self.collector.atoms_due;
         let before = self.collectable_bytes();
-        if !(atoms_are_due || self.gc_stress || before >= self.collector.heap_due) {
+        let is_stressed = self.gc_stress && self.store.inferences() >= self.collector.stress_due;
+        if !(atoms_are_due || is_stressed || before >= self.collector.heap_due) {
             return Ok(());
         }
         let start = Instant::now();
@@ -190,6 +196,8 @@ impl Machine {
         // Garbage takes at most half of what is left, so that it rarely makes a request look too big.
         let growth = (2 * live).max(least).min(room / 2);
         self.collector.heap_due = after + growth;
+        let respite = (live / MOST_STRESSED).saturating_pow(2) as u64;
+        self.collector.stress_due = self.store.inferences().saturating_add(respite);
         self.collector.collections += 1;
         self.collector.bytes_freed += before.saturating_sub(after) as u64;
         self.collector.time += start.elapsed();

@@ -50,8 +50,7 @@ impl Machine {
             self.unwinding.grace.as_ref().map(|it| it.inference_limit).or(self.inference_limit);
         let until = |count: Option<u64>| count.map_or(u64::MAX, |it| it.saturating_sub(now));
         let calls = CALLS_BETWEEN_POLLS.min(until(limit)).min(until(self.inference_alarm));
-        let calls = if self.tracing { 0 } else { calls };
-        let calls = if self.gc_stress { calls.min(self.calls_between_stresses()) } else { calls };
+        let calls = if self.tracing || self.gc_stress { 0 } else { calls };
         (self.store.fuel, self.store.calls_at_empty) = (calls as i64, now + calls);
         if limit.is_some_and(|limit| now > limit) {
             return Err(Throw::Stop(Stop::InferenceLimit));
@@ -63,13 +62,6 @@ impl Machine {
         self.count_memory();
         self.peak_memory = self.peak_memory.max(self.store.memory_used());
         self.collect_if_due(live)
-    }
-
-    /// Zero while the data is small. On large data, a collection at every call would be quadratic.
-    fn calls_between_stresses(&self) -> u64 {
-        const SMALL_DATA: usize = 16 << 10;
-        let bytes = size_of_val(self.store.heap.as_slice()) + self.stack_bytes();
-        (bytes / SMALL_DATA).saturating_pow(2) as u64
     }
 
     pub(crate) fn stack_bytes(&self) -> usize {
