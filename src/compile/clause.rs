@@ -1,6 +1,7 @@
 //! A clause as the database keeps it.
 
 use std::hash::BuildHasher;
+use std::num::NonZeroU32;
 
 use crate::term::{Atom, Cell, Stored, Tag, Terms, known};
 
@@ -9,7 +10,8 @@ use crate::term::{Atom, Cell, Stored, Tag, Terms, known};
 pub(crate) struct Origin {
     /// A pinned atom.
     pub(crate) file: Atom,
-    pub(crate) line: u32,
+    /// Its niche makes every clause 16 bytes smaller.
+    pub(crate) line: NonZeroU32,
     /// Variable names in order of first occurrence, separated by spaces; `_` if anonymous.
     pub(crate) names: Option<Box<str>>,
 }

@@ -1,5 +1,7 @@
 //! Stores the clauses of one source, and notices how they relate to what is there already.
 
+use std::num::NonZeroU32;
+
 use hashbrown::{HashMap, HashSet};
 
 use crate::compile::{Origin, PredId};
@@ -37,7 +39,7 @@ pub(super) struct Definitions {
     run: Option<Run>,
     /// The predicates of `=>` rules that lack their fallback clause at present, and where their
     /// last rule is.
-    unsealed: HashMap<PredId, (Atom, u32)>,
+    unsealed: HashMap<PredId, (Atom, NonZeroU32)>,
     /// The first clause of each predicate that this source defines: its line, and if it has `=>`.
     firsts: HashMap<PredId, (usize, bool)>,
     scattered: HashSet<PredId>,
@@ -85,7 +87,8 @@ impl Definitions {
             let error = m.permission_error("define", "procedure", culprit);
             return Err(m.explained(error, "its clauses must all use => or all use :-"));
         }
-        let (file, line) = (written.file, u32::try_from(written.line).unwrap_or(u32::MAX));
+        let line = u32::try_from(written.line).ok().and_then(NonZeroU32::new);
+        let (file, line) = (written.file, line.unwrap_or(NonZeroU32::MAX));
         if run.of_rules && self.unsealed.insert(run.id, (file, line)).is_none() {
             let is_fallback = rules::fallback_test(m);
             m.program.erase_clauses(run.id, is_fallback);

@@ -1,5 +1,7 @@
 //! Modules: what each exports, and importing.
 
+use std::num::NonZeroU32;
+
 use hashbrown::{HashMap, HashSet};
 
 use crate::compile::{Origin, PredId};
@@ -288,7 +290,7 @@ fn rename(m: &mut Machine, into: Atom, name: Atom, from: Atom, functor: Functor)
         m.program.set_meta(alias, meta);
     }
     let file = file_of(m, from).unwrap_or(from);
-    m.add_clause(clause, into, Origin { file, line: 1, names: None }).map(drop)
+    m.add_clause(clause, into, Origin { file, line: NonZeroU32::MIN, names: None }).map(drop)
 }
 
 fn all_modules(m: &mut Machine) -> Vec<Cell> {

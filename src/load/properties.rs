@@ -151,7 +151,7 @@ fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cel
         "number_of_clauses" => Cell::count(written().count()),
         "number_of_rules" => Cell::count(written().filter(|it| !it.is_fact()).count()),
         "file" => origin()?.file.cell(),
-        "line_count" => Cell::small(origin()?.line.into()),
+        "line_count" => Cell::small(origin()?.line.get().into()),
         "meta_predicate" => specs_of(m, id).map(|specs| m.callable(functor.name(), &specs))?,
         _ => {
             let holds = match name {

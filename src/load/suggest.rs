@@ -42,6 +42,9 @@ pub(super) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
                 put it in a file, or type [user]. first"
             .into();
     }
+    if matches!((&*name, arity), ("exit" | "quit", 0)) {
+        return "\nhint: halt/0 ends the program".into();
+    }
     let mut text = String::new();
     let elsewhere = m.program.ids().map(|id| &m.program[id]).find(|it| {
         it.functor == functor && it.clause_count() > 0 && !m.program.is_library(it.module)

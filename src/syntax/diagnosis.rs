@@ -228,6 +228,8 @@ impl<'t> Scene<'t> {
 
     fn operator_expected(&self, in_brackets: bool) -> SyntaxError {
         const DECLARATIONS: [&str; 4] = ["dynamic", "discontiguous", "multifile", "initialization"];
+        /// The commonest operators of library(clpfd).
+        const CONSTRAINTS: &[&str] = &["#=", r"#\=", "#<", "#>", "#=<", "#>=", "in", "ins"];
         let expected =
             if in_brackets { "a comma or a closing bracket" } else { "a comma or a full stop" };
         let error = self.error(
@@ -282,6 +284,8 @@ impl<'t> Scene<'t> {
             error.hinting(format!("remove the space between {} and `(`", excerpt(last)))
         } else if let Some(meant) = meant_operator(&self.text[self.span.start..]) {
             error.hinting(format!("in Prolog that operator is written `{meant}`"))
+        } else if CONSTRAINTS.contains(&this) {
+            error.hinting(format!("for `{this}`, first load :- use_module(library(clpfd))."))
         } else if this.starts_with(chars::is_symbol) {
             error.hinting(format!(
                 "{} is not an operator; symbols that touch are read as one name",
@@ -319,6 +323,8 @@ pub(super) fn explain(fault: Fault, text: &str, start: usize, iso: bool) -> Synt
             )
             .hinting(if culprit == "`:-`" {
                 "a full stop may be missing before this clause; otherwise add brackets"
+            } else if culprit == "`=>`" {
+                "greater or equal is written `>=`; otherwise add brackets"
             } else {
                 "add brackets to show what belongs together"
             }),

@@ -197,6 +197,8 @@ fn errors_name_the_slip_and_its_place() {
         ("a :- b, .", ".", "comma too many"),
         ("a :- X <= 1.", "<= 1.", "`=<`"),
         ("a :- X != 1.", "!= 1.", r"`\=`"),
+        ("a :- X => 1.", "=> 1.", "`>=`"),
+        ("a :- X #> 1.", "#> 1.", "library(clpfd)"),
         ("a([b|c, d]).", ", d]).", "tail of a list"),
         ("a.b.", ".b.", "followed by a space"),
         ("a(_{k: 1}).", "{k: 1}).", "dicts are not supported"),

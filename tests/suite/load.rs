@@ -236,6 +236,7 @@ fn errors_are_put_in_words() {
     let mut engine = engine_with("parent(a, b).\nhalf(X, Y) :-\n  Y is X / 0, true.");
     let rows = [
         ("parnet(_, _)", "unknown procedure parnet/2\nhint: did you mean parent/2?"),
+        ("quit", "hint: halt/0"),
         ("parent(_)", "unknown procedure parent/1\nhint: did you mean parent/2?"),
         ("blanks(_, _)", "add :- use_module(library(dcg/basics))."),
         ("thread_create(true, _)", "caprolog has no threads"),
