@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use self::sealed::{Function, IterFunction, Outputs};
 use super::term::Name;
-use super::transfer::{Cyclic, Exporter, Importer};
+use super::transfer::{Cyclic, Exporter, Importer, import_constant};
 use super::{Error, FromTerm, IntoTerm, Term};
 use crate::machine::{Attempt, Flow, Generator, Machine, State};
 use crate::term::{Cell, ListEnd, Result, Stop, Store, Terms, Throw};
@@ -280,11 +280,18 @@ impl State for LastPanic {
 }
 
 /// Unifies the results with the arguments that follow the parameters.
+#[inline]
 fn deliver(m: &mut Machine, args: &[Cell], parameters: usize, reply: Reply) -> Result<bool> {
     let (inputs, outputs) = args.split_at(parameters);
     match &reply {
         Reply::Fail => Ok(false),
+        Reply::Values(values) if values.is_empty() => Ok(true),
         Reply::Values(values) => {
+            if let ([value], &[output]) = (&values[..], outputs)
+                && let Some(constant) = import_constant(m, value)
+            {
+                return Ok(m.unify(output, constant));
+            }
             let cells = import(m, inputs, values);
             Ok(outputs.iter().zip(cells).all(|(&output, cell)| m.unify(output, cell)))
         }

@@ -22,6 +22,17 @@ impl Term {
     }
 }
 
+/// Copies an atom or a machine number onto the heap, without the cost of an `Importer`.
+#[inline]
+pub(super) fn import_constant(store: &mut Store, term: &Term) -> Option<Cell> {
+    match &term.0 {
+        Node::Atom(name) => Some(store.atom(name)),
+        Node::Int(value) => Some(store.int(*value)),
+        Node::Float(value) => Some(store.float(*value)),
+        _ => None,
+    }
+}
+
 /// Copies terms onto the heap, with one variable for each name.
 #[derive(Default)]
 pub(super) struct Importer<'a> {
@@ -44,9 +55,9 @@ impl<'a> Importer<'a> {
         loop {
             match &term.0 {
                 Node::Var(name) => done.push(self.variable(store, name)),
-                Node::Atom(name) => done.push(store.atom(name)),
-                Node::Int(value) => done.push(store.int(*value)),
-                Node::Float(value) => done.push(store.float(*value)),
+                Node::Atom(_) | Node::Int(_) | Node::Float(_) => {
+                    done.extend(import_constant(store, term))
+                }
                 Node::Exact(number) => {
                     done.push(self.once(number, || store.new_number(Number::clone(number))));
                 }
