@@ -349,7 +349,11 @@ prolog:assertion_failed(Why, Goal) :-
     assertz(plunit:failed_assertion(Stored)).
 
 storable(Term, Skeleton-Bindings) :-
-    term_factorized(Term, Skeleton, Bindings).
+    (   cyclic_term(Term)
+    ->  term_factorized(Term, Skeleton, Bindings)
+    ;   Skeleton = Term,
+        Bindings = []
+    ).
 
 restored(Term-Bindings, Term) :-
     maplist(call, Bindings).

@@ -20,8 +20,8 @@ string_lines(String, Lines) :-
         append(Lines, [""], Parts),
         atomics_to_string(Parts, "\n", String)
     ;   split_string(String, "\n", "", Parts),
-        (   append(Complete, [""], Parts)
-        ->  Lines = Complete
+        (   append(Lines, [""], Parts)
+        ->  true
         ;   Lines = Parts
         )
     ).

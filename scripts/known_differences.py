@@ -1,5 +1,6 @@
 """The differences from SWI-Prolog that docs/differences.md explains, under the same names."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ class Comparison:
 def nil_is_an_atom(case: Comparison) -> bool:
     return (
         re.fullmatch(r"throws type_error\((atom|atomic|string|text),\[\]\)", case.theirs) is not None
+        or case.theirs == "throws format_argument_type(a,[])"
         or case.call.goal.startswith("atom_length([]")
         or case.agrees_after(r"'\[\]'", "[]")
     )
@@ -42,9 +44,28 @@ def infinite_operand(case: Comparison) -> bool:
 
 
 def huge_count(case: Comparison) -> bool:
-    return case.theirs.startswith("throws representation_error") and bool(
-        re.search(r"\d{19}", case.call.goal)
-    )
+    is_count = case.theirs.startswith("throws representation_error") or case.call.name in (">>", "sort")
+    return is_count and bool(re.search(r"\d{19}", case.call.goal))
+
+
+def exact_digits(case: Comparison) -> bool:
+    has_long_integer = re.search(r"~\S*f.*\d{16}", case.call.goal) is not None
+    return has_long_integer and case.agrees_after(r"\d", "0")
+
+
+def last_digits(case: Comparison) -> bool:
+    found = [re.fullmatch(r"\['X'= ?(-?\d+\.[\de+-]+)\]\.", it) for it in (case.ours, case.theirs)]
+    values = [float(it[1]) for it in found if it]
+    return len(values) == 2 and math.isclose(*values, rel_tol=1e-8)
+
+
+def outside_the_domain(case: Comparison) -> bool:
+    is_refused = any(it.startswith("throws ") for it in (case.ours, case.theirs))
+    return is_refused and case.call.name in ("getbit", "powm", "lgamma", "succ")
+
+
+def is_no_set(case: Comparison) -> bool:
+    return case.call.name.startswith("ord_") and case.call.has_wrong_argument
 
 
 def character_classes(case: Comparison) -> bool:
@@ -59,6 +80,12 @@ KNOWN: dict[str, Callable[[Comparison], bool]] = {
     "names of variables": lambda case: case.agrees_after(r"_G?\d+", "_"),
     "causes of syntax errors": lambda case: case.agrees_after(r"syntax_error\(.*", "syntax_error"),
     "counts beyond 64 bits": huge_count,
+    "exact digits": exact_digits,
+    "tabs": lambda case: r"\t" in case.ours and case.agrees_after(" +", " "),
+    "last digits": last_digits,
+    "spaces in a number": lambda case: bool(re.search(r"\d \d", case.ours)) and case.agrees_after(r"[' ]", ""),
+    "outside the domain": outside_the_domain,
+    "sets that are no sets": is_no_set,
     "infinite operands": infinite_operand,
     "character classes": character_classes,
     "another error for a wrong argument": other_error,

@@ -121,6 +121,7 @@ fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
             break;
         }
         if steps.is_power_of_two() {
+            m.note_work(steps);
             landmark = rest;
         }
     }

@@ -305,7 +305,7 @@ fn is_callable(store: &Store, goal: Cell) -> bool {
             None if goal.is_var() => false,
             None => return false,
         };
-        if is_control && !revisits.repeats(goal) {
+        if is_control && !revisits.repeats(store, goal) {
             pending.extend(store.args(goal));
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::syntax;
-use crate::term::{Cell, ListEnd, Result, Store, Tag, Terms, Throw};
+use crate::term::{Atom, Cell, ListEnd, Result, Store, Tag, Terms, Throw};
 
 /// Text that is not tied to a borrow of the heap.
 #[derive(Clone, Debug)]
@@ -55,9 +55,15 @@ impl Store {
         let term = self.resolve(term);
         match term.as_atom() {
             _ if term == Cell::NIL || term.is(Tag::List) => self.list_text(term).map(Text::Owned),
-            Some(atom) => Some(Text::Shared(self.atoms.shared_name(atom))),
+            Some(atom) => Some(self.shared_text(atom)),
             None => self.atomic_view(term).map(|text| Text::Owned(text.into_owned())),
         }
+    }
+
+    fn shared_text(&self, atom: Atom) -> Text {
+        let text = self.atoms.shared_name(atom);
+        self.note_work(text.len());
+        Text::Shared(text)
     }
 
     /// The text of a resolved atom, string or number. `[]` is the atom here.
@@ -73,7 +79,7 @@ impl Store {
     pub(crate) fn atomic_text(&mut self, term: Cell, expected: &str) -> Result<Text> {
         let term = self.resolve(term);
         if let Some(atom) = term.as_atom() {
-            return Ok(Text::Shared(self.atoms.shared_name(atom)));
+            return Ok(self.shared_text(atom));
         }
         let text = self.atomic_view(term).map(|text| Text::Owned(text.into_owned()));
         text.ok_or_else(|| self.expected(expected, term))

@@ -94,7 +94,7 @@ impl Domain {
         let mut revisits = Revisits::new(store);
         while let Some(part) = pending.pop() {
             if let Some([left, right]) = store.unpack(part, known::UNION) {
-                if !revisits.repeats(part) {
+                if !revisits.repeats(store, part) {
                     pending.extend([right, left]);
                 }
                 continue;

@@ -24,8 +24,7 @@ impl Machine {
     #[inline(always)]
     fn try_enter(&mut self, id: PredId) -> Option<Pc> {
         self.callee = id;
-        self.store.fuel -= 1;
-        (self.store.fuel >= 0).then(|| self.program.entry(id))
+        self.store.spend_fuel().then(|| self.program.entry(id))
     }
 
     #[inline(always)]
@@ -40,12 +39,12 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn proceed(&mut self) -> Pc {
-        if self.store.fuel > 0 { self.continuation } else { self.poll_at_return() }
+        if self.store.fuel.get() > 0 { self.continuation } else { self.poll_at_return() }
     }
 
     #[inline(always)]
     pub(super) fn proceed_step(&mut self) -> Step {
-        if self.store.fuel > 0 { Go(self.continuation) } else { Slow(self.poll_at_return()) }
+        if self.store.fuel.get() > 0 { Go(self.continuation) } else { Slow(self.poll_at_return()) }
     }
 
     #[inline(always)]
@@ -151,7 +150,7 @@ impl Machine {
         while let Some(goal) = pending.pop() {
             let goal = self.store.resolve(goal);
             match self.store.functor(goal) {
-                Some(it) if is_control(it) && !revisits.repeats(goal) => {
+                Some(it) if is_control(it) && !revisits.repeats(&self.store, goal) => {
                     pending.extend(self.subgoals(goal))
                 }
                 Some(_) => {}

@@ -227,8 +227,7 @@ impl Machine {
             return Some(alternative);
         }
         self.restore_top_choice();
-        self.store.fuel -= 1;
-        (self.store.fuel >= 0).then(|| self.take_top_choice())
+        self.store.spend_fuel().then(|| self.take_top_choice())
     }
 
     #[cold]

@@ -51,7 +51,7 @@ impl Machine {
         let until = |count: Option<u64>| count.map_or(u64::MAX, |it| it.saturating_sub(now));
         let calls = CALLS_BETWEEN_POLLS.min(until(limit)).min(until(self.inference_alarm));
         let calls = if self.tracing || self.gc_stress { 0 } else { calls };
-        (self.store.fuel, self.store.calls_at_empty) = (calls as i64, now + calls);
+        self.store.refuel(calls);
         if limit.is_some_and(|limit| now > limit) {
             return Err(Throw::Stop(Stop::InferenceLimit));
         }

@@ -79,10 +79,12 @@ impl Store {
     /// The text of an atom or a string.
     pub(crate) fn atom_or_string(&self, term: Cell) -> Option<&str> {
         let term = self.resolve(term);
-        match term.as_atom() {
-            Some(atom) => Some(self.name(atom)),
-            None => term.is(Tag::String).then(|| self.string_text(term)),
-        }
+        let text = match term.as_atom() {
+            Some(atom) => self.name(atom),
+            None => term.is(Tag::String).then(|| self.string_text(term))?,
+        };
+        self.note_work(text.len());
+        Some(text)
     }
 
     /// Strips `Module:` from a term. The innermost module wins; `module` if there is none.

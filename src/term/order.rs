@@ -89,7 +89,7 @@ impl Store {
                 if order.is_ne() {
                     return order;
                 }
-                if a.is_compound() && !revisits.repeats((a, b)) {
+                if a.is_compound() && !revisits.repeats(self, (a, b)) {
                     if !more_a.is_empty() {
                         pending.push(siblings);
                     }

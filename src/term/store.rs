@@ -6,6 +6,8 @@
 use super::{Atom, Atoms, Cell, Flags, Result, Tag, Terms, Throw, Watch};
 
 const FIRST_HEAP_CELLS: usize = 1 << 12;
+/// In cells or bytes.
+pub(super) const LONG_WORK: usize = 1 << 14;
 
 /// A heap cell and what backtracking puts back in it.
 #[derive(Clone, Copy)]
@@ -31,9 +33,9 @@ pub(crate) struct Store {
     /// Backtracking keeps the heap below this index, for `nb_setval/2` and its kin.
     pub(crate) floor: usize,
     /// Calls left until the machine next looks at limits, collection and woken goals.
-    pub(crate) fuel: i64,
+    pub(crate) fuel: std::cell::Cell<i64>,
     /// The calls made once `fuel` is used up.
-    pub(crate) calls_at_empty: u64,
+    calls_at_empty: std::cell::Cell<u64>,
     /// Attributes and new value of each attributed variable bound since its hooks last ran.
     pub(crate) woken: Vec<[Cell; 2]>,
     pub(crate) atoms: Atoms,
@@ -69,8 +71,8 @@ impl Store {
             trail: Vec::new(),
             boundary: 0,
             floor: 0,
-            fuel: 0,
-            calls_at_empty: 0,
+            fuel: 0.into(),
+            calls_at_empty: 0.into(),
             woken: Vec::new(),
             atoms: Atoms::new(),
             flags: Flags::new(iso),
@@ -90,13 +92,33 @@ impl Store {
     }
 
     pub(crate) fn inferences(&self) -> u64 {
-        self.calls_at_empty.wrapping_sub(self.fuel as u64)
+        self.calls_at_empty.get().wrapping_sub(self.fuel.get() as u64)
     }
 
     /// Makes the machine look up from its work at the next call.
-    pub(crate) fn request_attention(&mut self) {
-        self.calls_at_empty = self.inferences();
-        self.fuel = 0;
+    pub(crate) fn request_attention(&self) {
+        self.refuel(0);
+    }
+
+    /// Lets the machine make this many calls before it looks up.
+    pub(crate) fn refuel(&self, calls: u64) {
+        self.calls_at_empty.set(self.inferences() + calls);
+        self.fuel.set(calls as i64);
+    }
+
+    /// Counts a call, and tells whether there was fuel for it.
+    #[inline(always)]
+    pub(crate) fn spend_fuel(&mut self) -> bool {
+        *self.fuel.get_mut() -= 1;
+        self.fuel.get() >= 0
+    }
+
+    /// Thousands of long operations between two looks at the clock would overrun a time limit.
+    #[inline(always)]
+    pub(crate) fn note_work(&self, steps: usize) {
+        if steps >= LONG_WORK {
+            self.request_attention();
+        }
     }
 
     pub(crate) fn memory_used(&self) -> usize {

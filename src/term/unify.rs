@@ -21,7 +21,7 @@ impl Store {
     #[inline(never)]
     fn unify_compounds(&mut self, a: Cell, b: Cell) -> bool {
         let mut steps = 256u32;
-        let quickly = self.unify_arguments::<false>(a, b, |_, _| {
+        let quickly = self.unify_arguments::<false>(a, b, |_, _, _| {
             steps = steps.checked_sub(1)?;
             Some(false)
         });
@@ -31,8 +31,9 @@ impl Store {
     #[inline(never)]
     fn unify_carefully<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {
         let mut revisits = Revisits::new(self);
-        self.unify_arguments::<OCCURS_CHECK>(a, b, |a, b| Some(revisits.repeats((a, b))))
-            == Some(true)
+        self.unify_arguments::<OCCURS_CHECK>(a, b, |store, a, b| {
+            Some(revisits.repeats(store, (a, b)))
+        }) == Some(true)
     }
 
     pub(crate) fn unify_with_occurs_check(&mut self, a: Cell, b: Cell) -> bool {
@@ -79,7 +80,7 @@ impl Store {
         &mut self,
         mut a: Cell,
         mut b: Cell,
-        mut is_done: impl FnMut(Cell, Cell) -> Option<bool>,
+        mut is_done: impl FnMut(&Store, Cell, Cell) -> Option<bool>,
     ) -> Option<bool> {
         self.pairs.clear();
         loop {
@@ -88,7 +89,7 @@ impl Store {
             {
                 return Some(false);
             }
-            let args = if is_done(a, b)? { 0..0 } else { self.arg_range(a) };
+            let args = if is_done(self, a, b)? { 0..0 } else { self.arg_range(a) };
             let distance = b.index().wrapping_sub(a.index());
             let mut next = None;
             for at in args {

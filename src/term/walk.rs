@@ -6,12 +6,15 @@ use std::ops::ControlFlow;
 use hashbrown::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
+use super::store::LONG_WORK;
 use super::{Cell, Store, Tag, Terms};
 
 /// Lets a walk skip compounds that it has met before, at no cost while the walk is short.
 /// That ends it on a cyclic term, and keeps it polynomial on one with shared subterms.
 pub(crate) struct Revisits<K> {
     free_steps: usize,
+    /// The free steps that follow once the walk has counted as long work.
+    later_steps: usize,
     seen: Option<HashSet<K>>,
 }
 
@@ -19,21 +22,28 @@ impl<K: Hash + Eq> Revisits<K> {
     /// A walk over a tree cannot take more steps than there are cells.
     #[inline]
     pub(crate) fn new(terms: &impl Terms) -> Revisits<K> {
-        Revisits { free_steps: terms.cells().len().min(1 << 22), seen: None }
+        let steps = terms.cells().len().min(1 << 22);
+        let free_steps = steps.min(LONG_WORK);
+        Revisits { free_steps, later_steps: steps - free_steps, seen: None }
     }
 
     /// May answer `false` for a repeat, but only finitely often.
     #[inline(always)]
-    pub(crate) fn repeats(&mut self, key: K) -> bool {
+    pub(crate) fn repeats(&mut self, store: &Store, key: K) -> bool {
         if self.free_steps > 0 {
             self.free_steps -= 1;
             return false;
         }
-        self.remember(key)
+        self.remember(store, key)
     }
 
     #[cold]
-    fn remember(&mut self, key: K) -> bool {
+    fn remember(&mut self, store: &Store, key: K) -> bool {
+        store.request_attention();
+        if self.later_steps > 0 {
+            self.free_steps = std::mem::take(&mut self.later_steps);
+            return false;
+        }
         !self.seen.get_or_insert_default().insert(key)
     }
 }
@@ -62,6 +72,7 @@ impl Store {
                 landmark = rest;
             }
         }
+        self.note_work(length);
         let end = match rest {
             Cell::NIL => ListEnd::Nil,
             _ if rest.is_var() => ListEnd::Var(rest),
@@ -96,7 +107,7 @@ impl Store {
                 siblings = rest;
                 if term.is_var() {
                     visit(term)?;
-                } else if term.is_compound() && !revisits.repeats(term) {
+                } else if term.is_compound() && !revisits.repeats(self, term) {
                     if !rest.is_empty() {
                         pending.push(rest);
                     }
@@ -149,6 +160,7 @@ impl Store {
         if !term.is_compound() || self.is_small_tree(term) {
             return Vec::new();
         }
+        self.request_attention();
         let mut entries = Vec::new();
         let mut visits: HashMap<Cell, Visit> = HashMap::from([(term, Visit::Open)]);
         let mut path = vec![(term, self.arg_range(term))];
@@ -188,6 +200,7 @@ impl Store {
             let resolved = args.iter().rev().map(|&arg| self.resolve(arg));
             pending.extend(resolved.filter(|arg| arg.is_compound()));
         }
+        self.note_work(self.heap.len() - steps);
         true
     }
 }

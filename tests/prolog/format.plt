@@ -91,6 +91,8 @@ test(unknown_sink, error(type_error(output, foo(x)))) :-
 
 test(directives, Text == "a+1 +(a,1) 'A' h A\n") :-
     swritef(Text, '%w %d %p %s %n\\n', [a+1, a+1, 'A', [104], 65]).
+test(a_long_cell_moves_the_later_columns, Text == "abcdefgx    y") :-
+    format(string(Text), "~w~t~5|~w~t~10|~w", [abcdefg, x, y]).
 test(columns, Text == "a    |    b|  ab |long | long") :-
     swritef(Text, '%5l|%5R|%5c|%2l|%2r', [a, b, ab, long, long]).
 test(the_rest_is_literal, Text == "A % %w %z 100%") :-

@@ -101,6 +101,27 @@ fn the_time_limit_ends_every_loop_and_wait() {
     });
 }
 
+/// The machine usually looks at the clock only every few thousand calls.
+#[test]
+fn a_time_limit_is_noticed_between_long_operations() {
+    let mut engine = crate::support::engine_with(
+        "turns(Goal, Turns) :-
+            flag(turns, _, 0),
+            Loop = (repeat, flag(turns, N, N + 1), Goal, fail),
+            catch(call_with_time_limit(0.001, Loop), time_limit_exceeded, true),
+            flag(turns, Turns, Turns).",
+    );
+    let large =
+        "length(_A, 300000), maplist(=(0'a), _A), duplicate_term(_A, _B), atom_codes(_T, _A)";
+    let goals = "_A == _B; _A = _B; _A =@= _B; ground(_A); acyclic_term(_A); copy_term(_A, _); \
+        length(_A, _); memberchk(x, _A); sub_atom(_T, _, _, _, b); upcase_atom(_T, _)";
+    for goal in goals.split(';') {
+        let turns =
+            first(&mut engine, format!("{large}, turns(({goal}), Turns)")).get::<u32>("Turns");
+        assert!(turns.unwrap() < 100, "{goal}");
+    }
+}
+
 #[test]
 fn the_memory_limit_ends_all_growth() {
     let engine = engine(Engine::builder().memory_limit(4 << 20));

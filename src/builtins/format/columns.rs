@@ -37,7 +37,7 @@ impl Page {
         self.fills.push((self.text.len(), character));
     }
 
-    /// Pads the text since the last stop out to `stop`. Text that is past it moves the stop.
+    /// Pads the text since the last stop out to `stop`. Text that is past it moves the later stops too.
     pub(super) fn stop_at(&mut self, stop: usize) {
         let padding = stop.saturating_sub(self.column());
         if self.fills.is_empty() {
@@ -55,8 +55,7 @@ impl Page {
             copied = offset - start;
         }
         self.text.push_str(&cell[copied..]);
-        self.position.column += padding;
-        (self.measured, self.last_stop) = (self.text.len(), self.position.column);
+        (self.measured, self.position.column, self.last_stop) = (self.text.len(), stop, stop);
     }
 
     pub(super) fn finish(self) -> String {

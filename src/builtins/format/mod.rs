@@ -181,7 +181,7 @@ impl Formatter<'_> {
             't' => self.character(count.unwrap_or(' ' as usize)).map(|fill| self.page.fill(fill)),
             '|' | '+' => {
                 let stop = match letter {
-                    '|' => count.unwrap_or(0),
+                    '|' => count.unwrap_or_else(|| self.page.column()),
                     _ => self.page.last_stop().saturating_add(count.unwrap_or(8)),
                 };
                 self.m.ensure_room(stop.saturating_sub(self.page.column()).saturating_mul(4))?;

@@ -115,7 +115,9 @@ impl Answers {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.log.len() * size_of::<Cell>() + self.index.capacity() * (size_of::<usize>() + 2)
+        // An index that grows holds its old space and twice as much, so that is charged in advance.
+        let copies = if self.index.len() > self.index.capacity() / 16 * 15 { 3 } else { 1 };
+        self.log.len() * size_of::<Cell>() + copies * self.index.allocation_size()
     }
 
     #[inline]
