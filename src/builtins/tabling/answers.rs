@@ -115,9 +115,7 @@ impl Answers {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        // An index that grows holds its old space and twice as much, so that is charged in advance.
-        let copies = if self.index.len() > self.index.capacity() / 16 * 15 { 3 } else { 1 };
-        self.log.len() * size_of::<Cell>() + copies * self.index.allocation_size()
+        self.log.len() * size_of::<Cell>() + self.index.allocation_size()
     }
 
     #[inline]
@@ -150,7 +148,7 @@ impl Answers {
                     entry.remove();
                 }
             }
-            None if self.index.is_empty() && end > 0 => self.enter(0),
+            None if self.index.len() == self.index.capacity() && end > 0 => self.grow_index(),
             None => {}
         }
         let header =
@@ -162,6 +160,16 @@ impl Answers {
             self.enter(end);
         }
         true
+    }
+
+    /// Rebuilds the index from the log, which is read in order and needs no second copy of it.
+    fn grow_index(&mut self) {
+        let answers = std::mem::take(&mut self.index).len();
+        self.index = HashTable::with_capacity(2 * answers.max(1));
+        let mut cursor = 0;
+        while let Some(length) = Answer::next(&self.log, &mut cursor).map(|it| it.block.len()) {
+            self.enter(cursor - length - 1);
+        }
     }
 
     fn enter(&mut self, position: usize) {
