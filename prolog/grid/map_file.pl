@@ -12,7 +12,8 @@
 
 '$grid_read_map'(File, grid_map(Width, Height, Marks)) :-
     setup_call_cleanup(open(File, read, In), read_string(In, _, Text), close(In)),
-    split_string(Text, "\n", "\r\t ", Lines),
+    ( sub_string(Text, _, _, _, "\n") -> LineEnd = "\n" ; LineEnd = "\r" ),
+    split_string(Text, LineEnd, "\r\t ", Lines),
     header(Lines, File:1, size(none, none), size(Width, Height), Rows, FirstRow),
     rows(Rows, FirstRow, 0, Width, Height, Checked),
     atomic_list_concat(Checked, Joined),

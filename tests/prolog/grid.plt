@@ -57,6 +57,8 @@ test(map_avoids_corners, Cost == 5.0) :-
     lake(Map), grid_path(0-1, 3-1, _, Cost, [map(Map)]).
 test(map_cuts_corners, Cost =:= 1 + 2 * sqrt(2)) :-
     lake(Map), grid_path(0-1, 3-1, _, Cost, [map(Map), corners(cut)]).
+test(map_with_bare_carriage_returns, Map == Expected) :-
+    lake(Expected), load_map("type octile\rheight 3\rwidth 4\rmap\r.GS.\r.@W.\r....\r", Map).
 test(map_as_saved_on_windows, Map == Expected) :-
     lake(Expected),
     load_map("\xFEFF\type octile\r\nwidth 4\r\nheight 3\r\nmap\r\n.GS.\r\n.@W.\r\n....\r\n\r\n", Map).
