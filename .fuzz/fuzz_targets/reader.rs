@@ -1,6 +1,6 @@
 //! Reads any text as clauses, in both dialects. What is read must be written so that it reads back.
 //!
-//!     cargo fuzz run -s none --no-trace-compares reader -- -dict=fuzz/prolog.dict -max_total_time=600
+//!     cargo fuzz run --fuzz-dir .fuzz -s none --no-trace-compares reader -- -dict=.fuzz/prolog.dict -max_total_time=600
 #![no_main]
 
 use caprolog::{Engine, Term};

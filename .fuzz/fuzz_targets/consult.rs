@@ -1,7 +1,7 @@
 //! Loads any text as a program and runs its `main/0`, with no grants and under limits.
 //! The first byte chooses the dialect. The engine must still work afterwards.
 //!
-//!     cargo fuzz run -s none --no-trace-compares consult -- -dict=fuzz/prolog.dict -close_fd_mask=2 -max_total_time=600
+//!     cargo fuzz run --fuzz-dir .fuzz -s none --no-trace-compares consult -- -dict=.fuzz/prolog.dict -close_fd_mask=2 -max_total_time=600
 #![no_main]
 
 use std::time::Duration;
