@@ -52,7 +52,7 @@ struct Operand(Option<Text>);
 
 impl Operand {
     fn new(m: &mut Machine, term: Cell, kind: TextKind) -> Result<Operand> {
-        if m.atom_or_string(term).is_some() {
+        if m.indexed_text(m.resolve(term)).is_some() {
             return Ok(Operand(None));
         }
         let expected = if kind == TextKind::Atom { "atom" } else { "string" };
@@ -116,6 +116,7 @@ impl Part {
             return Ok(false);
         }
         let text = self.whole.view(m, a[0]).slice(self.before, self.length);
+        m.note_work(text.len());
         if let Some(sub) = &self.sub {
             return Ok(sub.view(m, a[4]).text == text);
         }
@@ -132,7 +133,9 @@ impl Part {
     fn seek(&mut self, m: &Machine, a: &[Cell]) -> bool {
         let Some(sub) = &self.sub else { return true };
         let rest = self.whole.view(m, a[0]).after(self.before);
-        let Some(skipped) = rest.find(sub.view(m, a[4]).text) else { return false };
+        let found = rest.find(sub.view(m, a[4]).text);
+        m.note_work(found.unwrap_or(rest.len()));
+        let Some(skipped) = found else { return false };
         self.before += rest[..skipped].chars().count();
         true
     }
@@ -190,7 +193,7 @@ fn sub_atom_icasechk(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 /// A list or a number is made a string, so that it can be indexed.
 fn indexable(m: &mut Machine, text: Cell) -> Result<Cell> {
-    if text != Cell::NIL && m.atom_or_string(text).is_some() {
+    if text != Cell::NIL && m.indexed_text(m.resolve(text)).is_some() {
         Ok(text)
     } else {
         let text = m.text(text)?;
