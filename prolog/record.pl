@@ -13,14 +13,7 @@
 record(Module:Specs) :-
     comma_list(Specs, List),
     findall(Module:Clause, ( member(Spec, List), record_clause(Spec, Clause) ), Clauses),
-    findall(Clause, ( member(Spec, List), type_clause(Module, Spec, Clause) ), Types),
-    compile_aux_clauses(Clauses),
-    compile_aux_clauses(Types).
-
-% The name of a record is a type for must_be/2, and so for the fields of later records.
-type_clause(Module, Spec, (error:has_type(Name, Record) :- Module:Test)) :-
-    functor(Spec, Name, _),
-    goal([is, Name], [Record], Test).
+    compile_aux_clauses(Clauses).
 
 record_clause(Spec, Clause) :-
     must_be(compound, Spec),
@@ -64,6 +57,9 @@ whole_clause(Name, Fields, Head) :-
 whole_clause(Name, Fields, (Head :- record:has_fields(Name, Types, Record))) :-
     maplist(arg(2), Fields, Types),
     goal([is, Name], [Record], Head).
+% The name of a record is a type for must_be/2, and so for the fields of later records.
+whole_clause(Name, _, (error:has_type(Name, Record) :- Test)) :-
+    goal([is, Name], [Record], Test).
 whole_clause(Name, _, (Head :- Default, Set)) :-
     member(Rest, [[], [_]]),
     goal([make, Name], [Settings, Record|Rest], Head),

@@ -100,10 +100,8 @@ fn split_indicator(m: &mut Machine, term: Cell) -> Result<(Cell, Cell, Cell)> {
         let parts = [m.new_var(), m.new_var()];
         let skeleton = m.structure(known::SLASH, &parts);
         m.unify(indicator, skeleton).then_some(parts)
-    } else if let Some(parts) = non_terminal(m, indicator) {
-        Some(parts)
     } else {
-        m.unpack(indicator, known::SLASH)
+        m.unpack(indicator, known::SLASH).or_else(|| non_terminal(m, indicator))
     };
     let [name, arity] = parts.ok_or_else(|| m.type_error("predicate_indicator", indicator))?;
     let [module, name] = m.unpack(name, known::COLON).unwrap_or([module, name]);

@@ -194,6 +194,7 @@ fn live_value(m: &mut Machine, name: &str) -> Option<Cell> {
         "float_zero_div" => special(specials.zero_div, "infinity"),
         "iso" => truth(flags.iso),
         "prefer_rationals" => truth(flags.prefer_rationals),
+        "$gc_stress" => truth(m.gc_stress),
         "max_arity" if flags.iso => return Some(Cell::count(Functor::MAX_ARITY)),
         "max_arity" => "unbounded",
         "max_procedure_arity" => return Some(Cell::count(crate::compile::MAX_PROCEDURE_ARITY)),
@@ -274,10 +275,7 @@ pub(super) fn set(m: &mut Machine, flag: Cell, value: Cell) -> Result<()> {
         "float_zero_div" => flags.float_specials.zero_div = &*word != "error",
         "iso" => flags.iso = &*word == "true",
         "prefer_rationals" => flags.prefer_rationals = &*word == "true",
-        "$gc_stress" => {
-            m.gc_stress = &*word == "true";
-            store(m, &name, kind, value);
-        }
+        "$gc_stress" => m.gc_stress = &*word == "true",
         "stack_limit" => set_memory_limit(m, value)?,
         _ => store(m, &name, kind, value),
     }

@@ -39,12 +39,12 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn proceed(&mut self) -> Pc {
-        if self.store.fuel.get() > 0 { self.continuation } else { self.poll_at_return() }
+        if self.store.has_fuel() { self.continuation } else { self.poll_at_return() }
     }
 
     #[inline(always)]
     pub(super) fn proceed_step(&mut self) -> Step {
-        if self.store.fuel.get() > 0 { Go(self.continuation) } else { Slow(self.poll_at_return()) }
+        if self.store.has_fuel() { Go(self.continuation) } else { Slow(self.poll_at_return()) }
     }
 
     #[inline(always)]

@@ -33,7 +33,7 @@ pub(crate) struct Store {
     /// Backtracking keeps the heap below this index, for `nb_setval/2` and its kin.
     pub(crate) floor: usize,
     /// Calls left until the machine next looks at limits, collection and woken goals.
-    pub(crate) fuel: std::cell::Cell<i64>,
+    fuel: std::cell::Cell<i64>,
     /// The calls made once `fuel` is used up.
     calls_at_empty: std::cell::Cell<u64>,
     /// Attributes and new value of each attributed variable bound since its hooks last ran.
@@ -104,6 +104,11 @@ impl Store {
     pub(crate) fn refuel(&self, calls: u64) {
         self.calls_at_empty.set(self.inferences() + calls);
         self.fuel.set(calls as i64);
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_fuel(&self) -> bool {
+        self.fuel.get() > 0
     }
 
     /// Counts a call, and tells whether there was fuel for it.
