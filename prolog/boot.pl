@@ -18,8 +18,8 @@
     ( call(M:If) *-> '$body'(Then, M, Level) ; '$body'(Else, M, Level) ).
 '$either'(A, B, M, Level) :- ( '$body'(A, M, Level) ; '$body'(B, M, Level) ).
 
-'$run_clause'((Head :- Body), Head, M, Level) :- !, '$body'(Body, M, Level).
-'$run_clause'(Head, Head, _, _).
+% The head is matched before any cut of ours, as the goals that it wakes may leave choices.
+'$run_rule'((Head :- Body), Head, M, Level) :- '$body'(Body, M, Level).
 
 '$wake'([]).
 '$wake'([Attributes-Value|More]) :-
@@ -33,15 +33,24 @@
     call(M:attr_unify_hook(Attribute, Value)),
     '$unify_hooks'(More, Value).
 
-% Runs a cleanup handler, then goes on with whatever ended its goal.
-'$cleanup'(exit, Catcher, Handler) :- ignore((Catcher = exit, call(Handler))).
-'$cleanup'(!, Catcher, Handler) :- ignore((Catcher = !, call(Handler))).
-'$cleanup'(fail, Catcher, Handler) :- ignore((Catcher = fail, call(Handler))), fail.
-'$cleanup'(exception(Ball), Catcher, Handler) :-
+% Runs a cleanup handler behind a shield, then goes on with whatever ended its goal.
+'$cleanup'(exit, Catcher, Handler, Shield) :-
+    ignore((Catcher = exit, call(Handler))), '$disarm'(Shield).
+'$cleanup'(fail, Catcher, Handler, Shield) :-
+    ignore((Catcher = fail, call(Handler))), '$disarm'(Shield), fail.
+'$cleanup'(exception(Ball), Catcher, Handler, _) :-
     '$quietly'(exception(Ball), Catcher, Handler), '$rethrow'(Ball).
-'$cleanup'(external_exception(Ball), Catcher, Handler) :-
+'$cleanup'(external_exception(Ball), Catcher, Handler, _) :-
     '$quietly'(external_exception(Ball), Catcher, Handler), '$rethrow'(Ball).
-'$cleanup'('$stop', Catcher, Handler) :-
+'$cleanup'('$stop', Catcher, Handler, _) :-
     '$quietly'(exception('$aborted'), Catcher, Handler), abort.
+
+% Each handler guards the one before it, so that all run whatever happens in one.
+'$cleanup_after_cut'([Catcher-Handler|More], Shield) :-
+    (   More == []
+    ->  ignore((Catcher = !, call(Handler)))
+    ;   '$with_cleanup'(ignore((Catcher = !, call(Handler))), _, '$cleanup_after_cut'(More, []), [])
+    ),
+    '$disarm'(Shield).
 
 '$quietly'(Reason, Catcher, Handler) :- ignore((Catcher = Reason, catch(Handler, _, true))).

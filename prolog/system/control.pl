@@ -20,7 +20,8 @@ Running a goal with something that must follow it, or within a budget.
 %!  setup_call_cleanup(:Setup, :Goal, :Cleanup) is nondet.
 %
 %   Runs Setup once, then Goal. Cleanup runs once as soon as Goal is over: it has
-%   succeeded without a choice point, failed, been cut or thrown an exception.
+%   succeeded without a choice point, failed, been cut or thrown an exception. A limit on
+%   time or inferences waits until Setup or Cleanup has ended.
 
 setup_call_cleanup(Setup, Goal, Cleanup) :-
     setup_call_catcher_cleanup(Setup, Goal, _, Cleanup).
@@ -31,11 +32,15 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 %   Goal: exit, fail, !, exception(Ball) or external_exception(Ball).
 
 setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
-    once(Setup),
-    strip_module(Cleanup, _, Plain),
-    (   callable(Plain)
-    ->  '$with_cleanup'(Goal, Catcher, Cleanup)
-    ;   call(Cleanup)                   % raises the error
+    '$shield'(Shield),
+    (   call(Setup)
+    ->  strip_module(Cleanup, _, Plain),
+        (   callable(Plain)
+        ->  '$with_cleanup'(Goal, Catcher, Cleanup, Shield)
+        ;   call(Cleanup)               % raises the error
+        )
+    ;   '$disarm'(Shield),
+        fail
     ).
 
 %!  call_cleanup(:Goal, :Cleanup) is nondet.
@@ -54,16 +59,14 @@ call_cleanup(Goal, Catcher, Cleanup) :-
 %   Runs Goal once, and throws time_limit_exceeded if that takes longer than Seconds.
 
 call_with_time_limit(Seconds, Goal) :-
-    (   Seconds > 0
-    ->  '$time_alarm'(Old, 1.0Inf),
-        '$with_cleanup'(timed(Seconds, Goal), _, '$time_alarm'(Old))
+    Value is Seconds,
+    (   Value > 0
+    ->  '$alarm'(Alarm),
+        '$arm_seconds'(Alarm, Value),
+        once(Goal),
+        '$disarm'(Alarm)
     ;   throw(time_limit_exceeded)
     ).
-
-timed(Seconds, Goal) :-
-    Value is Seconds,
-    '$time_alarm'(_, Value),
-    once(Goal).
 
 %!  call_with_inference_limit(:Goal, +Limit, -Result) is nondet.
 %
@@ -72,33 +75,23 @@ timed(Seconds, Goal) :-
 
 call_with_inference_limit(Goal, Limit, Result) :-
     must_be(nonneg, Limit),
-    '$inference_alarm'(Outer, none),
-    (   catch(limited(Goal, Limit, Outer, Outcome), Ball, exceeded(Ball, Outer, Outcome))
-    *-> Result = Outcome
-    ;   '$inference_alarm'(_, Outer),
-        fail
-    ).
+    '$alarm'(Alarm),
+    catch(limited(Goal, Limit, Alarm, Outcome), inference_limit_exceeded, exceeded(Alarm, Outcome)),
+    Result = Outcome.
 
-limited(Goal, Limit, Outer, Outcome) :-
+limited(Goal, Limit, Alarm, Outcome) :-
     '$cut_level'(Before),
-    start_counting(Limit, Outer),
+    '$arm_inferences'(Alarm, Limit),
     call(Goal),
     '$cut_level'(After),
-    '$inference_alarm'(_, Outer),
+    '$disarm'(Alarm),
     (   Before == After
     ->  Outcome = !
-    ;   ( Outcome = true ; start_counting(Limit, Outer), fail )
+    ;   ( Outcome = true ; '$arm_inferences'(Alarm, Limit), fail )
     ).
 
-start_counting(Limit, Outer) :-
-    statistics(inferences, Now),
-    End is Now + Limit + 1,
-    ( Outer == none -> Alarm = End ; Alarm is min(End, Outer) ),
-    '$inference_alarm'(_, Alarm).
-
-exceeded(Ball, Outer, inference_limit_exceeded) :-
-    '$inference_alarm'(_, Outer),
-    ( Ball == inference_limit_exceeded -> true ; '$rethrow'(Ball) ).
+exceeded(Alarm, inference_limit_exceeded) :-
+    ( '$overtaken'(Alarm) -> '$rethrow'(inference_limit_exceeded) ; true ).
 
 '$between_big'(Low, High, Value) :-
     (   Low == High

@@ -105,7 +105,7 @@ impl Builder {
             Output::Writer(writer) => m.streams.set_standard_output(writer, false),
         }
         if let Some(bytes) = self.memory_limit {
-            m.memory_limit = bytes;
+            m.budget.memory_limit = bytes;
         }
         let mut runner = Runner::new(m);
         runner.inference_limit = self.inference_limit;

@@ -201,7 +201,7 @@ impl Engine {
     /// A handle with which another thread can end this engine's running query or load.
     #[must_use]
     pub fn interrupt_handle(&self) -> InterruptHandle {
-        InterruptHandle(self.runner.machine.watch.interrupt.clone())
+        InterruptHandle(self.runner.machine.budget.interrupt.clone())
     }
 }
 

@@ -46,7 +46,7 @@ impl Term {
         names.extend(importer.variables().map(|(name, cell)| (cell, name.to_string())));
         names.extend(importer.anonymous().iter().map(|&cell| (cell, "_".to_string())));
         if options.max_depth > 0 {
-            store.memory_limit = store.memory_used() + (1 << 22);
+            store.budget.memory_limit = store.memory_used() + (1 << 22);
         }
         let mut text = String::new();
         if write_term(&store, &operators, &options, term, &mut text).is_err() {

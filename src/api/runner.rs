@@ -34,8 +34,9 @@ impl Runner {
     /// An interrupt that came before the goal is not meant for it.
     pub(crate) fn start(&mut self, goal: Cell, keep: Cell) {
         let m = &mut self.machine;
-        m.watch.interrupt.store(false, Ordering::Relaxed);
-        m.inference_limit = self.inference_limit.map(|limit| m.inferences().saturating_add(limit));
+        m.budget.interrupt.store(false, Ordering::Relaxed);
+        m.budget.inference_limit =
+            self.inference_limit.map(|limit| m.inferences().saturating_add(limit));
         self.time_left = self.time_limit.unwrap_or_default();
         self.running = true;
         m.start(goal, keep);
@@ -61,9 +62,9 @@ impl Runner {
             return work(&mut self.machine);
         }
         let began = Instant::now();
-        self.machine.watch.deadline = began.checked_add(self.time_left);
+        self.machine.budget.deadline = began.checked_add(self.time_left);
         let result = work(&mut self.machine);
-        self.machine.watch.deadline = None;
+        self.machine.budget.deadline = None;
         self.time_left = self.time_left.saturating_sub(began.elapsed());
         result
     }

@@ -88,7 +88,7 @@ impl Evaluation {
             self.frames.push(Frame { term, function, arity, done: 0, direction });
             self.steps += 1;
             if self.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) {
-                store.watch.check()?;
+                store.check_limits()?;
                 store.ensure_room(size_of_val(&*self.frames) + size_of_val(&*self.operands))?;
             }
             term = store.arg(term, 0);

@@ -49,7 +49,7 @@ pub(super) fn admit(store: &mut Store, bits: usize) -> Result<()> {
     if bits > MAX_INTEGER_BITS {
         return Err(Throw::Memory);
     }
-    store.watch.check()?;
+    store.check_limits()?;
     store.ensure_room(bits / 8 * WORKING_SPACE)
 }
 

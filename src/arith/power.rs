@@ -145,7 +145,7 @@ pub(super) fn modular(store: &mut Store, x: Number, y: Number, modulus: Number) 
     // Bit by bit, so that it can be interrupted.
     let mut result = ring.reduce(UBig::ONE);
     for position in (0..exponent.bit_len()).rev() {
-        store.watch.check()?;
+        store.check_limits()?;
         result = result.sqr();
         if exponent.bit(position) {
             result *= &base;

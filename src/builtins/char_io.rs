@@ -234,7 +234,7 @@ fn tab(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         m.ensure_room(left)?;
     }
     while left > SPACES.len() {
-        m.watch.check()?;
+        m.check_limits()?;
         m.put_text(id, SPACES)?;
         left -= SPACES.len();
     }

@@ -44,8 +44,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("catch_with_backtrace", &[":Goal", "?Catcher", ":Recovery"], "The same as catch/3.", catch),
     Builtin::det("$throw", &["+Ball"], "What throw/1 compiles to.", throw),
     Builtin::control("$rethrow", &["+Ball"], "Throws Ball on, keeping the place where it arose.", |m, a| Ok(m.rethrow(a[0]))),
-    Builtin::control("$with_cleanup", &[":Goal", "?Catcher", ":Cleanup"], "Runs Goal, and Cleanup when Goal is over.",
-        |m, a| Ok(m.enter_cleanup(a[0], a[1], a[2]))),
+    Builtin::control("$with_cleanup", &[":Goal", "?Catcher", ":Cleanup", "+Shield"],
+        "Lowers the Shield of a setup, and runs Goal, and Cleanup when Goal is over.", |m, a| {
+        m.disarm(a[3]);
+        Ok(m.enter_cleanup(a[0], a[1], a[2]))
+    }),
     Builtin::det("halt", &[], "Ends the program, with status 1 if an error was printed and 0 otherwise.",
         |_, _| Err(Throw::Stop(Stop::Halt(None)))),
     Builtin::det("halt", &["+Status"], "Ends the program with this exit status.", halt),

@@ -115,7 +115,7 @@ fn digest<D: Digest>(
     let mut term = root;
     for step in 0usize.. {
         if step % 4096 == 4095 {
-            store.watch.check()?;
+            store.check_limits()?;
             store.ensure_room(size_of_val(path.as_slice()) + known.allocation_size())?;
         }
         let below = levels_below(path.len());

@@ -113,7 +113,7 @@ fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
                 return Ok(Flow::Call(ask_constraints(m, element, head, tail)));
             }
             if steps % 4096 == 4095 {
-                m.watch.check()?;
+                m.check_limits()?;
             }
         }
         (rest, steps) = (tail, steps + 1);
@@ -121,7 +121,7 @@ fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
             break;
         }
         if steps.is_power_of_two() {
-            m.note_work(steps);
+            m.charge(steps);
             landmark = rest;
         }
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::machine::{Builtin, Flow, Machine, State};
-use crate::term::{Cell, Result, Terms, known};
+use crate::term::{After, Cell, Result};
 
 #[rustfmt::skip]
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -13,9 +13,25 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("garbage_collect_atoms", &[], "The same as garbage_collect/0.", collect),
     Builtin::control("garbage_collect_clauses", &[], "The same as garbage_collect/0.", collect),
     Builtin::control("trim_stacks", &[], "The same as garbage_collect/0.", collect),
-    Builtin::det("$time_alarm", &["-Old", "+Seconds"], "Brings the alarm forward to Seconds from now.", set_time_alarm),
-    Builtin::det("$time_alarm", &["+Old"], "Puts the alarm back.", restore_time_alarm),
-    Builtin::det("$inference_alarm", &["-Old", "+New"], "Swaps the count at which the alarm goes, or none.", swap_inference_alarm),
+    Builtin::det("$alarm", &["-Alarm"], "A new alarm, which is not yet in force.", |m, a| {
+        let alarm = m.new_alarm();
+        Ok(m.unify(a[0], alarm))
+    }),
+    Builtin::det("$arm_seconds", &["+Alarm", "+Seconds"], "Has Alarm ring after Seconds.", arm_seconds),
+    Builtin::det("$arm_inferences", &["+Alarm", "+Count"], "Has Alarm ring after Count calls.", |m, a| {
+        let count = m.expect_natural(a[1])?;
+        m.arm(a[0], After::Inferences((count as u64).saturating_add(1)));
+        Ok(true)
+    }),
+    Builtin::det("$shield", &["-Shield"], "Keeps limits out until Shield is disarmed.", |m, a| {
+        let shield = m.raise_shield();
+        Ok(m.unify(a[0], shield))
+    }),
+    Builtin::det("$disarm", &["+Alarm"], "Takes an alarm or a shield away.", |m, a| {
+        m.disarm(a[0]);
+        Ok(true)
+    }),
+    Builtin::det("$overtaken", &["+Alarm"], "An alarm outside this one has rung.", |m, a| Ok(m.is_overtaken(a[0]))),
 ];
 
 #[derive(Clone)]
@@ -74,7 +90,7 @@ fn statistics(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         "local" | "localused" => Cell::count(m.stack_bytes()),
         "trail" | "trailused" => Cell::count(trail),
         "stack" => Cell::count(heap + trail + m.stack_bytes()),
-        "stack_limit" => Cell::count(m.memory_limit.min(Cell::MAX_INT as usize)),
+        "stack_limit" => Cell::count(m.budget.memory_limit.min(Cell::MAX_INT as usize)),
         "global_stack" => integers(m, &[heap, room]),
         "local_stack" => {
             let stack = m.stack_bytes();
@@ -98,30 +114,12 @@ fn statistics(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(m.unify(a[1], value))
 }
 
-fn set_time_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+fn arm_seconds(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let seconds = m.expect_number(a[1])?;
     let seconds = crate::arith::to_float(m, &seconds)?;
-    let (origin, old) = (m.state::<Clocks>().origin, m.watch.alarm);
-    let new = Duration::try_from_secs_f64(seconds.max(0.0))
-        .ok()
-        .and_then(|it| Instant::now().checked_add(it));
-    m.watch.alarm = old.into_iter().chain(new).min();
-    m.request_attention();
-    let old = old.map_or(known::FALSE.cell(), |it| m.float((it - origin).as_secs_f64()));
-    Ok(m.unify(a[0], old))
-}
-
-fn restore_time_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let origin = m.state::<Clocks>().origin;
-    let seconds = a[0].is(crate::term::Tag::Float).then(|| m.float_value(a[0]));
-    m.watch.alarm =
-        seconds.and_then(|it| origin.checked_add(Duration::try_from_secs_f64(it).ok()?));
+    m.arm(
+        a[0],
+        After::Time(Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)),
+    );
     Ok(true)
-}
-
-fn swap_inference_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let old = std::mem::replace(&mut m.inference_alarm, a[1].as_small().map(|it| it.max(0) as u64));
-    m.request_attention();
-    let old = old.map_or_else(|| m.atom("none"), |it| Cell::count(it as usize));
-    Ok(m.unify(a[0], old))
 }

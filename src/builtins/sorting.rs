@@ -150,7 +150,7 @@ impl MergeSort<'_> {
     fn must_swap(&mut self, first: Entry, second: Entry) -> Result<bool> {
         self.comparisons += 1;
         if self.comparisons.is_multiple_of(1024) {
-            self.store.watch.check()?;
+            self.store.check_limits()?;
         }
         Ok(self.store.compare(first.key, second.key) == self.out_of_order)
     }

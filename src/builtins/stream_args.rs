@@ -149,7 +149,7 @@ impl Machine {
         let prepared = self.streams.prepare_to_read(id);
         prepared.map_err(|error| self.io_error("write", StreamId::USER_OUTPUT, error))?;
         let outcome = loop {
-            self.watch.check()?;
+            self.check_limits()?;
             match fill(self.stream(id)?) {
                 Err(StreamError::Io(error)) if error.kind() == io::ErrorKind::Interrupted => {}
                 outcome => break outcome,

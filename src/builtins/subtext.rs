@@ -116,7 +116,7 @@ impl Part {
             return Ok(false);
         }
         let text = self.whole.view(m, a[0]).slice(self.before, self.length);
-        m.note_work(text.len());
+        m.charge(text.len());
         if let Some(sub) = &self.sub {
             return Ok(sub.view(m, a[4]).text == text);
         }
@@ -134,7 +134,7 @@ impl Part {
         let Some(sub) = &self.sub else { return true };
         let rest = self.whole.view(m, a[0]).after(self.before);
         let found = rest.find(sub.view(m, a[4]).text);
-        m.note_work(found.unwrap_or(rest.len()));
+        m.charge(found.unwrap_or(rest.len()));
         let Some(skipped) = found else { return false };
         self.before += rest[..skipped].chars().count();
         true
@@ -178,7 +178,7 @@ fn sub_atom_icasechk(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let starts = text.char_indices().map(|(at, _)| at).chain([text.len()]).enumerate();
     for (position, at) in starts.filter(|(position, _)| start.is_none_or(|it| it == *position)) {
         if position % 256 == 255 {
-            m.watch.check()?;
+            m.check_limits()?;
         }
         let mut rest = text[at..].chars();
         if sub

@@ -102,7 +102,7 @@ fn shell(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         if let Some(status) = child.try_wait().transpose() {
             break status.map_err(|error| m.file_error("execute", "shell", a[0], &error))?;
         }
-        if let Err(stop) = m.watch.check() {
+        if let Err(stop) = m.check_limits() {
             // It may have ended by itself just now.
             let _ = child.kill().and_then(|()| child.wait());
             return Err(stop);
@@ -121,7 +121,7 @@ fn sleep(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     m.flush(StreamId::USER_OUTPUT)?;
     while let Some(left) = wanted.checked_sub(started.elapsed()) {
         std::thread::sleep(left.min(NAP));
-        m.watch.check()?;
+        m.check_limits()?;
     }
     Ok(true)
 }

@@ -62,7 +62,7 @@ impl Store {
 
     fn shared_text(&self, atom: Atom) -> Text {
         let text = self.atoms.shared_name(atom);
-        self.note_work(text.len());
+        self.charge(text.len());
         Text::Shared(text)
     }
 

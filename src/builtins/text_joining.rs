@@ -163,7 +163,7 @@ fn join(m: &mut Machine, list: Cell, separator: &str) -> Result<Option<String>> 
         }
         text.push_str(&piece);
         if item.is(Tag::Big) || item.is(Tag::Ratio) {
-            m.watch.check()?;
+            m.check_limits()?;
         }
         rest = m.arg(rest, 1);
     }

@@ -23,7 +23,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m, a| {
             let (pattern, text) = (m.file_name(a[0])?, m.text(a[1])?);
             for alternative in alternatives(m, &pattern)? {
-                m.watch.check()?;
+                m.check_limits()?;
                 if compile(m, &alternative, a[0])?.matches(&text) {
                     return Ok(true);
                 }
@@ -56,7 +56,7 @@ fn alternatives(m: &mut Machine, pattern: &str) -> Result<Vec<String>> {
                 for choice in choices.split(',') {
                     bytes += pattern.len() + size_of::<String>();
                     m.ensure_room(bytes)?;
-                    m.watch.check()?;
+                    m.check_limits()?;
                     pending.push([before, choice, after].concat());
                 }
             }
@@ -133,10 +133,10 @@ fn matching_files(m: &mut Machine, pattern: &str, culprit: Cell) -> Result<Vec<S
             let matches = names.iter().filter(|name| part.matches_with(name, options));
             found.extend(matches.map(|name| format!("{directory}{name}{slash}")));
             m.ensure_room(found.len() * (directory.len() + 64))?;
-            m.watch.check()?;
+            m.check_limits()?;
         }
     }
-    m.watch.check()?;
+    m.check_limits()?;
     found.retain(|name| base.join(name).exists());
     Ok(found)
 }

@@ -59,7 +59,7 @@ impl Session {
             m.grants.allow(access);
         }
         match arguments.memory_limit {
-            Some(bytes) => m.memory_limit = bytes,
+            Some(bytes) => m.budget.memory_limit = bytes,
             None => load::let_programs_raise_memory_limit(&mut m),
         }
         let output = connect_streams(&mut m);
@@ -254,8 +254,8 @@ impl Session {
 
 fn connect_streams(m: &mut Machine) -> Arc<OutputState> {
     let state = Arc::default();
-    let output = Output::new(io::stdout(), &state, &m.watch.interrupt);
-    let error = Output::new(io::stderr(), &state, &m.watch.interrupt);
+    let output = Output::new(io::stdout(), &state, &m.budget.interrupt);
+    let error = Output::new(io::stderr(), &state, &m.budget.interrupt);
     m.streams.use_process_input();
     m.streams.set_standard_output(Box::new(output), io::stdout().is_terminal());
     m.streams.set_standard_error(Box::new(error));

@@ -34,7 +34,7 @@ impl Terminal {
         let lines = Arc::new(Mutex::new(Lines::new().map_err(io::Error::other)?));
         let output = session.output.clone();
         let m = session.machine();
-        let interrupt = m.watch.interrupt.clone();
+        let interrupt = m.budget.interrupt.clone();
         let input = ProgramInput { lines: lines.clone(), output, interrupt: interrupt.clone() };
         ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed))
             .map_err(io::Error::other)?;
@@ -48,7 +48,7 @@ impl Terminal {
     /// The next query and its text, or `None` after Ctrl-D.
     pub(super) fn read_query(&self, m: &mut Machine) -> rustyline::Result<Option<(Read, String)>> {
         let mut lines = lock(&self.0);
-        if m.watch.interrupt.swap(false, Ordering::Relaxed) {
+        if m.budget.interrupt.swap(false, Ordering::Relaxed) {
             lines.pending.clear();
         }
         if lines.pending.is_empty() {

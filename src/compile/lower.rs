@@ -98,9 +98,12 @@ impl<'a> Lowering<'a> {
             _ => Op::Define(head, Arg::Const(clause.head())),
         });
         self.ops.push(Op::Literal(copy, clause.term.clone()));
-        let args =
-            vec![Arg::Var(copy), Arg::Var(head), Arg::Const(module.cell()), Arg::Var(barrier)];
-        self.call_system("$run_clause", args);
+        if clause.is_fact() {
+            self.ops.push(Op::Unify(copy, Arg::Var(head)));
+        } else {
+            let [copy, head, barrier] = [copy, head, barrier].map(Arg::Var);
+            self.call_system("$run_rule", vec![copy, head, Arg::Const(module.cell()), barrier]);
+        }
         self.finish(parameters, barrier, barrier_is_passed)
     }
 

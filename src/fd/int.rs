@@ -53,7 +53,7 @@ impl Int {
             Int::Small(value) => store.int(*value),
             Int::Big(_) => {
                 // Arithmetic on numbers this large takes longer than any count of steps shows.
-                store.watch.check()?;
+                store.check_limits()?;
                 store.ensure_room(self.bits() / 8)?;
                 store.new_number(self.to_number())
             }

@@ -156,7 +156,7 @@ impl Solver<'_> {
     #[cold]
     fn poll(&mut self) -> Step {
         self.work = 0;
-        self.store.watch.check()?;
+        self.store.check_limits()?;
         self.store.request_attention();
         if self.store.room() == 0 { Err(Throw::Memory.into()) } else { Ok(()) }
     }

@@ -210,7 +210,7 @@ fn prepared(effort: Effort, folder: &Path) -> Machine {
         let goal = read(&mut m, &format!("use_module(library({library}), [])")).0;
         assert!(run(&mut m, goal), "library({library})");
     }
-    m.memory_limit = effort.memory_limit;
+    m.budget.memory_limit = effort.memory_limit;
     m
 }
 
@@ -272,7 +272,7 @@ fn call(m: &mut Machine, target: Target, samples: &[Sample], effort: Effort) -> 
     let maplist = [m.atom("apply"), m.compound("maplist", &maplist)];
     let goal = m.structure(known::COLON, &maplist);
     m.inference_limit = Some(m.inferences() + 5_000);
-    m.watch.deadline = Some(Instant::now() + effort.time_limit);
+    m.budget.deadline = Some(Instant::now() + effort.time_limit);
     run(m, goal)
 }
 

@@ -129,7 +129,7 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
             _ => format!("arithmetic error: {}", spaced(m, cause)),
         },
         ("resource_error", _) if word == "memory" => {
-            let megabytes = m.memory_limit as f64 / f64::from(1 << 20);
+            let megabytes = m.budget.memory_limit as f64 / f64::from(1 << 20);
             format!("out of memory: the stack and data exceed the limit of {megabytes:.0} MB")
         }
         ("resource_error", &[resource]) => format!("not enough resources: {}", spaced(m, resource)),

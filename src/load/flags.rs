@@ -200,7 +200,9 @@ fn live_value(m: &mut Machine, name: &str) -> Option<Cell> {
         "max_procedure_arity" => return Some(Cell::count(crate::compile::MAX_PROCEDURE_ARITY)),
         "max_tagged_integer" => return Some(Cell::small(Cell::MAX_INT)),
         "min_tagged_integer" => return Some(Cell::small(Cell::MIN_INT)),
-        "stack_limit" => return Some(m.store.int(m.memory_limit.try_into().unwrap_or(i64::MAX))),
+        "stack_limit" => {
+            return Some(m.store.int(m.budget.memory_limit.try_into().unwrap_or(i64::MAX)));
+        }
         _ => return None,
     };
     Some(m.atom(word))
@@ -304,7 +306,7 @@ fn checked(m: &mut Machine, name: &str, kind: Kind, value: Cell) -> Result<Cell>
 fn set_memory_limit(m: &mut Machine, value: Cell) -> Result<()> {
     /// Below this, not even the error could be reported.
     const LEAST: usize = 1 << 20;
-    let (wanted, present) = (m.expect_natural(value)?, m.memory_limit);
+    let (wanted, present) = (m.expect_natural(value)?, m.budget.memory_limit);
     let settings = m.state::<Settings>();
     let ceiling = settings.lowered.filter(|it| it.1 == present).map_or(present, |it| it.0);
     if wanted > ceiling && !settings.may_raise_limit {
@@ -314,7 +316,7 @@ fn set_memory_limit(m: &mut Machine, value: Cell) -> Result<()> {
     }
     let limit = wanted.max(LEAST.min(ceiling));
     settings.lowered = Some((ceiling, limit));
-    m.memory_limit = limit;
+    m.budget.memory_limit = limit;
     m.request_attention();
     Ok(())
 }
@@ -325,7 +327,7 @@ fn set_prolog_stack(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let bytes = crate::arith::evaluate(m, expression)?;
         let bytes = m.new_number(bytes);
         // The stacks share one limit, so a small value for one of them must not shrink the rest.
-        if m.expect_natural(bytes)? > m.memory_limit {
+        if m.expect_natural(bytes)? > m.budget.memory_limit {
             set_memory_limit(m, bytes)?;
         }
     }

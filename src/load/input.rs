@@ -101,7 +101,7 @@ impl Input {
         length: usize,
         bad: &mut Vec<(usize, String)>,
     ) -> Result<()> {
-        m.watch.check()?;
+        m.check_limits()?;
         if self.stream.is_standard() {
             self.complete = !m.fill(self.stream)?;
             return Ok(());

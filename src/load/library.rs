@@ -126,10 +126,10 @@ fn read_library(m: &mut Machine, library: &Library, module: Atom) {
     let defaults = defaults.clone();
     let operators = std::mem::replace(&mut m.operators, defaults);
     let flags = std::mem::replace(&mut m.flags, Flags::new(false));
-    let limits = (std::mem::take(&mut m.watch), std::mem::replace(&mut m.memory_limit, usize::MAX));
+    let was_waived = std::mem::replace(&mut m.budget.is_waived, true);
     read_clauses(m, library, module);
     (m.operators, m.flags) = (operators, flags);
-    (m.store.watch, m.store.memory_limit) = limits;
+    m.budget.is_waived = was_waived;
 }
 
 fn read_clauses(m: &mut Machine, library: &Library, module: Atom) {

@@ -115,7 +115,7 @@ fn list(m: &mut Machine, id: PredId, viewer: Atom) -> Result<()> {
     let of_rules = rules::is_made_of_rules(m, &m.program[id]);
     let clauses: Vec<Arc<Clause>> = m.program[id].clauses().cloned().collect();
     for clause in clauses.iter().filter(|it| !is_fallback(it)) {
-        m.watch.check()?;
+        m.check_limits()?;
         let top = m.heap.len();
         let mut term = m.load(&clause.term);
         let written = clause.origin.as_ref().and_then(|it| it.names.as_deref()).unwrap_or_default();

@@ -20,7 +20,7 @@ impl Pace {
         if store.room() <= pending * BYTES_AN_ITEM {
             return Err(Throw::Memory);
         }
-        store.watch.check()
+        store.check_limits()
     }
 }
 

@@ -32,7 +32,7 @@ fn list_undefined(m: &mut Machine, _: &[crate::term::Cell]) -> Result<bool> {
         let (module, functor) = (m.program[id].module, m.program[id].functor);
         let rules = m.program[id].clauses().filter(|it| !it.is_fact());
         for clause in rules.cloned().collect::<Vec<Arc<Clause>>>() {
-            m.watch.check()?;
+            m.check_limits()?;
             for callee in undefined_calls(m, &clause, module)? {
                 let mut place = format!("\ncalled by {}", show_predicate(m, module, functor));
                 if let Some(origin) = &clause.origin {
@@ -47,7 +47,7 @@ fn list_undefined(m: &mut Machine, _: &[crate::term::Cell]) -> Result<bool> {
         }
     }
     for ((module, functor), places) in missing {
-        m.watch.check()?;
+        m.check_limits()?;
         let mut message = format!("{} is not defined", show_predicate(m, module, functor));
         message.extend(places.iter().take(MOST_PLACES).map(String::as_str));
         if places.len() > MOST_PLACES {

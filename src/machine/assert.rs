@@ -160,8 +160,10 @@ impl Machine {
             return Err(self.store.type_error("acyclic_term", term));
         }
         self.store.ensure_room(clause.bytes())?;
+        self.store.ensure_not_full()?;
         // Some memory stays free, so that a full database can still be emptied.
-        if self.program.bytes + self.store.atoms.bytes() > self.store.memory_limit / 16 * 15 {
+        let (most, is_waived) = (self.budget.memory_limit / 16 * 15, self.budget.is_waived);
+        if self.program.bytes + self.store.atoms.bytes() > most && !is_waived {
             return Err(Throw::Memory);
         }
         Ok(self.program.insert(id, clause, end))

@@ -131,11 +131,10 @@ impl Machine {
     #[cold]
     #[inline(never)]
     fn commit_after_waking(&mut self, site: &Site, pc: Pc) -> Pc {
-        if !self.store.woken.is_empty() {
-            return self.suspend(site, pc);
+        if self.store.woken.is_empty() {
+            self.guard_barrier.take().into_iter().for_each(|barrier| self.cut_to(barrier));
         }
-        self.guard_barrier.take().into_iter().for_each(|barrier| self.cut_to(barrier));
-        pc.next()
+        if self.store.woken.is_empty() { pc.next() } else { self.suspend(site, pc) }
     }
 
     #[inline(always)]
@@ -190,12 +189,16 @@ impl Machine {
 
     #[inline(never)]
     fn release_from(&mut self, level: usize) {
+        let mut cleanups = Vec::new();
         while let Some((at, resource)) = self.resources.pop_if(|resource| resource.0 >= level) {
             match resource {
                 Resource::Search(search) => self.program.stop_reading(search.predicate),
                 Resource::Generator(_) => {}
-                Resource::Cleanup => self.schedule_cleanup(at),
+                Resource::Cleanup => cleanups.push(at),
             }
+        }
+        if !cleanups.is_empty() {
+            self.schedule_cleanups(&cleanups);
         }
     }
 

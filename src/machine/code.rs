@@ -99,7 +99,7 @@ impl Stubs {
             terms(1), Instr::Resume,
             terms(1), Instr::ExitCatch,
             terms(1), Instr::ExitCleanup,
-            terms(3), Instr::ExitReset,
+            terms(4), Instr::ExitReset,
         ]);
         let at = |offset| Pc::start_of(&code).offset(offset);
         Stubs {
@@ -143,7 +143,7 @@ impl Hooks {
             body: hook("$body", 3),
             wake: hook("$wake", 1),
             wake_then: hook("$wake", 2),
-            cleanup: hook("$cleanup", 3),
+            cleanup: hook("$cleanup", 4),
             trace: hook("$trace", 1),
             tabled: hook("$tabled", 1),
             unknown: hook("$warn_unknown", 1),

@@ -3,6 +3,7 @@
 //! The heap is marked cell by cell and slid down, which keeps the order of age that choice points
 //! and the trail rely on. A cell's new index is the number of marked cells below it.
 
+use std::mem::take;
 use std::time::{Duration, Instant};
 
 use hashbrown::HashSet;
@@ -10,7 +11,7 @@ use hashbrown::HashSet;
 use super::Machine;
 use super::access::slot_index;
 use super::code::Pc;
-use crate::term::{Cell, Functor, Result, Tag, Throw, TrailEntry};
+use crate::term::{ALARMS, Cell, Functor, Result, Tag, Throw, TrailEntry};
 
 /// How much the heap grows between collections, unless much of it or very little of it is live.
 const USUAL_GROWTH: usize = 8 << 20;
@@ -26,6 +27,8 @@ pub(crate) struct Schedule {
     atoms_due: usize,
     /// In inferences.
     stress_due: u64,
+    /// Whether the program has been refused memory since the last collection.
+    was_refused: bool,
     pub(crate) collections: u64,
     pub(crate) bytes_freed: u64,
     pub(crate) time: Duration,
@@ -37,6 +40,7 @@ impl Default for Schedule {
             heap_due: USUAL_GROWTH,
             atoms_due: LEAST_ATOM_GROWTH,
             stress_due: 0,
+            was_refused: false,
             collections: 0,
             bytes_freed: 0,
             time: Duration::ZERO,
@@ -48,6 +52,11 @@ impl Schedule {
     /// Has everything collected at the next poll.
     pub(crate) fn hasten(&mut self) {
         (self.heap_due, self.atoms_due) = (0, 0);
+    }
+
+    pub(super) fn note_refusal(&mut self) {
+        self.hasten();
+        self.was_refused = true;
     }
 }
 
@@ -189,6 +198,7 @@ impl Machine {
             self.collect_atoms(live_registers, &stack_roots);
         }
         self.count_memory();
+        self.review_reserve();
         let (after, room) = (self.collectable_bytes(), self.store.room());
         let live = after + self.stack_bytes() + self.globals.len() * size_of::<Cell>();
         // When little is live, collecting is nearly free and keeps the heap in the processor's cache.
@@ -203,7 +213,26 @@ impl Machine {
         self.collector.time += start.elapsed();
         self.give_back_memory();
         // So close to the limit, the machine would do little but collect.
-        if room < self.store.memory_limit / 32 { Err(Throw::Memory) } else { Ok(()) }
+        if room < self.store.budget.memory_limit / 32 { Err(Throw::Memory) } else { Ok(()) }
+    }
+
+    /// A refusal that has freed nothing shows that lasting data fills the memory.
+    fn review_reserve(&mut self) {
+        let (used, budget) = (self.store.memory_used(), &mut self.store.budget);
+        let (limit, was_refused) = (budget.memory_limit, take(&mut self.collector.was_refused));
+        if used < limit - limit / 16 {
+            budget.reserve = 0;
+        } else if was_refused && budget.reserve == 0 {
+            budget.reserve = (used.saturating_sub(limit) + limit / 8).min(limit / 4);
+        }
+    }
+
+    /// Between queries: the next one finds out for itself whether it needs the reserve.
+    pub(super) fn call_in_reserve(&mut self) {
+        let limit = self.store.budget.memory_limit;
+        if take(&mut self.store.budget.reserve) > 0 || self.store.room() < limit / 16 {
+            self.collector.note_refusal();
+        }
     }
 
     pub(super) fn give_back_memory(&mut self) {
@@ -249,6 +278,7 @@ impl Machine {
     fn mark(&self, live_registers: usize, stack_roots: &Bits) -> Bits {
         let heap = self.store.heap.as_slice();
         let mut marker = Marker { heap, live: Bits::new(heap.len()), pending: Vec::new() };
+        marker.mark(Cell::new(Tag::Ref, ALARMS));
         stack_roots.for_each(|at| marker.mark(self.stack[at]));
         for &root in self.registers[..live_registers].iter().chain(self.globals.values()) {
             marker.mark(root);

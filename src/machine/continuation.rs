@@ -32,7 +32,10 @@ impl ResumePoints {
 impl Machine {
     pub(crate) fn enter_reset(&mut self, goal: Cell, ball: Cell, continuation: Cell) -> Flow {
         let bags = Cell::count(self.open_bags());
-        self.push_frame(&[ball, continuation, bags], self.stubs.exit_reset);
+        self.push_frame(
+            &[ball, continuation, bags, self.store.alarm_chain()],
+            self.stubs.exit_reset,
+        );
         Flow::Call(goal)
     }
 
@@ -76,6 +79,7 @@ impl Machine {
         exits.into_iter().for_each(|flag| _ = self.store.unify(flag, Cell::NIL));
         self.frame = frame;
         let (pattern, result) = (self.slot(0), self.slot(1));
+        self.store.restore_alarms(self.slot(3));
         self.deallocate();
         let frames = self.store.list(&frames);
         let goal = self.store.compound("call_continuation", &[frames]);

@@ -10,15 +10,15 @@ use super::code::Pc;
 use super::{Flow, Machine, Origin, Outcome, PredId};
 use crate::term::{Cell, Functor, Stop, Stored, Terms, Throw, known};
 
-/// What each cleanup handler may use once its query has been stopped.
-const GRACE_INFERENCES: u64 = 50_000;
-const GRACE_TIME: Duration = Duration::from_millis(100);
+/// Once a query has been stopped, each cleanup handler gets the grace of a shield. The rest are
+/// skipped after this many have used it up, or after this time in all.
 const GRACE_OVERRUNS: u32 = 3;
+const ALL_GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct Unwinding {
     /// Code addresses that were active at the last throw, innermost first.
-    places: Vec<Pc>,
+    pub(super) places: Vec<Pc>,
     pub(super) grace: Option<Grace>,
 }
 
@@ -27,9 +27,10 @@ pub(super) struct Grace {
     stop: Stop,
     /// Only handlers older than the running one get their turn.
     level: usize,
-    pub(super) inference_limit: u64,
     overruns: u32,
-    deadline: Option<Instant>,
+    began: Instant,
+    /// The query's own deadline and inference limit.
+    limits: (Option<Instant>, Option<u64>),
 }
 
 impl Machine {
@@ -90,12 +91,19 @@ impl Machine {
         self.resources.pop();
         let reason = self.store.atoms.intern(reason);
         let reason = self.store.callable(reason, detail.as_slice());
-        self.call_hook(self.hooks.cleanup, &[reason, self.registers[0], self.registers[1]])
+        let args = [reason, self.registers[0], self.registers[1], self.store.raise_shield()];
+        self.call_hook(self.hooks.cleanup, &args)
     }
 
-    pub(super) fn schedule_cleanup(&mut self, level: usize) {
-        let args = [known::CUT.cell(), self.saved_by(level)[0], self.saved_by(level)[1]];
-        let goal = self.store.structure(self.program[self.hooks.cleanup].functor.name(), &args);
+    /// Queues the handlers of the choice points at these levels, which are being cut.
+    pub(super) fn schedule_cleanups(&mut self, levels: &[usize]) {
+        let handler = |&level: &usize| {
+            let (catcher, handler) = (self.saved_by(level)[0], self.saved_by(level)[1]);
+            self.store.pair(catcher, handler)
+        };
+        let handlers: Vec<Cell> = levels.iter().map(handler).collect();
+        let args = [self.store.list(&handlers), self.store.raise_shield()];
+        let goal = self.store.compound("$cleanup_after_cut", &args);
         self.store.woken.push([Cell::NIL, goal]);
         self.store.request_attention();
     }
@@ -140,14 +148,11 @@ impl Machine {
                 self.store.structure(known::ERROR, &[formal, context])
             }
             Throw::Memory => {
-                self.collector.hasten();
+                self.collector.note_refusal();
                 let error = self.store.resource_error("memory");
                 return self.raise_unplaced(error);
             }
-            Throw::Alarm => {
-                self.store.watch.alarm = None;
-                self.store.atom("time_limit_exceeded")
-            }
+            Throw::Alarm => self.store.ring(),
         };
         self.unwind_with(ball)
     }
@@ -197,6 +202,7 @@ impl Machine {
             return None;
         }
         self.store.keep(mark);
+        self.store.review_limits();
         Some(self.call_goal(recovery, module.as_atom()?))
     }
 
@@ -234,31 +240,28 @@ impl Machine {
 
     fn stop(&mut self, stop: Stop) -> Pc {
         self.abandon_clause();
-        (self.store.watch.alarm, self.inference_alarm) = (None, None);
-        let deadline = self.store.watch.deadline;
-        let fresh = Grace { stop, level: usize::MAX, inference_limit: 0, overruns: 0, deadline };
+        let (now, budget) = (Instant::now(), &self.store.budget);
+        let limits = (budget.deadline, budget.inference_limit);
+        let fresh = Grace { stop, level: usize::MAX, overruns: 0, began: now, limits };
         let mut grace = self.unwinding.grace.take().unwrap_or(fresh);
         grace.overruns += u32::from(stop != Stop::Abort);
+        let is_over = matches!(stop, Stop::Halt(_))
+            || grace.overruns > GRACE_OVERRUNS
+            || now - grace.began > ALL_GRACE;
         let is_waiting = |(level, resource): &&(usize, Resource)| {
             matches!(resource, Resource::Cleanup) && *level < grace.level
         };
         let handler = self.resources.iter().rev().find(is_waiting).map(|it| it.0);
-        match handler.filter(|_| grace.overruns <= GRACE_OVERRUNS && !matches!(stop, Stop::Halt(_)))
-        {
-            Some(level) => {
-                grace.level = level;
-                grace.inference_limit = self.store.inferences() + GRACE_INFERENCES;
-                self.unwinding.grace = Some(grace);
-                self.store.watch.deadline = Some(Instant::now() + GRACE_TIME);
-                self.store.request_attention();
-                self.unwind_to(level);
-                self.run_cleanup("$stop", None)
-            }
-            None => {
-                self.store.watch.deadline = grace.deadline;
-                self.leave(Outcome::Stopped(grace.stop))
-            }
-        }
+        let Some(level) = handler.filter(|_| !is_over) else {
+            (self.store.budget.deadline, self.store.budget.inference_limit) = grace.limits;
+            return self.leave(Outcome::Stopped(grace.stop));
+        };
+        self.unwinding.grace = Some(Grace { level, ..grace });
+        self.store.budget.deadline = Some(now);
+        self.store.budget.inference_limit = Some(self.store.inferences());
+        self.store.request_attention();
+        self.unwind_to(level);
+        self.run_cleanup("$stop", None)
     }
 
     /// Ends the query: backtracking into it again can only fail.

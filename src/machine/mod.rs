@@ -59,10 +59,6 @@ pub(crate) struct Machine {
     pub(crate) grants: Grants,
     /// Each global variable is the argument of a term that outlives backtracking.
     pub(crate) globals: HashMap<Atom, Cell>,
-    /// The count of inferences at which the query is stopped.
-    pub(crate) inference_limit: Option<u64>,
-    /// The count of inferences at which `inference_limit_exceeded` is thrown.
-    pub(crate) inference_alarm: Option<u64>,
     pub(crate) peak_memory: usize,
     /// Collect at every call, to test the collector.
     pub(crate) gc_stress: bool,
@@ -131,12 +127,10 @@ impl Machine {
     }
 
     /// A machine that shares this one's clauses and code until either changes them.
-    /// No query may be running.
+    /// A query that is still open, having been leaked, is rolled back in the copy.
     pub(crate) fn fork(&self) -> Machine {
-        let mut store = self.store.clone();
-        store.watch = Default::default();
         let mut fork = Machine::idle(
-            store,
+            self.store.fork(),
             self.operators.clone(),
             self.streams.fork(),
             self.program.clone(),
@@ -149,6 +143,14 @@ impl Machine {
         fork.collector = self.collector;
         fork.states = self.states.iter().map(|state| state.fork()).collect();
         fork.resume_points = self.resume_points.clone();
+        for (_, resource) in self.resources.iter().rev() {
+            if let Resource::Search(search) = resource {
+                fork.program.stop_reading(search.predicate);
+            }
+        }
+        if !self.choices.is_empty() {
+            fork.states.iter_mut().for_each(|state| state.end_query());
+        }
         fork
     }
 
@@ -168,8 +170,6 @@ impl Machine {
             program,
             grants: Grants::default(),
             globals: HashMap::new(),
-            inference_limit: None,
-            inference_alarm: None,
             peak_memory: 0,
             gc_stress: false,
             tracing: false,

@@ -4,7 +4,7 @@
 use super::Machine;
 use super::choice::Choice;
 use super::code::Pc;
-use crate::term::{Cell, Result, Stop, Throw};
+use crate::term::{Cell, Result};
 
 const CALLS_BETWEEN_POLLS: u64 = 2048;
 
@@ -45,20 +45,8 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn poll(&mut self, live: usize) -> Result<()> {
-        let now = self.store.inferences();
-        let limit =
-            self.unwinding.grace.as_ref().map(|it| it.inference_limit).or(self.inference_limit);
-        let until = |count: Option<u64>| count.map_or(u64::MAX, |it| it.saturating_sub(now));
-        let calls = CALLS_BETWEEN_POLLS.min(until(limit)).min(until(self.inference_alarm));
-        let calls = if self.tracing || self.gc_stress { 0 } else { calls };
-        self.store.refuel(calls);
-        if limit.is_some_and(|limit| now > limit) {
-            return Err(Throw::Stop(Stop::InferenceLimit));
-        }
-        self.store.watch.check()?;
-        if self.inference_alarm.take_if(|alarm| now > *alarm).is_some() {
-            return Err(Throw::Ball(self.store.atom("inference_limit_exceeded")));
-        }
+        self.store.refuel(if self.tracing || self.gc_stress { 0 } else { CALLS_BETWEEN_POLLS });
+        self.store.check_limits()?;
         self.count_memory();
         self.peak_memory = self.peak_memory.max(self.store.memory_used());
         self.collect_if_due(live)
@@ -70,7 +58,7 @@ impl Machine {
 
     pub(crate) fn count_memory(&mut self) {
         let states: usize = self.states.iter().map(|state| state.bytes()).sum();
-        self.store.memory_elsewhere = self.stack_bytes()
+        self.store.budget.memory_elsewhere = self.stack_bytes()
             + size_of_val(self.store.trail.as_slice())
             + size_of_val(self.resources.as_slice())
             + self.bags.bytes()

@@ -19,6 +19,8 @@ impl Machine {
     /// Prepares to run `goal` in `user`. `kept` gives `keep` back, wherever it has moved.
     pub(crate) fn start(&mut self, goal: Cell, keep: Cell) {
         self.drop_stacks();
+        self.unwinding.places.clear();
+        self.caller = self.stubs.solution;
         self.registers[0] = keep;
         self.push_choice(self.stubs.leave, 1);
         self.push_choice(self.stubs.leave, 0);
@@ -58,10 +60,10 @@ impl Machine {
         self.store.undo_to(0);
         self.store.heap.truncate(self.store.floor);
         self.drop_stacks();
-        (self.store.watch.alarm, self.inference_alarm) = (None, None);
         self.states.iter_mut().for_each(|state| state.end_query());
         self.give_back_memory();
         self.count_memory();
+        self.call_in_reserve();
         trouble
     }
 

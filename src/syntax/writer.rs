@@ -218,7 +218,7 @@ impl Writer<'_> {
             }
             steps += 1;
             if self.out.len() + steps >= next_check {
-                self.store.watch.check()?;
+                self.store.check_limits()?;
                 if self.out.len() + size_of_val(self.tasks.as_slice()) > self.store.room() {
                     return Err(Throw::Memory);
                 }

@@ -25,7 +25,7 @@ pub(crate) enum Throw {
     Ball(Cell),
     /// The memory limit: a `resource_error`, built once there is room for it.
     Memory,
-    /// `time_limit_exceeded`.
+    /// A limit that the program has set is due. `Store::ring` says which.
     Alarm,
     Stop(Stop),
 }

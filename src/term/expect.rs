@@ -83,7 +83,7 @@ impl Store {
             Some(atom) => self.name(atom),
             None => term.is(Tag::String).then(|| self.string_text(term))?,
         };
-        self.note_work(text.len());
+        self.charge(text.len());
         Some(text)
     }
 

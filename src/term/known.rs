@@ -17,7 +17,7 @@ known_atoms! {
     NECK ":-" COLON ":" CUT "!" NOT "\\+" CARET "^" MINUS "-" PLUS "+" STAR "*" SLASH "/"
     EQUAL "=" LESS "<" GREATER ">" TRUE "true" FALSE "false" FAIL "fail" CALL "call"
     ERROR "error" CONTEXT "context" USER "user" SYSTEM "system" VAR "$VAR" ATT "att"
-    ARG_NAME "arg" END_OF_FILE "end_of_file" EMPTY ""
+    ARG_NAME "arg" END_OF_FILE "end_of_file" EMPTY "" ALARM "$alarm"
     CLPFD "clpfd" FD "$fd" INF "inf" SUP "sup" RANGE ".." UNION "\\/"
     HASH_TABLE "$hash_table" PRIORITY_QUEUE "$priority_queue" SLOTS "slots"
     ANSWER "answer" NEW "new" INCOMPLETE "incomplete" SETTLED "settled" COMPLETE "complete"

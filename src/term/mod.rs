@@ -2,7 +2,9 @@
 //!
 //! Nothing here recurses over a term, and every walk ends on a cyclic one.
 
+mod alarm;
 mod atom;
+mod budget;
 mod build;
 mod cell;
 mod error;
@@ -17,9 +19,10 @@ mod stored;
 mod unify;
 mod view;
 mod walk;
-mod watch;
 
+pub(crate) use alarm::{ALARMS, After};
 pub(crate) use atom::{Atom, AtomMarks, Atoms};
+pub(crate) use budget::Budget;
 pub(crate) use cell::{Cell, Functor, Tag};
 pub(crate) use error::{Result, Stop, Throw};
 pub(crate) use flags::{Flags, OccursCheck, Quotes, Unknown};
@@ -30,4 +33,3 @@ pub(crate) use store::{Store, TrailEntry};
 pub(crate) use stored::Stored;
 pub(crate) use view::{Shape, Terms};
 pub(crate) use walk::{ListEnd, Revisits};
-pub(crate) use watch::Watch;

@@ -3,11 +3,9 @@
 //! Cells stay valid until the machine collects or backtracks, which it never does inside a
 //! built-in. Rust data that outlives a built-in must hold a `Stored` term instead.
 
-use super::{Atom, Atoms, Cell, Flags, Result, Tag, Terms, Throw, Watch};
+use super::{Atom, Atoms, Budget, Cell, Flags, Tag, Terms};
 
 const FIRST_HEAP_CELLS: usize = 1 << 12;
-/// In cells or bytes.
-pub(super) const LONG_WORK: usize = 1 << 14;
 
 /// A heap cell and what backtracking puts back in it.
 #[derive(Clone, Copy)]
@@ -24,7 +22,6 @@ pub(crate) struct Mark {
     woken: usize,
 }
 
-#[derive(Clone)]
 pub(crate) struct Store {
     pub(crate) heap: Vec<Cell>,
     pub(crate) trail: Vec<TrailEntry>,
@@ -32,19 +29,14 @@ pub(crate) struct Store {
     pub(crate) boundary: usize,
     /// Backtracking keeps the heap below this index, for `nb_setval/2` and its kin.
     pub(crate) floor: usize,
-    /// Calls left until the machine next looks at limits, collection and woken goals.
-    fuel: std::cell::Cell<i64>,
-    /// The calls made once `fuel` is used up.
-    calls_at_empty: std::cell::Cell<u64>,
+    pub(crate) budget: Budget,
     /// Attributes and new value of each attributed variable bound since its hooks last ran.
     pub(crate) woken: Vec<[Cell; 2]>,
     pub(crate) atoms: Atoms,
     pub(crate) flags: Flags,
-    pub(crate) watch: Watch,
     pub(crate) random: fastrand::Rng,
-    pub(crate) memory_limit: usize,
-    /// Bytes in use outside the heap and the atoms, as the machine last counted them.
-    pub(crate) memory_elsewhere: usize,
+    /// Whether the program chose the seed, so that a fork must draw the same numbers.
+    pub(crate) is_seeded: bool,
     /// Scratch space for the walks over two terms.
     pub(super) pairs: Vec<(Cell, Cell)>,
     /// Scratch space for copying.
@@ -66,20 +58,37 @@ impl Terms for Store {
 
 impl Store {
     pub(crate) fn new(iso: bool) -> Store {
+        let mut heap = Vec::with_capacity(FIRST_HEAP_CELLS);
+        // The chain of alarms.
+        heap.push(Cell::NIL);
+        Store::with(heap, Atoms::new(), Flags::new(iso), Budget::new())
+    }
+
+    /// A copy of what would be left if every binding were undone.
+    pub(crate) fn fork(&self) -> Store {
+        let mut heap = self.heap[..self.floor].to_vec();
+        for entry in self.trail.iter().rev().filter(|entry| entry.index < self.floor) {
+            heap[entry.index] = entry.old;
+        }
+        let mut fork = Store::with(heap, self.atoms.clone(), self.flags, self.budget.fork());
+        if self.is_seeded {
+            (fork.random, fork.is_seeded) = (self.random.clone(), true);
+        }
+        fork
+    }
+
+    fn with(heap: Vec<Cell>, atoms: Atoms, flags: Flags, budget: Budget) -> Store {
         Store {
-            heap: Vec::with_capacity(FIRST_HEAP_CELLS),
+            boundary: heap.len(),
+            floor: heap.len(),
+            heap,
             trail: Vec::new(),
-            boundary: 0,
-            floor: 0,
-            fuel: 0.into(),
-            calls_at_empty: 0.into(),
+            budget,
             woken: Vec::new(),
-            atoms: Atoms::new(),
-            flags: Flags::new(iso),
-            watch: Watch::default(),
+            atoms,
+            flags,
             random: fastrand::Rng::new(),
-            memory_limit: 1 << 30,
-            memory_elsewhere: 0,
+            is_seeded: false,
             pairs: Vec::new(),
             moved: Vec::new(),
             block: Vec::new(),
@@ -89,67 +98,6 @@ impl Store {
     #[inline]
     pub(crate) fn name(&self, atom: Atom) -> &str {
         self.atoms.name(atom)
-    }
-
-    pub(crate) fn inferences(&self) -> u64 {
-        self.calls_at_empty.get().wrapping_sub(self.fuel.get() as u64)
-    }
-
-    /// Makes the machine look up from its work at the next call.
-    pub(crate) fn request_attention(&self) {
-        self.refuel(0);
-    }
-
-    /// Lets the machine make this many calls before it looks up.
-    pub(crate) fn refuel(&self, calls: u64) {
-        self.calls_at_empty.set(self.inferences() + calls);
-        self.fuel.set(calls as i64);
-    }
-
-    #[inline(always)]
-    pub(crate) fn has_fuel(&self) -> bool {
-        self.fuel.get() > 0
-    }
-
-    /// Counts a call, and tells whether there was fuel for it.
-    #[inline(always)]
-    pub(crate) fn spend_fuel(&mut self) -> bool {
-        *self.fuel.get_mut() -= 1;
-        self.fuel.get() >= 0
-    }
-
-    /// Thousands of long operations between two looks at the clock would overrun a time limit.
-    #[inline(always)]
-    pub(crate) fn note_work(&self, steps: usize) {
-        if steps >= LONG_WORK {
-            self.request_attention();
-        }
-    }
-
-    pub(crate) fn memory_used(&self) -> usize {
-        size_of_val(self.heap.as_slice()) + self.atoms.bytes() + self.memory_elsewhere
-    }
-
-    /// The bytes left under the memory limit.
-    pub(crate) fn room(&self) -> usize {
-        self.memory_limit.saturating_sub(self.memory_used())
-    }
-
-    /// Refuses work that would need `bytes` more than the limit leaves.
-    /// Call it before building anything that may be much larger than its input.
-    #[inline]
-    pub(crate) fn ensure_room(&mut self, bytes: usize) -> Result<()> {
-        const TRIFLE: usize = 1 << 14;
-        if bytes < TRIFLE {
-            return Ok(());
-        }
-        self.request_attention();
-        if bytes <= self.room() { Ok(()) } else { Err(Throw::Memory) }
-    }
-
-    #[inline]
-    pub(crate) fn ensure_cells(&mut self, cells: usize) -> Result<()> {
-        self.ensure_room(cells.saturating_mul(size_of::<Cell>()))
     }
 
     /// Makes space for `cells` more, and returns the index of the first.

@@ -83,7 +83,7 @@ impl Store {
     /// Appends a block of cells to the heap, and returns how far its indices moved.
     pub(crate) fn load_block(&mut self, block: &[Cell]) -> usize {
         let base = self.reserve(block.len());
-        self.note_work(block.len());
+        self.charge(block.len());
         let mut raw_words = 0;
         self.heap.extend(block.iter().map(|&cell| {
             if raw_words > 0 {
@@ -113,7 +113,7 @@ impl Store {
             }
             scan += 1;
         }
-        self.note_work(self.moved.len());
+        self.charge(self.moved.len());
         while let Some(TrailEntry { index, old }) = self.moved.pop() {
             self.heap[index] = old;
         }

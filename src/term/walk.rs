@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use hashbrown::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::store::LONG_WORK;
+use super::budget::LONG_WORK;
 use super::{Cell, Store, Tag, Terms};
 
 /// Lets a walk skip compounds that it has met before, at no cost while the walk is short.
@@ -72,7 +72,7 @@ impl Store {
                 landmark = rest;
             }
         }
-        self.note_work(length);
+        self.charge(length);
         let end = match rest {
             Cell::NIL => ListEnd::Nil,
             _ if rest.is_var() => ListEnd::Var(rest),
@@ -200,7 +200,7 @@ impl Store {
             let resolved = args.iter().rev().map(|&arg| self.resolve(arg));
             pending.extend(resolved.filter(|arg| arg.is_compound()));
         }
-        self.note_work(self.heap.len() - steps);
+        self.charge(self.heap.len() - steps);
         true
     }
 }

@@ -10,6 +10,7 @@ mod documentation;
 mod embedding;
 mod forks;
 mod host_predicates;
+mod large_work;
 mod limits;
 mod load;
 mod owned_terms;

@@ -122,7 +122,7 @@ impl Formatter<'_> {
         const SMALL: usize = 1 << 14;
         if self.page.text.len() > SMALL {
             self.m.ensure_room(self.page.text.len())?;
-            self.m.watch.check()?;
+            self.m.check_limits()?;
         }
         Ok(())
     }

@@ -94,7 +94,7 @@ impl Flattener {
         if self.block.len() > MAX_CELLS {
             return Err(Throw::Memory);
         }
-        store.watch.check()?;
+        store.check_limits()?;
         // The block's own spare capacity, and the copy that the table keeps.
         store.ensure_cells(3 * self.block.len())
     }

@@ -1,0 +1,174 @@
+//! The limits that a program sets on its own goals, and the shields that keep limits out of a setup
+//! or a cleanup.
+//!
+//! Those in force are a chain of terms, innermost first, that starts in the heap's first cell. That
+//! cell is trailed, so failing or throwing out of a goal takes its alarm away with no further code.
+
+use std::time::Duration;
+
+use super::{Cell, Store, Terms, known};
+
+/// Where on the heap the chain starts.
+pub(crate) const ALARMS: usize = 0;
+const NEVER: u64 = Cell::MAX_INT as u64;
+
+// The arguments of a link. A moment is in microseconds, or a count of inferences.
+const OUTER: usize = 0;
+const OWN: usize = 1;
+/// The earliest moments of this link and all outer ones, as far as a shield.
+const EARLIEST: usize = 3;
+const KIND: usize = 5;
+/// Whether an alarm further out has rung.
+const OVERTAKEN: usize = 6;
+const FIELDS: usize = 7;
+
+const ALARM: Cell = Cell::count(0);
+const ALARM_BEHIND_SHIELD: Cell = Cell::count(1);
+const SHIELD: Cell = Cell::count(2);
+
+/// When an alarm rings, from now.
+#[derive(Clone, Copy)]
+pub(crate) enum After {
+    Time(Duration),
+    Inferences(u64),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Alarms {
+    micros: u64,
+    pub(super) inferences: u64,
+    pub(super) is_shielded: bool,
+}
+
+const NO_ALARMS: Alarms = Alarms { micros: NEVER, inferences: NEVER, is_shielded: false };
+
+impl Store {
+    /// The innermost alarm or shield; `[]` if there is none.
+    pub(crate) fn alarm_chain(&self) -> Cell {
+        self.heap[ALARMS]
+    }
+
+    /// Goes back to a chain that was in force earlier.
+    pub(crate) fn restore_alarms(&mut self, chain: Cell) {
+        if chain != self.alarm_chain() {
+            self.assign(ALARMS, chain);
+            self.review_limits();
+        }
+    }
+
+    /// After a shield has gone: what waited for it must not wait for the next one too.
+    pub(crate) fn review_limits(&self) {
+        if self.alarm_chain() != Cell::NIL || self.budget.is_watched() {
+            self.request_attention();
+        }
+    }
+
+    /// An alarm for the chain that is now in force. It does nothing until `arm`.
+    pub(crate) fn new_alarm(&mut self) -> Cell {
+        self.new_link(if self.alarms().is_shielded { ALARM_BEHIND_SHIELD } else { ALARM })
+    }
+
+    /// Keeps the present alarms from ringing, and makes the host's limits wait a little.
+    pub(crate) fn raise_shield(&mut self) -> Cell {
+        let shield = self.new_link(SHIELD);
+        self.assign(ALARMS, shield);
+        shield
+    }
+
+    /// Puts an alarm in force. The new moment also holds for choice points from an earlier arming.
+    pub(crate) fn arm(&mut self, alarm: Cell, after: After) {
+        let Some(at) = self.link_at(alarm) else { return };
+        if self.resolve(self.heap[at + OUTER]) != self.alarm_chain() {
+            // It comes from a continuation, which has left the goal that the alarm was for.
+            return;
+        }
+        let (field, moment) = match after {
+            After::Time(time) => (OWN, micros(self.budget.origin.elapsed().saturating_add(time))),
+            After::Inferences(count) => (OWN + 1, self.inferences().saturating_add(count)),
+        };
+        self.heap[at + field] = Cell::small(moment.min(NEVER) as i64);
+        self.sum_up(at);
+        self.assign(ALARMS, self.resolve(alarm));
+        self.request_attention();
+    }
+
+    /// Takes an alarm or a shield away, if it is the innermost.
+    pub(crate) fn disarm(&mut self, link: Cell) {
+        if let Some(at) = self.link_at(link).filter(|_| self.resolve(link) == self.alarm_chain()) {
+            self.restore_alarms(self.resolve(self.heap[at + OUTER]));
+        }
+    }
+
+    /// Whether the last ball that passed this alarm came from one further out.
+    pub(crate) fn is_overtaken(&self, alarm: Cell) -> bool {
+        self.link_at(alarm).is_some_and(|at| self.heap[at + OVERTAKEN] == known::TRUE.cell())
+    }
+
+    /// Spends the outermost alarm that is due, and returns its ball.
+    pub(crate) fn ring(&mut self) -> Cell {
+        let outer = |&at: &usize| self.link_at(self.heap[at + OUTER]);
+        let links: Vec<usize> = std::iter::successors(self.link_at(self.alarm_chain()), outer)
+            .take_while(|&at| self.heap[at + KIND] != SHIELD)
+            .take(self.heap.len() / FIELDS)
+            .collect();
+        let due = links.iter().rposition(|&at| self.is_due(self.moments(at, OWN))).unwrap_or(0);
+        let counts_inferences = links.get(due).is_some_and(|&at| self.moment(at + OWN) == NEVER);
+        for (depth, &at) in links.iter().enumerate().take(due + 1).rev() {
+            if depth == due {
+                self.heap[at + OWN..at + EARLIEST].fill(Cell::small(NEVER as i64));
+            }
+            self.heap[at + OVERTAKEN] = if depth < due { known::TRUE } else { known::FALSE }.cell();
+            self.sum_up(at);
+        }
+        self.atom(if counts_inferences {
+            "inference_limit_exceeded"
+        } else {
+            "time_limit_exceeded"
+        })
+    }
+
+    pub(super) fn alarms(&self) -> Alarms {
+        self.link_at(self.alarm_chain()).map_or(NO_ALARMS, |at| self.moments(at, EARLIEST))
+    }
+
+    pub(super) fn is_due(&self, alarms: Alarms) -> bool {
+        self.inferences() > alarms.inferences
+            || alarms.micros != NEVER && micros(self.budget.origin.elapsed()) >= alarms.micros
+    }
+
+    fn new_link(&mut self, kind: Cell) -> Cell {
+        let mut fields = [Cell::small(NEVER as i64); FIELDS];
+        (fields[OUTER], fields[KIND]) = (self.alarm_chain(), kind);
+        self.structure(known::ALARM, &fields)
+    }
+
+    /// Where the fields of a link start. A program can get hold of one, so none is trusted.
+    fn link_at(&self, link: Cell) -> Option<usize> {
+        let link = self.resolve(link);
+        let is_link = self.functor(link) == Some(super::Functor::new(known::ALARM, FIELDS));
+        is_link.then(|| self.arg_range(link).start)
+    }
+
+    fn moment(&self, index: usize) -> u64 {
+        self.heap[index].as_small().map_or(NEVER, |it| it.max(0) as u64)
+    }
+
+    fn moments(&self, at: usize, field: usize) -> Alarms {
+        let (micros, inferences) = (self.moment(at + field), self.moment(at + field + 1));
+        Alarms { micros, inferences, is_shielded: self.heap[at + KIND] != ALARM }
+    }
+
+    fn sum_up(&mut self, at: usize) {
+        let outer = self.link_at(self.heap[at + OUTER]);
+        for kind in 0..2 {
+            let inherited = outer.map_or(NEVER, |outer| self.moment(outer + EARLIEST + kind));
+            let earliest = self.moment(at + OWN + kind).min(inherited);
+            self.heap[at + EARLIEST + kind] = Cell::small(earliest as i64);
+        }
+    }
+}
+
+/// A time too far off to count is one that never comes, but still a time.
+fn micros(time: Duration) -> u64 {
+    time.as_micros().min(u128::from(NEVER - 1)) as u64
+}

@@ -1,0 +1,218 @@
+//! What a program may still spend: calls, time and memory.
+//!
+//! The machine looks at the limits when its fuel runs out. Work whose size depends on the data is
+//! charged where the data is handed out, and enough of it empties the tank.
+
+use std::cell::Cell as Counter;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::{Cell, Result, Stop, Store, Throw};
+
+/// Cells or bytes handled between two looks at the clock.
+pub(super) const LONG_WORK: usize = 1 << 14;
+/// How long the host's limits wait for a setup or a cleanup handler.
+const GRACE_TIME: Duration = Duration::from_millis(100);
+const GRACE_INFERENCES: u64 = 50_000;
+
+#[derive(Clone)]
+pub(crate) struct Budget {
+    /// Calls left until the machine next looks at limits, collection and woken goals.
+    fuel: Counter<i64>,
+    /// The calls made once `fuel` is used up.
+    calls_at_empty: Counter<u64>,
+    /// What has been charged since the limits were last looked at.
+    work: Counter<usize>,
+    /// Set from any thread; cleared when the stop is raised.
+    pub(crate) interrupt: Arc<AtomicBool>,
+    /// When an interrupt that is waiting for a setup or a cleanup was first seen.
+    interrupted_at: Counter<Option<Instant>>,
+    /// The host's time limit, which no program can catch.
+    pub(crate) deadline: Option<Instant>,
+    /// The count of inferences at which the query is stopped, likewise.
+    pub(crate) inference_limit: Option<u64>,
+    pub(crate) memory_limit: usize,
+    /// Lent beyond the limit to a full engine, so that it can run the goals that empty it.
+    pub(crate) reserve: usize,
+    /// Bytes in use outside the heap and the atoms, as the machine last counted them.
+    pub(crate) memory_elsewhere: usize,
+    /// Set during work of a known size that must not stop half way.
+    pub(crate) is_waived: bool,
+    /// What the moments of alarms are counted from.
+    pub(super) origin: Instant,
+}
+
+impl Budget {
+    pub(super) fn new() -> Budget {
+        Budget {
+            fuel: 0.into(),
+            calls_at_empty: 0.into(),
+            work: 0.into(),
+            interrupt: Arc::default(),
+            interrupted_at: None.into(),
+            deadline: None,
+            inference_limit: None,
+            memory_limit: 1 << 30,
+            reserve: 0,
+            memory_elsewhere: 0,
+            is_waived: false,
+            origin: Instant::now(),
+        }
+    }
+
+    /// The same counts and memory limit, for another engine.
+    pub(super) fn fork(&self) -> Budget {
+        let (interrupt, interrupted_at) = (Arc::default(), None.into());
+        Budget { interrupt, interrupted_at, deadline: None, inference_limit: None, ..self.clone() }
+    }
+
+    /// Whether the host may be waiting for the query to end.
+    pub(super) fn is_watched(&self) -> bool {
+        self.deadline.is_some()
+            || self.inference_limit.is_some()
+            || self.interrupted_at.get().is_some()
+    }
+
+    fn check_interrupt(&self, is_shielded: bool) -> Result<()> {
+        if !self.interrupt.load(Ordering::Relaxed) {
+            self.interrupted_at.set(None);
+            return Ok(());
+        }
+        let first_seen = self.interrupted_at.take().unwrap_or_else(Instant::now);
+        if is_shielded && first_seen.elapsed() < GRACE_TIME {
+            self.interrupted_at.set(Some(first_seen));
+            return Ok(());
+        }
+        self.interrupt.store(false, Ordering::Relaxed);
+        Err(Throw::Stop(Stop::Interrupt))
+    }
+
+    fn last_inference(&self, is_shielded: bool) -> u64 {
+        let grace = if is_shielded { GRACE_INFERENCES } else { 0 };
+        self.inference_limit.map_or(u64::MAX, |limit| limit.saturating_add(grace))
+    }
+}
+
+impl Store {
+    pub(crate) fn inferences(&self) -> u64 {
+        self.budget.calls_at_empty.get().wrapping_sub(self.budget.fuel.get() as u64)
+    }
+
+    /// Makes the machine look up from its work at the next call.
+    pub(crate) fn request_attention(&self) {
+        self.set_fuel(0);
+    }
+
+    /// Lets the machine make this many calls before it looks up, or fewer if a limit is nearer.
+    pub(crate) fn refuel(&self, calls: u64) {
+        let alarms = self.alarms();
+        let last = self.budget.last_inference(alarms.is_shielded).min(alarms.inferences);
+        self.set_fuel(calls.min(last.saturating_sub(self.inferences())));
+    }
+
+    fn set_fuel(&self, calls: u64) {
+        self.budget.calls_at_empty.set(self.inferences() + calls);
+        self.budget.fuel.set(calls as i64);
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_fuel(&self) -> bool {
+        self.budget.fuel.get() > 0
+    }
+
+    /// Counts a call, and tells whether there was fuel for it.
+    #[inline(always)]
+    pub(crate) fn spend_fuel(&mut self) -> bool {
+        *self.budget.fuel.get_mut() -= 1;
+        self.budget.fuel.get() >= 0
+    }
+
+    /// Counts the steps of a native solver as calls.
+    #[inline(always)]
+    pub(crate) fn count_inferences(&mut self, steps: u32) {
+        *self.budget.fuel.get_mut() -= i64::from(steps);
+    }
+
+    /// Pays for cells or bytes that are handled in one go. The limits are looked at afterwards.
+    #[inline(always)]
+    pub(crate) fn charge(&self, work: usize) {
+        if self.is_long_after(work) {
+            self.request_attention();
+        }
+    }
+
+    /// Pays for one step of a loop that a limit may end. `held` is the bytes that the loop keeps
+    /// outside the heap.
+    #[inline(always)]
+    pub(crate) fn pace(&self, work: usize, held: usize) -> Result<()> {
+        if self.is_long_after(work) { self.check_while_holding(held) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn is_long_after(&self, work: usize) -> bool {
+        let total = self.budget.work.get().wrapping_add(work);
+        self.budget.work.set(total);
+        total >= LONG_WORK
+    }
+
+    #[cold]
+    fn check_while_holding(&self, held: usize) -> Result<()> {
+        self.request_attention();
+        self.check_limits()?;
+        if held < self.room() { Ok(()) } else { Err(Throw::Memory) }
+    }
+
+    /// Looks at every limit but memory. It reads the clock only if one needs that.
+    pub(crate) fn check_limits(&self) -> Result<()> {
+        let (budget, alarms) = (&self.budget, self.alarms());
+        budget.work.set(0);
+        if budget.is_waived {
+            return Ok(());
+        }
+        if self.inferences() > budget.last_inference(alarms.is_shielded) {
+            return Err(Throw::Stop(Stop::InferenceLimit));
+        }
+        budget.check_interrupt(alarms.is_shielded)?;
+        let grace = if alarms.is_shielded { GRACE_TIME } else { Duration::ZERO };
+        let deadline = budget.deadline.and_then(|it| it.checked_add(grace));
+        if deadline.is_some_and(|it| Instant::now() >= it) {
+            return Err(Throw::Stop(Stop::TimeLimit));
+        }
+        if self.is_due(alarms) { Err(Throw::Alarm) } else { Ok(()) }
+    }
+
+    pub(crate) fn memory_used(&self) -> usize {
+        size_of_val(self.heap.as_slice()) + self.atoms.bytes() + self.budget.memory_elsewhere
+    }
+
+    /// The bytes left under the memory limit.
+    pub(crate) fn room(&self) -> usize {
+        let Budget { memory_limit, reserve, is_waived, .. } = self.budget;
+        let most = if is_waived { usize::MAX } else { memory_limit.saturating_add(reserve) };
+        most.saturating_sub(self.memory_used())
+    }
+
+    /// Refuses work that would need `bytes` more than the limit leaves, and pays for it otherwise.
+    /// Call it before building anything that may be much larger than its input.
+    #[inline]
+    pub(crate) fn ensure_room(&self, bytes: usize) -> Result<()> {
+        if bytes < LONG_WORK {
+            self.charge(bytes / size_of::<Cell>());
+            return Ok(());
+        }
+        self.request_attention();
+        if bytes <= self.room() { Ok(()) } else { Err(Throw::Memory) }
+    }
+
+    #[inline]
+    pub(crate) fn ensure_cells(&self, cells: usize) -> Result<()> {
+        self.ensure_room(cells.saturating_mul(size_of::<Cell>()))
+    }
+
+    /// Call it before adding something that outlives the query: the reserve is not for that.
+    pub(crate) fn ensure_not_full(&self) -> Result<()> {
+        let is_full = self.budget.reserve > 0 && !self.budget.is_waived;
+        if is_full { Err(Throw::Memory) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,1 @@
+//! Work whose size depends on the data stays within the limits.
