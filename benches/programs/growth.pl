@@ -1,4 +1,4 @@
-% How the cost of each job grows at ten times its size: caprolog benches/growth.pl -g main
+% How the cost of each job grows at ten times its size.
 %
 % A linear job prints about 10, and a quadratic one about 100.
 

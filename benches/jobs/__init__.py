@@ -1,0 +1,1 @@
+"""The jobs of benches/run. `measure`, `options` and `suites` hold what they have in common."""
