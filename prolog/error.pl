@@ -94,48 +94,9 @@ must_be(Type, Term) :-
     (   nonvar(Type),
         has_type(Type, Term)
     ->  true
-    ;   var(Type)
-    ->  instantiation_error(Type)
-    ;   has_type(type, Type)
-    ->  reject(Type, Term)
-    ;   existence_error(type, Type)
+    ;   diagnosis(Type, Term, Formal),
+        throw(error(Formal, _))
     ).
-
-reject(var, Term) :-
-    !,
-    uninstantiation_error(Term).
-reject(cyclic, Term) :-
-    !,
-    domain_error(cyclic_term, Term).
-reject(acyclic, Term) :-
-    !,
-    domain_error(acyclic_term, Term).
-reject(chars, Term) :-
-    !,
-    reject(list(char), Term).
-reject(codes, Term) :-
-    !,
-    reject(list(code), Term).
-reject(list_or_partial_list, Term) :-
-    !,
-    type_error(list, Term).
-reject(list(Type), Term) :-
-    is_list(Term),
-    !,
-    forall(member(Element, Term), must_be(Type, Element)).
-reject(Type, Term) :-
-    (   needs_binding(Type, Term)
-    ->  instantiation_error(Term)
-    ;   type_error(Type, Term)
-    ).
-
-needs_binding(_, Term) :- var(Term).
-needs_binding(ground, _).
-needs_binding(oneof(_), Term) :- \+ ground(Term).
-needs_binding(text, Term) :- \+ ground(Term).
-needs_binding(list, Term) :- is_open_or_closed_list(Term).
-needs_binding(proper_list, Term) :- is_open_or_closed_list(Term).
-needs_binding(list(_), Term) :- is_open_or_closed_list(Term).
 
 %!  is_of_type(+Type, @Term) is semidet.
 %
@@ -155,80 +116,148 @@ is_of_type(Type, Term) :-
 current_type(Type, Term, Test) :-
     '$clause'(has_type(Type, Term), Test).
 
-has_type(any, _).
-has_type(atom, X) :- atom(X).
-has_type(symbol, X) :- atom(X).
-has_type(atomic, X) :- atomic(X).
-has_type(constant, X) :- atomic(X).
-has_type(callable, X) :- callable(X).
-has_type(var, X) :- var(X).
-has_type(nonvar, X) :- nonvar(X).
-has_type(ground, X) :- ground(X).
-has_type(cyclic, X) :- cyclic_term(X).
-has_type(acyclic, X) :- acyclic_term(X).
-has_type(boolean, X) :- ( X == true -> true ; X == false ).
-has_type(number, X) :- number(X).
-has_type(float, X) :- float(X).
-has_type(rational, X) :- rational(X).
-has_type(integer, X) :- integer(X).
-has_type(nonneg, X) :- integer(X), X >= 0.
-has_type(positive_integer, X) :- integer(X), X > 0.
-has_type(negative_integer, X) :- integer(X), X < 0.
-has_type(between(Low, High), X) :- is_between(Low, High, X).
-has_type(char, X) :- atom(X), atom_length(X, 1).
-has_type(code, X) :- integer(X), X >= 0, X =< 0x10ffff.
-has_type(chars, X) :- has_type(list(char), X).
-has_type(codes, X) :- has_type(list(code), X).
-has_type(string, X) :- string(X).
-has_type(text, X) :- is_of_type((atom ; string ; chars ; codes), X).
-has_type(compound, X) :- compound(X).
-has_type(compound(Pattern), X) :- has_pattern(Pattern, X).
-has_type(pair, X) :- nonvar(X), X = _-_.
-has_type(oneof(List), X) :- ground(X), \+ \+ memberchk(X, List).
-has_type(list, X) :- is_list(X).
-has_type(proper_list, X) :- is_list(X).
-has_type(list(Type), X) :- is_list(X), elements_have_type(X, Type).
-has_type(list_or_partial_list, X) :- is_open_or_closed_list(X).
-has_type(list_or_partial_list(Type), X) :- is_open_or_closed_list(X), elements_have_type(X, Type).
-has_type(stream, X) :- is_stream(X).
-has_type(encoding, X) :-
-    has_type(oneof([octet, ascii, iso_latin_1, text, utf8, unicode_be, unicode_le, utf16be, utf16le]), X).
-has_type(type, Type) :- nonvar(Type), \+ \+ current_type(Type, _, _).
-has_type((A, B), X) :- is_of_type(A, X), is_of_type(B, X).
-has_type((A ; B), X) :- ( is_of_type(A, X) -> true ; is_of_type(B, X) ).
-has_type(\A, X) :- \+ is_of_type(A, X).
+% The types. Each has exactly one clause, told apart by its first argument: a check is then one
+% jump that leaves no choice point, and current_type/3 can read the clauses as a table.
 
-is_between(Low, High, X) :-
+% How far a term is bound, and whether it ends.
+has_type(var, Term) :- var(Term).
+has_type(nonvar, Term) :- nonvar(Term).
+has_type(ground, Term) :- ground(Term).
+has_type(acyclic, Term) :- acyclic_term(Term).
+has_type(cyclic, Term) :- cyclic_term(Term).
+
+% Numbers, from the widest type to the narrowest.
+has_type(number, N) :- number(N).
+has_type(between(Low, High), N) :- in_range(N, Low, High).
+has_type(float, N) :- float(N).
+has_type(rational, N) :- rational(N).
+has_type(integer, N) :- integer(N).
+has_type(negative_integer, N) :- integer(N), N =< -1.
+has_type(nonneg, N) :- integer(N), N > -1.
+has_type(positive_integer, N) :- integer(N), N >= 1.
+
+% Text, and what it is made of.
+has_type(text, Text) :- is_text(Text).
+has_type(string, Text) :- string(Text).
+has_type(chars, Text) :- is_list(Text), only_chars(Text).
+has_type(codes, Text) :- is_list(Text), only_codes(Text).
+has_type(char, Char) :- atom(Char), atom_length(Char, 1).
+has_type(code, Code) :- integer(Code), Code >= 0, Code < 0x110000.
+
+% Constants, and names with a meaning.
+has_type(atomic, Name) :- atomic(Name).
+has_type(constant, Name) :- atomic(Name).
+has_type(atom, Name) :- atom(Name).
+has_type(symbol, Name) :- atom(Name).
+has_type(boolean, Name) :- ( Name == false -> true ; Name == true ).
+has_type(encoding, Name) :-
+    atom(Name),
+    memberchk(Name, [ascii, iso_latin_1, octet, text, unicode_be, unicode_le, utf16be, utf16le,
+                     utf8]).
+has_type(stream, Name) :- is_stream(Name).
+has_type(type, Name) :- nonvar(Name), \+ \+ current_type(Name, _, _).
+has_type(oneof(Choices), Term) :- ground(Term), \+ \+ memberchk(Term, Choices).
+
+% Structures.
+has_type(callable, Term) :- callable(Term).
+has_type(compound, Term) :- compound(Term).
+has_type(compound(Pattern), Term) :- compound(Term), arguments_fit(Term, Pattern).
+has_type(pair, Term) :- nonvar(Term), Term = _-_.
+
+% Lists.
+has_type(list, List) :- is_list(List).
+has_type(proper_list, List) :- is_list(List).
+has_type(list(Type), List) :- is_list(List), elements_fit(List, Type).
+has_type(list_or_partial_list, List) :- could_be_list(List).
+has_type(list_or_partial_list(Type), List) :- could_be_list(List), elements_fit(List, Type).
+
+% The logic of types.
+has_type(any, _).
+has_type(\Type, Term) :- \+ is_of_type(Type, Term).
+has_type((Type1, Type2), Term) :- is_of_type(Type1, Term), is_of_type(Type2, Term).
+has_type((Type1 ; Type2), Term) :- ( is_of_type(Type1, Term) -> true ; is_of_type(Type2, Term) ).
+
+% A range that starts at an integer holds fractions and floats only if it ends at one of those.
+in_range(N, Low, High) :-
     (   integer(Low),
         ( High == inf ; High == infinite )
-    ->  integer(X),
-        X >= Low
-    ;   (   integer(Low),
-            integer(High)
-        ->  integer(X)
-        ;   number(X)
-        ),
-        X >= Low,
-        X =< High
+    ->  integer(N),
+        Top = N
+    ;   ( integer(N) -> true ; number(N), \+ ( integer(Low), integer(High) ) ),
+        Top = High
+    ),
+    Low =< N,
+    N =< Top.
+
+is_text(Term) :-
+    (   is_list(Term)
+    ->  ( only_chars(Term) -> true ; only_codes(Term) )
+    ;   ( atom(Term) -> true ; string(Term) )
     ).
 
-has_pattern(Pattern, Term) :-
-    compound(Term),
-    compound_name_arguments(Pattern, Name, Types),
-    compound_name_arguments(Term, Name, Args),
-    maplist(is_of_type, Types, Args).
+only_chars([]).
+only_chars([Char|Chars]) :- atom(Char), atom_length(Char, 1), only_chars(Chars).
 
-elements_have_type(List, Type) :-
+only_codes([]).
+only_codes([Code|Codes]) :- integer(Code), Code >= 0, Code < 0x110000, only_codes(Codes).
+
+arguments_fit(Term, Pattern) :-
+    compound_name_arguments(Pattern, Name, Types),
+    compound_name_arguments(Term, Name, Arguments),
+    maplist(is_of_type, Types, Arguments).
+
+% Stops at an unbound tail.
+elements_fit(List, Type) :-
     (   nonvar(List),
         List = [Element|Rest]
     ->  is_of_type(Type, Element),
-        elements_have_type(Rest, Type)
+        elements_fit(Rest, Type)
     ;   true
     ).
 
-is_open_or_closed_list(Term) :-
+could_be_list(Term) :-
     (   is_list(Term)
     ->  true
     ;   '$skip_list'(_, Term, Tail),
         var(Tail)
+    ).
+
+% Formal is the error for a Term that has failed the check for Type.
+diagnosis(Type, Term, Formal) :-
+    (   var(Type)
+    ->  Formal = instantiation_error
+    ;   own_diagnosis(Type, Term, Own)
+    ->  Formal = Own
+    ;   \+ has_type(type, Type)
+    ->  Formal = existence_error(type, Type)
+    ;   too_early(Type, Term)
+    ->  Formal = instantiation_error
+    ;   Formal = type_error(Type, Term)
+    ).
+
+% The errors that do not name Type and Term. A proper list is blamed through its first bad element.
+own_diagnosis(var, Term, uninstantiation_error(Term)).
+own_diagnosis(acyclic, Term, domain_error(acyclic_term, Term)).
+own_diagnosis(cyclic, Term, domain_error(cyclic_term, Term)).
+own_diagnosis(chars, Term, Formal) :- diagnosis(list(char), Term, Formal).
+own_diagnosis(codes, Term, Formal) :- diagnosis(list(code), Term, Formal).
+own_diagnosis(list_or_partial_list, Term, type_error(list, Term)).
+own_diagnosis(list(Type), List, Formal) :-
+    is_list(List),
+    first_misfit(List, Type, Element),
+    diagnosis(Type, Element, Formal).
+
+first_misfit([Element|Rest], Type, Misfit) :-
+    (   is_of_type(Type, Element)
+    ->  first_misfit(Rest, Type, Misfit)
+    ;   Misfit = Element
+    ).
+
+% Term is not yet bound as far as the check for Type looks.
+too_early(Type, Term) :-
+    (   memberchk(Type, [ground, oneof(_), text])
+    ->  \+ ground(Term)
+    ;   memberchk(Type, [list, list(_), proper_list])
+    ->  could_be_list(Term)
+    ;   var(Term)
     ).

@@ -110,7 +110,7 @@ rehash(Table, Key-Value) :-
 
 %!  ht_put_new(+Table, +Key, ?Value) is semidet.
 %
-%   As ht_put/3, but fails if Key is in Table.
+%   Adds an entry and never overwrites one: it succeeds only for a Key that has no value yet.
 
 ht_put_new(Table, Key, Value) :-
     \+ ht_get(Table, Key, _),

@@ -1,154 +1,194 @@
-% Priority queues, as pairing heaps. The least priority in the standard order comes out first.
+% Priority queues that give up their lowest priority first, by the standard order of terms.
 %
-% A heap is heap(Tree, Size). A tree is nil or t(Key, Priority, Subtrees).
+% Adding and merging take constant time, and taking an entry out takes amortised logarithmic time.
+% A heap is a value: every earlier version stays usable.
 
 :- module(heaps,
-          [ empty_heap/1, singleton_heap/3, is_heap/1, heap_size/2, add_to_heap/4, get_from_heap/4,
-            delete_from_heap/4, min_of_heap/3, min_of_heap/5, merge_heaps/3, list_to_heap/2,
-            heap_to_list/2
+          [ empty_heap/1, singleton_heap/3, list_to_heap/2, add_to_heap/4, merge_heaps/3,
+            get_from_heap/4, delete_from_heap/4,
+            is_heap/1, heap_size/2, min_of_heap/3, min_of_heap/5, heap_to_list/2
           ]).
+
+% A heap is a knock-out tournament (a pairing heap), held as queue(Size, Priority, Key, Beaten).
+% Priority and Key are the winner's, and Beaten is the chain of the entries that lost to it, the
+% latest first. A chain is [] or lost(Priority, Key, Beaten, Chain), so each loser keeps its own
+% losers. An empty heap has [] in all three places.
+%
+% A draw goes to the second of the two players. That fixes the order of equal priorities, which
+% programs can see.
 
 %!  empty_heap(?Heap) is semidet.
 %
-%   Heap has no entries.
+%   Heap holds nothing.
 
-empty_heap(heap(nil, 0)).
+empty_heap(queue(0, [], [], [])).
 
 %!  singleton_heap(?Heap, ?Priority, ?Key) is semidet.
 %
-%   Heap has one entry, Key with Priority.
+%   Heap holds one entry, Key at Priority.
 
-singleton_heap(heap(t(Key, Priority, []), 1), Priority, Key).
+singleton_heap(queue(1, Priority, Key, []), Priority, Key).
 
-%!  is_heap(@Term) is semidet.
+%!  list_to_heap(+Pairs, -Heap) is det.
 %
-%   Term is a well-formed heap.
+%   Heap holds an entry for each Priority-Key in the list Pairs.
 
-is_heap(Term) :-
-    acyclic_term(Term),
-    subsumes_term(heap(_, _), Term),
-    Term = heap(Tree, Size),
-    (   Tree == nil
-    ->  Size == 0
-    ;   subsumes_term(t(_, _, _), Tree),
-        arg(2, Tree, Least),
-        count_ordered(Least, Tree, 0, Count),
-        Size == Count
+list_to_heap(Pairs, Heap) :-
+    must_be(list, Pairs),
+    (   Pairs = [Priority-Key|Others]
+    ->  enter_all(Others, 1, Priority, Key, [], Heap)
+    ;   Pairs == [],
+        empty_heap(Heap)
     ).
 
-count_ordered(Least, Tree, Count0, Count) :-
-    nonvar(Tree),
-    Tree = t(_, Priority, Subtrees),
-    Least @=< Priority,
-    is_list(Subtrees),
-    Count1 is Count0 + 1,
-    foldl(count_ordered(Priority), Subtrees, Count1, Count).
-
-%!  heap_size(+Heap, -Size) is det.
-%
-%   Heap has Size entries. Takes constant time.
-
-heap_size(heap(_, Size), Size).
+enter_all([], Size, P, K, Beaten, queue(Size, P, K, Beaten)).
+enter_all([NewP-NewK|Pairs], Size0, P, K, Beaten, Heap) :-
+    Size is Size0 + 1,
+    (   P @< NewP
+    ->  enter_all(Pairs, Size, P, K, lost(NewP, NewK, [], Beaten), Heap)
+    ;   enter_all(Pairs, Size, NewP, NewK, lost(P, K, Beaten, []), Heap)
+    ).
 
 %!  add_to_heap(+Heap0, +Priority, ?Key, -Heap) is det.
 %
-%   Heap is Heap0 with one more entry. Takes constant time.
+%   Heap holds the entries of Heap0 and one more, Key at Priority. Keys and priorities may repeat.
 
-add_to_heap(heap(Tree0, Size0), Priority, Key, heap(Tree, Size)) :-
-    meld(Tree0, t(Key, Priority, []), Tree),
-    Size is Size0 + 1.
+add_to_heap(queue(Size0, P, K, Beaten), Priority, Key, Heap) :-
+    Size is Size0 + 1,
+    (   Size0 == 0
+    ->  Heap = queue(1, Priority, Key, [])
+    ;   P @< Priority
+    ->  Heap = queue(Size, P, K, lost(Priority, Key, [], Beaten))
+    ;   Heap = queue(Size, Priority, Key, lost(P, K, Beaten, []))
+    ).
 
 %!  merge_heaps(+Heap1, +Heap2, -Heap) is det.
 %
-%   Heap has the entries of both. Takes constant time.
+%   Heap holds the entries of both.
 
-merge_heaps(heap(Tree1, Size1), heap(Tree2, Size2), heap(Tree, Size)) :-
-    meld(Tree1, Tree2, Tree),
-    Size is Size1 + Size2.
-
-meld(Tree1, Tree2, Tree) :-
-    (   Tree1 == nil
-    ->  Tree = Tree2
-    ;   Tree2 == nil
-    ->  Tree = Tree1
-    ;   Tree1 = t(Key1, Priority1, Below1),
-        Tree2 = t(Key2, Priority2, Below2),
-        (   Priority1 @< Priority2
-        ->  Tree = t(Key1, Priority1, [Tree2|Below1])
-        ;   Tree = t(Key2, Priority2, [Tree1|Below2])
-        )
+merge_heaps(queue(Size1, P1, K1, Beaten1), queue(Size2, P2, K2, Beaten2), Heap) :-
+    Size is Size1 + Size2,
+    (   Size1 == 0
+    ->  Heap = queue(Size, P2, K2, Beaten2)
+    ;   Size2 == 0
+    ->  Heap = queue(Size, P1, K1, Beaten1)
+    ;   P1 @< P2
+    ->  Heap = queue(Size, P1, K1, lost(P2, K2, Beaten2, Beaten1))
+    ;   Heap = queue(Size, P2, K2, lost(P1, K1, Beaten1, Beaten2))
     ).
 
 %!  get_from_heap(+Heap0, ?Priority, ?Key, -Heap) is semidet.
 %
-%   Key has the least Priority in Heap0, and Heap has the other entries. Takes amortised
-%   logarithmic time.
+%   Key at Priority is the next entry of Heap0, one that no other undercuts, and Heap holds the
+%   rest. Fails if there is none, or if it does not unify.
 %
-%       ?- list_to_heap([2-b, 1-a], _Heap), get_from_heap(_Heap, Priority, Key, _).
+%       ?- list_to_heap([2-wolf, 1-goat], _Heap), get_from_heap(_Heap, Priority, Key, _).
 %       Priority = 1,
-%       Key = a.
+%       Key = goat.
 
-get_from_heap(heap(t(Key, Priority, Subtrees), Size0), Priority, Key, heap(Tree, Size)) :-
-    meld_in_pairs(Subtrees, Tree),
-    Size is Size0 - 1.
+get_from_heap(queue(Size0, Priority, Key, Beaten), Priority, Key, Heap) :-
+    Size0 > 0,
+    Size is Size0 - 1,
+    first_round(Beaten, [], Size, Heap).
 
-meld_in_pairs([], nil).
-meld_in_pairs([First|Trees], Tree) :-
-    meld_in_pairs(Trees, First, Tree).
+% The chain plays in twos. The winners gather in a second chain, which so runs the other way.
+first_round([], Winners, Size, Heap) :-
+    (   Winners = lost(P, K, Beaten, Challengers)
+    ->  challenges(Challengers, P, K, Beaten, Size, Heap)
+    ;   empty_heap(Heap)
+    ).
+first_round(lost(P1, K1, Beaten1, Next), Winners, Size, Heap) :-
+    (   Next = lost(P2, K2, Beaten2, Chain)
+    ->  (   P1 @< P2
+        ->  first_round(Chain, lost(P1, K1, lost(P2, K2, Beaten2, Beaten1), Winners), Size, Heap)
+        ;   first_round(Chain, lost(P2, K2, lost(P1, K1, Beaten1, Beaten2), Winners), Size, Heap)
+        )
+    ;   challenges(Winners, P1, K1, Beaten1, Size, Heap)
+    ).
 
-meld_in_pairs([], Tree, Tree).
-meld_in_pairs([Second|Trees], First, Tree) :-
-    meld(First, Second, Pair),
-    meld_in_pairs(Trees, Rest),
-    meld(Pair, Rest, Tree).
+% Each entry of the chain in turn plays the best so far.
+challenges([], P, K, Beaten, Size, queue(Size, P, K, Beaten)).
+challenges(lost(P1, K1, Beaten1, Chain), P, K, Beaten, Size, Heap) :-
+    (   P1 @< P
+    ->  challenges(Chain, P1, K1, lost(P, K, Beaten, Beaten1), Size, Heap)
+    ;   challenges(Chain, P, K, lost(P1, K1, Beaten1, Beaten), Size, Heap)
+    ).
 
 %!  delete_from_heap(+Heap0, ?Priority, +Key, -Heap) is semidet.
 %
-%   Heap is Heap0 without the first entry for Key, which has Priority. Takes up to N log N time.
+%   Heap is Heap0 without the first entry, in the order of get_from_heap/4, that unifies with
+%   Priority and Key. It costs as much as taking out every entry up to that one.
 
 delete_from_heap(Heap0, Priority, Key, Heap) :-
-    get_from_heap(Heap0, LeastPriority, LeastKey, Heap1),
-    (   LeastPriority-LeastKey = Priority-Key
-    ->  Heap = Heap1
-    ;   delete_from_heap(Heap1, Priority, Key, Heap2),
-        add_to_heap(Heap2, LeastPriority, LeastKey, Heap)
+    set_aside_until(Heap0, Priority, Key, [], Heap).
+
+set_aside_until(Heap0, Priority, Key, Aside, Heap) :-
+    get_from_heap(Heap0, P, K, Rest),
+    (   P = Priority,
+        K = Key
+    ->  put_back(Aside, Rest, Heap)
+    ;   set_aside_until(Rest, Priority, Key, [P-K|Aside], Heap)
     ).
 
-%!  min_of_heap(+Heap, ?Priority, ?Key) is semidet.
+put_back([], Heap, Heap).
+put_back([Priority-Key|Aside], Heap0, Heap) :-
+    add_to_heap(Heap0, Priority, Key, Heap1),
+    put_back(Aside, Heap1, Heap).
+
+%!  is_heap(@Term) is semidet.
 %
-%   Key has the least Priority in Heap. Takes constant time.
+%   Term is a well-formed heap. Every entry is looked at.
 
-min_of_heap(heap(t(Key, Priority, _), _), Priority, Key).
+is_heap(Term) :-
+    nonvar(Term),
+    Term = queue(Size, Priority, _, Beaten),
+    integer(Size),
+    (   Size =:= 0
+    ->  Term == queue(0, [], [], [])
+    ;   fairly_beaten(Beaten, Priority, Size, 1)
+    ).
 
+% No entry of Chain undercuts Winner. Counting down from the size also stops at a cyclic chain.
+fairly_beaten(Chain, Winner, Count0, Count) :-
+    (   Chain == []
+    ->  Count = Count0
+    ;   nonvar(Chain),
+        Chain = lost(Priority, _, Beaten, Rest),
+        Count0 > 1,
+        Winner @=< Priority,
+        Count1 is Count0 - 1,
+        fairly_beaten(Beaten, Priority, Count1, Count2),
+        fairly_beaten(Rest, Winner, Count2, Count)
+    ).
+
+%!  heap_size(+Heap, -Size) is det.
+%
+%   Heap holds Size entries. It takes constant time.
+
+heap_size(queue(Size, _, _, _), Size).
+
+%!  min_of_heap(+Heap, ?Priority, ?Key) is semidet.
 %!  min_of_heap(+Heap, ?Priority1, ?Key1, ?Priority2, ?Key2) is semidet.
 %
-%   These are the first two entries that get_from_heap/4 would give.
+%   Shows the entry, or the two entries, that get_from_heap/4 would give next. Fails if Heap has
+%   too few.
+
+min_of_heap(queue(Size, Priority, Key, _), Priority, Key) :-
+    Size \== 0.
 
 min_of_heap(Heap, Priority1, Key1, Priority2, Key2) :-
     get_from_heap(Heap, Priority1, Key1, Rest),
     min_of_heap(Rest, Priority2, Key2).
 
-%!  list_to_heap(+Pairs, -Heap) is det.
-%
-%   Heap has an entry for each Priority-Key of Pairs.
-
-list_to_heap(Pairs, Heap) :-
-    must_be(list, Pairs),
-    add_pairs(Pairs, heap(nil, 0), Heap).
-
-add_pairs([], Heap, Heap).
-add_pairs([Priority-Key|Pairs], Heap0, Heap) :-
-    add_to_heap(Heap0, Priority, Key, Heap1),
-    add_pairs(Pairs, Heap1, Heap).
-
 %!  heap_to_list(+Heap, -Pairs) is det.
 %
-%   Pairs has a Priority-Key for each entry, by ascending priority.
+%   Pairs lists every entry as Priority-Key, in the order of get_from_heap/4.
 
-heap_to_list(Heap, Pairs) :-
-    (   get_from_heap(Heap, Priority, Key, Rest)
-    ->  Pairs = [Priority-Key|Pairs1],
-        heap_to_list(Rest, Pairs1)
-    ;   empty_heap(Heap),
-        Pairs = []
+heap_to_list(queue(Size, Priority, Key, Beaten), Pairs) :-
+    (   Size > 0
+    ->  Pairs = [Priority-Key|Later],
+        Left is Size - 1,
+        first_round(Beaten, [], Left, Rest),
+        heap_to_list(Rest, Later)
+    ;   Pairs = []
     ).

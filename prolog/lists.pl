@@ -324,7 +324,7 @@ interleaved([X|Xs], [X|Chosen], Others) :-
 
 %!  max_member(-Max, +List) is semidet.
 %
-%   Max is the last of List in the standard order of terms. Fails if List is empty.
+%   Picks the element that msort/2 would put at the end, without sorting. An empty List has none.
 
 max_member(Max, List) :-
     needs_list(List, max_member(Max, List)),
@@ -340,7 +340,7 @@ greatest([X|Xs], Best, Max) :-
 
 %!  min_member(-Min, +List) is semidet.
 %
-%   Min is the first of List in the standard order of terms. Fails if List is empty.
+%   Picks the element that msort/2 would put in front, without sorting. An empty List has none.
 
 min_member(Min, List) :-
     needs_list(List, min_member(Min, List)),
