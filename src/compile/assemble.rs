@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
+use super::listing::{BACKTRACK, Event, Label, Meaning};
 use super::{Clause, Code, Instr, Offset};
-
-/// Stands in an `Offset` field until `finish`.
-pub(super) type Label = Offset;
-
-pub(super) const BACKTRACK: Label = 0;
+use crate::term::CHECKED;
 
 #[derive(Default)]
 pub(super) struct Assembler {
@@ -16,6 +13,8 @@ pub(super) struct Assembler {
     /// Instructions before this one are not fused with later ones, as a label lies between.
     fence: usize,
     clauses: Vec<(usize, Arc<Clause>)>,
+    /// Kept only for the checker.
+    pub(super) listing: Vec<Event>,
 }
 
 impl Assembler {
@@ -29,6 +28,7 @@ impl Assembler {
     }
 
     pub(super) fn place(&mut self, label: Label) {
+        self.list(|| Event::Label(label));
         self.fence = self.len();
         self.places[label as usize - 1] = self.fence;
     }
@@ -43,7 +43,25 @@ impl Assembler {
         self.clauses.push((self.len(), Arc::clone(clause)));
     }
 
-    pub(super) fn push(&mut self, mut instruction: Instr) {
+    #[inline]
+    pub(super) fn list(&mut self, event: impl FnOnce() -> Event) {
+        if CHECKED {
+            self.listing.push(event());
+        }
+    }
+
+    /// For an instruction that only moves data or control.
+    pub(super) fn push(&mut self, instruction: Instr) {
+        self.push_as(instruction, Meaning::default);
+    }
+
+    #[inline]
+    pub(super) fn push_as(&mut self, instruction: Instr, meaning: impl FnOnce() -> Meaning) {
+        self.list(|| Event::Instruction(instruction.clone(), meaning()));
+        self.append(instruction);
+    }
+
+    fn append(&mut self, mut instruction: Instr) {
         while let Some(fused) =
             self.instructions[self.fence..].last().and_then(|it| fuse(it, &instruction))
         {

@@ -3,9 +3,9 @@
 //! A condition costs only what it needs: tests jump, unifications use a `Try`, and only calls and
 //! inner choices get a choice point.
 
-use super::assemble::{BACKTRACK, Label};
 use super::emit::{Context, Emitter};
 use super::ir::{Arg, Branch, Condition, Effect, Op, VarSet, effect, fails, live_before};
+use super::listing::{BACKTRACK, Event, Label, Meaning};
 use super::registers::Places;
 use super::{Instr, Reg};
 
@@ -77,29 +77,32 @@ impl Emitter<'_> {
             let inner = Context { on_failure: BACKTRACK, ..context };
             return (self.choice_point(next, needed), Some(inner));
         };
+        self.code.list(|| Event::Condition { otherwise: next, is_soft: *soft });
         let mut live = live_before(&branch.body, context.live);
         live.add(context.kept);
         let shallow = Context { live: &live, kept: needed, is_last: false, on_failure: next };
         let (places, reached) = match effect(ops) {
             Effect::Pure => (self.places_for(needed), self.sequence(ops, shallow)),
-            Effect::Binds => (self.places_for(needed), self.tried_condition(ops, shallow)),
-            Effect::Chooses | Effect::Calls => {
+            // A binding may wake a goal with several answers, which a soft cut must keep.
+            Effect::Binds if !soft => (self.places_for(needed), self.tried_condition(ops, shallow)),
+            Effect::Binds | Effect::Chooses | Effect::Calls => {
                 let mut busy = live_before(ops, &live);
                 busy.add(needed);
                 let register = self.define(*barrier, &busy);
-                self.code.push(Instr::Barrier(register));
+                self.code.push_as(Instr::Barrier(register), || Meaning::making(*barrier));
                 let places = self.choice_point(next, needed);
                 live.insert(*barrier);
                 let deep =
                     Context { live: &live, is_last: false, on_failure: BACKTRACK, ..context };
                 let reached = self.sequence(ops, deep);
+                let meaning = || Meaning::reading(&[Arg::Var(*barrier)]);
                 if reached && *soft {
                     self.wake(&live);
                     let register = self.fetch(Arg::Var(*barrier), &mut live);
-                    self.code.push(Instr::SoftCut(register));
+                    self.code.push_as(Instr::SoftCut(register), meaning);
                 } else if reached {
                     let cut = self.cut(*barrier, &mut live);
-                    self.code.push(cut);
+                    self.code.push_as(cut, meaning);
                 }
                 (places, reached)
             }
@@ -162,9 +165,13 @@ impl Emitter<'_> {
         }
         match &mut join.places {
             None => {
-                let unsaved = self.places.unsaved(&join.variables);
+                // An enclosing condition has promised the registers of `kept` to its else branch.
+                let mut held = self.places.held(&join.variables);
+                held.retain(|&(_, it)| {
+                    context.kept.contains(it) || !self.places.saved.contains(it)
+                });
                 self.places.forget_registers();
-                unsaved.into_iter().for_each(|(register, var)| self.places.assign(register, var));
+                held.into_iter().for_each(|(register, var)| self.places.assign(register, var));
                 join.places = Some(self.places.clone());
             }
             Some(places) => {

@@ -1,11 +1,13 @@
 //! From operations to instructions, giving variables registers and frame slots on the way.
 
-use super::assemble::{Assembler, BACKTRACK, Label};
+use super::assemble::Assembler;
+use super::check::check;
 use super::instruction::Slot;
 use super::ir::{Arg, Body, Function, Op, Target, Test, Var, VarSet, fails, live_before};
+use super::listing::{BACKTRACK, Label, Meaning};
 use super::registers::{Places, SCRATCH, sequence_moves};
 use super::{Instr, Reg, Site};
-use crate::term::{Functor, known};
+use crate::term::{CHECKED, Functor, known};
 
 /// How a clause is entered.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,6 +55,7 @@ impl<'a> Emitter<'a> {
     pub(super) fn clause(code: &'a mut Assembler, body: &'a Body, entry: Entry) -> bool {
         let start = code.len();
         let arity = body.parameters.len() as Reg;
+        code.listing.clear();
         let mut emitter = Emitter {
             code,
             body,
@@ -69,6 +72,12 @@ impl<'a> Emitter<'a> {
         };
         emitter.guard_and_body(entry);
         emitter.code.set_frame_size(start, emitter.frame_size);
+        if CHECKED && !emitter.out_of_registers {
+            let listing = &emitter.code.listing;
+            if let Err(fault) = check(body, entry == Entry::Tried, emitter.frame_size, listing) {
+                panic!("a clause was miscompiled: {fault}\n{body:?}\n{listing:?}");
+            }
+        }
         !emitter.out_of_registers
     }
 
@@ -80,7 +89,12 @@ impl<'a> Emitter<'a> {
         let can_fail = |op: &Op| {
             !matches!(
                 op,
-                Op::Put(..) | Op::Define(..) | Op::Binary(..) | Op::Float(..) | Op::Literal(..)
+                Op::Put(..)
+                    | Op::Define(..)
+                    | Op::Binary(..)
+                    | Op::Float(..)
+                    | Op::Literal(..)
+                    | Op::Wait
             )
         };
         let neck = match (self.guarded, entry) {
@@ -93,7 +107,7 @@ impl<'a> Emitter<'a> {
         self.wish(&body.ops);
         if live.contains(body.barrier) && !self.places.is_defined(body.barrier) {
             let register = self.define(body.barrier, &live_before(guard, &live));
-            self.code.push(Instr::Barrier(register));
+            self.code.push_as(Instr::Barrier(register), || Meaning::making(body.barrier));
         }
         let context =
             Context { live: &live, kept: &nothing, is_last: false, on_failure: BACKTRACK };
@@ -165,6 +179,7 @@ impl<'a> Emitter<'a> {
             Op::Put(var, functor, ref args) => return self.put(var, functor, args, busy, after),
             Op::Call(target, ref args) => return self.call(target, args, context),
             Op::Choose(ref branches) => return self.choose(branches, context),
+            Op::Wait => return true,
             Op::Fail => {
                 self.code.push(if otherwise == BACKTRACK {
                     Instr::Backtrack
@@ -220,7 +235,7 @@ impl<'a> Emitter<'a> {
             Op::Barrier(var) => Instr::Barrier(self.define(var, after)),
             Op::Cut(var) => self.cut(var, busy),
         };
-        self.code.push(instruction);
+        self.code.push_as(instruction, || Meaning::of(op));
         true
     }
 
@@ -234,10 +249,11 @@ impl<'a> Emitter<'a> {
     ) -> bool {
         let subject = self.fetch(Arg::Var(var), busy);
         let busy = self.fetch_defined(args, busy, after);
-        self.code.push(match functor {
+        let instruction = match functor {
             known::CONS => Instr::GetList(subject),
             _ => Instr::GetStruct(subject, functor),
-        });
+        };
+        self.code.push_as(instruction, || Meaning::reading(&[Arg::Var(var)]));
         self.arguments(args, &busy);
         self.places.may_have_woken = true;
         true
@@ -254,10 +270,11 @@ impl<'a> Emitter<'a> {
         let mut busy = self.fetch_defined(args, busy, after);
         busy.insert(var);
         let target = self.define(var, &busy);
-        self.code.push(match functor {
+        let instruction = match functor {
             known::CONS => Instr::PutList(target),
             _ => Instr::PutStruct(target, functor),
-        });
+        };
+        self.code.push_as(instruction, || Meaning::making(var));
         self.arguments(args, &busy);
         true
     }
@@ -276,14 +293,18 @@ impl<'a> Emitter<'a> {
 
     fn arguments(&mut self, args: &[Arg], busy: &VarSet) {
         for &arg in args {
-            let instruction = match arg {
-                Arg::Const(value) => Instr::ArgConst(value),
+            match arg {
+                Arg::Const(value) => self.code.push(Instr::ArgConst(value)),
                 Arg::Var(var) => match self.places.register(var) {
-                    Some(register) => Instr::ArgVal(register),
-                    None => Instr::ArgVar(self.define(var, busy)),
+                    Some(from) => {
+                        self.code.push_as(Instr::ArgVal(from), || Meaning::reading(&[arg]))
+                    }
+                    None => {
+                        let to = self.define(var, busy);
+                        self.code.push_as(Instr::ArgVar(to), || Meaning::making(var));
+                    }
                 },
-            };
-            self.code.push(instruction);
+            }
         }
     }
 
@@ -374,7 +395,7 @@ impl<'a> Emitter<'a> {
             (Target::Predicate(id), false) => Instr::Call(id, self.site(live)),
             (Target::Goal(module), false) => Instr::CallGoal(extra, module, self.site(live)),
         };
-        self.code.push(instruction);
+        self.code.push_as(instruction, || Meaning::reading(args));
         !context.is_last
     }
 
@@ -388,24 +409,29 @@ impl<'a> Emitter<'a> {
         sequence_moves(moves).into_iter().for_each(|it| self.code.push(Instr::Move(it)));
         let mut made: Vec<(Var, Reg)> = Vec::new();
         for (to, arg) in rest {
-            let instruction = match arg {
-                Arg::Const(value) => Instr::Const(to, value),
-                Arg::Var(var) if self.places.saved.contains(var) => {
-                    Instr::Load([to, self.slot(var)])
-                }
-                Arg::Var(var) if to_save.contains(var) => {
-                    self.places.saved.insert(var);
-                    Instr::NewVarSave(to, self.slot(var))
-                }
-                Arg::Var(var) => match made.iter().find(|it| it.0 == var) {
-                    Some(&(_, from)) => Instr::Move([to, from]),
-                    None => {
-                        made.push((var, to));
-                        Instr::NewVar(to)
+            match (arg.var(), made.iter().find(|it| Some(it.0) == arg.var())) {
+                (_, Some(&(_, from))) => self.code.push(Instr::Move([to, from])),
+                (Some(var), None) if !self.places.saved.contains(var) => {
+                    self.bring(arg, to);
+                    made.push((var, to));
+                    if to_save.contains(var) {
+                        self.save_one(var, to);
                     }
-                },
-            };
-            self.code.push(instruction);
+                }
+                _ => self.bring(arg, to),
+            }
+        }
+    }
+
+    /// Gives a register an operand that is in no other. A variable that is nowhere is made.
+    fn bring(&mut self, arg: Arg, to: Reg) {
+        match arg {
+            Arg::Const(value) => self.code.push(Instr::Const(to, value)),
+            Arg::Var(var) if self.places.saved.contains(var) => {
+                let slot = self.slot(var);
+                self.code.push(Instr::Load([to, slot]));
+            }
+            Arg::Var(var) => self.code.push_as(Instr::NewVar(to), || Meaning::making(var)),
         }
     }
 
@@ -415,10 +441,14 @@ impl<'a> Emitter<'a> {
             self.code.push(Instr::Allocate(0));
         }
         for (register, var) in self.places.unsaved(live) {
-            let slot = self.slot(var);
-            self.code.push(Instr::Save([slot, register]));
-            self.places.saved.insert(var);
+            self.save_one(var, register);
         }
+    }
+
+    fn save_one(&mut self, var: Var, register: Reg) {
+        let slot = self.slot(var);
+        self.code.push(Instr::Save([slot, register]));
+        self.places.saved.insert(var);
     }
 
     fn deallocate(&mut self) {
@@ -479,17 +509,8 @@ impl<'a> Emitter<'a> {
         }
         busy.insert(var);
         let register = self.define(var, busy);
-        let instruction = match arg {
-            Arg::Const(value) => {
-                self.next_temporary += 1;
-                Instr::Const(register, value)
-            }
-            Arg::Var(_) if self.places.saved.contains(var) => {
-                Instr::Load([register, self.slot(var)])
-            }
-            Arg::Var(_) => Instr::NewVar(register),
-        };
-        self.code.push(instruction);
+        self.next_temporary += usize::from(arg.var().is_none());
+        self.bring(arg, register);
         register
     }
 

@@ -58,7 +58,7 @@ impl Comparison {
 }
 
 /// What is live at an instruction where the clause may be suspended.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Site {
     /// The size of the clause's frame, if it has one by now.
     pub(crate) frame: Option<u16>,
@@ -73,7 +73,7 @@ pub(crate) struct Site {
 }
 
 /// Where to go for each principal functor or constant: an open-addressed hash table.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SwitchTable {
     pub(crate) unbound: Offset,
     shift: u32,
@@ -111,7 +111,7 @@ impl SwitchTable {
 
 /// In the names, `Var` is a first occurrence, which is written to its register, and `Val` a later
 /// one, which is read from it. Operands run destination first.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[repr(u8)]
 pub(crate) enum Instr {
     // Moving data.

@@ -76,6 +76,8 @@ pub(super) enum Op {
     Call(Target, Vec<Arg>),
     Barrier(Var),
     Cut(Var),
+    /// Lets the goals that earlier bindings have woken run before the next unification.
+    Wait,
     Fail,
     Choose(Vec<Branch>),
 }
@@ -137,7 +139,7 @@ impl Op {
             Op::Test(_, args) => (None, args),
             Op::Type(_, arg) => (None, std::slice::from_ref(arg)),
             Op::Builtin(_, _, args) | Op::Call(_, args) => (None, args),
-            Op::Fail => (None, &[]),
+            Op::Wait | Op::Fail => (None, &[]),
             Op::Choose(branches) => {
                 return branches.iter().flat_map(Branch::ops).for_each(|op| op.add_variables(set));
             }

@@ -5,7 +5,9 @@
 
 use hashbrown::HashMap;
 
-use super::ir::{Arg, Body, Branch, Condition, Function, Op, Target, Test, Var, VarSet, fails};
+use super::ir::{
+    Arg, Body, Branch, Condition, Effect, Function, Op, Target, Test, Var, VarSet, effect, fails,
+};
 use super::{Clause, MAX_PROCEDURE_ARITY, PredId, Primitive};
 use crate::arith;
 use crate::term::{Atom, Cell, Functor, OccursCheck, Store, Tag, Terms, known};
@@ -98,8 +100,10 @@ impl<'a> Lowering<'a> {
             _ => Op::Define(head, Arg::Const(clause.head())),
         });
         self.ops.push(Op::Literal(copy, clause.term.clone()));
-        if clause.is_fact() {
+        if clause.is_fact() && self.store.flags.occurs_check == OccursCheck::Off {
             self.ops.push(Op::Unify(copy, Arg::Var(head)));
+        } else if clause.is_fact() {
+            self.call_system("$unify_checked", vec![Arg::Var(copy), Arg::Var(head)]);
         } else {
             let [copy, head, barrier] = [copy, head, barrier].map(Arg::Var);
             self.call_system("$run_rule", vec![copy, head, Arg::Const(module.cell()), barrier]);
@@ -231,8 +235,8 @@ impl<'a> Lowering<'a> {
                 self.call_system("$throw", args);
                 self.ops.push(Op::Fail);
             }
-            Primitive::Unify => self.unify(args[0], args[1])?,
-            Primitive::Is => self.is(args[0], args[1])?,
+            Primitive::Unify => self.in_its_turn(|this| this.unify(args[0], args[1]))?,
+            Primitive::Is => self.in_its_turn(|this| this.is(args[0], args[1]))?,
             Primitive::Compare(test) => {
                 let operands = [self.expression(args[0], 0)?, self.expression(args[1], 0)?];
                 self.ops.push(Op::Test(Test::Compare(test), operands));
@@ -343,6 +347,16 @@ impl<'a> Lowering<'a> {
         self.seen.add(&during);
         let branches = [search, gather].map(|body| Branch { condition: None, body });
         self.ops.push(Op::Choose(branches.into()));
+        Ok(())
+    }
+
+    /// Lowers a goal that must not bind anything before the goals that are awake have run.
+    fn in_its_turn(&mut self, lower: impl FnOnce(&mut Self) -> Lowered) -> Lowered {
+        let start = self.ops.len();
+        lower(self)?;
+        if effect(&self.ops[start..]) > Effect::Pure {
+            self.ops.insert(start, Op::Wait);
+        }
         Ok(())
     }
 

@@ -2,13 +2,16 @@
 //!
 //! `lower` flattens a clause into operations on variables, `emit` gives those registers and
 //! frame slots, and `select` writes the code that picks among a predicate's clauses.
+//! `check` proves each clause's code against its operations, in debug builds and in tests.
 
 mod assemble;
 mod branch;
+mod check;
 mod clause;
 mod emit;
 mod instruction;
 mod ir;
+mod listing;
 mod lower;
 mod primitive;
 mod registers;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::assemble::{Assembler, BACKTRACK, Label};
+use super::assemble::Assembler;
 use super::emit::{Emitter, Entry};
 use super::ir::{Arg, Body, Op, Test};
+use super::listing::{BACKTRACK, Label};
 use super::lower::Lowering;
 use super::{Clause, Code, Comparison, Instr, Linker, Reg, SwitchTable, index_key};
 use crate::term::{Atom, Cell, Functor, Store, Tag, Terms, known};
@@ -320,7 +321,7 @@ struct Guard {
 
 /// A comparison of arguments that only unification precedes.
 fn first_comparison(body: &Body) -> Option<Guard> {
-    let first = body.ops.iter().find(|op| !matches!(op, Op::Get(..) | Op::Unify(..)))?;
+    let first = body.ops.iter().find(|op| !matches!(op, Op::Get(..) | Op::Unify(..) | Op::Wait))?;
     let Op::Test(Test::Compare(test), [left, right]) = *first else { return None };
     let operand = |arg: Arg| match arg {
         Arg::Var(var) => body.parameters.iter().position(|&it| it == var).map(Operand::Argument),

@@ -47,8 +47,7 @@ run(findall(X, G, List), Bar, T, Gs, Cs, As) :- !,
     ;   maplist(arg(1), Found, Xs),
         run(List = Xs, Bar, T, Gs, Cs, As)
     ).
-run(arg(N, g(A, B, C), X), Bar, T, Gs, Cs, As) :- var(N), !,
-    run((N-X = 1-A ; N-X = 2-B ; N-X = 3-C), Bar, T, Gs, Cs, As).
+run(raise, _, _, _, _, [error(raised)]) :- !.
 run(Goal, _, T, Gs, Cs, As) :-
     functor(Goal, Name, Arity),
     functor(Head, Name, Arity),
@@ -60,11 +59,9 @@ run(Goal, _, T, Gs, Cs, As) :-
     append(States, Cs, All),
     retry(All, As).
 run(Goal, _, T, Gs, Cs, As) :-
-    catch(( Goal -> Outcome = true ; Outcome = false ), error(Formal, _), Outcome = Formal),
-    (   Outcome == true -> step(T-Gs, Cs, As)
-    ;   Outcome == false -> retry(Cs, As)
-    ;   As = [error(raised)]
-    ).
+    findall(State, catch((Goal, State = T-Gs), error(_, _), State = T-[g(raise, [])]), States),
+    append(States, Cs, All),
+    retry(All, As).
 
 condition(Commit, If, Then, Else, Bar, T, Gs, Cs, As) :-
     copy_term(T-[g(Else, Bar)|Gs], Other),
@@ -78,14 +75,29 @@ resolvent(Goal, Barrier, T, Gs, Head-Body, State) :-
 compiled_answers(Goal, Template, Answers) :-
     findall(Answer, catch((Goal, Answer = Template), error(_, _), Answer = error(raised)), Answers).
 
-agrees(Goal, Dynamic, Template) :-
+agrees(Goal, Others, Template) :-
     answers(Goal, Template, Expected),
-    forall(member(G, [Goal, Dynamic]),
+    forall(member(G, [Goal|Others]),
            (   compiled_answers(G, Template, Found),
                copy_term_nat(Expected-Found, A-B),
                ( A =@= B -> true ; throw(differs(G, Expected, Found)) )
            )).
 
-% A coroutine: the variable may not become 1, and binding it binds its partner.
-watch(X, Partner) :- ( var(X), \+ attvar(X) -> put_attr(X, user, Partner) ; true ).
-attr_unify_hook(Partner, Value) :- Value \== 1, ( var(Partner), \+ attvar(Partner) -> Partner = 2 ; true ).
+% A coroutine: the variable may not become 1, and binding it binds its partners. Which of two
+% variables is bound to the other is not defined, so that must not show.
+watch(X, Partner) :- ( var(X) -> add_partners(X, [Partner]) ; true ).
+
+add_partners(X, New) :-
+    ( get_attr(X, user, Old) -> append(Old, New, All) ; All = New ),
+    put_attr(X, user, All).
+
+attr_unify_hook(Partners, Value) :-
+    ( var(Value) -> add_partners(Value, Partners) ; Value \== 1, maplist(nudge, Partners) ).
+
+nudge(Partner) :- ( var(Partner), \+ attvar(Partner) -> Partner = 2 ; true ).
+
+% What the clauses with many variables call.
+step.
+step(_).
+either(1).
+either(2).
