@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use super::host::{Argument, Refusal};
 use super::term::{Name, Node};
 use super::{Error, Result, Term};
-use crate::term::{Number, Terms, known};
+use crate::term::{Number, Tag, Terms, known};
 
 /// The term `A-B`.
 ///
@@ -49,7 +49,16 @@ pub trait FromTerm: Sized {
     fn from_argument(argument: Argument<'_>) -> std::result::Result<Self, Refusal> {
         argument.convert()
     }
+
+    /// What the value would leave of `room` bytes, if it fits.
+    #[doc(hidden)]
+    fn room_after(term: &Term, room: usize) -> Option<usize> {
+        room.checked_sub(term.unshared_bytes())
+    }
 }
+
+/// What an allocator takes for even one byte.
+const SMALLEST_BLOCK: usize = 32;
 
 type Parameter<T> = std::result::Result<T, Refusal>;
 
@@ -68,8 +77,12 @@ impl FromTerm for Term {
         Ok(term.clone())
     }
 
-    fn from_argument(argument: Argument<'_>) -> Parameter<Term> {
-        argument.into_owned()
+    fn from_argument(mut argument: Argument<'_>) -> Parameter<Term> {
+        argument.owned()
+    }
+
+    fn room_after(_: &Term, room: usize) -> Option<usize> {
+        Some(room)
     }
 }
 
@@ -224,9 +237,10 @@ impl FromTerm for String {
         term.text().map(String::from).ok_or_else(|| mismatch("an atom or a string", term))
     }
 
-    fn from_argument(argument: Argument<'_>) -> Parameter<String> {
+    fn from_argument(mut argument: Argument<'_>) -> Parameter<String> {
         let text = argument.store.atom_or_string(argument.cell);
-        text.map(String::from).ok_or_else(|| argument.expected("atom"))
+        let text = text.ok_or_else(|| argument.expected("atom"))?;
+        argument.spend(text.len() + SMALLEST_BLOCK).map(|()| text.into())
     }
 }
 
@@ -272,7 +286,20 @@ impl<T: FromTerm> FromTerm for Vec<T> {
 
     fn from_argument(mut argument: Argument<'_>) -> Parameter<Vec<T>> {
         let items = argument.list_items()?;
-        items.into_iter().map(|item| T::from_argument(argument.part(item))).collect()
+        argument.spend(items.len().saturating_mul(size_of::<T>()) + SMALLEST_BLOCK)?;
+        let mut values = Vec::with_capacity(items.len());
+        for item in items {
+            if !item.is(Tag::Int) {
+                argument.spend(0)?;
+            }
+            values.push(T::from_argument(argument.part(item))?);
+        }
+        Ok(values)
+    }
+
+    fn room_after(term: &Term, room: usize) -> Option<usize> {
+        let after = |room: usize, item| T::room_after(item, room.checked_sub(size_of::<T>())?);
+        term.items().into_iter().flatten().try_fold(room, after)
     }
 }
 
@@ -300,5 +327,10 @@ impl<A: FromTerm, B: FromTerm> FromTerm for Pair<A, B> {
             return Err(argument.expected("pair"));
         };
         Ok(Pair(A::from_argument(argument.part(first))?, B::from_argument(argument.part(second))?))
+    }
+
+    fn room_after(term: &Term, room: usize) -> Option<usize> {
+        let Some([first, second]) = term.unpack("-") else { return Some(room) };
+        B::room_after(second, A::room_after(first, room)?)
     }
 }

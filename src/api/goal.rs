@@ -1,12 +1,13 @@
 //! The three forms of a goal: text, a term, and a prepared query with its parameters.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use smallvec::SmallVec;
 
 use self::sealed::{Form, Sealed};
 use super::term::Name;
-use super::transfer::{Exporter, Importer};
+use super::transfer::{Exporter, Importer, Uncopied};
 use super::{Error, IntoTerm, Result, Term};
 use crate::load::Diagnostic;
 use crate::machine::Machine;
@@ -93,6 +94,7 @@ impl Prepared {
     pub(super) fn parse(m: &Machine, text: &str) -> Result<Prepared> {
         let mut store = Store::new(m.flags.iso);
         (store.atoms, store.flags) = (m.atoms.clone(), m.flags);
+        store.budget.memory_limit = m.budget.memory_limit.saturating_add(store.memory_used());
         let read = read(&mut store, &m.operators, text)?;
         let mut exporter = Exporter::default();
         for variable in store.variables(read.term) {
@@ -141,6 +143,9 @@ pub(super) fn build(m: &mut Machine, goal: &dyn Sealed) -> Result<Built> {
     let store = &mut m.store;
     let term = match goal.form() {
         Form::Text(text) => {
+            // What stopped the last query is not meant for this one.
+            store.budget.inference_limit = None;
+            store.budget.interrupt.store(false, Ordering::Relaxed);
             let read = read(store, &m.operators, text)?;
             let variables = read.variables.into_iter();
             let named = variables.map(|it| (Name::Shared(it.name.into()), it.cell));
@@ -171,6 +176,10 @@ impl Built {
 }
 
 fn read(store: &mut Store, operators: &Operators, text: &str) -> Result<ReadTerm> {
-    read_text(store, operators, &ReadOptions::new(&store.flags), text)
-        .map_err(|error| Error::Syntax(Diagnostic::syntax("query", text, &error, 1)))
+    read_text(store, operators, &ReadOptions::new(&store.flags), text).map_err(|error| match error
+        .limit
+    {
+        Some(limit) => Uncopied::Limit(limit).into(),
+        None => Error::Syntax(Diagnostic::syntax("query", text, &error, 1)),
+    })
 }

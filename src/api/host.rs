@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use self::sealed::{Function, IterFunction, Outputs};
 use super::term::Name;
-use super::transfer::{Cyclic, Exporter, Importer, import_constant};
+use super::transfer::{Exporter, Importer, Uncopied, import_constant};
 use super::{Error, FromTerm, IntoTerm, Term};
 use crate::machine::{Attempt, Flow, Generator, Machine, State};
 use crate::term::{Cell, ListEnd, Result, Stop, Store, Terms, Throw};
@@ -184,6 +184,7 @@ pub struct Refusal(Cause);
 enum Cause {
     Expected(&'static str, Cell),
     OutOfRange(&'static str),
+    Limit(Throw),
     /// From a conversion of the host's own.
     Custom(&'static str, Cell, String),
 }
@@ -210,19 +211,28 @@ impl Argument<'_> {
         }
     }
 
-    pub(super) fn into_owned(self) -> std::result::Result<Term, Refusal> {
-        let refusal = self.expected("acyclic_term");
-        self.exporter
-            .get_or_insert_default()
-            .export(self.store, self.cell)
-            .map_err(|Cyclic| refusal)
+    /// Pays for bytes that are about to be allocated. All parameters of a call count together.
+    #[inline]
+    pub(super) fn spend(&mut self, bytes: usize) -> std::result::Result<(), Refusal> {
+        let spent = self.exporter.get_or_insert_default().spend(self.store, bytes);
+        spent.map_err(|limit| Refusal(Cause::Limit(limit)))
     }
 
-    pub(super) fn convert<T: FromTerm>(self) -> std::result::Result<T, Refusal> {
-        let cell = self.cell;
+    pub(super) fn owned(&mut self) -> std::result::Result<Term, Refusal> {
+        let copy = self.exporter.get_or_insert_default().export(self.store, self.cell);
+        copy.map_err(|reason| match reason {
+            Uncopied::Cyclic => self.expected("acyclic_term"),
+            Uncopied::Limit(limit) => Refusal(Cause::Limit(limit)),
+        })
+    }
+
+    /// The host's conversion cannot be stopped, so it is paid for first, as if it copied everything.
+    pub(super) fn convert<T: FromTerm>(mut self) -> std::result::Result<T, Refusal> {
+        let term = self.owned()?;
+        self.spend(term.unshared_bytes())?;
         let refuse =
-            |error: Error| Refusal(Cause::Custom(type_name::<T>(), cell, error.to_string()));
-        T::from_term(&self.into_owned()?).map_err(refuse)
+            |error: Error| Refusal(Cause::Custom(type_name::<T>(), self.cell, error.to_string()));
+        T::from_term(&term).map_err(refuse)
     }
 }
 
@@ -231,6 +241,7 @@ impl Refusal {
     fn into_throw(self, store: &mut Store) -> Throw {
         match self.0 {
             Cause::Expected(kind, culprit) => store.expected(kind, culprit),
+            Cause::Limit(limit) => limit,
             Cause::OutOfRange(kind) => store.representation_error(kind),
             Cause::Custom(kind, culprit, message) => {
                 let error = store.expected(kind, culprit);
@@ -255,6 +266,7 @@ fn call<T>(
     m: &mut Machine,
     host: impl FnOnce(&Store, &mut Option<Exporter>) -> std::result::Result<T, Refusal>,
 ) -> Result<T> {
+    m.release_spare_heap();
     match catch_unwind(AssertUnwindSafe(|| host(&m.store, &mut None))) {
         Ok(result) => result.map_err(|refusal| refusal.into_throw(m)),
         Err(payload) => Err(panicked(m, &*payload)),

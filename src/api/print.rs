@@ -17,8 +17,9 @@ const BRIEF_BYTES: usize = 300;
 impl Term {
     /// The start of the term's text, for a message.
     pub(super) fn brief(&self) -> String {
+        let (max_depth, max_bytes) = (BRIEF_DEPTH, Some(BRIEF_BYTES));
         let mut text =
-            self.written(WriteOptions { max_depth: BRIEF_DEPTH, ..WriteOptions::writeq() });
+            self.written(WriteOptions { max_depth, max_bytes, ..WriteOptions::writeq() });
         if let Some(end) = (BRIEF_BYTES..text.len()).find(|&at| text.is_char_boundary(at)) {
             text.replace_range(end.., "...");
         }
@@ -44,10 +45,7 @@ impl Term {
         let term = importer.import(&mut store, self);
         let names = &mut options.variable_names;
         names.extend(importer.variables().map(|(name, cell)| (cell, name.to_string())));
-        names.extend(importer.anonymous().iter().map(|&cell| (cell, "_".to_string())));
-        if options.max_depth > 0 {
-            store.budget.memory_limit = store.memory_used() + (1 << 22);
-        }
+        options.anonymous = true;
         let mut text = String::new();
         if write_term(&store, &operators, &options, term, &mut text).is_err() {
             text.push_str("...");

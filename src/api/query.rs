@@ -7,11 +7,11 @@ use super::goal::Built;
 use super::host::LastPanic;
 use super::runner::Runner;
 use super::term::Name;
-use super::transfer::Exporter;
+use super::transfer::{Exporter, Uncopied};
 use super::{Error, FromTerm, Limit, Result, Term};
 use crate::load;
 use crate::machine::{Machine, Outcome};
-use crate::term::{Cell, Stop, Stored, Tag, Terms};
+use crate::term::{Cell, Stop, Stored, Tag, Terms, Throw};
 
 /// The answers to a goal, each found when it is asked for.
 ///
@@ -29,26 +29,27 @@ impl Query<'_> {
         Query { runner, names: built.names, ended: false }
     }
 
-    fn answer(&self) -> Result<Answer> {
-        let m = &self.runner.machine;
+    fn answer(m: &mut Machine, names: &[Name]) -> Result<Answer> {
+        m.release_spare_heap();
+        let m = &*m;
         let cells = std::iter::successors(Some(m.resolve(m.kept())), |&list| {
             list.is(Tag::List).then(|| m.arg(list, 1))
         });
-        let named = self.names.iter().zip(cells).map(|(name, list)| (name, m.arg(list, 0)));
+        let named = names.iter().zip(cells).map(|(name, list)| (name, m.arg(list, 0)));
         let mut exporter = Exporter::default();
         for (name, variable) in named.clone().filter(|(_, value)| value.is_var()) {
             exporter.name(variable, name.clone());
         }
-        let mut bindings = Vec::with_capacity(self.names.len());
+        let mut bindings = Vec::with_capacity(names.len());
         for (name, value) in named {
             bindings.push((name.clone(), exporter.export(m, value)?));
         }
-        Ok(Answer { bindings })
+        Ok(Answer { bindings, memory_limit: m.budget.memory_limit })
     }
 
     fn end(&mut self) -> Result<()> {
         self.ended = true;
-        let error = self.runner.finish().and_then(|it| error_of(&mut self.runner.machine, it));
+        let error = self.runner.finish().and_then(|it| self.runner.timed(|m| error_of(m, it)));
         error.map_or(Ok(()), Err)
     }
 }
@@ -62,10 +63,10 @@ impl Iterator for Query<'_> {
         }
         let outcome = self.runner.next_solution();
         let more = matches!(outcome, Outcome::Solution { more: true });
-        let mut result = match outcome {
-            Outcome::Solution { .. } => self.answer().map(Some),
-            other => error_of(&mut self.runner.machine, other).map_or(Ok(None), Err),
-        };
+        let mut result = self.runner.timed(|m| match outcome {
+            Outcome::Solution { .. } => Query::answer(m, &self.names).map(Some),
+            other => error_of(m, other).map_or(Ok(None), Err),
+        });
         if !more || result.is_err() {
             let ending = self.end();
             result = result.and_then(|answer| ending.map(|()| answer));
@@ -112,11 +113,17 @@ fn error_of(m: &mut Machine, outcome: Outcome) -> Option<Error> {
 }
 
 fn exception(m: &mut Machine, ball: &Stored) -> Error {
+    m.release_spare_heap();
+    // The ball is held on the heap too, before the larger copy is made.
+    if let Err(limit) = Exporter::default().spend(m, 2 * ball.bytes()) {
+        return Uncopied::Limit(limit).into();
+    }
     let ball: Cell = m.load(ball);
     let account = load::describe(m, ball);
     match Exporter::default().export(m, ball) {
         Ok(term) => Error::Exception(term.with_account(account)),
-        Err(_) => Error::Convert(format!("a cyclic term was thrown: {account}")),
+        Err(Uncopied::Cyclic) => Error::Convert(format!("a cyclic term was thrown: {account}")),
+        Err(limit) => limit.into(),
     }
 }
 
@@ -125,10 +132,19 @@ fn exception(m: &mut Machine, ball: &Stored) -> Error {
 /// Variables whose names start with `_` are left out, so their values are never copied.
 /// An unbound variable is a [`View::Var`](super::View::Var), without any constraints on it.
 /// `Display` writes `X = 1, Y = f(Z)`, or `true` if nothing is bound.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Answer {
     bindings: Vec<(Name, Term)>,
+    memory_limit: usize,
 }
+
+impl PartialEq for Answer {
+    fn eq(&self, other: &Answer) -> bool {
+        self.bindings == other.bindings
+    }
+}
+
+impl Eq for Answer {}
 
 impl Answer {
     /// The value of a variable, as any [`FromTerm`] type. Ask for [`Term`] to get it as it is.
@@ -136,12 +152,19 @@ impl Answer {
     /// # Errors
     ///
     /// [`Error::UnknownVariable`] if there is no such variable, and [`Error::Convert`] if the
-    /// value does not fit the type.
+    /// value does not fit the type. Rust values share nothing, so one that would be larger than
+    /// the engine's memory limit is an [`Error::Exception`] with a `resource_error`.
     pub fn get<T: FromTerm>(&self, variable: &str) -> Result<T> {
         match self.iter().find(|(name, _)| *name == variable) {
-            Some((_, value)) => T::from_term(value),
+            Some((_, value)) if self.has_room_for::<T>(value) => T::from_term(value),
+            Some(_) => Err(Uncopied::Limit(Throw::Memory).into()),
             None => Err(Error::UnknownVariable(variable.into())),
         }
+    }
+
+    fn has_room_for<T: FromTerm>(&self, value: &Term) -> bool {
+        value.unshared_bytes() <= self.memory_limit
+            || T::room_after(value, self.memory_limit).is_some()
     }
 
     /// The name and value of each variable.

@@ -102,10 +102,14 @@ pub(super) struct Compound {
     pub(super) args: Args,
     /// The number of subterms, counting a shared one each time. It saturates.
     size: u64,
+    /// The text in those subterms, in units of `TEXT_UNIT` bytes. It saturates.
+    text: u32,
     is_list: bool,
     /// For a thrown term, the engine's account of it, which only the engine could give.
     account: Option<Box<str>>,
 }
+
+const TEXT_UNIT: usize = 32;
 
 impl Drop for Compound {
     fn drop(&mut self) {
@@ -180,8 +184,9 @@ impl Term {
 
     pub(super) fn assemble(name: Name, args: Args) -> Term {
         let size = args.iter().fold(1, |sum: u64, arg| sum.saturating_add(arg.size()));
+        let text = args.iter().map(Term::text_units).fold(units(&name), u32::saturating_add);
         let is_list = &*name == "." && matches!(&args[..], [_, tail] if tail.is_list());
-        Term(Node::Compound(Arc::new(Compound { name, args, size, is_list, account: None })))
+        Term(Node::Compound(Arc::new(Compound { name, args, size, text, is_list, account: None })))
     }
 
     pub(super) fn from_number(number: Number) -> Term {
@@ -239,6 +244,19 @@ impl Term {
         }
     }
 
+    /// About what the term takes as Rust values, which share nothing.
+    pub(super) fn unshared_bytes(&self) -> usize {
+        let units = self.size().saturating_add(self.text_units().into());
+        usize::try_from(units).unwrap_or(usize::MAX).saturating_mul(TEXT_UNIT)
+    }
+
+    fn text_units(&self) -> u32 {
+        match &self.0 {
+            Node::Compound(compound) => compound.text,
+            _ => self.text().map_or(0, units),
+        }
+    }
+
     pub(super) fn with_account(mut self, account: String) -> Term {
         if let Node::Compound(compound) = &mut self.0 {
             Arc::make_mut(compound).account = Some(account.into());
@@ -260,4 +278,8 @@ impl Term {
             _ => false,
         }
     }
+}
+
+fn units(text: &str) -> u32 {
+    u32::try_from(text.len() / TEXT_UNIT).unwrap_or(u32::MAX)
 }

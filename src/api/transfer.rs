@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
 use smallvec::{SmallVec, smallvec};
 
 use super::term::{Compound, Name, Node};
-use super::{Error, Term};
-use crate::term::{Cell, Number, Shape, Store, Terms, known};
+use super::{Error, Limit, Term};
+use crate::term::{Cell, CellSet, Number, Shape, Stop, Store, Terms, Throw, known};
 
 #[cfg(feature = "cli")]
 impl Term {
-    /// `None` if the term is cyclic.
+    /// `None` if the term is cyclic or too large.
     pub(crate) fn from_heap(store: &Store, term: Cell) -> Option<Term> {
         Exporter::default().export(store, term).ok()
     }
@@ -40,7 +39,6 @@ pub(super) struct Importer<'a> {
     variables: SmallVec<[(&'a Name, Cell); 4]>,
     /// The same by name, once there are too many to scan.
     by_name: HashMap<&'a str, Cell>,
-    anonymous: Vec<Cell>,
     /// By address, the subterms that something else holds too.
     shared: HashMap<usize, Cell>,
 }
@@ -85,10 +83,6 @@ impl<'a> Importer<'a> {
         self.variables.iter().copied()
     }
 
-    pub(super) fn anonymous(&self) -> &[Cell] {
-        &self.anonymous
-    }
-
     pub(super) fn find(&self, name: &str) -> Option<Cell> {
         let mut few = self.variables.iter().take(FEW_VARIABLES);
         let found = few.find(|(known, _)| &***known == name).map(|(_, cell)| cell);
@@ -106,9 +100,8 @@ impl<'a> Importer<'a> {
     fn variable(&mut self, store: &mut Store, name: &'a Name) -> Cell {
         self.find(name).unwrap_or_else(|| {
             let variable = store.new_var();
-            match &**name {
-                "_" => self.anonymous.push(variable),
-                _ => self.declare(name, variable),
+            if &**name != "_" {
+                self.declare(name, variable);
             }
             variable
         })
@@ -127,22 +120,56 @@ fn address<T: ?Sized>(node: &Arc<T>) -> usize {
     Arc::as_ptr(node).addr()
 }
 
-/// No owned term can stand for a cyclic one.
-pub(super) struct Cyclic;
+/// Why a term was not copied out.
+pub(super) enum Uncopied {
+    /// No owned term can stand for a cyclic one.
+    Cyclic,
+    Limit(Throw),
+}
 
-impl From<Cyclic> for Error {
-    fn from(_: Cyclic) -> Error {
-        Error::Convert("a cyclic term cannot be copied out of the engine".into())
+impl From<Throw> for Uncopied {
+    fn from(limit: Throw) -> Uncopied {
+        Uncopied::Limit(limit)
+    }
+}
+
+impl From<Uncopied> for Error {
+    fn from(reason: Uncopied) -> Error {
+        match reason {
+            Uncopied::Cyclic => {
+                Error::Convert("a cyclic term cannot be copied out of the engine".into())
+            }
+            Uncopied::Limit(Throw::Stop(Stop::TimeLimit)) => Error::Limit(Limit::Time),
+            Uncopied::Limit(Throw::Stop(Stop::InferenceLimit)) => Error::Limit(Limit::Inferences),
+            Uncopied::Limit(Throw::Stop(_)) => Error::Interrupted,
+            Uncopied::Limit(Throw::Alarm) => Error::Exception(Term::atom("time_limit_exceeded")),
+            Uncopied::Limit(_) => {
+                let formal = Term::compound("resource_error", [Term::atom("memory")]);
+                let account = "out of memory: the term is too large to pass to or from the host";
+                let ball = Term::compound("error", [formal, Term::var("_")]);
+                Error::Exception(ball.with_account(account.into()))
+            }
+        }
     }
 }
 
 /// Copies terms off the heap. Variables without a given name become `_G0`, `_G1` and so on.
+///
+/// The copies count against the memory limit for as long as the exporter lives.
 #[derive(Default)]
 pub(super) struct Exporter {
     /// `None` for a compound whose arguments are being copied.
     seen: HashMap<Cell, Option<Term>>,
+    /// Once `seen` is large, a compound enters it only when it is met again. So a long list needs
+    /// no table, and nothing is copied more than twice.
+    met: CellSet,
     unnamed: usize,
+    bytes: usize,
 }
+
+const FEW_SUBTERMS: usize = 1 << 12;
+/// What an allocator and an `Arc` add to a value.
+const OVERHEAD: usize = 32;
 
 impl Exporter {
     /// The name of the variable that is met at this position, if it has none.
@@ -155,7 +182,16 @@ impl Exporter {
         self.seen.insert(variable, Some(Term(Node::Var(name))));
     }
 
-    pub(super) fn export(&mut self, store: &Store, term: Cell) -> Result<Term, Cyclic> {
+    /// Pays for bytes that are about to be allocated for the host.
+    #[inline]
+    pub(super) fn spend(&mut self, store: &Store, bytes: usize) -> Result<(), Throw> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        // The table is held twice while it grows.
+        let held = self.bytes.saturating_add(2 * self.seen.allocation_size());
+        store.pace_off_heap(1 + bytes / size_of::<Cell>(), held)
+    }
+
+    pub(super) fn export(&mut self, store: &Store, term: Cell) -> Result<Term, Uncopied> {
         let mut term = store.resolve(term);
         if let Some(leaf) = self.finished(store, term)? {
             return Ok(leaf);
@@ -176,7 +212,10 @@ impl Exporter {
                 Some(functor) => Name::Shared(store.atoms.shared_name(functor.name())),
             };
             let copy = Term::assemble(name, done.drain(first..).collect());
-            self.seen.insert(compound, Some(copy.clone()));
+            if let Some(entry) = self.seen.get_mut(&compound) {
+                *entry = Some(copy.clone());
+            }
+            self.spend(store, 0)?;
             open.pop();
             done.push(copy);
         }
@@ -184,17 +223,24 @@ impl Exporter {
     }
 
     /// The copy of a resolved term, unless it is a compound that is met for the first time.
-    fn finished(&mut self, store: &Store, term: Cell) -> Result<Option<Term>, Cyclic> {
+    fn finished(&mut self, store: &Store, term: Cell) -> Result<Option<Term>, Uncopied> {
         if let Some(value) = term.as_small() {
             return Ok(Some(Term(Node::Int(value))));
         }
         if let Some(atom) = term.as_atom() {
             return Ok(Some(Term(Node::Atom(Name::Shared(store.atoms.shared_name(atom))))));
         }
-        let vacancy = match self.seen.entry(term) {
-            Entry::Occupied(entry) => return entry.get().clone().map(Some).ok_or(Cyclic),
-            Entry::Vacant(vacancy) => vacancy,
+        if let Some(entry) = self.seen.get(&term) {
+            return entry.clone().map(Some).ok_or(Uncopied::Cyclic);
+        }
+        let bytes = match store.args(term).len() {
+            _ if term.is_blob() => size_of::<Number>() + size_of_val(store.blob(term)),
+            _ if term.is_var() => OVERHEAD,
+            // Arguments wait on a stack, and more than two then move to a block of their own.
+            ..=2 => size_of::<Compound>() + size_of::<Term>(),
+            arity => size_of::<Compound>() + 2 * arity * size_of::<Term>(),
         };
+        self.spend(store, OVERHEAD + bytes)?;
         let copy = match store.shape(term) {
             Shape::Var(_) => {
                 self.unnamed += 1;
@@ -203,6 +249,9 @@ impl Exporter {
             Shape::String(string) => Some(Term::string(store.string_text(string))),
             _ => store.number(term).map(Term::from_number),
         };
-        Ok(vacancy.insert(copy).clone())
+        if term.is_var() || self.seen.len() < FEW_SUBTERMS || !self.met.insert(store, term) {
+            self.seen.insert(term, copy.clone());
+        }
+        Ok(copy)
     }
 }

@@ -2,14 +2,13 @@
 
 use std::cmp::Ordering;
 
-use dashu_base::DivRem;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::float::{self, nearest_float, to_float};
-use super::limits::{admit, admit_quadratic, bits};
+use super::limits::{admit, admit_rational, bits};
 use crate::term::Number::{Big, Float, Int, Ratio};
-use crate::term::{Number, Result, Store, Throw};
+use crate::term::{Number, Result, Store, Throw, big};
 
 /// Two operands in the wider of their types.
 enum Pair {
@@ -29,7 +28,7 @@ fn widen(store: &mut Store, x: Number, y: Number, result_bits: usize) -> Result<
             return Ok(Pair::Floats(to_float(store, &x)?, to_float(store, &y)?));
         }
         (x, y) => {
-            admit_quadratic(store, bits(&x) + bits(&y))?;
+            admit_rational(store, bits(&x) + bits(&y))?;
             return Ok(Pair::Ratios(rational(store, x)?, rational(store, y)?));
         }
     };
@@ -38,7 +37,7 @@ fn widen(store: &mut Store, x: Number, y: Number, result_bits: usize) -> Result<
 }
 
 macro_rules! ring_operation {
-    ($name:ident, $operator:tt, $checked:ident, $result_bits:expr) => {
+    ($name:ident, $operator:tt, $checked:ident, $result_bits:expr, $integers:expr) => {
         pub(crate) fn $name(store: &mut Store, x: Number, y: Number) -> Result<Number> {
             if let (Int(x), Int(y)) = (&x, &y)
                 && let Some(result) = x.$checked(*y)
@@ -47,7 +46,7 @@ macro_rules! ring_operation {
             }
             let result_bits = $result_bits(bits(&x), bits(&y));
             match widen(store, x, y, result_bits)? {
-                Pair::Integers(x, y) => Ok((x $operator y).into()),
+                Pair::Integers(x, y) => $integers(store, x, y).map(Number::from),
                 Pair::Ratios(x, y) => Ok((x $operator y).into()),
                 Pair::Floats(x, y) => float::checked(store, x $operator y),
             }
@@ -55,9 +54,9 @@ macro_rules! ring_operation {
     };
 }
 
-ring_operation!(add, +, checked_add, usize::max);
-ring_operation!(subtract, -, checked_sub, usize::max);
-ring_operation!(multiply, *, checked_mul, usize::saturating_add);
+ring_operation!(add, +, checked_add, usize::max, |_, x: IBig, y: IBig| Ok(x + y));
+ring_operation!(subtract, -, checked_sub, usize::max, |_, x: IBig, y: IBig| Ok(x - y));
+ring_operation!(multiply, *, checked_mul, usize::saturating_add, big::signed_product);
 
 /// `/`: an integer if it comes out even, except in ISO mode.
 pub(super) fn divide(store: &mut Store, x: Number, y: Number) -> Result<Number> {
@@ -74,7 +73,7 @@ pub(super) fn divide(store: &mut Store, x: Number, y: Number) -> Result<Number> 
         _ => {}
     }
     if let Pair::Integers(a, b) = widen(store, x.clone(), y.clone(), bits(&x))? {
-        let (quotient, remainder) = a.div_rem(b);
+        let (quotient, remainder) = big::signed_div_rem(store, a, b)?;
         if remainder.is_zero() {
             return Ok(quotient.into());
         }
@@ -84,7 +83,7 @@ pub(super) fn divide(store: &mut Store, x: Number, y: Number) -> Result<Number> 
 
 /// `rdiv`.
 pub(super) fn divide_exactly(store: &mut Store, x: Number, y: Number) -> Result<Number> {
-    admit_quadratic(store, bits(&x) + bits(&y))?;
+    admit_rational(store, bits(&x) + bits(&y))?;
     let (x, y) = (rational(store, x)?, rational(store, y)?);
     if y.is_zero() { Err(zero_divisor(store)) } else { Ok((x / y).into()) }
 }

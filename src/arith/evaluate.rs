@@ -7,8 +7,6 @@ use super::limits;
 use super::rounding::Direction;
 use crate::term::{Cell, Functor, Number, Result, Store, Tag, Terms, Throw};
 
-const STEPS_BETWEEN_CHECKS: usize = 1 << 12;
-
 pub(crate) fn evaluate(store: &mut Store, expression: Cell) -> Result<Number> {
     let root = store.resolve(expression);
     match store.number(root) {
@@ -34,7 +32,6 @@ struct Evaluation {
     operands: SmallVec<[Number; 4]>,
     /// The digits that `operands` holds.
     operand_bytes: usize,
-    steps: usize,
 }
 
 impl Evaluation {
@@ -52,6 +49,7 @@ impl Evaluation {
                     store.ensure_room(self.operand_bytes)?;
                     break next;
                 }
+                store.pace_off_heap(1, 0)?;
                 value = self.apply(store, value)?;
             };
         }
@@ -86,11 +84,7 @@ impl Evaluation {
                 return Err(store.explained(error, "cyclic term"));
             }
             self.frames.push(Frame { term, function, arity, done: 0, direction });
-            self.steps += 1;
-            if self.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) {
-                store.check_limits()?;
-                store.ensure_room(size_of_val(&*self.frames) + size_of_val(&*self.operands))?;
-            }
+            store.pace_off_heap(1, size_of_val(&*self.frames) + size_of_val(&*self.operands))?;
             term = store.arg(term, 0);
         }
     }

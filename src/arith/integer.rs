@@ -1,12 +1,12 @@
 //! Functions of integers only: division, bits and divisors.
 
-use dashu_base::{BitTest, DivRem, Gcd, UnsignedAbs};
+use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::basic::{self, has_minus_sign, wrong_type, zero_divisor};
-use super::limits::{admit, admit_quadratic, bits};
+use super::limits::{admit, bits};
 use crate::term::Number::{Big, Int};
-use crate::term::{Number, Result, Store};
+use crate::term::{Number, Result, Store, big};
 
 pub(super) fn integer(store: &mut Store, number: Number) -> Result<IBig> {
     match number {
@@ -63,7 +63,7 @@ fn divide<const FLOOR: bool>(store: &mut Store, x: Number, y: Number) -> Result<
     if y.is_zero() {
         return Err(zero_divisor(store));
     }
-    let (mut quotient, mut remainder) = x.div_rem(&y);
+    let (mut quotient, mut remainder) = big::signed_div_rem(store, x, y.clone())?;
     if FLOOR && !remainder.is_zero() && remainder.sign() != y.sign() {
         quotient -= IBig::ONE;
         remainder += y;
@@ -151,10 +151,8 @@ pub(super) fn bit(store: &mut Store, x: Number, position: Number) -> Result<Numb
 }
 
 pub(super) fn gcd(store: &mut Store, x: Number, y: Number) -> Result<Number> {
-    admit_quadratic(store, bits(&x).min(bits(&y)))?;
     let (x, y) = integers(store, x, y)?;
-    // dashu panics on gcd(0, 0).
-    Ok(if x.is_zero() && y.is_zero() { Int(0) } else { from_unsigned(x.gcd(&y)) })
+    big::gcd(store, x.unsigned_abs(), y.unsigned_abs()).map(from_unsigned)
 }
 
 pub(super) fn lcm(store: &mut Store, x: Number, y: Number) -> Result<Number> {

@@ -1,20 +1,10 @@
 //! The sizes beyond which arithmetic refuses to start.
-//!
-//! One operation on big numbers cannot be interrupted, so these keep each to a few seconds.
 
 use dashu_base::BitTest;
 
+pub(crate) use crate::term::big::QUICK_BITS;
+use crate::term::big::{MAX_INTEGER_BITS, MAX_RATIO_BITS};
 use crate::term::{Number, Result, Store, Throw};
-
-/// About 20 million decimal digits.
-const MAX_INTEGER_BITS: usize = 1 << 26;
-
-/// For work that takes quadratic time: greatest common divisors, and so all rational arithmetic.
-/// About 630,000 decimal digits.
-const MAX_QUADRATIC_BITS: usize = 1 << 21;
-
-/// Operations on numbers below this size are too quick to be worth a look at the clock.
-pub(crate) const QUICK_BITS: usize = 1 << 15;
 
 /// The scratch space of multiplication and division, as a multiple of the result.
 const WORKING_SPACE: usize = 8;
@@ -53,7 +43,7 @@ pub(super) fn admit(store: &mut Store, bits: usize) -> Result<()> {
     store.ensure_room(bits / 8 * WORKING_SPACE)
 }
 
-/// Call before work whose time is the square of this size.
-pub(super) fn admit_quadratic(store: &mut Store, bits: usize) -> Result<()> {
-    if bits > MAX_QUADRATIC_BITS { Err(Throw::Memory) } else { admit(store, bits) }
+/// Call before work on rationals of this size, which cannot be interrupted.
+pub(super) fn admit_rational(store: &mut Store, bits: usize) -> Result<()> {
+    if bits > MAX_RATIO_BITS { Err(Throw::Memory) } else { admit(store, bits) }
 }

@@ -8,9 +8,9 @@ use dashu_ratio::RBig;
 use super::basic::{self, has_minus_sign, wrong_type};
 use super::float::{self, nearest_float, to_float};
 use super::integer::{from_unsigned, integer, natural, positive};
-use super::limits::{admit, admit_quadratic, bits};
+use super::limits::{admit, admit_rational, bits};
 use crate::term::Number::{Big, Float, Int, Ratio};
-use crate::term::{Number, Result, Store};
+use crate::term::{Number, Result, Store, big};
 
 /// `**`, which the standard always computes in floats.
 pub(super) fn star_star(store: &mut Store, x: Number, y: Number) -> Result<Number> {
@@ -69,9 +69,10 @@ fn exact_power(store: &mut Store, base: &RBig, exponent: &IBig) -> Result<Number
     let result_bits = (f64::from(base_bits) * count as f64) as usize;
     if base.is_int() && *exponent >= IBig::ZERO {
         admit(store, result_bits)?;
-        return Ok(base.numerator().pow(count).into());
+        let magnitude = IBig::from(big::power(store, &base.numerator().unsigned_abs(), count)?);
+        return Ok(if exponent.bit(0) { magnitude * base.sign() } else { magnitude }.into());
     }
-    admit_quadratic(store, result_bits)?;
+    admit_rational(store, result_bits)?;
     let count = count as isize;
     Ok(base.pow(if *exponent < IBig::ZERO { -count } else { count }).into())
 }
@@ -102,13 +103,9 @@ fn root(store: &mut Store, value: UBig, degree: usize) -> Result<(UBig, UBig)> {
         let root = value.clone().min(UBig::ONE);
         return Ok((root.clone(), value - root));
     }
-    if degree <= 2 {
-        admit(store, value.bit_len())?
-    } else {
-        admit_quadratic(store, value.bit_len())?
-    }
-    let root = value.nth_root(degree);
-    let rest = value - root.pow(degree);
+    admit(store, value.bit_len())?;
+    let root = big::root(store, &value, degree)?;
+    let rest = value - big::power(store, &root, degree)?;
     Ok((root, rest))
 }
 
@@ -129,7 +126,7 @@ pub(crate) fn root_and_remainder(
 
 /// `powm/3`.
 pub(super) fn modular(store: &mut Store, x: Number, y: Number, modulus: Number) -> Result<Number> {
-    const BITS_AT_ONCE: usize = 1 << 13;
+    const BITS_AT_ONCE: usize = 1 << 12;
     let is_quick = bits(&y).max(bits(&modulus)) <= BITS_AT_ONCE;
     admit(store, bits(&modulus).saturating_mul(2))?;
     let (base, exponent) = (natural(store, x)?, natural(store, y)?);
@@ -137,19 +134,21 @@ pub(super) fn modular(store: &mut Store, x: Number, y: Number, modulus: Number) 
     if modulus.is_one() {
         return Ok(Int(0));
     }
-    let ring = ConstDivisor::new(modulus);
-    let base = ring.reduce(base);
+    let reduce = |value| big::div_rem(store, value, &modulus).map(|(_, rest)| rest);
+    let base = reduce(base)?;
     if is_quick {
-        return Ok(from_unsigned(base.pow(&exponent).residue()));
+        store.charge(exponent.bit_len() * modulus.as_words().len());
+        let ring = ConstDivisor::new(modulus);
+        return Ok(from_unsigned(ring.reduce(base).pow(&exponent).residue()));
     }
     // Bit by bit, so that it can be interrupted.
-    let mut result = ring.reduce(UBig::ONE);
+    let mut result = UBig::ONE;
     for position in (0..exponent.bit_len()).rev() {
-        store.check_limits()?;
-        result = result.sqr();
+        store.pace_off_heap(modulus.as_words().len(), 0)?;
+        result = reduce(big::product(store, &result, &result)?)?;
         if exponent.bit(position) {
-            result *= &base;
+            result = reduce(big::product(store, &result, &base)?)?;
         }
     }
-    Ok(from_unsigned(result.residue()))
+    Ok(from_unsigned(result))
 }

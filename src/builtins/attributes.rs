@@ -1,9 +1,7 @@
 //! Attributed variables. Their attributes form a chain, `att(Module, Value, More)`.
 
-use hashbrown::HashSet;
-
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, Tag, Terms, known};
+use crate::term::{Cell, CellSet, Result, Tag, Terms, known};
 
 #[rustfmt::skip]
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -72,16 +70,15 @@ fn delete(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn attributed_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (mut found, mut seen) = (Vec::new(), HashSet::new());
-    let mut pending = vec![a[0]];
-    while let Some(term) = pending.pop().map(|it| m.resolve(it)) {
-        if term.is(Tag::AttVar) && seen.insert(term) {
+    let (mut found, mut seen) = (Vec::new(), CellSet::default());
+    let mut walk = m.walk(&a[0]);
+    while let Some(term) = walk.next() {
+        if term.is(Tag::AttVar) && seen.insert(m, term) {
             found.push(term);
-            pending.push(m.attributes(term));
-        } else if term.is_compound() && seen.insert(term) {
-            pending.extend(m.args(term).iter().rev());
+            walk.enter_attributes(term);
         }
     }
+    drop(walk);
     let list = m.list(&found);
     Ok(m.unify(a[1], list))
 }

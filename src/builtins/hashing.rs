@@ -93,6 +93,7 @@ fn start_digest<D: Digest>(store: &Store, term: Cell, numbers: &HashMap<Cell, us
         _ if term.is_blob() => (4, term.tag() as usize, bytemuck::cast_slice(store.blob(term))),
         _ => (5, 0, bytemuck::bytes_of(&term)),
     };
+    store.charge(bytes.len());
     let mut digest = D::start();
     digest.add(&((count as u64) << 8 | u64::from(kind)).to_le_bytes());
     digest.add(bytes);
@@ -114,10 +115,7 @@ fn digest<D: Digest>(
     let levels_below = |level: usize| if depth == WHOLE { WHOLE } else { depth - level - 1 };
     let mut term = root;
     for step in 0usize.. {
-        if step % 4096 == 4095 {
-            store.check_limits()?;
-            store.ensure_room(size_of_val(path.as_slice()) + known.allocation_size())?;
-        }
+        store.pace_off_heap(4, size_of_val(path.as_slice()) + known.allocation_size())?;
         let below = levels_below(path.len());
         let mut finished = known.get(&(term, below)).copied();
         if finished.is_none() {

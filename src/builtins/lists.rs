@@ -112,9 +112,7 @@ fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
             if unified {
                 return Ok(Flow::Call(ask_constraints(m, element, head, tail)));
             }
-            if steps % 4096 == 4095 {
-                m.check_limits()?;
-            }
+            m.pace_off_heap(4, 0)?;
         }
         (rest, steps) = (tail, steps + 1);
         if rest == landmark {

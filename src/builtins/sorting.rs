@@ -125,7 +125,7 @@ fn sort_by_key(
         entries.sort_by_key(|entry| sign * entry.key.int_value());
     } else {
         let out_of_order = if order.descending { Ordering::Less } else { Ordering::Greater };
-        let mut sorter = MergeSort { store, out_of_order, spare: Vec::new(), comparisons: 0 };
+        let mut sorter = MergeSort { store, out_of_order, spare: Vec::new() };
         sorter.sort(&mut entries)?;
     }
     if order.unique {
@@ -142,16 +142,12 @@ struct MergeSort<'a> {
     store: &'a Store,
     out_of_order: Ordering,
     spare: Vec<Entry>,
-    comparisons: usize,
 }
 
 impl MergeSort<'_> {
     #[inline(always)]
     fn must_swap(&mut self, first: Entry, second: Entry) -> Result<bool> {
-        self.comparisons += 1;
-        if self.comparisons.is_multiple_of(1024) {
-            self.store.check_limits()?;
-        }
+        self.store.pace_off_heap(1, 0)?;
         Ok(self.store.compare(first.key, second.key) == self.out_of_order)
     }
 

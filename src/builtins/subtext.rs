@@ -177,9 +177,7 @@ fn sub_atom_icasechk(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (text, sub) = (m.text(a[0])?, m.text(a[2])?);
     let starts = text.char_indices().map(|(at, _)| at).chain([text.len()]).enumerate();
     for (position, at) in starts.filter(|(position, _)| start.is_none_or(|it| it == *position)) {
-        if position % 256 == 255 {
-            m.check_limits()?;
-        }
+        m.pace_off_heap(1 + sub.len(), 0)?;
         let mut rest = text[at..].chars();
         if sub
             .chars()

@@ -4,7 +4,7 @@ use super::stream_args::{Purpose, optional_stream};
 use super::term_options::term_options;
 use super::term_output::Request;
 use super::term_positions::{comments, subterm_positions};
-use super::text_args::TextKind;
+use super::text_args::{Text, TextKind};
 use crate::machine::{Builtin, Flow, Machine};
 use crate::stream::{Position, StreamId};
 use crate::syntax::{
@@ -74,6 +74,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
 ];
 
+/// From this length on, the text that is being read must be counted as memory in use.
+pub(crate) const LONG_TEXT: usize = 1 << 18;
+
 /// Reads the next clause of a stream. Spans count from the position that is returned, and after
 /// an error the text is that of the clause.
 pub(crate) fn read_from(
@@ -92,6 +95,10 @@ fn take_clause(
 ) -> Result<(Read, Position, String)> {
     let (read, used) = peek_clause(m, id, options)?;
     let stream = m.stream(id)?;
+    if let Read::Error(SyntaxError { limit: Some(limit), .. }) = read {
+        stream.consume(used);
+        return Err(limit);
+    }
     let start = stream.position();
     let kept = if keep_text || matches!(read, Read::Error(_)) { used } else { 0 };
     let text = stream.buffered()[..kept].to_owned();
@@ -114,6 +121,9 @@ fn peek_clause(m: &mut Machine, id: StreamId, options: &ReadOptions) -> Result<(
         loop {
             let seen = m.stream(id)?.buffered().len();
             complete = !m.fill(id)?;
+            if seen > LONG_TEXT {
+                m.count_memory();
+            }
             let converts = m.flags.char_conversion;
             if complete || converts || syntax::may_end_after(m.stream(id)?.buffered(), seen) {
                 break;
@@ -204,25 +214,35 @@ impl Wishes {
     }
 
     /// Unifies the term and its details, all of which are worked out before anything is bound.
-    fn grant(&self, m: &mut Machine, target: Cell, read: &ReadTerm, source: &Source) -> bool {
-        let describe = |&(detail, _): &(Detail, Cell)| match detail {
-            Detail::Variables => {
-                let variables = m.variables(read.term);
-                m.list(&variables)
-            }
-            Detail::VariableNames => bindings(m, read.variables.iter()),
-            Detail::Singletons => {
-                bindings(m, read.variables.iter().filter(|it| it.occurrences == 1))
-            }
-            Detail::TermPosition => {
-                m.position_term(source.start.after(&source.text[..read.span.start]))
-            }
-            Detail::SubtermPositions => subterm_positions(m, read, source.text, source.start.chars),
-            Detail::Comments => comments(m, source.text, source.start),
+    fn grant(
+        &self,
+        m: &mut Machine,
+        target: Cell,
+        read: &ReadTerm,
+        source: &Source,
+    ) -> Result<bool> {
+        let describe = |&(detail, _): &(Detail, Cell)| {
+            Ok(match detail {
+                Detail::Variables => {
+                    let variables = m.variables(read.term);
+                    m.list(&variables)
+                }
+                Detail::VariableNames => bindings(m, read.variables.iter()),
+                Detail::Singletons => {
+                    bindings(m, read.variables.iter().filter(|it| it.occurrences == 1))
+                }
+                Detail::TermPosition => {
+                    m.position_term(source.start.after(&source.text[..read.span.start]))
+                }
+                Detail::SubtermPositions => {
+                    subterm_positions(m, read, source.text, source.start.chars)
+                }
+                Detail::Comments => comments(m, source.text, source.start)?,
+            })
         };
-        let values: Vec<Cell> = self.details.iter().map(describe).collect();
-        m.unify(target, read.term)
-            && self.details.iter().zip(values).all(|(wish, value)| m.unify(wish.1, value))
+        let values: Vec<Cell> = self.details.iter().map(describe).collect::<Result<_>>()?;
+        Ok(m.unify(target, read.term)
+            && self.details.iter().zip(values).all(|(wish, value)| m.unify(wish.1, value)))
     }
 
     /// `place` is the second argument of the error, and `retry` the goal that reads on.
@@ -305,17 +325,25 @@ fn read_stream_term(m: &mut Machine, a: &[Cell], on_error: OnError) -> Result<Fl
             return wishes.complain(m, &error, place, retry);
         }
     };
-    Ok(wishes.grant(m, a[0], &read, &Source { text: &text, start }).into())
+    Ok(wishes.grant(m, a[0], &read, &Source { text: &text, start })?.into())
 }
 
 fn read_text(m: &mut Machine, source: Cell, target: Cell, options: Cell) -> Result<Flow> {
-    let text = m.atomic_text(source, "text").or_else(|_| m.text(source))?;
+    let text = if source.is_atomic() { m.atomic_text(source, "text") } else { m.text(source) }?;
     let wishes = Wishes::parse(m, options, OnError::Throw)?;
+    if let Text::Owned(copy) = &text
+        && copy.len() > LONG_TEXT
+    {
+        // Until the machine next counts, which so long a text has made due.
+        m.budget.memory_elsewhere += copy.len();
+    }
     match syntax::read_first(&mut m.store, &m.operators, &wishes.options, &text) {
         Ok(read) => Ok(wishes
-            .grant(m, target, &read, &Source { text: &text, start: Position::default() })
+            .grant(m, target, &read, &Source { text: &text, start: Position::default() })?
             .into()),
+        Err(SyntaxError { limit: Some(limit), .. }) => Err(limit),
         Err(error) => {
+            m.ensure_room(text.len())?;
             let details = [m.string(&text), Cell::count(text[..error.span.start].chars().count())];
             let place = m.compound("string", &details);
             wishes.complain(m, &error, place, known::FAIL.cell())

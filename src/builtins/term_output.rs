@@ -2,7 +2,6 @@
 
 use super::stream_args::{Purpose, optional_stream};
 use super::term_options::{TermOption, term_options};
-use super::variables::repeated_variables;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::stream::StreamId;
 use crate::syntax::{self, Attributes, Escapes, MAX_PRIORITY, WriteOptions};
@@ -188,10 +187,9 @@ fn write_canonical(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let term = a[a.len() - 1];
     let variables = if m.flags.iso { Vec::new() } else { m.variables(term) };
     if !variables.is_empty() {
-        let (repeated, mut letters) =
-            (repeated_variables(m, term), (0..).map(syntax::variable_letters));
+        let (repeated, mut letters) = (m.repeated(term), (0..).map(syntax::variable_letters));
         for variable in variables {
-            let name = repeated.contains(&variable).then(|| letters.next()).flatten();
+            let name = repeated.contains(variable).then(|| letters.next()).flatten();
             options.variable_names.push((variable, name.unwrap_or_else(|| "_".into())));
         }
     }

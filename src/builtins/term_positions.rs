@@ -3,7 +3,7 @@
 use crate::machine::Machine;
 use crate::stream::Position;
 use crate::syntax::{ReadTerm, SubtermKind, Token, tokens_of_dialect};
-use crate::term::Cell;
+use crate::term::{Cell, Result};
 
 /// The value of `subterm_positions`. Offsets count characters, and `text` starts at `first`.
 pub(super) fn subterm_positions(
@@ -44,10 +44,13 @@ pub(super) fn subterm_positions(
 }
 
 /// `Position-Text` for each comment up to the full stop. A block of `%` lines is one comment.
-pub(super) fn comments(m: &mut Machine, text: &str, start: Position) -> Cell {
+pub(super) fn comments(m: &mut Machine, text: &str, start: Position) -> Result<Cell> {
+    /// Its span, and the terms for its position and text.
+    const A_COMMENT: usize = 160;
     let mut spans: Vec<std::ops::Range<usize>> = Vec::new();
     let clause = tokens_of_dialect(text, m.flags.iso).take_while(|(token, _)| *token != Token::End);
     for (_, span) in clause.filter(|(token, _)| *token == Token::Comment) {
+        m.pace_off_heap(span.len(), spans.len() * A_COMMENT)?;
         match spans.last_mut() {
             Some(last)
                 if text[last.start..].starts_with('%')
@@ -64,5 +67,5 @@ pub(super) fn comments(m: &mut Machine, text: &str, start: Position) -> Cell {
         let (place, comment) = (m.position_term(position), m.string(&text[span]));
         items.push(m.pair(place, comment));
     }
-    m.list(&items)
+    Ok(m.list(&items))
 }

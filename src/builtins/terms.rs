@@ -46,25 +46,25 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "copy_term",
         &["+Term", "-Copy"],
         "Copy is Term with fresh variables, which have the same attributes.",
-        |m, a| Ok(copy(m, a, true)),
+        |m, a| copy(m, a, true),
     ),
     Builtin::det(
         "copy_term_nat",
         &["+Term", "-Copy"],
         "Like copy_term/2, without attributes.",
-        |m, a| Ok(copy(m, a, false)),
+        |m, a| copy(m, a, false),
     ),
     Builtin::det(
         "copy_term",
         &["+Variables", "+Term", "-NewVariables", "-Copy"],
         "Copy is Term with only the variables in Variables renamed, to those in NewVariables.",
-        |m, a| Ok(copy_some(m, a, true)),
+        |m, a| copy_some(m, a, true),
     ),
     Builtin::det(
         "copy_term_nat",
         &["+Variables", "+Term", "-NewVariables", "-Copy"],
         "Like copy_term/4, without attributes on the new variables.",
-        |m, a| Ok(copy_some(m, a, false)),
+        |m, a| copy_some(m, a, false),
     ),
     Builtin::det(
         "duplicate_term",
@@ -264,21 +264,27 @@ fn compound_name_arguments(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(m.unify(a[1], name) && m.unify(a[2], args))
 }
 
-fn copy(m: &mut Machine, a: &[Cell], attributes: bool) -> bool {
-    let copy = if m.is_ground(a[0]) { a[0] } else { m.copy(a[0], attributes) };
-    m.unify(a[1], copy)
+fn copy(m: &mut Machine, a: &[Cell], attributes: bool) -> Result<bool> {
+    if m.is_ground(a[0]) {
+        return Ok(m.unify(a[1], a[0]));
+    }
+    m.ensure_room_to_copy(a[0])?;
+    let copy = m.copy(a[0], attributes);
+    Ok(m.unify(a[1], copy))
 }
 
 fn duplicate_term(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.ensure_room_to_copy(a[0])?;
     let copy = m.copy(a[0], true);
     Ok(m.unify(a[1], copy))
 }
 
-fn copy_some(m: &mut Machine, a: &[Cell], attributes: bool) -> bool {
+fn copy_some(m: &mut Machine, a: &[Cell], attributes: bool) -> Result<bool> {
     let (given, renamed) = (m.cons(a[0], a[1]), m.variables(a[0]).len());
     let kept = m.variables(given).split_off(renamed);
     let kept_list = m.list(&kept);
     let original = m.cons(given, kept_list);
+    m.ensure_room_to_copy(original)?;
     let copy = m.copy(original, attributes);
     let (copies, _) = m.list_items(m.arg(copy, 1));
     // Not by unification, which would wake the constraints of the copies.
@@ -286,10 +292,11 @@ fn copy_some(m: &mut Machine, a: &[Cell], attributes: bool) -> bool {
         m.assign(fresh.index(), old);
     }
     let (wanted, made) = (m.cons(a[2], a[3]), m.arg(copy, 0));
-    m.unify(wanted, made)
+    Ok(m.unify(wanted, made))
 }
 
 fn term_size(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.ensure_room_to_copy(a[0])?;
     let cells = m.save(a[0]).cells().len() - 1;
     Ok(m.unify(a[1], Cell::count(cells)))
 }

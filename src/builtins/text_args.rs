@@ -48,16 +48,16 @@ impl Store {
     /// Like `text`, naming the type that the error asks for.
     pub(crate) fn text_or(&mut self, term: Cell, expected: &str) -> Result<Text> {
         let term = self.resolve(term);
-        self.try_text(term).ok_or_else(|| self.list_text_error(term, expected))
+        self.try_text(term)?.ok_or_else(|| self.list_text_error(term, expected))
     }
 
-    pub(crate) fn try_text(&self, term: Cell) -> Option<Text> {
+    pub(crate) fn try_text(&self, term: Cell) -> Result<Option<Text>> {
         let term = self.resolve(term);
-        match term.as_atom() {
+        Ok(match term.as_atom() {
             _ if term == Cell::NIL || term.is(Tag::List) => self.list_text(term).map(Text::Owned),
             Some(atom) => Some(self.shared_text(atom)),
-            None => self.atomic_view(term).map(|text| Text::Owned(text.into_owned())),
-        }
+            None => self.atomic_view(term)?.map(|text| Text::Owned(text.into_owned())),
+        })
     }
 
     fn shared_text(&self, atom: Atom) -> Text {
@@ -68,10 +68,13 @@ impl Store {
 
     /// The text of a resolved atom, string or number. `[]` is the atom here.
     #[inline]
-    pub(crate) fn atomic_view(&self, term: Cell) -> Option<Cow<'_, str>> {
+    pub(crate) fn atomic_view(&self, term: Cell) -> Result<Option<Cow<'_, str>>> {
         match self.atom_or_string(term) {
-            Some(text) => Some(Cow::Borrowed(text)),
-            None => Some(Cow::Owned(syntax::number_text(&self.number(term)?, self.flags.iso))),
+            Some(text) => Ok(Some(Cow::Borrowed(text))),
+            None => self
+                .number(term)
+                .map(|it| syntax::number_text(self, &it).map(Cow::Owned))
+                .transpose(),
         }
     }
 
@@ -81,7 +84,7 @@ impl Store {
         if let Some(atom) = term.as_atom() {
             return Ok(self.shared_text(atom));
         }
-        let text = self.atomic_view(term).map(|text| Text::Owned(text.into_owned()));
+        let text = self.atomic_view(term)?.map(|text| Text::Owned(text.into_owned()));
         text.ok_or_else(|| self.expected(expected, term))
     }
 
@@ -128,7 +131,7 @@ impl Store {
         if term == Cell::NIL && kind == TextKind::Atom && text == "[]" {
             return Ok(true);
         }
-        match self.try_text(term) {
+        match self.try_text(term)? {
             Some(given) => Ok(*given == *text),
             None => self.unify_text(term, kind, text),
         }

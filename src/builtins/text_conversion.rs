@@ -222,12 +222,12 @@ fn char_code(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 /// A number with at most a sign before it: no layout and no comment.
-fn bare_number(m: &Machine, text: &str) -> Option<Number> {
+fn bare_number(m: &Machine, text: &str) -> Result<Option<Number>> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     if !unsigned.starts_with(char::is_numeric) {
-        return None;
+        return Ok(None);
     }
-    syntax::parse_number(text, m.flags.iso)
+    syntax::parse_number(m, text)
 }
 
 fn unify_number(m: &mut Machine, term: Cell, number: Option<Number>) -> bool {
@@ -238,7 +238,8 @@ fn unify_number(m: &mut Machine, term: Cell, number: Option<Number>) -> bool {
 }
 
 fn spell_number(m: &mut Machine, number: Cell, term: Cell, kind: TextKind) -> Result<bool> {
-    let text = syntax::number_text(&m.expect_number(number)?, m.flags.iso);
+    let number = m.expect_number(number)?;
+    let text = syntax::number_text(m, &number)?;
     m.unify_text(term, kind, &text)
 }
 
@@ -257,9 +258,9 @@ fn number_list(m: &mut Machine, a: &[Cell], kind: TextKind) -> Result<bool> {
     }
     let text = m.sequence_text(a[1])?;
     let number = if m.flags.iso {
-        syntax::parse_number(&text, true)
+        syntax::parse_number(m, &text)?
     } else {
-        bare_number(m, text.trim_start())
+        bare_number(m, text.trim_start())?
     };
     if number.is_none() {
         return Err(m.syntax_error("illegal_number"));
@@ -272,7 +273,7 @@ fn atom_number(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return spell_number(m, a[1], a[0], TextKind::Atom);
     }
     let Some(text) = m.atom_or_string(a[0]) else { return Err(m.type_error("atom", a[0])) };
-    let number = bare_number(m, text);
+    let number = bare_number(m, text)?;
     Ok(unify_number(m, a[1], number))
 }
 
@@ -282,7 +283,7 @@ fn number_string(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return spell_number(m, a[0], a[1], TextKind::String);
     }
     let text = m.sequence_text(a[1])?;
-    let number = bare_number(m, &text);
+    let number = bare_number(m, &text)?;
     Ok(unify_number(m, a[0], number))
 }
 
@@ -292,7 +293,7 @@ fn name(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return match_sequence(m, a[1], TextKind::Codes, &text);
     }
     let text = m.sequence_text(a[1])?;
-    match bare_number(m, &text) {
+    match bare_number(m, &text)? {
         None => m.unify_text(a[0], TextKind::Atom, &text),
         number => Ok(unify_number(m, a[0], number)),
     }

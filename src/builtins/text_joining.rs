@@ -151,7 +151,7 @@ fn join(m: &mut Machine, list: Cell, separator: &str) -> Result<Option<String>> 
     let (mut text, mut rest) = (String::new(), list);
     for position in 0..length {
         let item = m.arg(rest, 0);
-        let Some(piece) = m.atomic_view(item) else {
+        let Some(piece) = m.atomic_view(item)? else {
             return if item.is_var() { Ok(None) } else { Err(m.type_error("text", item)) };
         };
         // The result is copied once more, into its term.
@@ -162,9 +162,7 @@ fn join(m: &mut Machine, list: Cell, separator: &str) -> Result<Option<String>> 
             text.push_str(separator);
         }
         text.push_str(&piece);
-        if item.is(Tag::Big) || item.is(Tag::Ratio) {
-            m.check_limits()?;
-        }
+        m.pace_off_heap(1 + separator.len(), 0)?;
         rest = m.arg(rest, 1);
     }
     match end {

@@ -1,8 +1,6 @@
 //! The variables of a term: finding and numbering them, and what unifying them would do.
 
-use std::ops::ControlFlow;
-
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use crate::machine::{Builtin, Machine};
 use crate::term::{Cell, ListEnd, OccursCheck, Result, Store, Tag, Terms, Throw, known};
@@ -119,11 +117,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
 ];
 
 fn nonground(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let mut first = None;
-    let _ = m.visit_variables(a[0], |variable| {
-        first = Some(variable);
-        ControlFlow::Break(())
-    });
+    let first = m.walk(&a[0]).find(|it| it.is_var());
     Ok(first.is_some_and(|variable| m.unify(a[1], variable)))
 }
 
@@ -142,26 +136,9 @@ fn term_variables(m: &mut Machine, a: &[Cell], tail: Cell) -> Result<bool> {
     unify_list(m, a[1], variables, tail)
 }
 
-/// The variables that occur more than once. Entering each compound twice at most finds them all.
-pub(super) fn repeated_variables(store: &Store, term: Cell) -> HashSet<Cell> {
-    let mut visits: HashMap<Cell, u8> = HashMap::new();
-    let mut pending = vec![term];
-    while let Some(term) = pending.pop() {
-        let term = store.resolve(term);
-        if !term.is_atomic() {
-            let count = visits.entry(term).or_default();
-            if *count < 2 {
-                *count += 1;
-                pending.extend(store.args(term));
-            }
-        }
-    }
-    visits.into_iter().filter(|(term, count)| term.is_var() && *count > 1).map(|it| it.0).collect()
-}
-
 fn term_singletons(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (mut variables, repeated) = (m.variables(a[0]), repeated_variables(m, a[0]));
-    variables.retain(|variable| !repeated.contains(variable));
+    let (mut variables, repeated) = (m.variables(a[0]), m.repeated(a[0]));
+    variables.retain(|&variable| !repeated.contains(variable));
     unify_list(m, a[1], variables, Cell::NIL)
 }
 
@@ -203,7 +180,7 @@ fn number_variables(m: &mut Machine, term: Cell, start: i64, options: Cell) -> R
         };
         match m.name(key) {
             "functor_name" => name = m.expect_atom(value)?,
-            "singletons" => repeated = m.expect_bool(value)?.then(|| repeated_variables(m, term)),
+            "singletons" => repeated = m.expect_bool(value)?.then(|| m.repeated(term)),
             "attvar" => attributed = m.expect_atom(value)?,
             _ => {}
         }
@@ -222,7 +199,7 @@ fn number_variables(m: &mut Machine, term: Cell, start: i64, options: Cell) -> R
     m.ensure_cells(2 * variables.len())?;
     let mut next = start;
     for variable in variables {
-        let label = if repeated.as_ref().is_some_and(|it| !it.contains(&variable)) {
+        let label = if repeated.as_ref().is_some_and(|it| !it.contains(variable)) {
             m.atom("_")
         } else {
             next += 1;

@@ -1,21 +1,15 @@
 //! The text of an answer: bindings and leftover constraints, as goals that could be pasted back.
 
-use std::ops::ControlFlow;
-
 use hashbrown::{HashMap, HashSet};
 
 use crate::machine::{Flow, Machine};
 use crate::syntax::{WriteOptions, is_symbol, variable_letters, write_term};
-use crate::term::{Cell, Result, Store, Tag, Terms, known};
+use crate::term::{Cell, CellSet, Result, Store, Tag, Terms, known};
 
 /// `'$answer'(+Values, -Answer)`: `Answer` is `Copy-Goals`, the values without attributes and the
 /// goals that would put them back.
 pub(super) fn collect(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
-    let attributed = |variable: Cell| match variable.tag() {
-        Tag::AttVar => ControlFlow::Break(()),
-        _ => ControlFlow::Continue(()),
-    };
-    if m.visit_variables(a[0], attributed).is_break() {
+    if m.walk(&a[0]).any(|it| it.is(Tag::AttVar)) {
         return Ok(Flow::Call(m.compound("$constrained_answer", a)));
     }
     let answer = m.pair(a[0], Cell::NIL);
@@ -127,29 +121,16 @@ fn name_subterms(
     names.extend(cycles.iter().cloned());
 
     let variables = store.variables(shown);
-    let repeated = if variables.is_empty() { HashSet::new() } else { repeated(store, shown) };
+    let repeated = if variables.is_empty() { CellSet::default() } else { store.repeated(shown) };
     let letters = (0..).map(|n| format!("_{}", variable_letters(n)));
     let mut letters =
         letters.filter(|name| is_free(name) && (cycles.is_empty() || !name.starts_with("_S")));
     for variable in variables {
         names.entry(variable).or_insert_with(|| {
-            repeated.contains(&variable).then(|| letters.next()).flatten().unwrap_or("_".into())
+            repeated.contains(variable).then(|| letters.next()).flatten().unwrap_or("_".into())
         });
     }
     (names.into_iter().collect(), cycles)
-}
-
-/// The variables and compounds that are written more than once.
-fn repeated(store: &Store, term: Cell) -> HashSet<Cell> {
-    let (mut once, mut twice) = (HashSet::new(), HashSet::new());
-    let mut pending = vec![term];
-    while let Some(term) = pending.pop() {
-        let term = store.resolve(term);
-        if !term.is_atomic() && (once.insert(term) || twice.insert(term)) {
-            pending.extend_from_slice(store.args(term));
-        }
-    }
-    twice
 }
 
 /// Leaves out the modules that a goal does not need at the prompt.

@@ -42,7 +42,7 @@ impl Solver<'_> {
                 self.set_slot(array, done, variables[done]);
             }
             done += 1;
-            self.spend(variables.len())?;
+            self.store.pace(variables.len(), 0)?;
             for &other in &variables[done..] {
                 self.remove(other, &value)?;
             }
@@ -139,7 +139,7 @@ impl Solver<'_> {
         let (mut options, mut open) = (Graph::new(), Cells::new());
         let (mut certain, mut possible) = (vec![0; keys.len()], vec![0; keys.len()]);
         for &variable in &variables {
-            self.spend(keys.len())?;
+            self.store.pace(keys.len(), 0)?;
             self.store.ensure_room(options.edge_count() * EDGE_BYTES)?;
             if let Some(value) = self.value(variable) {
                 let key = keys.iter().position(|key| *key == value);
@@ -189,7 +189,7 @@ impl Solver<'_> {
             let domain = self.domain(successor).intersection(&nodes);
             graph.push_node(domain.values().filter_map(|node| node.previous().to_usize()));
         }
-        self.spend(graph.edge_count())?;
+        self.store.pace(graph.edge_count(), 0)?;
         require(graph.components().windows(2).all(|pair| pair[0] == pair[1]))?;
         Ok(Progress::entailed_if(successors.iter().all(|it| it.is_integer())))
     }

@@ -58,7 +58,7 @@ impl Solver<'_> {
         let (mut sum, mut outer) = (empty(), Vec::new());
         let mut size = 0;
         while let Some(task) = tasks.pop() {
-            self.spend(4)?;
+            self.store.pace(4, 0)?;
             size += 1;
             if size == SUSPICIOUS_SIZE
                 && let Some(side) = [left, right].into_iter().find(|&it| self.store.is_cyclic(it))
@@ -96,6 +96,7 @@ impl Solver<'_> {
     ) -> Step {
         let term = self.store.resolve(term);
         if let Some(value) = self.value(term) {
+            value.admit()?;
             sum.constant = &sum.constant + &value.negated_if(negated);
             return Ok(());
         }
@@ -133,7 +134,7 @@ impl Solver<'_> {
     ) -> Step<Sum> {
         self.simplify(&mut x);
         self.simplify(&mut y);
-        self.spend(x.terms.len() + y.terms.len())?;
+        self.store.pace(x.terms.len() + y.terms.len(), 0)?;
         match (function, x.terms.is_empty(), y.terms.is_empty()) {
             (_, true, true) => {
                 let value = self.apply(function, &x.constant, &y.constant)?;

@@ -6,7 +6,8 @@ use std::ops::{Add, Mul, Neg, Sub};
 use dashu_base::{BitTest, DivRem};
 use dashu_int::IBig;
 
-use crate::term::{Cell, Number, Result, Store, Tag, Terms, known};
+use crate::term::big::MAX_RATIO_BITS;
+use crate::term::{Cell, Number, Result, Store, Tag, Throw, known};
 
 /// Always in its narrowest form: `Big` does not fit in an `i64`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +22,20 @@ pub(super) const ZERO: Int = Int::Small(0);
 pub(super) const ONE: Int = Int::Small(1);
 pub(super) const MINUS_ONE: Int = Int::Small(-1);
 
+/// Arithmetic on bounds cannot be interrupted, and takes a tenth of a second at this size.
+const MAX_BITS: usize = 1 << 21;
+
 impl Int {
+    /// Refuses a number that is too long for a constraint.
+    #[inline]
+    pub(super) fn admit(&self) -> Result<()> {
+        if matches!(self, Int::Big(value) if value.bit_len() > MAX_BITS) {
+            Err(Throw::Memory)
+        } else {
+            Ok(())
+        }
+    }
+
     pub(super) fn count(count: usize) -> Int {
         Int::Small(count as i64)
     }
@@ -53,6 +67,7 @@ impl Int {
             Int::Small(value) => store.int(*value),
             Int::Big(_) => {
                 // Arithmetic on numbers this large takes longer than any count of steps shows.
+                self.admit()?;
                 store.check_limits()?;
                 store.ensure_room(self.bits() / 8)?;
                 store.new_number(self.to_number())
@@ -176,10 +191,11 @@ impl Int {
         self - &(&self.div_floor(divisor) * divisor)
     }
 
+    /// Settles for 1 where the greatest divisor would take long to find.
     pub(super) fn gcd(&self, other: &Int) -> Int {
         if *self == ZERO || other.is_unit() {
             other.abs()
-        } else if self.is_unit() {
+        } else if self.is_unit() || self.bits().min(other.bits()) > MAX_RATIO_BITS / 4 {
             ONE
         } else {
             IBig::from(dashu_base::Gcd::gcd(self.to_big(), other.to_big())).into()

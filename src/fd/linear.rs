@@ -193,7 +193,7 @@ impl Solver<'_> {
     pub(super) fn run_linear(&mut self, propagator: Cell) -> Step<Progress> {
         let (mut sum, relation, truth) = self.read_linear(propagator);
         let length = self.stored_terms(propagator).len();
-        self.spend(length)?;
+        self.store.pace(length, 0)?;
         if let [a, b] = &sum.terms[..]
             && length > 2
             && relation == Relation::Equal

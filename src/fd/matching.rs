@@ -152,7 +152,7 @@ impl Solver<'_> {
         // once met, stay met.
         let mut missing: usize = quotas.iter().map(|quota| quota.0).sum();
         for variable in variables.clone() {
-            self.spend(options.edge_count())?;
+            self.store.pace(options.edge_count(), 0)?;
             if missing > 0 && found.augment(variable, |value| quotas[value].0) {
                 missing -= 1;
             }
@@ -160,7 +160,7 @@ impl Solver<'_> {
         require(missing == 0)?;
         for variable in variables {
             if found.value_of[variable] == NONE {
-                self.spend(options.edge_count())?;
+                self.store.pace(options.edge_count(), 0)?;
                 require(found.augment(variable, |value| quotas[value].1))?;
             }
         }

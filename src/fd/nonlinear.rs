@@ -61,7 +61,8 @@ impl Solver<'_> {
         if function.divides() && *y == ZERO {
             return Ok(None);
         }
-        self.spend((x.bits() + y.bits()) / 16)?;
+        x.admit().and(y.admit())?;
+        self.store.pace((x.bits() + y.bits()) / 16, 0)?;
         Ok(match function {
             Function::Quotient => Some(x.div_truncate(y)),
             Function::FloorQuotient => Some(x.div_floor(y)),

@@ -117,7 +117,7 @@ impl Solver<'_> {
 
     pub(super) fn expect_variables(&mut self, list: Cell) -> Step<Vec<Cell>> {
         let items = self.store.expect_list(list)?;
-        self.spend(items.len())?;
+        self.store.pace(items.len(), 0)?;
         items.into_iter().map(|item| self.expect_variable(item)).collect()
     }
 

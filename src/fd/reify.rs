@@ -105,7 +105,7 @@ impl Solver<'_> {
         let mut pending: Pending = smallvec![(whole, TRUE)];
         let mut size = 0;
         while let Some((formula, truth)) = pending.pop() {
-            self.spend(16)?;
+            self.store.pace(16, 0)?;
             size += 1;
             if size == SUSPICIOUS_SIZE && self.store.is_cyclic(whole) {
                 return Err(self.store.domain_error("clpfd_reifiable_expression", whole).into());
@@ -256,7 +256,7 @@ impl Solver<'_> {
             if values.len() + pending.len() > self.store.heap.len() {
                 return Ok(false);
             }
-            self.spend(1)?;
+            self.store.pace(1, 0)?;
             match self.parts(self.store.resolve(part)) {
                 ("#\\/", &[p, q]) => pending.extend([p, q]),
                 ("#=", &[left, right]) => {

@@ -26,7 +26,7 @@ impl Solver<'_> {
         for second in 0..starts.len() {
             self.constrain(starts[second]);
             for first in 0..second {
-                self.spend(16)?;
+                self.store.pace(16, 0)?;
                 let fields = [starts[first], durations[first], starts[second], durations[second]];
                 self.spawn(Kind::Apart, &fields, &[starts[first], starts[second]], Event::Bounds);
             }
@@ -98,7 +98,7 @@ impl Solver<'_> {
             if from == until || load == ZERO {
                 continue;
             }
-            self.spend(tasks.len())?;
+            self.store.pace(tasks.len(), 0)?;
             self.at_least(limit, &load)?;
             let left = &self.bounds(limit).1 - &load;
             for (task, &[start, duration, _, usage]) in tasks.iter().zip(variables) {

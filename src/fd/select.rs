@@ -36,7 +36,7 @@ impl Solver<'_> {
         let mut best: Option<((Int, Int), Cell)> = None;
         let (mut rest, mut from_first) = (list, list);
         while rest.is(Tag::List) {
-            self.spend(1)?;
+            self.store.pace(1, 0)?;
             let variable = self.store.arg(rest, 0);
             rest = self.store.arg(rest, 1);
             if !variable.is_var() {

@@ -82,16 +82,12 @@ const IDLE: Cell = Cell::count(0);
 const QUEUED: Cell = Cell::count(1);
 const SHOWN: Cell = Cell::count(2);
 
-/// Work, in cells touched, between two looks at the interrupt flag and the memory limit.
-const WORK_BETWEEN_POLLS: usize = 1 << 14;
-
 pub(super) type Cells = SmallVec<[Cell; 16]>;
 
 pub(crate) struct Solver<'s> {
     pub(crate) store: &'s mut Store,
     quick: VecDeque<Cell>,
     slow: VecDeque<Cell>,
-    work: usize,
     /// Terms from here on were made by this solver, so no choice point can return to them.
     pub(super) heap_at_start: usize,
     /// Scratch space for linear constraints.
@@ -105,7 +101,6 @@ pub(crate) fn solve(store: &mut Store, change: impl FnOnce(&mut Solver) -> Step)
         store,
         quick: VecDeque::new(),
         slow: VecDeque::new(),
-        work: 0,
         terms: Vec::new(),
     };
     let outcome = change(&mut solver).and_then(|()| solver.propagate());
@@ -121,7 +116,8 @@ impl Solver<'_> {
     fn propagate(&mut self) -> Step {
         while let Some(propagator) = self.dequeue() {
             let Some(kind) = self.kind(propagator) else { continue };
-            self.spend(8)?;
+            self.store.count_inferences(1);
+            self.store.pace(8, 0)?;
             let progress = match kind {
                 Kind::Linear => self.run_linear(propagator),
                 Kind::Function => self.run_function(propagator),
@@ -144,21 +140,6 @@ impl Solver<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Counts work, and now and then polls the limits.
-    #[inline]
-    pub(super) fn spend(&mut self, work: usize) -> Step {
-        self.work += work;
-        if self.work < WORK_BETWEEN_POLLS { Ok(()) } else { self.poll() }
-    }
-
-    #[cold]
-    fn poll(&mut self) -> Step {
-        self.work = 0;
-        self.store.check_limits()?;
-        self.store.request_attention();
-        if self.store.room() == 0 { Err(Throw::Memory.into()) } else { Ok(()) }
     }
 
     pub(super) fn propagator(&mut self, kind: Kind, fields: &[Cell]) -> Cell {
@@ -241,7 +222,7 @@ impl Solver<'_> {
 
     /// The resolved items of an array. Reading them counts as work.
     pub(super) fn items(&mut self, array: Cell) -> Step<Cells> {
-        self.spend(self.slots(array).len())?;
+        self.store.pace(self.slots(array).len(), 0)?;
         Ok(self.slots(array).iter().map(|&item| self.store.resolve(item)).collect())
     }
 }

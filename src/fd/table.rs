@@ -40,7 +40,7 @@ impl Solver<'_> {
             return Ok(Progress::Entailed);
         }
         let length = self.slots(items).len();
-        self.spend(length)?;
+        self.store.pace(length, 0)?;
         let indexes = self.domain(index).intersection(&Domain::between(ONE, Int::count(length)));
         let wanted = self.domain(value);
         let (mut supported, mut offered) = (Vec::new(), Vec::new());
@@ -67,7 +67,7 @@ impl Solver<'_> {
         let mut rows = Vec::new();
         for row in self.store.expect_list(relation)? {
             let row = self.store.expect_list(row)?;
-            self.spend(row.len())?;
+            self.store.pace(row.len(), 0)?;
             row.iter().try_for_each(|&item| self.expect_value(item).map(drop))?;
             rows.push(self.array(&row));
         }
@@ -89,7 +89,7 @@ impl Solver<'_> {
     pub(super) fn run_table(&mut self, propagator: Cell) -> Step<Progress> {
         let [_, tuple, all_rows, truth] = self.fields(propagator);
         let (tuple, mut rows) = (self.items(tuple)?, self.items(all_rows)?);
-        self.spend(rows.len() * tuple.len())?;
+        self.store.pace(rows.len() * tuple.len(), 0)?;
         let entry =
             |solver: &Solver, row, column| Int::read_bound(solver.store, solver.slot(row, column));
         // A variable that occurs twice needs the same value in both columns.

@@ -227,7 +227,7 @@ impl Solver<'_> {
         let x = self.store.resolve(x);
         let old = self.domain(x);
         let new = old.intersection(allowed);
-        self.spend(old.0.len() + allowed.0.len())?;
+        self.store.pace(old.0.len() + allowed.0.len(), 0)?;
         require(!new.is_empty())?;
         if new == old || !x.is_var() {
             return Ok(());
@@ -273,7 +273,7 @@ impl Solver<'_> {
         if low == high {
             return self.fix(variable, &low);
         }
-        self.spend(ends.len())?;
+        self.store.pace(ends.len(), 0)?;
         let (min, max) = self.bounds(variable);
         let record = self.ensure_record(variable);
         let old = self.slot(record, DOMAIN);
@@ -301,7 +301,7 @@ impl Solver<'_> {
             while rest.is(Tag::List) {
                 self.enqueue(self.store.arg(rest, 0));
                 rest = self.store.arg(rest, 1);
-                self.spend(1)?;
+                self.store.pace(1, 0)?;
             }
         }
         Ok(())
@@ -333,13 +333,14 @@ impl Solver<'_> {
     /// Follows up the binding, to an integer or a variable, of the variable that had this record.
     pub(crate) fn unified(&mut self, record: Cell, other: Cell) -> Step {
         if let Some(value) = Int::read(self.store, other) {
+            value.admit()?;
             require(!self.overlap(self.intervals_in(Some(record)), &value, &value).is_empty())?;
             return self.wake(record, Event::Value);
         }
         self.constrain(other);
         for event in [Event::Value, Event::Bounds, Event::Domain] {
             let (propagators, _) = self.store.list_items(self.slot(record, event as usize));
-            self.spend(propagators.len())?;
+            self.store.pace(propagators.len(), 0)?;
             for &propagator in propagators.iter().rev() {
                 self.merge_repeated_terms(propagator, other)?;
                 if self.kind(propagator).is_some() {

@@ -271,7 +271,7 @@ fn call(m: &mut Machine, target: Target, samples: &[Sample], effort: Effort) -> 
     let maplist = [known::CALL.cell(), m.list(&goals)];
     let maplist = [m.atom("apply"), m.compound("maplist", &maplist)];
     let goal = m.structure(known::COLON, &maplist);
-    m.inference_limit = Some(m.inferences() + 5_000);
+    m.budget.inference_limit = Some(m.inferences() + 5_000);
     m.budget.deadline = Some(Instant::now() + effort.time_limit);
     run(m, goal)
 }

@@ -3,7 +3,7 @@
 use crate::machine::{Builtin, Flow, Machine};
 use crate::term::{Atom, Cell, ListEnd, Result, Store, Tag, Terms, known};
 
-use super::terms::{Pace, conjunction, extended, qualified};
+use super::terms::{conjunction, extended, qualified, step};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
@@ -108,11 +108,10 @@ struct Part {
 struct Translator<'a> {
     store: &'a mut Store,
     parts: Vec<Part>,
-    pace: Pace,
 }
 
 fn translate_body(store: &mut Store, body: Cell, start: Cell, end: Cell) -> Result<Cell> {
-    let mut translator = Translator { store, parts: Vec::new(), pace: Pace::default() };
+    let mut translator = Translator { store, parts: Vec::new() };
     let goal = translator.sequence(body, None, start, end)?;
     while let Some(Part { body, module, start, end, hole }) = translator.parts.pop() {
         let goal = translator.sequence(body, module, start, end)?;
@@ -132,7 +131,7 @@ impl Translator<'_> {
         let mut items = smallvec::SmallVec::<[_; 8]>::from_slice(&[(body, module)]);
         let mut goals = smallvec::SmallVec::<[Cell; 8]>::new();
         while let Some((item, module)) = items.pop() {
-            self.pace.step(self.store, items.len() + goals.len() + self.parts.len())?;
+            step(self.store, items.len() + goals.len() + self.parts.len())?;
             let (item, module) = split_module(self.store, item, module);
             if let Some([first, second]) = self.store.unpack(item, known::COMMA) {
                 items.extend([(second, module), (first, module)]);

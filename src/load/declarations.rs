@@ -4,7 +4,7 @@ use crate::machine::{Builtin, Machine};
 use crate::term::{Atom, Cell, Result, Terms};
 
 use super::clauses::definition;
-use super::terms::{Pace, indicator, members, unpack_named};
+use super::terms::{indicator, members, step, unpack_named};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -65,10 +65,10 @@ fn run(m: &mut Machine, a: &[Cell], kind: Kind) -> Result<bool> {
 }
 
 pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) -> Result<()> {
-    let (mut pending, mut pace) = (members(m, specs, module)?, Pace::default());
+    let mut pending = members(m, specs, module)?;
     pending.reverse();
     while let Some((spec, module)) = pending.pop() {
-        pace.step(m, pending.len())?;
+        step(m, pending.len())?;
         if let Some([specs, _options]) = unpack_named(m, spec, "as") {
             pending.extend(members(m, specs, module)?.into_iter().rev());
             continue;

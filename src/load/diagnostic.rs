@@ -101,7 +101,8 @@ impl Diagnostic {
     }
 
     pub(super) fn syntax_in(passage: &Passage, error: &SyntaxError) -> Diagnostic {
-        let mut message = format!("syntax error: {}", error.message);
+        let kind = if error.limit.is_some() { "" } else { "syntax error: " };
+        let mut message = format!("{kind}{}", error.message);
         message.extend(error.hint.iter().map(|hint| format!("\nhint: {hint}")));
         Diagnostic::new(Severity::Error, message).at(Some(passage.place(error.span.clone())))
     }

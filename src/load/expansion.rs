@@ -56,15 +56,7 @@ impl Patterns {
         if self.anything || self.functors.is_empty() {
             return self.anything;
         }
-        let mut pending = vec![term];
-        while let Some(term) = pending.pop() {
-            let term = m.resolve(term);
-            if m.functor(term).is_some_and(|it| self.names.contains(&it.name())) {
-                return true;
-            }
-            pending.extend(m.args(term));
-        }
-        false
+        m.walk(&term).filter_map(|it| m.functor(it)).any(|it| self.names.contains(&it.name()))
     }
 }
 

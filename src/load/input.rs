@@ -4,10 +4,10 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::builtins::term_io::read_buffered;
+use crate::builtins::term_io::{LONG_TEXT, read_buffered};
 use crate::machine::Machine;
 use crate::stream::{Position, Stream, StreamError, StreamId};
-use crate::syntax::{Read, ReadOptions, Token, tokens};
+use crate::syntax::{Read, ReadOptions, SyntaxError, Token, tokens};
 use crate::term::{Atom, Result};
 
 use super::diagnostic::{Diagnostic, MARGIN, Passage, Severity, tail};
@@ -79,6 +79,9 @@ impl Input {
             };
             let (length, options) = (stream.buffered().len(), ReadOptions::new(&m.flags));
             let (read, used) = read_buffered(m, self.stream, &options, self.complete);
+            if let Read::Error(SyntaxError { limit: Some(limit), .. }) = read {
+                return Err(limit);
+            }
             if !matches!(read, Read::NeedMore) {
                 let bad_bytes = self.blame(m, &bad, used);
                 return Ok(Reading { read, used, bad_bytes });
@@ -91,6 +94,9 @@ impl Input {
             }
             m.ensure_room(2 * length)?;
             self.fill(m, length, &mut bad)?;
+            if length > LONG_TEXT {
+                m.count_memory();
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use crate::syntax::{WriteOptions, is_symbol, variable_letters, write_term};
 use crate::term::{Atom, Cell, ListEnd, Result, Tag, Terms, known};
 
 use super::properties::meta_arguments;
-use super::terms::Pace;
+use super::terms::step;
 
 const INDENT: usize = 4;
 const RIGHT_MARGIN: usize = 78;
@@ -27,8 +27,8 @@ pub(super) fn portray(m: &mut Machine, clause: Cell, style: &Style) -> Result<St
     let names = name_variables(m, clause, style);
     let options =
         WriteOptions { numbervars: style.numbervars, spacing: true, ..WriteOptions::writeq() };
-    let (module, out, pace) = (style.module, String::new(), Pace::default());
-    let mut layout = Layout { m, module, names, options, out, pace };
+    let (module, out) = (style.module, String::new());
+    let mut layout = Layout { m, module, names, options, out };
     layout.clause(clause)?;
     let mut text = layout.out;
     text.push_str(if text.ends_with(is_symbol) { " .\n" } else { ".\n" });
@@ -72,7 +72,6 @@ struct Layout<'a> {
     names: HashMap<Cell, String>,
     options: WriteOptions,
     out: String,
-    pace: Pace,
 }
 
 impl Layout<'_> {
@@ -117,7 +116,7 @@ impl Layout<'_> {
     }
 
     fn new_line(&mut self, column: usize) -> Result<()> {
-        self.pace.step(self.m, 0)?;
+        step(self.m, 0)?;
         self.out.push('\n');
         self.out.extend(std::iter::repeat_n(' ', column));
         Ok(())

@@ -4,7 +4,7 @@ use crate::compile::PredId;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::term::{Atom, Cell, Functor, Result, Terms, known};
 
-use super::terms::{Pace, general_head};
+use super::terms::{general_head, step};
 use super::{library, modules, rules};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -98,7 +98,7 @@ fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow>
         return Ok(Flow::any_of(m, wanted, &found));
     }
     let functor = open.and_then(|[_, head]| m.functor(head));
-    let (mut found, mut pace) = (Vec::new(), Pace::default());
+    let mut found = Vec::new();
     for slot in m.program.ids().collect::<Vec<_>>() {
         let (home, its_functor) = (m.program[slot].module, m.program[slot].functor);
         let id = m.program[slot].imported().unwrap_or(slot);
@@ -116,7 +116,7 @@ fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow>
             head = m.structure(known::COLON, &[home.cell(), head]);
         }
         for name in names.clone() {
-            pace.step(m, found.len())?;
+            step(m, found.len())?;
             let viewer = if open.is_some() { home } else { module };
             found.extend(property(m, id, viewer, name).map(|it| m.pair(head, it)));
         }

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use crate::machine::{Builtin, Clause, Machine, Predicate};
 use crate::term::{Cell, Functor, Result, Store, Terms, Throw, known};
 
-use super::terms::{Pace, conjunction, general_head, members, qualified, unpack_named};
+use super::terms::{conjunction, general_head, members, qualified, step, unpack_named};
 
 const NO_MATCH: &str = "$no_matching_rule";
 
@@ -55,7 +55,6 @@ struct Matcher {
     /// A variable that holds a part of the call, and the pattern that it must match.
     pending: Vec<(Cell, Cell)>,
     tests: Vec<Cell>,
-    pace: Pace,
 }
 
 impl Matcher {
@@ -77,7 +76,7 @@ impl Matcher {
 
     fn finish(&mut self, s: &mut Store) -> Result<()> {
         while let Some((subject, pattern)) = self.pending.pop() {
-            self.pace.step(s, self.pending.len() + self.tests.len())?;
+            step(s, self.pending.len() + self.tests.len())?;
             if pattern.is_compound() {
                 let opened = self.open(s, pattern);
                 self.tests.push(s.compound("nonvar", &[subject]));

@@ -1,6 +1,6 @@
 //! Finds the variables of a clause that are probably misspelt.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
@@ -100,10 +100,9 @@ impl Paths<'_> {
     fn goal(&mut self, goal: Cell, branch: Option<usize>) {
         let this = Use { position: self.position, branch };
         self.position += 1;
-        let _ = self.store.visit_variables(goal, |variable| {
+        for variable in self.store.walk(&goal).filter(|it| it.is_var()) {
             self.uses.entry(variable).or_default().push(this);
-            ControlFlow::Continue(())
-        });
+        }
     }
 
     fn body(&mut self, mut body: Cell, branch: Option<usize>, depth: usize) {

@@ -2,26 +2,14 @@
 
 use crate::machine::Machine;
 use crate::syntax::{WriteOptions, is_symbol, write_term};
-use crate::term::{Atom, Cell, Functor, Result, Store, Tag, Terms, Throw, known};
+use crate::term::{Atom, Cell, Functor, Result, Store, Tag, Terms, known};
 
-/// Polls the limits during a walk that a cyclic or heavily shared term could keep going.
-#[derive(Default)]
-pub(super) struct Pace(usize);
-
-impl Pace {
-    /// `pending` counts the items that the walk holds outside the heap.
-    #[inline]
-    pub(super) fn step(&mut self, store: &Store, pending: usize) -> Result<()> {
-        const BYTES_AN_ITEM: usize = 64;
-        self.0 += 1;
-        if !self.0.is_multiple_of(4096) {
-            return Ok(());
-        }
-        if store.room() <= pending * BYTES_AN_ITEM {
-            return Err(Throw::Memory);
-        }
-        store.check_limits()
-    }
+/// Pays for a step of a walk that a cyclic or heavily shared term could keep going.
+/// `pending` counts the items that the walk holds outside the heap.
+#[inline]
+pub(super) fn step(store: &Store, pending: usize) -> Result<()> {
+    const BYTES_AN_ITEM: usize = 64;
+    store.pace_off_heap(4, pending * BYTES_AN_ITEM)
 }
 
 pub(super) fn conjunction(store: &mut Store, goals: &[Cell]) -> Cell {
@@ -64,9 +52,9 @@ pub(super) fn unpack_named<const N: usize>(
 
 /// The members of nested lists and conjunctions, each with the module that qualifies it.
 pub(super) fn members(store: &mut Store, term: Cell, module: Atom) -> Result<Vec<(Cell, Atom)>> {
-    let (mut pending, mut found, mut pace) = (vec![(term, module)], Vec::new(), Pace::default());
+    let (mut pending, mut found) = (vec![(term, module)], Vec::new());
     while let Some((term, module)) = pending.pop() {
-        pace.step(store, pending.len() + found.len())?;
+        step(store, pending.len() + found.len())?;
         let (term, module) = store.strip_module(term, module);
         if term.is(Tag::List) || store.functor(term) == Some(known::AND) {
             pending.extend([1, 0].map(|position| (store.arg(term, position), module)));
@@ -115,7 +103,8 @@ pub(super) fn show(m: &Machine, term: Cell) -> String {
     const LONGEST: usize = 400;
     let mut options = WriteOptions::writeq();
     (options.spacing, options.max_depth) = (true, 12);
-    options.variable_names = m.variables(term).into_iter().map(|it| (it, "_".into())).collect();
+    options.max_bytes = Some(LONGEST * char::MAX_LEN_UTF8);
+    options.anonymous = true;
     let mut text = String::new();
     let written = write_term(&m.store, &m.operators, &options, term, &mut text);
     if let Some((cut, _)) = text.char_indices().nth(LONGEST) {

@@ -14,7 +14,7 @@ use super::lexer::{Token, Tokens};
 use super::numbers::{self, Notation};
 use super::operators::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Operators, Roles};
 use super::quoted;
-use super::reader::{ReadOptions, ReadTerm, Variable};
+use super::reader::{self, ALWAYS_READ, ReadOptions, ReadTerm, Variable};
 use crate::term::{Atom, Cell, Functor, Quotes, Store, known};
 
 type Span = Range<usize>;
@@ -128,11 +128,13 @@ impl<'b> Builder<'b> {
     }
 
     pub(super) fn plain_name(&mut self, span: Span) -> Step {
+        self.pace(&span)?;
         let name = self.store.atoms.intern(&self.text[span.clone()]);
         self.name(name, span, true)
     }
 
     pub(super) fn quoted_name(&mut self, span: Span) -> Step {
+        self.pace(&span)?;
         let text = quoted::decode(&self.text[span.clone()], span.start, self.options.iso)?;
         let name = self.store.atoms.intern(&text);
         if self.options.iso && name == known::COMMA && self.operand.is_some() {
@@ -143,14 +145,17 @@ impl<'b> Builder<'b> {
     }
 
     pub(super) fn empty_list(&mut self, span: Span) -> Step {
+        self.pace(&span)?;
         self.name(known::NIL, span, false)
     }
 
     pub(super) fn empty_braces(&mut self, span: Span) -> Step {
+        self.pace(&span)?;
         self.name(known::CURLY, span, false)
     }
 
     pub(super) fn variable(&mut self, span: Span) -> Step {
+        self.pace(&span)?;
         let name = &self.text[span.clone()];
         if name == "_" {
             let anonymous = self.store.new_var();
@@ -176,9 +181,15 @@ impl<'b> Builder<'b> {
     }
 
     pub(super) fn number(&mut self, notation: Notation, span: Span) -> Step {
+        self.pace(&span)?;
         let sign = self.sign.take();
-        let value =
-            numbers::value(&self.text[span.clone()], notation, sign.is_some(), self.options.iso);
+        let value = numbers::value(
+            self.store,
+            &self.text[span.clone()],
+            notation,
+            sign.is_some(),
+            self.options.iso,
+        );
         let number = self.store.new_number(value.map_err(|slip| slip.at(span.clone()))?);
         self.simple(number, sign.unwrap_or(span.start)..span.end)
     }
@@ -247,6 +258,29 @@ impl<'b> Builder<'b> {
             self.end_argument(at)?;
         }
         self.close_bracket(at)
+    }
+
+    #[inline]
+    fn pace(&self, token: &Span) -> Step {
+        if token.end < ALWAYS_READ { Ok(()) } else { self.pace_long_clause(token) }
+    }
+
+    /// Counts the stacks, the text so far, and the terms that these will still become.
+    #[inline(never)]
+    fn pace_long_clause(&self, token: &Span) -> Step {
+        /// The grammar keeps up to four symbols for each, with their spans.
+        const A_BRACKET: usize = size_of::<Bracket>() + 152;
+        /// With its name, and its entry in the table.
+        const A_VARIABLE: usize = size_of::<Variable>() + 96;
+        const A_POSITION: usize = size_of::<Subterm>() + 12 * size_of::<Cell>();
+        let a_byte = if self.options.subterms { 1 + size_of::<usize>() } else { 1 };
+        let held = self.brackets.len() * A_BRACKET
+            + self.waiting.len() * (size_of::<Waiting>() + 3 * size_of::<Cell>())
+            + self.arguments.len() * 3 * size_of::<Cell>()
+            + self.variables.len() * A_VARIABLE
+            + self.subterms.len() * A_POSITION
+            + token.end * a_byte;
+        Ok(reader::pace(self.store, token, held)?)
     }
 
     fn name(&mut self, name: Atom, span: Span, may_be_operator: bool) -> Step {
@@ -335,6 +369,7 @@ impl<'b> Builder<'b> {
         while self.innermost_waiting().is_some_and(|top| top.op.right() < priority)
             && let Some(Waiting { name, op, span, left, start }) = self.waiting.pop()
         {
+            self.pace(next)?;
             check_priority(&right, op.right(), &span)?;
             let term = match left {
                 Some(left) => self.store.structure(name, &[left, right.term]),
@@ -366,6 +401,7 @@ impl<'b> Builder<'b> {
     }
 
     fn open_bracket(&mut self, inside: Inside, start: usize, at: usize) -> Step {
+        self.pace(&(at..at + 1))?;
         if self.operand.is_some() {
             return Err(self.operator_expected(at..at + 1));
         }
@@ -375,6 +411,7 @@ impl<'b> Builder<'b> {
     }
 
     fn close_bracket(&mut self, at: usize) -> Step {
+        self.pace(&(at..at + 1))?;
         let bracket = self.brackets.pop().ok_or(Slip::TermExpected.at(at..at + 1))?;
         let span = bracket.start..at + 1;
         let parts = &self.arguments[bracket.arguments..];
@@ -408,7 +445,11 @@ impl<'b> Builder<'b> {
         if self.operand.is_some() {
             return Err(self.operator_expected(span));
         }
+        self.pace(&span)?;
         let text = quoted::decode(&self.text[span.clone()], span.start, self.options.iso)?;
+        if span.end >= ALWAYS_READ && matches!(meaning, Quotes::Codes | Quotes::Chars) {
+            self.store.ensure_cells(3 * text.len())?;
+        }
         let term = match meaning {
             Quotes::Codes => self.store.codes(&text),
             Quotes::Chars => self.store.chars(&text),

@@ -41,6 +41,9 @@ impl CharConversions {
         complete: bool,
     ) -> (Read, usize) {
         let converted = self.apply(text, options.iso);
+        if let Err(limit) = store.ensure_room(converted.len() * 3 * size_of::<usize>()) {
+            return (Read::Error(limit.into()), 0);
+        }
         let starts: Vec<(usize, usize)> = iter::zip(converted.char_indices(), text.char_indices())
             .map(|(it, given)| (it.0, given.0))
             .collect();

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use super::chars;
 use super::lexer::{Token, Tokens};
+use super::reader::pace;
+use crate::term::{Store, Throw};
 
 type Span = Range<usize>;
 
@@ -17,6 +19,8 @@ pub(crate) struct SyntaxError {
     pub(crate) message: String,
     pub(crate) hint: Option<String>,
     pub(crate) span: Span,
+    /// Set if the text is not at fault, but a limit ended the reading. Throw this instead.
+    pub(crate) limit: Option<Throw>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,12 +48,42 @@ pub(crate) enum Slip {
     NoSuchCharacter,
     IllegalNumber,
     FloatOverflow,
+    Limit(Throw),
+}
+
+impl From<Throw> for Slip {
+    fn from(limit: Throw) -> Slip {
+        Slip::Limit(limit)
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
     slip: Slip,
     span: Span,
+}
+
+impl From<Throw> for Fault {
+    fn from(limit: Throw) -> Fault {
+        Slip::Limit(limit).at(0..0)
+    }
+}
+
+impl Fault {
+    pub(super) fn limit(&self) -> Option<Throw> {
+        if let Slip::Limit(limit) = self.slip { Some(limit) } else { None }
+    }
+}
+
+impl From<Throw> for SyntaxError {
+    fn from(limit: Throw) -> SyntaxError {
+        let message = match limit {
+            Throw::Memory => "this term is too large for the memory limit",
+            _ => "reading was stopped",
+        };
+        let (message, limit) = (message.into(), Some(limit));
+        SyntaxError { cause: "resource_error", message, hint: None, span: 0..0, limit }
+    }
 }
 
 impl Slip {
@@ -70,12 +104,22 @@ pub(super) struct Recovery {
 ///
 /// Where quotes may span lines, a missing quote shows as quoted text that runs to the end, or
 /// that is followed by something no argument is. The first quote that spans lines gets the blame.
-pub(super) fn recover(text: &str, start: usize, iso: bool) -> Recovery {
+pub(super) fn recover(
+    store: &Store,
+    text: &str,
+    start: usize,
+    iso: bool,
+) -> Result<Recovery, Throw> {
     let mut first_long_quote = None;
     for (token, span) in Tokens::new(text, start, iso) {
+        pace(store, &span, 0)?;
         let is_unclosed = match token {
             Token::End => {
-                return Recovery { unclosed_quote: None, is_tentative: false, stop: Some(span) };
+                return Ok(Recovery {
+                    unclosed_quote: None,
+                    is_tentative: false,
+                    stop: Some(span),
+                });
             }
             Token::UnclosedQuote => true,
             Token::QuotedName | Token::DoubleQuoted | Token::BackQuoted
@@ -91,14 +135,14 @@ pub(super) fn recover(text: &str, start: usize, iso: bool) -> Recovery {
             let quote = first_long_quote.unwrap_or(span.start);
             let stop = stop_at_end_of_line(text, quote + 1);
             let line_is_open = stop.as_ref().is_some_and(|stop| !text[stop.end..].contains('\n'));
-            return Recovery {
+            return Ok(Recovery {
                 unclosed_quote: Some(Slip::UnclosedQuote.at(quote..quote + 1)),
                 is_tentative: line_is_open || text[span.end..].trim_start().is_empty(),
                 stop,
-            };
+            });
         }
     }
-    Recovery { unclosed_quote: None, is_tentative: false, stop: None }
+    Ok(Recovery { unclosed_quote: None, is_tentative: false, stop: None })
 }
 
 /// The next full stop that is last on its line, and so probably not part of the quoted text.
@@ -133,7 +177,13 @@ struct Scene<'t> {
 }
 
 impl<'t> Scene<'t> {
-    fn new(text: &'t str, start: usize, span: Span, iso: bool) -> Scene<'t> {
+    fn new(
+        store: &Store,
+        text: &'t str,
+        start: usize,
+        span: Span,
+        iso: bool,
+    ) -> Result<Self, Throw> {
         let (mut token, mut previous, mut brackets) = (None, None, Vec::new());
         let mut tokens = Tokens::new(text, start, iso);
         while let Some(next) = tokens.next_significant() {
@@ -141,6 +191,7 @@ impl<'t> Scene<'t> {
                 token = Some(next.0);
                 break;
             }
+            pace(store, &next.1, 2 * size_of_val(brackets.as_slice()))?;
             match next.0 {
                 Token::Open | Token::OpenList | Token::OpenCurly => brackets.push(next.clone()),
                 Token::Close | Token::CloseList | Token::CloseCurly => drop(brackets.pop()),
@@ -148,7 +199,7 @@ impl<'t> Scene<'t> {
             }
             previous = Some(next);
         }
-        Scene { text, iso, span, token, previous, bracket: brackets.pop() }
+        Ok(Scene { text, iso, span, token, previous, bracket: brackets.pop() })
     }
 
     fn found(&self) -> String {
@@ -160,7 +211,13 @@ impl<'t> Scene<'t> {
     }
 
     fn error(&self, cause: &'static str, message: impl Into<String>) -> SyntaxError {
-        SyntaxError { cause, message: message.into(), hint: None, span: self.span.clone() }
+        SyntaxError {
+            cause,
+            message: message.into(),
+            hint: None,
+            span: self.span.clone(),
+            limit: None,
+        }
     }
 
     fn term_expected(&self) -> SyntaxError {
@@ -308,11 +365,21 @@ impl SyntaxError {
 }
 
 /// Puts a fault into words. Its clause starts at `start`.
-pub(super) fn explain(fault: Fault, text: &str, start: usize, iso: bool) -> SyntaxError {
+pub(super) fn explain(
+    store: &Store,
+    fault: Fault,
+    text: &str,
+    start: usize,
+    iso: bool,
+) -> SyntaxError {
     let span = fault.span.start.min(text.len())..fault.span.end.min(text.len());
     let culprit = excerpt(&text[span.clone()]);
-    let scene = Scene::new(text, start, span, iso);
+    let scene = match fault.limit().map_or_else(|| Scene::new(store, text, start, span, iso), Err) {
+        Ok(scene) => scene,
+        Err(limit) => return limit.into(),
+    };
     match fault.slip {
+        Slip::Limit(limit) => limit.into(),
         Slip::Misplaced => scene.misplaced(),
         Slip::OperatorExpected { in_brackets } => scene.operator_expected(in_brackets),
         Slip::TermExpected => scene.term_expected(),

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -9,7 +10,8 @@ use super::chars::{self, run_length};
 use super::diagnosis::Slip;
 use super::lexer::{Token, Tokens};
 use super::quoted::{self, Escape};
-use crate::term::Number;
+use crate::term::big::{self, MAX_INTEGER_BITS, MAX_RATIO_BITS};
+use crate::term::{Number, Store, Throw};
 
 /// How a number token is spelt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +116,7 @@ pub(super) fn character_length(text: &str, iso: bool) -> Option<usize> {
 
 /// The value of a token that `scan` found.
 pub(super) fn value(
+    store: &Store,
     token: &str,
     notation: Notation,
     negative: bool,
@@ -125,7 +128,9 @@ pub(super) fn value(
             let digits = &token[prefix.into()..];
             match i64::from_str_radix(digits, radix.into()) {
                 Ok(small) => Number::Int(sign * small),
-                Err(_) => (IBig::from(natural(digits, radix)?) * sign).into(),
+                Err(_) => {
+                    (IBig::from(natural(store, digits, radix, MAX_INTEGER_BITS)?) * sign).into()
+                }
             }
         }
         Notation::Character => {
@@ -139,11 +144,12 @@ pub(super) fn value(
         }
         Notation::Ratio => {
             let (numerator, denominator) = token.split_once('r').ok_or(Slip::IllegalNumber)?;
-            let denominator = natural(denominator, 10)?;
+            let denominator = natural(store, denominator, 10, MAX_RATIO_BITS)?;
             if denominator.is_zero() {
                 return Err(Slip::IllegalNumber);
             }
-            RBig::from_parts(IBig::from(natural(numerator, 10)?) * sign, denominator).into()
+            let numerator = natural(store, numerator, 10, MAX_RATIO_BITS)?;
+            RBig::from_parts(IBig::from(numerator) * sign, denominator).into()
         }
         Notation::Float => {
             let finite = token.parse().ok().filter(|it: &f64| it.is_finite());
@@ -154,13 +160,33 @@ pub(super) fn value(
     })
 }
 
-fn natural(grouped: &str, radix: u8) -> Result<UBig, Slip> {
+fn natural(store: &Store, grouped: &str, radix: u8, most_bits: usize) -> Result<UBig, Throw> {
+    let grouped = grouped.trim_start_matches('0');
+    let count = grouped.bytes().filter(u8::is_ascii_alphanumeric).count();
+    let least_bits = (count.saturating_sub(1) as f64 * f64::from(radix).log2()) as usize;
+    if least_bits > most_bits {
+        return Err(Throw::Memory);
+    }
+    store.ensure_room(least_bits / 2 + if count == grouped.len() { 0 } else { count })?;
+    if count == grouped.len() {
+        return big::from_digits(store, grouped, radix);
+    }
     let digits: String = grouped.chars().filter(char::is_ascii_alphanumeric).collect();
-    UBig::from_str_radix(&digits, radix.into()).map_err(|_| Slip::IllegalNumber)
+    big::from_digits(store, &digits, radix)
 }
 
 /// A number with perhaps layout and a sign before it and nothing after, as `number_codes/2` reads.
-pub(crate) fn parse_number(text: &str, iso: bool) -> Option<Number> {
+pub(crate) fn parse_number(store: &Store, text: &str) -> Result<Option<Number>, Throw> {
+    let iso = store.flags.iso;
+    let Some((token, notation, negative)) = only_number(text, iso) else { return Ok(None) };
+    match value(store, token, notation, negative, iso) {
+        Err(Slip::Limit(limit)) => Err(limit),
+        outcome => Ok(outcome.ok()),
+    }
+}
+
+/// The token, its notation, and whether a minus sign precedes it.
+fn only_number(text: &str, iso: bool) -> Option<(&str, Notation, bool)> {
     let mut tokens = Tokens::new(text, 0, iso);
     let (mut token, mut span) = tokens.next_significant()?;
     let negative = &text[span.clone()] == "-";
@@ -171,26 +197,45 @@ pub(crate) fn parse_number(text: &str, iso: bool) -> Option<Number> {
     }
     match token {
         Token::Number(notation) if span.end == text.len() => {
-            value(&text[span], notation, negative, iso).ok()
+            Some((&text[span], notation, negative))
         }
         _ => None,
     }
 }
 
 /// The shortest text that reads back as the number. It is the same in both dialects.
-pub(crate) fn number_text(number: &Number, _iso: bool) -> String {
+pub(crate) fn number_text(store: &Store, number: &Number) -> Result<String, Throw> {
     let mut text = String::new();
-    push_number(number, &mut text);
-    text
+    push_number(store, number, &mut text).map(|()| text)
 }
 
-pub(super) fn push_number(number: &Number, out: &mut String) {
-    let _ = match number {
-        Number::Int(value) => write!(out, "{value}"),
-        Number::Big(value) => write!(out, "{value}"),
-        Number::Ratio(value) => write!(out, "{}r{}", value.numerator(), value.denominator()),
-        Number::Float(value) => push_float(*value, out),
+pub(super) fn push_number(store: &Store, number: &Number, out: &mut String) -> Result<(), Throw> {
+    let push_integer = |value: &IBig, out: &mut String| {
+        out.extend((value.sign() == Sign::Negative).then_some('-'));
+        big::push_digits(store, &value.unsigned_abs(), 10, out)
     };
+    match number {
+        Number::Int(value) => _ = write!(out, "{value}"),
+        Number::Float(value) => _ = push_float(*value, out),
+        Number::Big(value) => push_integer(value, out)?,
+        Number::Ratio(value) => {
+            push_integer(value.numerator(), out)?;
+            out.push('r');
+            big::push_digits(store, value.denominator(), 10, out)?;
+        }
+    }
+    Ok(())
+}
+
+/// Words for a number whose digits would take long to find, and which a message would cut anyway.
+pub(super) fn summary(number: &Number) -> Option<String> {
+    let (kind, bits) = match number {
+        Number::Big(value) => ("integer", value.bit_len()),
+        Number::Ratio(it) => ("rational", it.numerator().bit_len() + it.denominator().bit_len()),
+        Number::Int(_) | Number::Float(_) => return None,
+    };
+    let digits = (bits as f64 * std::f64::consts::LOG10_2).ceil();
+    (bits > big::QUICK_BITS).then(|| format!("<{kind} of about {digits} digits>"))
 }
 
 fn push_float(value: f64, out: &mut String) -> std::fmt::Result {

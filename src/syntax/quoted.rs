@@ -143,8 +143,8 @@ pub(crate) enum Escapes {
     None,
 }
 
+/// Appends what stands between the quotes.
 pub(super) fn encode(text: &str, quote: char, escapes: Escapes, out: &mut String) {
-    out.push(quote);
     for character in text.chars() {
         let code = u32::from(character);
         if escapes == Escapes::None {
@@ -164,5 +164,4 @@ pub(super) fn encode(text: &str, quote: char, escapes: Escapes, out: &mut String
             };
         }
     }
-    out.push(quote);
 }

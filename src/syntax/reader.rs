@@ -10,7 +10,7 @@ use super::diagnosis::{self, Recovery, Slip, SyntaxError};
 use super::grammar::TermParser;
 use super::lexer::{Token, Tokens};
 use super::operators::Operators;
-use crate::term::{Cell, Flags, Quotes, Store, known};
+use crate::term::{Cell, Flags, Quotes, Store, Throw, known};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ReadOptions {
@@ -120,7 +120,7 @@ pub(crate) fn read_text(
         (Read::Error(error), _) => return Err(error),
         (Read::End | Read::NeedMore, end) => Slip::TermExpected.at(end..end),
     };
-    Err(diagnosis::explain(fault, text, 0, options.iso))
+    Err(diagnosis::explain(store, fault, text, 0, options.iso))
 }
 
 fn read(
@@ -130,6 +130,8 @@ fn read(
     text: &str,
     ending: Ending,
 ) -> (Read, usize) {
+    store.charge(text.len().min(ALWAYS_READ) / 16);
+    store.release_spare_heap();
     let heap_top = store.heap.len();
     let start = shebang_length(text);
     let mut tokens = Tokens::new(text, start, options.iso);
@@ -169,17 +171,33 @@ fn read(
     };
     drop(builder);
     store.heap.truncate(heap_top);
-    let Recovery { unclosed_quote, is_tentative, stop } =
-        diagnosis::recover(text, start, options.iso);
+    // A clause that is too large is passed like a faulty one. Any other limit leaves it unread.
+    let recovery = match fault.limit() {
+        None | Some(Throw::Memory) => diagnosis::recover(store, text, start, options.iso),
+        Some(limit) => Err(limit),
+    };
+    let Recovery { unclosed_quote, is_tentative, stop } = match recovery {
+        Ok(recovery) => recovery,
+        Err(limit) => return (Read::Error(limit.into()), 0),
+    };
+    let fault = unclosed_quote.filter(|_| fault.limit().is_none()).unwrap_or(fault);
     let is_open_ended = ending == Ending::MoreMayFollow && is_tentative;
     let used = match stop {
         Some(stop) if is_certain(&stop, text, ending) && !is_open_ended => stop.end,
         _ if ending == Ending::MoreMayFollow => return (Read::NeedMore, 0),
         _ => text.len(),
     };
-    let error =
-        diagnosis::explain(unclosed_quote.unwrap_or(fault), &text[..used], start, options.iso);
+    let error = diagnosis::explain(store, fault, &text[..used], start, options.iso);
     (Read::Error(error), used)
+}
+
+/// No limit stops a clause this short, so that a full engine can read the goal that empties it.
+pub(super) const ALWAYS_READ: usize = 1 << 12;
+
+/// Pays for a token, while the reader holds this many bytes outside the heap.
+#[inline]
+pub(super) fn pace(store: &Store, token: &Range<usize>, held: usize) -> Result<(), Throw> {
+    if token.end < ALWAYS_READ { Ok(()) } else { store.pace(4 + token.len(), held) }
 }
 
 /// Whether text that has grown past the `seen` bytes, which held no whole clause, may hold one now.

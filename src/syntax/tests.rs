@@ -57,7 +57,7 @@ impl Dialect {
             random.choice([0, 1, 200, 200, 200, 500, 500, 999, 1000, 1105, 1200]).unwrap();
         let atom = self.store.atoms.intern(name);
         if self.operators.refusal(atom, priority, kind, self.store.flags.iso).is_none() {
-            self.operators.define(&mut self.store.atoms, priority, kind, atom);
+            self.operators.define(priority, kind, atom);
         }
     }
 
@@ -79,7 +79,7 @@ impl Dialect {
             }
             4 if !is_iso => match random.bool() {
                 true => self.store.string(name),
-                false => self.store.new_number(parse_number("-1r3", false).unwrap()),
+                false => self.store.new_number(parse_number(&self.store, "-1r3").unwrap().unwrap()),
             },
             4..8 => self.store.atom(name),
             _ => {

@@ -9,7 +9,7 @@ use super::chars;
 use super::numbers;
 use super::operators::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Operators};
 use super::quoted::{self, Escapes};
-use crate::term::{Atom, Cell, Functor, Number, Result, Shape, Store, Tag, Terms, Throw, known};
+use crate::term::{Atom, Cell, Functor, Number, Result, Shape, Store, Tag, Terms, known};
 
 #[derive(Clone, Default)]
 pub(crate) struct WriteOptions {
@@ -21,11 +21,15 @@ pub(crate) struct WriteOptions {
     pub(crate) spacing: bool,
     /// Deeper terms and later elements are written `...`; 0 for no limit.
     pub(crate) max_depth: usize,
+    /// For a message: writing ends soon after this many bytes, and a huge number is only described.
+    pub(crate) max_bytes: Option<usize>,
     /// The priority of the context; 1200 if `None`.
     pub(crate) priority: Option<u16>,
     /// The first name of a variable counts. A compound may have a name too, which is written
     /// wherever the compound occurs below the root: that is how `X = f(X)` is shown.
     pub(crate) variable_names: Vec<(Cell, String)>,
+    /// A variable without a name is written `_`.
+    pub(crate) anonymous: bool,
     /// `[a]` is written `'.'(a,[])`, as the standard's `ignore_ops` does.
     pub(crate) dotlists: bool,
     /// `{a}` is written `{}(a)`, as the standard's `ignore_ops` does.
@@ -65,7 +69,7 @@ impl WriteOptions {
 }
 
 /// Appends `term` to `out`. A cyclic term is written `@(Skeleton, [S_1=Cycle, ...])`.
-/// Fails only for the memory limit or an interrupt.
+/// Fails only for a limit or an interrupt.
 pub(crate) fn write_term(
     store: &Store,
     operators: &Operators,
@@ -82,6 +86,8 @@ pub(crate) fn write_term(
         names: HashMap::new(),
         start: out.len(),
         out,
+        paid: 0,
+        limit: Ok(()),
         after_prefix: None,
         tasks: SmallVec::new(),
     };
@@ -161,6 +167,10 @@ struct Writer<'w> {
     out: &'w mut String,
     /// Where this term starts in `out`.
     start: usize,
+    /// How many bytes of this term have been paid for.
+    paid: usize,
+    /// The limit that ended the writing.
+    limit: Result<()>,
     /// The last token, if it was a prefix operator.
     after_prefix: Option<Atom>,
     tasks: SmallVec<[Task; 8]>,
@@ -197,11 +207,9 @@ impl Writer<'_> {
     }
 
     fn run(&mut self) -> Result<()> {
-        // Shared subterms can make the text exponentially longer than the term.
-        const CHECK_EVERY: usize = 1 << 16;
-        let mut next_check = self.out.len() + CHECK_EVERY;
-        let mut steps = 0;
-        while let Some(task) = self.tasks.pop() {
+        while self.may_go_on()
+            && let Some(task) = self.tasks.pop()
+        {
             match task {
                 Task::Term(term, place) => self.term(term, place),
                 Task::Arguments { compound, next, depth } => {
@@ -216,16 +224,39 @@ impl Writer<'_> {
                 Task::Postfix(name) => self.atom(name),
                 Task::Close(bracket) => self.out.push(bracket),
             }
-            steps += 1;
-            if self.out.len() + steps >= next_check {
-                self.store.check_limits()?;
-                if self.out.len() + size_of_val(self.tasks.as_slice()) > self.store.room() {
-                    return Err(Throw::Memory);
-                }
-                next_check = self.out.len() + steps + CHECK_EVERY;
-            }
         }
-        Ok(())
+        self.limit
+    }
+
+    /// Pays for what has been written. Shared subterms can make that far longer than the term.
+    #[inline]
+    fn may_go_on(&mut self) -> bool {
+        /// So that the message about a limit is not cut short by it.
+        const ALWAYS_WRITTEN: usize = 1 << 12;
+        let written = self.out.len() - self.start;
+        let held = written + size_of_val(self.tasks.as_slice());
+        let work = 1 + written - std::mem::replace(&mut self.paid, written);
+        if held < ALWAYS_WRITTEN {
+            self.store.charge(work);
+        } else if self.limit.is_ok() {
+            self.limit = self.store.pace_off_heap(work, self.start + held);
+        }
+        self.limit.is_ok() && self.options.max_bytes.is_none_or(|most| written <= most)
+    }
+
+    /// Appends text that may be long, piece by piece.
+    #[inline]
+    fn push_text(&mut self, mut text: &str, push: impl Fn(&str, &mut String)) {
+        const PIECE: usize = 1 << 12;
+        while text.len() > PIECE {
+            let (piece, rest) = text.split_at(text.floor_char_boundary(PIECE));
+            push(piece, self.out);
+            if !self.may_go_on() {
+                return;
+            }
+            text = rest;
+        }
+        push(text, self.out);
     }
 
     fn term(&mut self, term: Cell, place: Place) {
@@ -413,6 +444,7 @@ impl Writer<'_> {
                 return self.out.push_str(name);
             }
             Some(Name::Given(name)) => return self.token(name),
+            None if self.options.anonymous => return self.token("_"),
             _ => {}
         }
         self.separate('_');
@@ -457,7 +489,12 @@ impl Writer<'_> {
     fn number(&mut self, number: Cell) {
         if let Some(number) = self.store.number(number) {
             self.separate(if is_negative(&number) { '-' } else { '0' });
-            numbers::push_number(&number, self.out);
+            match self.options.max_bytes.and_then(|_| numbers::summary(&number)) {
+                Some(words) => self.out.push_str(&words),
+                None => {
+                    self.limit = self.limit.and(numbers::push_number(self.store, &number, self.out))
+                }
+            }
         }
     }
 
@@ -472,7 +509,10 @@ impl Writer<'_> {
 
     fn quoted(&mut self, text: &str, quote: char) {
         self.separate(quote);
-        quoted::encode(text, quote, self.options.escapes, self.out);
+        let escapes = self.options.escapes;
+        self.out.push(quote);
+        self.push_text(text, |piece, out| quoted::encode(piece, quote, escapes, out));
+        self.out.push(quote);
     }
 
     fn token(&mut self, text: &str) {
@@ -480,7 +520,7 @@ impl Writer<'_> {
             self.separate(first);
         }
         self.after_prefix = None;
-        self.out.push_str(text);
+        self.push_text(text, |piece, out| out.push_str(piece));
     }
 
     fn open(&mut self, bracket: char) {

@@ -78,6 +78,7 @@ impl Store {
         let lengths @ [bytes, chars] = [text.len(), text.chars().count()];
         let size = 2 + bytes.div_ceil(size_of::<Cell>()) + indexed::landmark_count(bytes, chars);
         let at = self.reserve(1 + size);
+        self.charge(bytes);
         self.heap.push(Cell::new(Tag::Blob, size));
         self.heap.extend(lengths.map(|length| Cell::from_bits(length as u64)));
         self.push_bytes(text.as_bytes());
@@ -127,6 +128,7 @@ impl Store {
     /// A compound term whose arguments are fresh variables.
     pub(crate) fn skeleton(&mut self, functor: Functor) -> Cell {
         let at = self.reserve(1 + functor.arity());
+        self.charge(functor.arity());
         let tag = if functor == known::CONS { Tag::List } else { Tag::Struct };
         if tag == Tag::Struct {
             self.heap.push(functor.cell());
@@ -154,6 +156,7 @@ impl Store {
             let next = Cell::new(Tag::List, self.heap.len() + 2);
             self.cons(item, next);
         }
+        self.charge(self.heap.len() - first);
         match self.heap[first..].last_mut() {
             Some(last) => *last = tail,
             None => return tail,

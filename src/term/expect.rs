@@ -81,7 +81,7 @@ impl Store {
         let term = self.resolve(term);
         let text = match term.as_atom() {
             Some(atom) => self.name(atom),
-            None => term.is(Tag::String).then(|| self.string_text(term))?,
+            None => term.is(Tag::String).then(|| Terms::string_text(self, term))?,
         };
         self.charge(text.len());
         Some(text)
@@ -97,6 +97,7 @@ impl Store {
             && steps > 0
         {
             (term, module, steps) = (inner, name, steps - 1);
+            self.charge(1);
         }
         (term, module)
     }

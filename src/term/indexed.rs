@@ -62,7 +62,7 @@ impl Store {
             return Some(IndexedText { text: self.name(atom), chars, landmarks });
         }
         term.is(Tag::String).then(|| {
-            let (text, chars) = (self.string_text(term), self.string_char_count(term));
+            let (text, chars) = (Terms::string_text(self, term), self.string_char_count(term));
             let words = self.blob(term);
             let landmarks = &words[words.len() - landmark_count(text.len(), chars)..];
             IndexedText { text, chars, landmarks }

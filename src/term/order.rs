@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use super::walk::{EqualBlobs, SHORT_WALK};
 use super::{Atom, Cell, Number, Revisits, Store, Tag, Terms};
 
 impl Store {
@@ -24,8 +25,13 @@ impl Store {
         if roots.is_ne() || !a.is_compound() {
             return roots;
         }
-        for (left, right) in self.arg_range(a).zip(self.arg_range(b)) {
-            let (left, right) = (self.resolve(self.at(left)), self.resolve(self.at(right)));
+        let in_full = || self.first_difference(a, b, true, |a, b| self.compare_roots(a, b));
+        let args = self.arg_range(a);
+        if args.len() > SHORT_WALK / 32 {
+            return in_full();
+        }
+        for (left, right) in args.zip(self.arg_range(b)) {
+            let (left, right) = (self.resolve(self.cell(left)), self.resolve(self.cell(right)));
             if left == right {
                 continue;
             }
@@ -33,7 +39,7 @@ impl Store {
             if order.is_ne() {
                 return order;
             } else if left.is_compound() {
-                return self.first_difference(a, b, true, |a, b| self.compare_roots(a, b));
+                return in_full();
             }
         }
         Ordering::Equal
@@ -75,21 +81,22 @@ impl Store {
         skip_shared: bool,
         mut roots: impl FnMut(Cell, Cell) -> Ordering,
     ) -> Ordering {
-        let mut revisits = Revisits::new(self);
+        let (mut revisits, mut blobs) = (Revisits::new(self), EqualBlobs::default());
         let mut pending: SmallVec<[(&[Cell], &[Cell]); 8]> = SmallVec::new();
         let mut siblings = (std::slice::from_ref(&a), std::slice::from_ref(&b));
         loop {
             while let ([a, more_a @ ..], [b, more_b @ ..]) = siblings {
                 let (a, b) = (self.resolve(*a), self.resolve(*b));
                 siblings = (more_a, more_b);
-                if skip_shared && a == b {
+                if skip_shared && a == b || a.is_blob() && blobs.same(self, a, b) {
                     continue;
                 }
                 let order = roots(a, b);
                 if order.is_ne() {
                     return order;
                 }
-                if a.is_compound() && !revisits.repeats(self, (a, b)) {
+                if a.is_compound() && !revisits.repeats_wide(self, (a, b), self.arg_range(a).len())
+                {
                     if !more_a.is_empty() {
                         pending.push(siblings);
                     }
@@ -133,7 +140,14 @@ impl Store {
     }
 
     fn compare_names(&self, a: Atom, b: Atom) -> Ordering {
-        self.name(a).cmp(self.name(b))
+        if a == b {
+            return Ordering::Equal;
+        }
+        let (a, b) = (self.name(a), self.name(b));
+        if a.len() > SHORT_WALK {
+            self.charge(a.len().min(b.len()));
+        }
+        a.cmp(b)
     }
 
     fn rank(&self, term: Cell) -> u8 {

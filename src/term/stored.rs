@@ -1,6 +1,6 @@
 //! Copies of terms that live off the heap. Copying keeps sharing and cycles.
 
-use super::{Cell, Store, Tag, Terms, TrailEntry};
+use super::{Cell, CellSet, Result, Store, Tag, Terms, Throw, TrailEntry};
 
 /// A small heap of its own, whose first cell is the term. Its atoms belong to one `Store`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,35 @@ impl Stored {
 }
 
 impl Store {
+    /// Call it before `save` or `copy` of a term that may be a large part of the heap.
+    #[inline]
+    pub(crate) fn ensure_room_to_copy(&self, term: Cell) -> Result<()> {
+        // The scratch space is given back at once, so it may pass the limit a little.
+        let room = self.room().saturating_add(self.budget.memory_limit / 4);
+        let is_ample = 3 * size_of_val(self.heap.as_slice()) <= room;
+        if is_ample || self.can_copy_within(term, room) { Ok(()) } else { Err(Throw::Memory) }
+    }
+
+    #[cold]
+    fn can_copy_within(&self, term: Cell, mut room: usize) -> bool {
+        let (mut seen, mut walk) = (CellSet::default(), self.walk(&term));
+        while let Some(term) = walk.next() {
+            if !term.is_pointer() || !seen.insert(self, term) {
+                continue;
+            }
+            if term.is(Tag::AttVar) {
+                walk.enter_attributes(term);
+            }
+            // The block is held first with a note of what has moved, and then with its own copy.
+            let bytes = size_of_val(if term.is_blob() { self.blob(term) } else { self.args(term) });
+            let Some(left) = room.checked_sub(bytes + bytes.max(size_of::<TrailEntry>())) else {
+                return false;
+            };
+            room = left;
+        }
+        true
+    }
+
     /// Copies a term off the heap, with the attributes of its variables.
     pub(crate) fn save(&mut self, term: Cell) -> Stored {
         self.save_as(term, true)
@@ -49,6 +78,9 @@ impl Store {
     fn save_as(&mut self, term: Cell, attributes: bool) -> Stored {
         let mut block = std::mem::take(&mut self.block);
         self.append_copy(term, attributes, &mut block);
+        if block.len() > SCRATCH_CELLS {
+            return Stored(block.into());
+        }
         let stored = Stored(block.as_slice().into());
         self.recycle(block);
         stored
@@ -103,7 +135,8 @@ impl Store {
     /// Cheney's algorithm: the block is its own work queue, and each original that has been
     /// copied holds its new address until the end.
     pub(crate) fn append_copy(&mut self, term: Cell, attributes: bool, block: &mut Vec<Cell>) {
-        let mut scan = block.len();
+        let start = block.len();
+        let mut scan = start;
         block.push(term);
         while let Some(&cell) = block.get(scan) {
             if cell.is_pointer() || cell.is_moved() {
@@ -113,7 +146,7 @@ impl Store {
             }
             scan += 1;
         }
-        self.charge(self.moved.len());
+        self.charge(scan - start);
         while let Some(TrailEntry { index, old }) = self.moved.pop() {
             self.heap[index] = old;
         }

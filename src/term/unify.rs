@@ -1,6 +1,10 @@
 //! Unification. A failed one may leave bindings, which backtracking or `Store::undo` removes.
 
+use super::walk::{EqualBlobs, SHORT_WALK};
 use super::{Cell, Revisits, Store, Tag, Terms};
+
+/// Cells that are compared in about the time of a call.
+const SHORT_BLOB: usize = 64;
 
 impl Store {
     #[inline]
@@ -13,27 +17,36 @@ impl Store {
         if a.is_compound() && b.is_compound() {
             a == b || self.unify_compounds(a, b)
         } else {
-            self.unify_leaves(a, b)
+            self.unify_leaves(a, b, |store| store.same_blob(a, b))
         }
     }
 
     /// Nearly every unification ends within a few steps, and so needs no guard against cycles.
     #[inline(never)]
     fn unify_compounds(&mut self, a: Cell, b: Cell) -> bool {
-        let mut steps = 256u32;
-        let quickly = self.unify_arguments::<false>(a, b, |_, _, _| {
-            steps = steps.checked_sub(1)?;
+        let (mut cells, mut met_long_blob) = (2 * SHORT_WALK, false);
+        let is_done = |_: &Store, _, arity| {
+            cells = cells.checked_sub(arity)?;
             Some(false)
-        });
-        quickly.unwrap_or_else(|| self.unify_carefully::<false>(a, b))
+        };
+        let same_blob = |store: &Store, a, b| {
+            store.same_short_blob(a, b).unwrap_or_else(|| {
+                met_long_blob = true;
+                false
+            })
+        };
+        match self.unify_arguments::<false>(a, b, is_done, same_blob) {
+            Some(unified) if !met_long_blob => unified,
+            _ => self.unify_carefully::<false>(a, b),
+        }
     }
 
     #[inline(never)]
     fn unify_carefully<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {
-        let mut revisits = Revisits::new(self);
-        self.unify_arguments::<OCCURS_CHECK>(a, b, |store, a, b| {
-            Some(revisits.repeats(store, (a, b)))
-        }) == Some(true)
+        let (mut revisits, mut blobs) = (Revisits::new(self), EqualBlobs::default());
+        let is_done = |store: &Store, pair, arity| Some(revisits.repeats_wide(store, pair, arity));
+        let same_blob = |store: &Store, a, b| blobs.same(store, a, b);
+        self.unify_arguments::<OCCURS_CHECK>(a, b, is_done, same_blob) == Some(true)
     }
 
     pub(crate) fn unify_with_occurs_check(&mut self, a: Cell, b: Cell) -> bool {
@@ -51,7 +64,7 @@ impl Store {
 
     /// Unifies resolved terms of which at most one is compound.
     #[inline(always)]
-    fn unify_leaves(&mut self, a: Cell, b: Cell) -> bool {
+    fn unify_leaves(&mut self, a: Cell, b: Cell, same_blob: impl FnOnce(&Store) -> bool) -> bool {
         if a == b {
             true
         } else if a.is_var() {
@@ -65,36 +78,45 @@ impl Store {
             self.bind(b, a);
             true
         } else {
-            a.is_blob() && self.same_blob(a, b)
+            a.is_blob() && same_blob(self)
         }
     }
 
     #[inline(never)]
     pub(crate) fn same_blob(&self, blob: Cell, other: Cell) -> bool {
-        blob.tag() == other.tag() && self.blob(blob) == self.blob(other)
+        blob.tag() == other.tag() && self.paid_blob(blob) == self.blob(other)
     }
 
-    /// `is_done` says whether a pair of compounds may be skipped, or gives up with `None`.
+    /// `None` if the answer would have to be paid for.
+    #[inline(never)]
+    pub(super) fn same_short_blob(&self, blob: Cell, other: Cell) -> Option<bool> {
+        let words = self.blob(blob);
+        (words.len() <= SHORT_BLOB).then(|| blob.tag() == other.tag() && words == self.blob(other))
+    }
+
+    /// `is_done` says whether a pair of compounds of some arity may be skipped, or gives up with `None`.
     #[inline(always)]
     fn unify_arguments<const OCCURS_CHECK: bool>(
         &mut self,
         mut a: Cell,
         mut b: Cell,
-        mut is_done: impl FnMut(&Store, Cell, Cell) -> Option<bool>,
+        mut is_done: impl FnMut(&Store, (Cell, Cell), usize) -> Option<bool>,
+        mut same_blob: impl FnMut(&Store, Cell, Cell) -> bool,
     ) -> Option<bool> {
         self.pairs.clear();
         loop {
             if a.is(Tag::Struct) != b.is(Tag::Struct)
-                || a.is(Tag::Struct) && self.at(a.index()) != self.at(b.index())
+                || a.is(Tag::Struct) && self.cell(a.index()) != self.cell(b.index())
             {
                 return Some(false);
             }
-            let args = if is_done(self, a, b)? { 0..0 } else { self.arg_range(a) };
+            let args = self.arg_range(a);
+            let args = if is_done(self, (a, b), args.len())? { 0..0 } else { args };
             let distance = b.index().wrapping_sub(a.index());
             let mut next = None;
             for at in args {
-                let left = self.resolve(self.at(at));
-                let right = self.resolve(self.at(at.wrapping_add(distance)));
+                let left = self.resolve(self.cell(at));
+                let right = self.resolve(self.cell(at.wrapping_add(distance)));
                 if left.is_compound() && right.is_compound() {
                     if left == right {
                     } else if next.is_none() {
@@ -103,7 +125,7 @@ impl Store {
                         self.pairs.push((left, right));
                     }
                 } else if OCCURS_CHECK && self.would_cycle(left, right)
-                    || !self.unify_leaves(left, right)
+                    || !self.unify_leaves(left, right, |store| same_blob(store, left, right))
                 {
                     return Some(false);
                 }

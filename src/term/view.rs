@@ -4,7 +4,7 @@ use dashu_base::Sign;
 use dashu_int::{IBig, UBig, Word};
 use dashu_ratio::RBig;
 
-use super::{Atom, Cell, Functor, Number, Tag, known};
+use super::{Atom, Cell, Functor, Number, Store, Tag, known};
 
 /// A resolved term by kind. A list cell is the compound `'.'/2`.
 #[derive(Clone, Copy, Debug)]
@@ -148,6 +148,37 @@ pub(crate) trait Terms {
 
     fn string_char_count(&self, string: Cell) -> usize {
         self.blob(string)[1].bits() as usize
+    }
+}
+
+/// The heap pays for the data of unbounded size that it hands out. The first two take the place of
+/// the methods of `Terms`, so that no caller can forget.
+impl Store {
+    #[inline]
+    pub(crate) fn number(&self, term: Cell) -> Option<Number> {
+        match term.tag() {
+            Tag::Big => self.charge(self.blob(term).len()),
+            // Reading a rational reduces it again.
+            Tag::Ratio => self.charge(self.blob(term).len().saturating_pow(2)),
+            _ => {}
+        }
+        Terms::number(self, term)
+    }
+
+    /// To index into the text for free, see `indexed_text`.
+    #[inline]
+    pub(crate) fn string_text(&self, string: Cell) -> &str {
+        let text = Terms::string_text(self, string);
+        self.charge(text.len());
+        text
+    }
+
+    /// `blob`, for a caller that will read all of it.
+    #[inline]
+    pub(crate) fn paid_blob(&self, term: Cell) -> &[Cell] {
+        let words = self.blob(term);
+        self.charge(words.len());
+        words
     }
 }
 

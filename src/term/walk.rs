@@ -1,50 +1,163 @@
 //! Walks over one term: lists, variables and cycles.
 
 use std::hash::Hash;
-use std::ops::ControlFlow;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::budget::LONG_WORK;
-use super::{Cell, Store, Tag, Terms};
+use super::{Cell, CellSet, Result, Store, Tag, Terms, Throw};
+
+/// Cells that a walk passes between two payments. A shorter walk is part of the cost of a call.
+pub(super) const SHORT_WALK: usize = 1 << 9;
+
+/// Pays for a walk, and tells when it has passed more cells than a tree could have.
+struct Odometer {
+    until_payment: usize,
+    tree_cells: usize,
+}
+
+impl Odometer {
+    #[inline(always)]
+    fn new(terms: &impl Terms) -> Odometer {
+        Odometer { until_payment: SHORT_WALK, tree_cells: terms.cells().len().min(1 << 24) }
+    }
+
+    #[inline(always)]
+    fn is_far_after(&mut self, store: &Store, cells: usize) -> bool {
+        if self.until_payment > cells {
+            self.until_payment -= cells;
+            return false;
+        }
+        self.pay(store, cells)
+    }
+
+    #[cold]
+    fn pay(&mut self, store: &Store, cells: usize) -> bool {
+        let passed =
+            if self.tree_cells == 0 { cells } else { SHORT_WALK - self.until_payment + cells };
+        store.charge(passed);
+        self.tree_cells = self.tree_cells.saturating_sub(passed);
+        self.until_payment = if self.tree_cells > 0 { SHORT_WALK } else { 0 };
+        self.tree_cells == 0
+    }
+}
 
 /// Lets a walk skip compounds that it has met before, at no cost while the walk is short.
 /// That ends it on a cyclic term, and keeps it polynomial on one with shared subterms.
+/// It also pays for the walk.
 pub(crate) struct Revisits<K> {
-    free_steps: usize,
-    /// The free steps that follow once the walk has counted as long work.
-    later_steps: usize,
+    odometer: Odometer,
     seen: Option<HashSet<K>>,
 }
 
 impl<K: Hash + Eq> Revisits<K> {
-    /// A walk over a tree cannot take more steps than there are cells.
     #[inline]
     pub(crate) fn new(terms: &impl Terms) -> Revisits<K> {
-        let steps = terms.cells().len().min(1 << 22);
-        let free_steps = steps.min(LONG_WORK);
-        Revisits { free_steps, later_steps: steps - free_steps, seen: None }
+        Revisits { odometer: Odometer::new(terms), seen: None }
+    }
+
+    /// `repeats_wide` for a compound with few arguments.
+    #[inline(always)]
+    pub(crate) fn repeats(&mut self, store: &Store, key: K) -> bool {
+        self.repeats_wide(store, key, 2)
     }
 
     /// May answer `false` for a repeat, but only finitely often.
     #[inline(always)]
-    pub(crate) fn repeats(&mut self, store: &Store, key: K) -> bool {
-        if self.free_steps > 0 {
-            self.free_steps -= 1;
-            return false;
-        }
-        self.remember(store, key)
+    pub(super) fn repeats_wide(&mut self, store: &Store, key: K, arity: usize) -> bool {
+        self.odometer.is_far_after(store, arity) && self.remember(key)
     }
 
     #[cold]
-    fn remember(&mut self, store: &Store, key: K) -> bool {
-        store.request_attention();
-        if self.later_steps > 0 {
-            self.free_steps = std::mem::take(&mut self.later_steps);
-            return false;
-        }
+    fn remember(&mut self, key: K) -> bool {
         !self.seen.get_or_insert_default().insert(key)
+    }
+}
+
+/// The pairs of long strings and numbers that one walk has found equal, to compare each just once.
+#[derive(Default)]
+pub(super) struct EqualBlobs(Option<HashSet<(Cell, Cell)>>);
+
+impl EqualBlobs {
+    /// `Store::same_blob`.
+    #[inline(never)]
+    pub(super) fn same(&mut self, store: &Store, blob: Cell, other: Cell) -> bool {
+        if let Some(same) = store.same_short_blob(blob, other) {
+            return same;
+        }
+        let equal = self.0.get_or_insert_default();
+        equal.contains(&(blob, other))
+            || store.same_blob(blob, other) && equal.insert((blob, other))
+    }
+}
+
+/// The resolved subterms of a term, parents first and from left to right.
+/// A shared compound is entered at least once, and a cyclic one finitely often.
+pub(crate) struct Walk<'s> {
+    store: &'s Store,
+    siblings: &'s [Cell],
+    pending: SmallVec<[&'s [Cell]; 8]>,
+    odometer: Odometer,
+    seen: Option<CellSet>,
+}
+
+impl<'s> Walk<'s> {
+    /// Enters a compound each time, so equal terms walk alike however they share. It may not end.
+    #[inline(always)]
+    pub(crate) fn unfolded(mut self) -> Walk<'s> {
+        self.odometer.tree_cells = usize::MAX;
+        self
+    }
+
+    /// Makes the attributes of a variable come next.
+    pub(crate) fn enter_attributes(&mut self, variable: Cell) {
+        self.pending.push(self.siblings);
+        self.siblings = std::slice::from_ref(&self.store.heap[variable.index() + 1]);
+    }
+
+    #[cold]
+    fn is_new(&mut self, compound: Cell) -> bool {
+        self.seen.get_or_insert_default().insert(self.store, compound)
+    }
+}
+
+impl Iterator for Walk<'_> {
+    type Item = Cell;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Cell> {
+        self.find(|_| true)
+    }
+
+    /// Keeps the position in registers between the subterms that are passed over.
+    #[inline(always)]
+    fn find<P: FnMut(&Cell) -> bool>(&mut self, mut is_wanted: P) -> Option<Cell> {
+        let (store, mut siblings) = (self.store, std::mem::take(&mut self.siblings));
+        loop {
+            while let [first, rest @ ..] = siblings {
+                let term = store.resolve(*first);
+                siblings = rest;
+                if term.is_compound() {
+                    let args = store.args(term);
+                    if !self.odometer.is_far_after(store, args.len()) || self.is_new(term) {
+                        if !rest.is_empty() {
+                            self.pending.push(rest);
+                        }
+                        siblings = args;
+                    }
+                }
+                if is_wanted(&term) {
+                    self.siblings = siblings;
+                    return Some(term);
+                }
+            }
+            siblings = self.pending.pop()?;
+        }
+    }
+
+    #[inline(always)]
+    fn any<F: FnMut(Cell) -> bool>(&mut self, mut is_wanted: F) -> bool {
+        self.find(|&term| is_wanted(term)).is_some()
     }
 }
 
@@ -58,6 +171,27 @@ pub(crate) enum ListEnd {
 }
 
 impl Store {
+    /// `pace` for a loop that adds little to the heap. While it holds little too, it is not to blame
+    /// for a full heap, which may be all garbage.
+    #[inline(always)]
+    pub(crate) fn pace_off_heap(&self, work: usize, held: usize) -> Result<()> {
+        const LITTLE: usize = 1 << 16;
+        match self.pace(work, held) {
+            Err(Throw::Memory) if held < LITTLE => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// Call it before work that may take all the room outside the heap: pages that the heap once
+    /// used count as room, but are still the process's.
+    #[inline]
+    pub(crate) fn release_spare_heap(&mut self) {
+        let most = self.budget.memory_limit / 4 / size_of::<Cell>();
+        if self.heap.capacity() - self.heap.len() > most.max(1 << 16) {
+            self.heap.shrink_to(self.heap.len() + most / 2);
+        }
+    }
+
     /// Counts list cells, noticing a cycle by Brent's method.
     pub(crate) fn skip_list(&self, list: Cell) -> (usize, ListEnd) {
         let mut rest = self.resolve(list);
@@ -93,54 +227,45 @@ impl Store {
         ((0..length).map(next).collect(), end)
     }
 
-    /// Visits the unbound variables from left to right, some perhaps more than once.
-    pub(crate) fn visit_variables(
-        &self,
-        term: Cell,
-        mut visit: impl FnMut(Cell) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut revisits = Revisits::new(self);
-        let mut pending: SmallVec<[&[Cell]; 8]> = smallvec![std::slice::from_ref(&term)];
-        while let Some(mut siblings) = pending.pop() {
-            while let [first, rest @ ..] = siblings {
-                let term = self.resolve(*first);
-                siblings = rest;
-                if term.is_var() {
-                    visit(term)?;
-                } else if term.is_compound() && !revisits.repeats(self, term) {
-                    if !rest.is_empty() {
-                        pending.push(rest);
-                    }
-                    siblings = self.args(term);
-                }
-            }
-        }
-        ControlFlow::Continue(())
+    #[inline(always)]
+    pub(crate) fn walk<'s>(&'s self, term: &'s Cell) -> Walk<'s> {
+        let (siblings, pending) = (std::slice::from_ref(term), SmallVec::new());
+        Walk { store: self, siblings, pending, odometer: Odometer::new(self), seen: None }
     }
 
     pub(crate) fn is_ground(&self, term: Cell) -> bool {
-        self.visit_variables(term, |_| ControlFlow::Break(())).is_continue()
+        !self.walk(&term).any(|it| it.is_var())
     }
 
     pub(crate) fn occurs_in(&self, variable: Cell, term: Cell) -> bool {
-        let check = |found| {
-            if found == variable { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        self.visit_variables(term, check).is_break()
+        self.walk(&term).any(|it| it == variable)
     }
 
     /// The distinct variables of a term, from left to right.
     pub(crate) fn variables(&self, term: Cell) -> Vec<Cell> {
         const FEW: usize = 16;
-        let (mut found, mut later) = (Vec::new(), HashSet::new());
-        let _ = self.visit_variables(term, |variable| {
+        let (mut found, mut later) = (Vec::new(), CellSet::default());
+        for variable in self.walk(&term).filter(|it| it.is_var()) {
             let few = &found[..found.len().min(FEW)];
-            if !few.contains(&variable) && (found.len() < FEW || later.insert(variable)) {
+            if !few.contains(&variable) && (found.len() < FEW || later.insert(self, variable)) {
                 found.push(variable);
             }
-            ControlFlow::Continue(())
-        });
+        }
         found
+    }
+
+    /// The variables and compounds that occur more than once.
+    /// Entering each compound twice at most finds them all.
+    pub(crate) fn repeated(&self, term: Cell) -> CellSet {
+        let (mut once, mut twice) = (CellSet::default(), CellSet::default());
+        let mut pending = vec![term];
+        while let Some(term) = pending.pop().map(|it| self.resolve(it)) {
+            self.charge(1);
+            if !term.is_atomic() && (once.insert(self, term) || twice.insert(self, term)) {
+                pending.extend(self.args(term).iter().rev());
+            }
+        }
+        twice
     }
 
     pub(crate) fn is_cyclic(&self, term: Cell) -> bool {
@@ -150,40 +275,35 @@ impl Store {
     /// The compounds that a depth-first walk meets again inside themselves.
     /// Naming these is enough to write the term finitely.
     pub(crate) fn cycle_entries(&self, term: Cell) -> Vec<Cell> {
-        #[derive(PartialEq)]
-        enum Visit {
-            Open,
-            Reentered,
-            Closed,
-        }
         let term = self.resolve(term);
         if !term.is_compound() || self.is_small_tree(term) {
             return Vec::new();
         }
         self.request_attention();
         let mut entries = Vec::new();
-        let mut visits: HashMap<Cell, Visit> = HashMap::from([(term, Visit::Open)]);
-        let mut path = vec![(term, self.arg_range(term))];
-        while let Some((parent, args)) = path.last_mut() {
+        let [mut entered, mut settled] = <[CellSet; 2]>::default();
+        entered.insert(self, term);
+        // Each step of the path is a chain of last arguments, so that a list is one step.
+        let mut path = vec![(term, term, self.arg_range(term))];
+        while let Some((first, last, args)) = path.last_mut() {
             let Some(at) = args.next() else {
-                visits.insert(*parent, Visit::Closed);
+                let mut link = *first;
+                while link != *last {
+                    settled.insert(self, link);
+                    link = self.arg(link, self.args(link).len() - 1);
+                }
+                settled.insert(self, link);
                 path.pop();
                 continue;
             };
             let child = self.resolve(self.heap[at]);
             if !child.is_compound() {
-                continue;
-            }
-            match visits.get_mut(&child) {
-                None => {
-                    visits.insert(child, Visit::Open);
-                    path.push((child, self.arg_range(child)));
-                }
-                Some(visit) if *visit == Visit::Open => {
-                    *visit = Visit::Reentered;
-                    entries.push(child);
-                }
-                Some(_) => {}
+            } else if !entered.insert(self, child) {
+                entries.extend(settled.insert(self, child).then_some(child));
+            } else if args.start == args.end {
+                (*last, *args) = (child, self.arg_range(child));
+            } else {
+                path.push((child, child, self.arg_range(child)));
             }
         }
         entries

@@ -3,11 +3,10 @@
 use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::FixedState;
-use smallvec::{SmallVec, smallvec};
 
 use super::Collection;
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, Store, Tag, Terms, known};
+use crate::term::{Cell, Result, Store, Tag, known};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -121,28 +120,24 @@ fn hash(store: &Store, key: Cell) -> Option<Cell> {
 fn hash_on_heap(store: &Store, key: Cell) -> Option<u64> {
     let mut hasher = FixedState::default().build_hasher();
     let mut budget = HASHED_SUBTERMS;
-    let mut pending: SmallVec<[&[Cell]; 8]> = smallvec![std::slice::from_ref(&key)];
-    while let Some(mut siblings) = pending.pop() {
-        while let ([first, rest @ ..], 1..) = (siblings, budget) {
-            let term = store.resolve(*first);
-            (siblings, budget) = (rest, budget - 1);
-            if !term.is_pointer() {
-                hasher.write_u64(term.bits());
-            } else if term.is_compound() {
-                if term.is(Tag::Struct) {
-                    hasher.write_u64(store.heap[term.index()].bits());
-                } else {
-                    hasher.write_u8(0);
-                }
-                if !rest.is_empty() {
-                    pending.push(rest);
-                }
-                siblings = store.args(term);
-            } else if term.is_blob() {
-                hasher.write(bytemuck::cast_slice(store.blob(term)));
-            } else {
-                return None;
-            }
+    for term in store.walk(&key).unfolded() {
+        let mut cost = 1;
+        if !term.is_pointer() {
+            hasher.write_u64(term.bits());
+        } else if term.is(Tag::Struct) {
+            hasher.write_u64(store.heap[term.index()].bits());
+        } else if term.is(Tag::List) {
+            hasher.write_u8(0);
+        } else if term.is_blob() {
+            let words = store.paid_blob(term);
+            hasher.write(bytemuck::cast_slice(words));
+            cost += words.len() / 1024;
+        } else {
+            return None;
+        }
+        budget = budget.saturating_sub(cost);
+        if budget == 0 {
+            break;
         }
     }
     Some(hasher.finish())

@@ -240,7 +240,7 @@ impl Formatter<'_> {
         if term == Cell::NIL {
             return Ok(());
         }
-        let text = self.m.try_text(term).filter(|_| !term.is_number());
+        let text = self.m.try_text(term)?.filter(|_| !term.is_number());
         let text = text.ok_or_else(|| self.wrong_type('s', term))?;
         self.page.text.extend(text.chars().take(most.unwrap_or(usize::MAX)));
         Ok(())
@@ -274,13 +274,17 @@ impl Formatter<'_> {
                 let radix = self.m.int(radix.try_into().unwrap_or(i64::MAX));
                 return Err(self.m.domain_error("radix", radix));
             }
-            self.m.ensure_cells(size_of_val(integer.as_sign_words().1))?;
-            numbers::in_radix(&integer, radix as u8, letter == 'R')
+            numbers::in_radix(self.m, &integer, radix as u8, letter == 'R')?
         } else if letter == 'I' {
-            numbers::decimal(&integer, 0, Some(('_', count.unwrap_or(3))))
+            numbers::decimal(self.m, &integer, 0, Some(('_', count.unwrap_or(3))))?
         } else {
             self.m.ensure_cells(count.unwrap_or(0))?;
-            numbers::decimal(&integer, count.unwrap_or(0), (letter == 'D').then_some((',', 3)))
+            numbers::decimal(
+                self.m,
+                &integer,
+                count.unwrap_or(0),
+                (letter == 'D').then_some((',', 3)),
+            )?
         };
         self.page.text.push_str(&text);
         Ok(())
@@ -293,12 +297,13 @@ impl Formatter<'_> {
         if matches!(number, Number::Ratio(_)) && digits > numbers::MOST_RATIO_DIGITS {
             return Err(self.m.representation_error("max_format_digits"));
         }
-        self.page.text.push_str(&match (letter, &number) {
+        let text = match (letter, &number) {
             (_, Number::Float(float)) if !float.is_finite() => float.to_string().to_lowercase(),
-            ('e', _) => numbers::exponential(&number, digits),
-            ('f', _) => numbers::fixed(&number, digits),
-            _ => numbers::general(&number, digits),
-        });
+            ('e', _) => numbers::exponential(self.m, &number, digits)?,
+            ('f', _) => numbers::fixed(self.m, &number, digits)?,
+            _ => numbers::general(self.m, &number, digits)?,
+        };
+        self.page.text.push_str(&text);
         Ok(())
     }
 

@@ -2,15 +2,14 @@
 
 use std::fmt::Write;
 
-use dashu_base::{Abs, Sign, UnsignedAbs};
+use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use crate::term::Number;
+use crate::term::{Number, Result, Store, big};
 
 /// A float's digits are all zeros from here on.
 const MOST_FLOAT_DIGITS: usize = 1100;
-/// Keeps the one long division that a rational needs to a moment.
 pub(super) const MOST_RATIO_DIGITS: usize = 1_000_000;
 
 pub(super) fn push_integer(text: &mut String, integer: i64) {
@@ -18,14 +17,35 @@ pub(super) fn push_integer(text: &mut String, integer: i64) {
     let _ = write!(text, "{integer}");
 }
 
-pub(super) fn in_radix(integer: &IBig, radix: u8, upper_case: bool) -> String {
-    let digits = integer.in_radix(radix);
-    if upper_case { format!("{digits:#}") } else { digits.to_string() }
+pub(super) fn in_radix(
+    store: &Store,
+    integer: &IBig,
+    radix: u8,
+    upper_case: bool,
+) -> Result<String> {
+    let mut text = String::from(if integer.sign() == Sign::Negative { "-" } else { "" });
+    big::push_digits(store, &integer.unsigned_abs(), radix, &mut text)?;
+    if upper_case {
+        text.make_ascii_uppercase();
+    }
+    Ok(text)
+}
+
+fn digits(store: &Store, natural: &UBig) -> Result<String> {
+    let mut text = String::new();
+    big::push_digits(store, natural, 10, &mut text).map(|()| text)
 }
 
 /// Puts a point before the last `decimals` digits, and perhaps a mark between groups before it.
-pub(super) fn decimal(integer: &IBig, decimals: usize, groups: Option<(char, usize)>) -> String {
-    pointed(integer.sign() == Sign::Negative, &integer.unsigned_abs().to_string(), decimals, groups)
+pub(super) fn decimal(
+    store: &Store,
+    integer: &IBig,
+    decimals: usize,
+    groups: Option<(char, usize)>,
+) -> Result<String> {
+    let digits = digits(store, &integer.unsigned_abs())?;
+    store.ensure_room(4 * digits.len())?;
+    Ok(pointed(integer.sign() == Sign::Negative, &digits, decimals, groups))
 }
 
 fn pointed(negative: bool, digits: &str, decimals: usize, groups: Option<(char, usize)>) -> String {
@@ -44,72 +64,78 @@ fn pointed(negative: bool, digits: &str, decimals: usize, groups: Option<(char, 
 }
 
 /// `~Nf`.
-pub(super) fn fixed(number: &Number, decimals: usize) -> String {
+pub(super) fn fixed(store: &Store, number: &Number, decimals: usize) -> Result<String> {
     let with_zeros = |text: String, shown: usize| {
         text + if shown == 0 && decimals > 0 { "." } else { "" } + &"0".repeat(decimals - shown)
     };
-    match number {
+    Ok(match number {
         Number::Int(integer) => with_zeros(integer.to_string(), 0),
-        Number::Big(integer) => with_zeros(integer.to_string(), 0),
+        Number::Big(integer) => with_zeros(in_radix(store, integer, 10, false)?, 0),
         Number::Float(float) => {
             let shown = decimals.min(MOST_FLOAT_DIGITS);
             with_zeros(format!("{float:.shown$}"), shown)
         }
         Number::Ratio(ratio) => {
-            let digits = scaled(&ratio.clone().abs(), decimals as isize).round().to_string();
+            let digits = scaled_digits(store, ratio, decimals as isize)?;
             pointed(ratio.sign() == Sign::Negative, &digits, decimals, None)
         }
-    }
+    })
 }
 
-fn scaled(ratio: &RBig, power_of_ten: isize) -> RBig {
-    let scale = UBig::from(10u8).pow(power_of_ten.unsigned_abs());
-    if power_of_ten < 0 { ratio / scale } else { ratio * scale }
+/// The digits of the magnitude times a power of ten, with a half rounded up.
+fn scaled_digits(store: &Store, ratio: &RBig, power_of_ten: isize) -> Result<String> {
+    store.ensure_room(4 * power_of_ten.unsigned_abs())?;
+    let scale = big::power(store, &UBig::from(10u8), power_of_ten.unsigned_abs())?;
+    let (mut top, mut bottom) = (ratio.numerator().unsigned_abs(), ratio.denominator().clone());
+    let scaled = if power_of_ten < 0 { &mut bottom } else { &mut top };
+    *scaled = big::product(store, scaled, &scale)?;
+    let (quotient, rest) = big::div_rem(store, top, &bottom)?;
+    digits(store, &(quotient + u8::from(rest << 1 >= bottom)))
 }
 
 /// A finite number rounded to one digit and `decimals` more: that, and its power of ten.
-fn scientific(number: &Number, decimals: usize) -> (String, isize) {
+fn scientific(store: &Store, number: &Number, decimals: usize) -> Result<(String, isize)> {
     let shown = decimals.min(MOST_FLOAT_DIGITS);
     let text = match number {
         Number::Int(integer) => format!("{integer:.shown$e}"),
         Number::Float(float) => format!("{float:.shown$e}"),
-        _ => return exact_scientific(&number.to_ratio().unwrap_or_default(), decimals),
+        _ => return exact_scientific(store, &number.to_ratio().unwrap_or_default(), decimals),
     };
     let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
-    (mantissa.to_owned() + &"0".repeat(decimals - shown), exponent.parse().unwrap_or_default())
+    Ok((mantissa.to_owned() + &"0".repeat(decimals - shown), exponent.parse().unwrap_or_default()))
 }
 
-fn exact_scientific(ratio: &RBig, decimals: usize) -> (String, isize) {
-    let magnitude = ratio.clone().abs();
-    let length = magnitude.numerator().to_string().len();
-    let shown = if ratio.denominator().is_one() { decimals.min(length) } else { decimals };
-    // The lengths give the exponent or one more, and rounding up may add one.
-    let mut exponent = length as isize - magnitude.denominator().to_string().len() as isize - 1;
+fn exact_scientific(store: &Store, ratio: &RBig, decimals: usize) -> Result<(String, isize)> {
+    let [top, bottom] = [ratio.numerator().bit_len(), ratio.denominator().bit_len()];
+    let shown = if ratio.denominator().is_one() { decimals.min(top) } else { decimals };
+    // The lengths in bits give the exponent or a little less, and rounding up may add one.
+    let least_bits = top as f64 - bottom as f64 - 2.0;
+    let mut exponent = (least_bits * std::f64::consts::LOG10_2).floor() as isize;
     loop {
-        let digits = scaled(&magnitude, shown as isize - exponent).round().to_string();
+        let digits = scaled_digits(store, ratio, shown as isize - exponent)?;
         if digits.len() <= shown + 1 {
             let mantissa = pointed(ratio.sign() == Sign::Negative, &digits, shown, None);
-            return (mantissa + &"0".repeat(decimals - shown), exponent);
+            return Ok((mantissa + &"0".repeat(decimals - shown), exponent));
         }
         exponent += 1;
     }
 }
 
 /// `~Ne`, as C's `%e`.
-pub(super) fn exponential(number: &Number, decimals: usize) -> String {
-    let (mantissa, exponent) = scientific(number, decimals);
-    format!("{mantissa}e{exponent:+03}")
+pub(super) fn exponential(store: &Store, number: &Number, decimals: usize) -> Result<String> {
+    let (mantissa, exponent) = scientific(store, number, decimals)?;
+    Ok(format!("{mantissa}e{exponent:+03}"))
 }
 
 /// `~Ng`, as C's `%g`.
-pub(super) fn general(number: &Number, significant: usize) -> String {
+pub(super) fn general(store: &Store, number: &Number, significant: usize) -> Result<String> {
     fn trimmed(text: &str) -> &str {
         if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
     }
     let decimals = significant.saturating_sub(1);
-    let (mantissa, exponent) = scientific(number, decimals);
-    match decimals.checked_add_signed(-exponent) {
-        Some(decimals) if exponent >= -4 => trimmed(&fixed(number, decimals)).into(),
+    let (mantissa, exponent) = scientific(store, number, decimals)?;
+    Ok(match decimals.checked_add_signed(-exponent) {
+        Some(decimals) if exponent >= -4 => trimmed(&fixed(store, number, decimals)?).into(),
         _ => format!("{}e{exponent:+03}", trimmed(&mantissa)),
-    }
+    })
 }
