@@ -17,9 +17,9 @@
 %       A = '1+2'.
 
 with_output_to(Sink, Goal) :-
-    setup_call_cleanup('$begin_capture'(Sink, Previous, Buffer),
+    setup_call_cleanup('$begin_capture'(Sink, Buffer),
                        capture(Goal, Buffer, Sink),
-                       '$end_capture'(Previous, Buffer)).
+                       '$end_capture'(Buffer)).
 
 capture(Goal, Buffer, Sink) :-
     call(Goal),

@@ -99,7 +99,9 @@ impl Engine {
     /// [`Error::Syntax`] for text that does not parse, and [`Error::UnknownVariable`] for a
     /// parameter that a prepared query does not have. Errors of the run come from the iterator.
     pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
-        match goal::build(self.runner.idle(), &goal) {
+        self.runner.idle();
+        self.runner.renew_limits();
+        match self.runner.timed(|m| goal::build(m, &goal)) {
             Ok(built) => Ok(Query::start(&mut self.runner, built)),
             Err(error) => {
                 self.runner.discard();

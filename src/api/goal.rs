@@ -1,7 +1,6 @@
 //! The three forms of a goal: text, a term, and a prepared query with its parameters.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use smallvec::SmallVec;
 
@@ -143,9 +142,6 @@ pub(super) fn build(m: &mut Machine, goal: &dyn Sealed) -> Result<Built> {
     let store = &mut m.store;
     let term = match goal.form() {
         Form::Text(text) => {
-            // What stopped the last query is not meant for this one.
-            store.budget.inference_limit = None;
-            store.budget.interrupt.store(false, Ordering::Relaxed);
             let read = read(store, &m.operators, text)?;
             let variables = read.variables.into_iter();
             let named = variables.map(|it| (Name::Shared(it.name.into()), it.cell));

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use crate::load;
 use crate::machine::{Machine, Outcome};
 use crate::term::{Cell, known};
 
@@ -31,15 +32,19 @@ impl Runner {
         &mut self.machine
     }
 
-    /// An interrupt that came before the goal is not meant for it.
-    pub(crate) fn start(&mut self, goal: Cell, keep: Cell) {
+    /// An interrupt that came before is not meant for what follows.
+    pub(super) fn renew_limits(&mut self) {
         let m = &mut self.machine;
         m.budget.interrupt.store(false, Ordering::Relaxed);
         m.budget.inference_limit =
             self.inference_limit.map(|limit| m.inferences().saturating_add(limit));
         self.time_left = self.time_limit.unwrap_or_default();
+    }
+
+    pub(crate) fn start(&mut self, goal: Cell, keep: Cell) {
+        self.renew_limits();
         self.running = true;
-        m.start(goal, keep);
+        self.machine.start(goal, keep);
     }
 
     pub(crate) fn next_solution(&mut self) -> Outcome {
@@ -48,7 +53,12 @@ impl Runner {
 
     /// Cuts the goal. The outcome is that of a cleanup handler that did not end normally.
     pub(crate) fn finish(&mut self) -> Option<Outcome> {
-        if std::mem::take(&mut self.running) { self.timed(Machine::finish) } else { None }
+        if !std::mem::take(&mut self.running) {
+            return None;
+        }
+        let trouble = self.timed(Machine::finish);
+        load::abandon_loads(&mut self.machine);
+        trouble
     }
 
     /// Frees the terms and atoms that were built for a goal that will not run.
@@ -57,7 +67,7 @@ impl Runner {
         self.finish();
     }
 
-    fn timed<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+    pub(super) fn timed<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
         if self.time_limit.is_none() {
             return work(&mut self.machine);
         }

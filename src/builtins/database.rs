@@ -1,7 +1,7 @@
 //! Changing and inspecting the clauses of the running program (ISO 8.8 and 8.9).
 
-use crate::compile::MAX_PROCEDURE_ARITY;
-use crate::machine::{Builtin, End, Flow, Machine, PredId, Purpose};
+use crate::compile::{MAX_PROCEDURE_ARITY, PredId};
+use crate::machine::{Builtin, End, Flow, Machine, Purpose};
 use crate::term::{Atom, Cell, Functor, Result, Terms, known};
 
 #[rustfmt::skip]

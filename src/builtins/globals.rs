@@ -7,6 +7,7 @@ use crate::term::{Atom, Cell, Result, Terms, known};
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("b_setval", &["+Name", "+Value"], "Sets a global variable until backtracking.", set_until_backtracking),
     Builtin::det("nb_setval", &["+Name", "+Value"], "Sets a global variable to a copy of Value, for good.", |m, a| {
+        m.ensure_room_to_copy(a[1])?;
         let copy = m.copy(a[1], true);
         set_for_good(m, a[0], copy)
     }),
@@ -23,6 +24,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(argument_index(m, a)?.map(|at| m.assign(at, a[2])).is_some())
     }),
     Builtin::det("nb_setarg", &["+Position", "+Compound", "+Value"], "Replaces an argument by a copy of Value, for good.", |m, a| {
+        m.ensure_room_to_copy(a[2])?;
         let copy = m.copy(a[2], true);
         Ok(argument_index(m, a)?.map(|at| m.assign_for_good(at, copy)).is_some())
     }),
@@ -38,6 +40,7 @@ fn holder(m: &mut Machine, name: Cell) -> Result<usize> {
     if let Some(holder) = m.globals.get(&name) {
         return Ok(holder.index());
     }
+    m.ensure_not_full()?;
     let holder = m.cons(Cell::NIL, Cell::NIL);
     m.keep_heap();
     m.globals.insert(name, holder);
@@ -55,6 +58,9 @@ fn set_until_backtracking(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn set_for_good(m: &mut Machine, name: Cell, value: Cell) -> Result<bool> {
     let at = holder(m, name)?;
+    if m.resolve(value).is_pointer() {
+        m.ensure_not_full()?;
+    }
     m.assign_for_good(at, value);
     m.assign_for_good(at + 1, known::TRUE.cell());
     Ok(true)

@@ -204,6 +204,7 @@ fn set_random(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         ("state", _) => return Err(m.expected("state", value)),
         _ => return Err(m.domain_error("random_option", a[0])),
     };
+    m.is_seeded = m.atom_or_string(value) != Some("random");
     m.random.seed(seed);
     Ok(true)
 }

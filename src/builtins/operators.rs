@@ -50,8 +50,11 @@ fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             return Err(m.permission_error(action, "operator", name.cell()));
         }
     }
+    if priority > 0 {
+        m.ensure_not_full()?;
+    }
     for name in names {
-        m.operators.define(&mut m.store.atoms, priority, kind, name);
+        m.operators.define(priority, kind, name);
     }
     Ok(true)
 }

@@ -8,14 +8,13 @@ use crate::term::{Cell, Result, Terms};
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "$begin_capture",
-        &["+Sink", "-Previous", "-Buffer"],
+        &["+Sink", "-Buffer"],
         "Makes a new Buffer the current output.",
         |m, a| {
             Sink::of_term(m, a[0])?;
-            let buffer = m.streams.open_buffer();
-            let previous = std::mem::replace(&mut m.streams.current_output, buffer);
-            let (previous, buffer) = (m.stream_term(previous), m.stream_term(buffer));
-            Ok(m.unify(a[1], previous) && m.unify(a[2], buffer))
+            let buffer = m.streams.begin_capture();
+            let buffer = m.stream_term(buffer);
+            Ok(m.unify(a[1], buffer))
         },
     ),
     Builtin::det("$captured", &["+Buffer", "+Sink"], "Gives Sink the text of Buffer.", |m, a| {
@@ -25,15 +24,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::det(
         "$end_capture",
-        &["+Previous", "+Buffer"],
-        "Closes Buffer, and returns to the Previous output if that is still open.",
+        &["+Buffer"],
+        "Closes Buffer, and returns to the output before it if that is still open.",
         |m, a| {
-            if let Some(buffer) = m.find_stream(a[1]) {
-                m.streams.close(buffer).map_err(|error| m.io_error("write", buffer, error))?;
-            }
-            if let Some(previous) = m.find_stream(a[0]) {
-                m.streams.current_output = previous;
-            }
+            m.stream_handle(a[0]).into_iter().for_each(|buffer| m.streams.end_captures(buffer));
             Ok(true)
         },
     ),

@@ -25,10 +25,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("open_string", &["+Text", "-Stream"], "Stream reads Text.", |m, a| {
         let text = m.text(a[0])?.to_string();
         m.ensure_room(text.len())?;
+        m.ensure_not_full()?;
         let id = m.streams.open_string(text);
         Ok(unify_new_stream(m, a[1], id))
     }),
     Builtin::det("open_null_stream", &["-Stream"], "Stream discards its output.", |m, a| {
+        m.ensure_not_full()?;
         let id = m.streams.open_null();
         Ok(unify_new_stream(m, a[0], id))
     }),
@@ -279,6 +281,7 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn open_file(m: &mut Machine, file: Cell, mode: Mode, options: Options) -> Result<StreamId> {
     let path = m.path(file)?;
+    m.ensure_not_full()?;
     let opened = m.streams.open_file(path, mode, options);
     opened.map_err(|error| m.file_error("open", "source_sink", file, &error))
 }

@@ -54,13 +54,10 @@ impl State for Loads {
 
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         for load in &self.stack {
+            load.outer_syntax.iter().for_each(|(operators, _)| operators.mark_atoms(marks));
             load.initializations.iter().for_each(|(goal, _)| marks.cells(goal.cells()));
             load.notices.iter().for_each(|(topic, _)| marks.cells(topic.cells()));
         }
-    }
-
-    fn end_query(&mut self) {
-        self.stack.clear();
     }
 }
 
@@ -317,7 +314,10 @@ impl Load {
     }
 
     fn next_initialization(&mut self, m: &mut Machine) -> Cell {
-        let Some((goal, place)) = self.initializations.pop_front() else { return m.atom("end") };
+        let Some((goal, place)) = self.initializations.pop_front() else {
+            files::note_whole(m, self.file);
+            return m.atom("end");
+        };
         self.place = place;
         let goal = m.load(&goal);
         m.compound("initialization", &[goal])

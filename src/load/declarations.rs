@@ -1,10 +1,9 @@
 //! Declarations about predicates: `dynamic`, `multifile`, `meta_predicate` and their kin.
 
-use crate::machine::{Builtin, Machine};
-use crate::term::{Atom, Cell, Result, Terms};
-
 use super::clauses::definition;
 use super::terms::{indicator, members, step, unpack_named};
+use crate::machine::{Builtin, Machine};
+use crate::term::{Atom, Cell, Result, Terms};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -53,7 +52,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
 const NO_EFFECT: &str = "A declaration that is accepted for compatibility; it changes nothing.";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Dynamic,
     Multifile,
     Discontiguous,

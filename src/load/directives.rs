@@ -166,11 +166,11 @@ pub(super) fn obey(m: &mut Machine, load: &mut Load, goal: Cell) -> Result<bool>
 fn keep_global_operators(m: &mut Machine, load: &mut Load, op: [Cell; 3], module: Atom) {
     // Running the directive reports any error.
     let operators = modules::operators(m, op, module).unwrap_or_default();
-    let (loads, store) = m.state_and_store::<Loads>();
+    let loads = m.state::<Loads>();
     let saved = loads.stack.iter_mut().chain([load]).filter_map(|it| it.outer_syntax.as_mut());
     for (table, _) in saved {
         for (operator, _) in operators.iter().filter(|it| it.1 == known::USER) {
-            table.define(&mut store.atoms, operator.priority, operator.kind, operator.name);
+            table.define(operator.priority, operator.kind, operator.name);
         }
     }
 }

@@ -16,7 +16,7 @@ use super::diagnostic::{Diagnostic, Severity, shortened};
 use super::index::{self, Library};
 use super::input::Input;
 use super::modules::{self, Import};
-use super::terms::{Pace, show_predicate};
+use super::terms::{show_predicate, step};
 use super::{directives, library, messages};
 
 const EXTENSIONS: [&str; 3] = [".pl", ".prolog", ""];
@@ -89,6 +89,8 @@ struct Loaded {
     parts: Vec<(Atom, Option<SystemTime>)>,
     predicates: Vec<PredId>,
     is_host_text: bool,
+    /// Whether its load has come to its end. One that a limit cut short is needed again.
+    is_whole: bool,
 }
 
 /// Its atoms are pinned.
@@ -130,9 +132,9 @@ pub(crate) fn consult_goal(m: &mut Machine, source: Source) -> Cell {
 
 /// The text of a path, which may be written as the term `folder/name`.
 pub(super) fn path_text(m: &mut Machine, mut path: Cell) -> Result<String> {
-    let (mut segments, mut pace) = (Vec::new(), Pace::default());
+    let mut segments = Vec::new();
     while let Some([folder, name]) = m.unpack(path, known::SLASH) {
-        pace.step(m, segments.len())?;
+        step(m, segments.len())?;
         segments.push(name);
         path = folder;
     }
@@ -203,14 +205,34 @@ pub(super) fn close(m: &mut Machine, input: &Input) {
     }
 }
 
+fn is_loading(m: &mut Machine, file: Atom) -> bool {
+    m.state::<Loads>().stack.iter().any(|load| load.file == file)
+}
+
+pub(super) fn note_whole(m: &mut Machine, file: Atom) {
+    loaded(m, file).into_iter().for_each(|it| it.is_whole = true);
+}
+
+/// Ends the loads that a query has left open, by halting or by outstaying a limit.
+pub(crate) fn abandon_loads(m: &mut Machine) {
+    while let Some(mut load) = m.state::<Loads>().stack.pop() {
+        // Nobody is left to hear of an error.
+        let _ = release(m, &mut load);
+    }
+}
+
 fn is_being_read(m: &mut Machine, file: Atom) -> bool {
     m.state::<Loads>().stack.iter().flat_map(|load| &load.inputs).any(|input| input.file == file)
 }
 
 fn has_changed(m: &mut Machine, file: Atom) -> bool {
-    let parts = loaded(m, file).map(|it| it.parts.clone()).unwrap_or_default();
+    let Some((parts, is_whole)) = loaded(m, file).map(|it| (it.parts.clone(), it.is_whole)) else {
+        return false;
+    };
+    let is_cut_short = !is_whole && !is_loading(m, file);
     parts.into_iter().any(|(part, then)| {
-        then.is_some() && modified(Path::new(m.name(part))).is_some_and(|now| Some(now) != then)
+        let now = then.and_then(|_| modified(Path::new(m.name(part))));
+        now.is_some() && (is_cut_short || now != then)
     })
 }
 
@@ -218,10 +240,11 @@ fn has_changed(m: &mut Machine, file: Atom) -> bool {
 fn begin_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (file, condition) = (m.expect_atom(a[0])?, m.expect_atom(a[1])?);
     let import = Import::parse(m, a[2])?;
+    let is_loaded = is_loading(m, file) || loaded(m, file).is_some_and(|it| it.is_whole);
     let is_needed = match &*m.atoms.shared_name(condition) {
         "true" => true,
-        "changed" | "exists" => loaded(m, file).is_none() || has_changed(m, file),
-        "not_loaded" => loaded(m, file).is_none(),
+        "changed" | "exists" => !is_loaded || has_changed(m, file),
+        "not_loaded" => !is_loaded,
         _ => return Err(m.domain_error("load_condition", a[1])),
     };
     if is_needed && !is_being_read(m, file) {
@@ -279,7 +302,15 @@ fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>
     let is_reload = loaded(m, name).is_some();
     unload(m, name);
     let (parts, predicates) = (vec![(name, time)], Vec::new());
-    let record = Loaded { name, context, module: None, parts, predicates, is_host_text: false };
+    let record = Loaded {
+        name,
+        context,
+        module: None,
+        parts,
+        predicates,
+        is_host_text: false,
+        is_whole: false,
+    };
     match loaded(m, name) {
         Some(old) => *old = record,
         None => {

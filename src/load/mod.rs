@@ -32,18 +32,18 @@ mod terms;
 mod tracer;
 mod undefined;
 
+use crate::builtins;
+use crate::machine::{Builtin, Machine};
+use crate::term::Functor;
+pub(crate) use declarations::Kind;
 pub(crate) use describe::describe;
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::Severity;
 pub(crate) use directives::take_main_goal;
-pub(crate) use files::{Source, consult_goal};
+pub(crate) use files::{Source, abandon_loads, consult_goal};
 pub(crate) use flags::{let_programs_raise_memory_limit, set_flag};
 pub(crate) use index::{is_system_export, library_exports, library_names};
 pub(crate) use messages::{Messages, Progress, report};
-
-use crate::builtins;
-use crate::machine::{Builtin, Machine};
-use crate::term::Functor;
 
 const TABLES: &[&[Builtin]] = &[
     consult::BUILTINS,

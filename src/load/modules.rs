@@ -145,7 +145,8 @@ pub(super) fn operators(
 }
 
 pub(super) fn define(m: &mut Machine, Operator { priority, kind, name }: Operator) {
-    m.operators.define(&mut m.store.atoms, priority, kind, name);
+    m.atoms.pin(name);
+    m.operators.define(priority, kind, name);
 }
 
 /// Which exports go where. Its atoms are pinned.

@@ -5,10 +5,10 @@
 
 use hashbrown::HashSet;
 
-use crate::machine::{Builtin, Clause, Machine, Predicate};
-use crate::term::{Cell, Functor, Result, Store, Terms, Throw, known};
-
 use super::terms::{conjunction, general_head, members, qualified, step, unpack_named};
+use crate::compile::Clause;
+use crate::machine::{Builtin, Machine, Predicate};
+use crate::term::{Cell, Functor, Result, Store, Terms, Throw, known};
 
 const NO_MATCH: &str = "$no_matching_rule";
 

@@ -1,42 +1,67 @@
 //! Unchecked access to registers, frames and the heap, for the run loop.
 //!
 //! The compiler keeps register numbers below `REGISTERS` and slots within their frames, and no
-//! live cell points past the top of the heap. Debug builds assert all three.
+//! live cell points past the top of the heap. Debug builds and the feature `checked` assert all three.
 
 use super::Machine;
 use super::choice::Choice;
 use super::code::Pc;
-use crate::compile::Reg;
-use crate::term::Cell;
+use crate::compile::{Offset, Reg};
+use crate::term::{CHECKED, Cell, Unchecked};
 
 /// A frame's parent and continuation.
 pub(super) const FRAME_HEADER: usize = 2;
 
 impl Machine {
+    /// For the terms in registers and slots, and all that they lead to.
+    #[inline(always)]
+    pub(super) fn terms(&self) -> Unchecked<'_> {
+        // SAFETY: see the module's invariants.
+        unsafe { self.store.unchecked() }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_heap(&mut self, index: usize, value: Cell) {
+        // SAFETY: see the module's invariants.
+        unsafe { self.store.set(index, value) }
+    }
+
+    #[inline(always)]
+    pub(super) fn try_claim(&mut self, cells: usize) -> Option<usize> {
+        // SAFETY: the checker sees that every compound gets all its arguments at once.
+        unsafe { self.store.try_claim(cells) }
+    }
+
+    #[inline(always)]
+    pub(super) fn try_bind(&mut self, variable: Cell, value: Cell) -> bool {
+        // SAFETY: see the module's invariants.
+        unsafe { self.store.try_bind(variable, value) }
+    }
+
     #[inline(always)]
     pub(super) fn register(&self, register: Reg) -> Cell {
-        debug_assert!(usize::from(register) < self.registers.len());
+        assert!(!CHECKED || usize::from(register) < self.registers.len());
         // SAFETY: see the module's invariants.
         unsafe { *self.registers.get_unchecked(usize::from(register)) }
     }
 
     #[inline(always)]
     pub(super) fn set_register(&mut self, register: Reg, value: Cell) {
-        debug_assert!(usize::from(register) < self.registers.len());
+        assert!(!CHECKED || usize::from(register) < self.registers.len());
         // SAFETY: see the module's invariants.
         unsafe { *self.registers.get_unchecked_mut(usize::from(register)) = value }
     }
 
     #[inline(always)]
     pub(super) fn stack_at(&self, index: usize) -> Cell {
-        debug_assert!(index < self.stack.len());
+        assert!(!CHECKED || index < self.stack.len());
         // SAFETY: room was made for every frame and choice point.
         unsafe { *self.stack.get_unchecked(index) }
     }
 
     #[inline(always)]
     pub(super) fn set_stack(&mut self, index: usize, value: Cell) {
-        debug_assert!(index < self.stack.len());
+        assert!(!CHECKED || index < self.stack.len());
         // SAFETY: as above.
         unsafe { *self.stack.get_unchecked_mut(index) = value }
     }
@@ -54,7 +79,9 @@ impl Machine {
     /// The frame and the continuation that a frame returns to.
     #[inline(always)]
     pub(super) fn parent_of(&self, frame: usize) -> (usize, Pc) {
-        (self.stack_at(frame - 1).bits() as usize, Pc::from_cell(self.stack_at(frame - 2)))
+        // SAFETY: `try_allocate` put it there.
+        let continuation = unsafe { Pc::from_cell(self.stack_at(frame - 2)) };
+        (self.stack_at(frame - 1).bits() as usize, continuation)
     }
 
     #[inline(always)]
@@ -84,7 +111,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn store_choice(&mut self, choice: Choice) {
         let level = self.choices.len();
-        debug_assert!(level < self.choices.capacity());
+        assert!(!CHECKED || level < self.choices.capacity());
         // SAFETY: the caller has checked the capacity.
         unsafe {
             self.choices.as_mut_ptr().add(level).write(choice);
@@ -94,7 +121,7 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn choice_at(&self, level: usize) -> &Choice {
-        debug_assert!(level < self.choices.len());
+        assert!(!CHECKED || level < self.choices.len());
         // SAFETY: a running query has choice points that nothing cuts.
         unsafe { self.choices.get_unchecked(level) }
     }
@@ -103,7 +130,7 @@ impl Machine {
     /// so few cells.
     #[inline(always)]
     pub(super) fn saved_at(&self, index: usize) -> Cell {
-        debug_assert!(index < self.stack.len());
+        assert!(!CHECKED || index < self.stack.len());
         // SAFETY: as for `stack_at`.
         unsafe { self.stack.as_ptr().add(index).read_volatile() }
     }
@@ -111,7 +138,7 @@ impl Machine {
     /// As `set_stack`, for the same reason.
     #[inline(always)]
     pub(super) fn save_at(&mut self, index: usize, value: Cell) {
-        debug_assert!(index < self.stack.len());
+        assert!(!CHECKED || index < self.stack.len());
         // SAFETY: as for `stack_at`.
         unsafe { self.stack.as_mut_ptr().add(index).write_volatile(value) }
     }
@@ -156,4 +183,11 @@ impl Machine {
 #[inline(always)]
 pub(super) fn slot_index(frame: usize, slot: u16) -> usize {
     frame - FRAME_HEADER - 1 - usize::from(slot)
+}
+
+/// Where an offset in the instruction at `pc` leads.
+#[inline(always)]
+pub(super) fn target(pc: Pc, offset: Offset) -> Pc {
+    // SAFETY: the assembler makes offsets only from labels in the same code.
+    unsafe { pc.offset(offset) }
 }

@@ -3,6 +3,7 @@
 use dashu_int::IBig;
 
 use super::Machine;
+use super::access::target;
 use super::code::Pc;
 use super::dispatch::Step::{self, Slow};
 use super::instructions::branch;
@@ -125,7 +126,7 @@ impl Machine {
     /// Two floats, or a float and a small integer.
     #[inline(always)]
     fn floats(&self, a: Cell, b: Cell) -> Option<(f64, f64)> {
-        let float = |it: Cell| f64::from_bits(self.store.at(it.index() + 1).bits());
+        let float = |it: Cell| f64::from_bits(self.terms().cell(it.index() + 1).bits());
         match (a.is(Tag::Float), b.is(Tag::Float)) {
             (true, true) => Some((float(a), float(b))),
             (true, false) => Some((float(a), b.as_small()? as f64)),
@@ -164,7 +165,7 @@ impl Machine {
 
     #[inline(always)]
     fn operand(&mut self, term: Cell) -> Result<Number> {
-        let term = self.store.resolve(term);
+        let term = self.terms().resolve(term);
         match self.store.number(term) {
             Some(number) => Ok(number),
             None => arith::evaluate(&mut self.store, term),
@@ -216,7 +217,7 @@ impl Machine {
         match self.operands(a, b).map(|(a, b)| test.accepts(arith::compare(&a, &b))) {
             Ok(true) => pc.next(),
             Ok(false) if otherwise == 0 => self.backtrack(),
-            Ok(false) => pc.offset(otherwise),
+            Ok(false) => target(pc, otherwise),
             Err(error) => self.raise_at(error, test.arithmetic_name(), 2, pc),
         }
     }

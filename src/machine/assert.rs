@@ -2,8 +2,8 @@
 
 use super::clauses::ClauseId;
 use super::program::Definition;
-use super::{Clause, HostFunction, Machine, Origin, PredId};
-use crate::compile::MAX_PROCEDURE_ARITY;
+use super::{HostFunction, Machine};
+use crate::compile::{Clause, MAX_PROCEDURE_ARITY, Origin, PredId};
 use crate::term::{Atom, Cell, Functor, Result, Terms, Throw, known};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -155,6 +155,7 @@ impl Machine {
         origin: Option<Origin>,
         end: End,
     ) -> Result<ClauseId> {
+        self.store.ensure_room_to_copy(term)?;
         let clause = Clause::new(self.store.save_plain(term), origin);
         if clause.term.has_back_reference() && self.store.is_cyclic(term) {
             return Err(self.store.type_error("acyclic_term", term));

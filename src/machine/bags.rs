@@ -58,6 +58,7 @@ impl Machine {
         let Some(bag) = self.bags.open.last_mut() else { return Ok(()) };
         let (solution, start) = (self.store.resolve(solution), bag.block.len());
         if solution.is_pointer() {
+            self.store.ensure_room_to_copy(solution)?;
             self.store.append_copy(solution, true, &mut bag.block);
         }
         bag.solutions.push(bag.block.get(start).copied().unwrap_or(solution));

@@ -6,8 +6,8 @@ use super::builtin::{Attempt, Flow, Generator, Run};
 use super::choice::Resource;
 use super::code::Pc;
 use super::dispatch::Step::{self, Go, Slow};
-use super::{Access, Machine, PredId};
-use crate::compile::{MAX_PROCEDURE_ARITY, Reg};
+use super::{Access, Machine};
+use crate::compile::{MAX_PROCEDURE_ARITY, PredId, Reg};
 use crate::term::{Atom, Cell, Functor, Result, Revisits, Tag, Terms, Throw, known};
 
 type Arguments = SmallVec<[Cell; 8]>;

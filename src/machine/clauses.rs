@@ -6,8 +6,9 @@
 
 use std::sync::Arc;
 
+use super::End;
 use super::index::{Chain, Indexes, Link, NONE};
-use super::{Clause, End};
+use crate::compile::Clause;
 use crate::term::{AtomMarks, Terms};
 
 /// A row of the table. Rows are reused, so only together with its birth does it name a clause.

@@ -2,9 +2,9 @@
 
 use std::ptr::NonNull;
 
-use super::{PredId, Program};
-use crate::compile::{Code, Instr, Offset, Site};
-use crate::term::{Atoms, Cell, Functor, known};
+use super::Program;
+use crate::compile::{Code, Instr, Offset, PredId, Site};
+use crate::term::{Atoms, CHECKED, Cell, Functor, known};
 
 /// The address of an instruction.
 ///
@@ -23,26 +23,36 @@ impl Pc {
         Pc(NonNull::from(&*code.instructions).cast())
     }
 
+    fn at(code: &Code, position: usize) -> Pc {
+        assert!(position < code.instructions.len());
+        // SAFETY: as just asserted.
+        unsafe { Pc::start_of(code).offset(position as Offset) }
+    }
+
     #[inline(always)]
     pub(super) fn instruction<'a>(self) -> &'a Instr {
         // SAFETY: the type's invariant.
         unsafe { self.0.as_ref() }
     }
 
+    /// # Safety
+    /// The result must lie in the same code, or just past it if it is never read.
     #[inline(always)]
-    pub(super) fn offset(self, offset: Offset) -> Pc {
-        // SAFETY: offsets come from the assembler, or step from an instruction that falls through.
+    pub(super) unsafe fn offset(self, offset: Offset) -> Pc {
+        // SAFETY: the caller's promise.
         Pc(unsafe { self.0.offset(offset as isize) })
     }
 
     #[inline(always)]
     pub(super) fn next(self) -> Pc {
-        self.offset(1)
+        // SAFETY: no code ends in an instruction that falls through.
+        unsafe { self.offset(1) }
     }
 
     /// What the frame of a continuation holds.
     pub(super) fn site<'a>(self) -> &'a Site {
-        self.offset(-1).instruction().site().expect("a continuation follows its site")
+        // SAFETY: a continuation is made only by stepping past an instruction.
+        unsafe { self.offset(-1) }.instruction().site().expect("a continuation follows its site")
     }
 
     /// Its position in `code`, if it lies there. This does not need the address to be alive.
@@ -57,10 +67,12 @@ impl Pc {
         Cell::from_bits(self.0.as_ptr().expose_provenance() as u64)
     }
 
+    /// # Safety
+    /// The cell must come from `to_cell`, and have been in a live frame ever since.
     #[inline(always)]
-    pub(super) fn from_cell(cell: Cell) -> Pc {
-        debug_assert!(cell.bits() != 0);
-        // SAFETY: the cell was made by `to_cell`.
+    pub(super) unsafe fn from_cell(cell: Cell) -> Pc {
+        assert!(!CHECKED || cell.bits() != 0);
+        // SAFETY: the caller's promise.
         Pc(unsafe {
             NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(cell.bits() as usize))
         })
@@ -101,7 +113,7 @@ impl Stubs {
             terms(1), Instr::ExitCleanup,
             terms(4), Instr::ExitReset,
         ]);
-        let at = |offset| Pc::start_of(&code).offset(offset);
+        let at = |position: usize| Pc::at(&code, position);
         Stubs {
             link: at(0),
             leave: at(1),

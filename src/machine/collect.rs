@@ -223,7 +223,7 @@ impl Machine {
         if used < limit - limit / 16 {
             budget.reserve = 0;
         } else if was_refused && budget.reserve == 0 {
-            budget.reserve = (used.saturating_sub(limit) + limit / 8).min(limit / 4);
+            budget.reserve = (used.saturating_sub(limit) + limit / 6).min(limit / 4);
         }
     }
 
@@ -359,6 +359,7 @@ impl Machine {
         stack_roots.for_each(|at| marks.cell(self.stack[at]));
         self.store.trail.iter().for_each(|entry| marks.cell(entry.old));
         self.globals.keys().for_each(|&key| marks.atom(key));
+        self.operators.mark_atoms(&mut marks);
         self.bags.mark_atoms(&mut marks);
         self.program.mark_atoms(&mut marks);
         self.states.iter().for_each(|state| state.mark_atoms(&mut marks));

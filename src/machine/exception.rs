@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::choice::{BASE, Resource};
 use super::code::Pc;
-use super::{Flow, Machine, Origin, Outcome, PredId};
+use super::{Flow, Machine, Outcome};
+use crate::compile::{Origin, PredId};
 use crate::term::{Cell, Functor, Stop, Stored, Terms, Throw, known};
 
 /// Once a query has been stopped, each cleanup handler gets the grace of a shield. The rest are
@@ -143,25 +144,27 @@ impl Machine {
         let ball = match error {
             Throw::Stop(stop) => return self.stop(stop),
             Throw::Ball(ball) => ball,
-            Throw::Error(formal) => {
-                let context = self.store.new_var();
-                self.store.structure(known::ERROR, &[formal, context])
-            }
-            Throw::Memory => {
-                self.collector.note_refusal();
-                let error = self.store.resource_error("memory");
-                return self.raise_unplaced(error);
-            }
+            Throw::Error(formal) => self.error_ball(formal),
+            Throw::Memory => return self.refuse_memory(),
             Throw::Alarm => self.store.ring(),
         };
-        self.unwind_with(ball)
+        match self.store.ensure_room_to_copy(ball) {
+            Ok(()) => self.unwind_with(ball),
+            Err(_) => self.refuse_memory(),
+        }
     }
 
-    fn raise_unplaced(&mut self, error: Throw) -> Pc {
-        let places = std::mem::take(&mut self.unwinding.places);
-        let next = self.raise(error);
-        self.unwinding.places = places;
-        next
+    fn error_ball(&mut self, formal: Cell) -> Cell {
+        let context = self.store.new_var();
+        self.store.structure(known::ERROR, &[formal, context])
+    }
+
+    fn refuse_memory(&mut self) -> Pc {
+        self.collector.note_refusal();
+        let memory = self.store.atom("memory");
+        let formal = self.store.compound("resource_error", &[memory]);
+        let ball = self.error_ball(formal);
+        self.unwind_with(ball)
     }
 
     /// Throws a ball on, after a cleanup handler, as if from where it first was thrown.

@@ -1,5 +1,6 @@
 //! What each instruction does.
 
+use super::access::target;
 use super::arithmetic as ops;
 use super::code::Pc;
 use super::dispatch::Step::{self, Fail, Go, Slow};
@@ -157,19 +158,19 @@ instructions! { |m, pc, next|
     },
     Wake(ref site) => if m.store.woken.is_empty() { Go(next) } else { Slow(m.suspend(site, pc)) },
 
-    Jump(offset) => Go(pc.offset(offset)),
+    Jump(offset) => Go(target(pc, offset)),
     Backtrack => Fail,
     SwitchList(it, ref targets) => m.switch_list(it, targets, pc),
     Switch(it, ref table) => m.switch(it, table, pc),
     SwitchOrder([a, b], ref targets) => m.switch_order(a, b, targets, pc),
-    Peek([to, compound], distance) => m.put(to, m.store.at(m.register(compound).index() + distance as usize), next),
+    Peek([to, compound], distance) => m.put(to, m.terms().cell(m.register(compound).index() + distance as usize), next),
     Try(alternative, first) => {
-        m.note_alternative(pc.offset(alternative));
-        Go(pc.offset(first))
+        m.note_alternative(target(pc, alternative));
+        Go(target(pc, first))
     },
     Neck(arity) => m.neck_step(arity.into(), pc),
     Commit(ref site) => m.commit(site, pc),
-    Choice(alternative, ref site) => m.choice(site, pc.offset(alternative), pc),
+    Choice(alternative, ref site) => m.choice(site, target(pc, alternative), pc),
     Barrier(to) => m.put(to, Cell::count(m.choices.len()), next),
     Cut(barrier, ref site) => m.cut(barrier, site, pc),
     SoftCut(barrier) => {
@@ -201,8 +202,8 @@ instructions! { |m, pc, next|
 }
 
 #[inline(always)]
-fn jump(target: Offset, pc: Pc) -> Step {
-    if target == 0 { Fail } else { Go(pc.offset(target)) }
+fn jump(offset: Offset, pc: Pc) -> Step {
+    if offset == 0 { Fail } else { Go(target(pc, offset)) }
 }
 
 #[inline(always)]
@@ -220,14 +221,14 @@ impl Machine {
     /// A register's term, resolved.
     #[inline(always)]
     pub(super) fn value(&self, register: Reg) -> Cell {
-        self.store.resolve(self.register(register))
+        self.terms().resolve(self.register(register))
     }
 
     #[inline(always)]
     fn resolve_in_place(&mut self, register: Reg) -> Cell {
         let mut term = self.register(register);
         if term.is_var() {
-            term = self.store.resolve(term);
+            term = self.terms().resolve(term);
             self.set_register(register, term);
         }
         term
@@ -281,7 +282,7 @@ impl Machine {
         } else if term.is_blob() {
             Slow(self.switch_on_blob(term, table, pc))
         } else {
-            jump(table.target(index_key(&self.store, term)), pc)
+            jump(table.target(index_key(&self.terms(), term)), pc)
         }
     }
 
@@ -289,7 +290,7 @@ impl Machine {
     fn switch_on_blob(&mut self, blob: Cell, table: &SwitchTable, pc: Pc) -> Pc {
         match table.target(index_key(&self.store, blob)) {
             0 => self.backtrack(),
-            target => pc.offset(target),
+            offset => target(pc, offset),
         }
     }
 

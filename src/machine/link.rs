@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::builtin::Run;
 use super::code::Pc;
 use super::program::Definition;
-use super::{Clause, Flow, Machine, PredId, Program};
-use crate::compile::{Callee, Code, Instr, Linker, Reg, compile_alone, compile_predicate};
+use super::{Flow, Machine, Program};
+use crate::compile::{
+    Callee, Clause, Code, Instr, Linker, PredId, Reg, compile_alone, compile_predicate,
+};
 use crate::term::{Atom, Cell, Functor, Result, Terms, Throw, Unknown, known};
 
 /// A larger predicate runs through the indexes of its clause store, like a dynamic one.

@@ -37,33 +37,29 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn put_variable(&mut self, to: Reg, slot: Option<u16>, pc: Pc) -> Step {
-        let Some(at) = self.store.try_claim(1) else { return Slow(self.grow_heap(1, pc)) };
+        let Some(at) = self.try_claim(1) else { return Slow(self.grow_heap(1, pc)) };
         let variable = Cell::new(Tag::Ref, at);
-        self.store.set(at, variable);
+        self.set_heap(at, variable);
         slot.into_iter().for_each(|slot| self.set_slot(slot, variable));
         self.put(to, variable, pc.next())
     }
 
     #[inline(always)]
     pub(super) fn put_float(&mut self, to: Reg, value: f64, pc: Pc) -> Step {
-        let Some(at) = self.store.try_claim(2) else { return Slow(self.grow_heap(2, pc)) };
-        self.store.set(at, Cell::new(Tag::Blob, 1));
-        self.store.set(at + 1, Cell::from_bits(value.to_bits()));
+        let Some(at) = self.try_claim(2) else { return Slow(self.grow_heap(2, pc)) };
+        self.set_heap(at, Cell::new(Tag::Blob, 1));
+        self.set_heap(at + 1, Cell::from_bits(value.to_bits()));
         self.put(to, Cell::new(Tag::Float, at), pc.next())
     }
 
     #[inline(always)]
     fn bind_step(&mut self, variable: Cell, value: Cell, next: Pc) -> Step {
-        if self.store.try_bind(variable, value) {
-            Go(next)
-        } else {
-            Step::Unify(variable, value, next)
-        }
+        if self.try_bind(variable, value) { Go(next) } else { Step::Unify(variable, value, next) }
     }
 
     #[inline(always)]
     pub(super) fn unify_step(&mut self, a: Cell, b: Cell, next: Pc) -> Step {
-        let (a, b) = (self.store.resolve(a), self.store.resolve(b));
+        let (a, b) = (self.terms().resolve(a), self.terms().resolve(b));
         if a == b {
             Go(next)
         } else if a.is_var() && !(b.is_var() && b.index() > a.index()) {
@@ -79,7 +75,7 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn constant_step(&mut self, term: Cell, constant: Cell, next: Pc) -> Step {
-        let term = self.store.resolve(term);
+        let term = self.terms().resolve(term);
         if term == constant {
             Go(next)
         } else if term.is_var() {
@@ -92,9 +88,9 @@ impl Machine {
     /// Starts a compound, and says where its arguments go. The caller must see that they are written.
     #[inline(always)]
     fn try_open(&mut self, functor: Option<Functor>) -> Option<(Cell, usize)> {
-        let at = self.store.try_claim(size(functor))?;
+        let at = self.try_claim(size(functor))?;
         let Some(functor) = functor else { return Some((Cell::new(Tag::List, at), at)) };
-        self.store.set(at, functor.cell());
+        self.set_heap(at, functor.cell());
         Some((Cell::new(Tag::Struct, at), at + 1))
     }
 
@@ -105,7 +101,7 @@ impl Machine {
         match functor {
             None => term.is(Tag::List).then_some(at),
             Some(functor) => {
-                (term.is(Tag::Struct) && self.store.at(at) == functor.cell()).then_some(at + 1)
+                (term.is(Tag::Struct) && self.terms().cell(at) == functor.cell()).then_some(at + 1)
             }
         }
     }
@@ -179,10 +175,10 @@ impl Machine {
     #[inline(always)]
     fn write<const KIND: bool>(&mut self, at: usize, register: Reg) {
         if KIND == VAR {
-            self.store.set(at, Cell::new(Tag::Ref, at));
+            self.set_heap(at, Cell::new(Tag::Ref, at));
             self.set_register(register, Cell::new(Tag::Ref, at));
         } else {
-            self.store.set(at, self.register(register));
+            self.set_heap(at, self.register(register));
         }
     }
 
@@ -213,7 +209,7 @@ impl Machine {
         if more_follow {
             self.cursor = Cursor { at: at + 2, writing: false };
         }
-        let (first, second) = (self.store.at(at), self.store.at(at + 1));
+        let (first, second) = (self.terms().cell(at), self.terms().cell(at + 1));
         match (A, B) {
             (VAR, VAR) => {
                 self.set_register(a, first);
@@ -237,8 +233,8 @@ impl Machine {
 
     #[inline(never)]
     fn unify_two(&mut self, at: usize, a: Reg, b: Reg, next: Pc) -> Pc {
-        let unified = self.store.unify(self.store.at(at), self.register(a))
-            && self.store.unify(self.store.at(at + 1), self.register(b));
+        let unified = self.store.unify(self.terms().cell(at), self.register(a))
+            && self.store.unify(self.terms().cell(at + 1), self.register(b));
         if unified { next } else { self.backtrack() }
     }
 
@@ -256,9 +252,9 @@ impl Machine {
             self.write::<KIND>(at, register);
             Go(next)
         } else if KIND == VAR {
-            self.put(register, self.store.at(at), next)
+            self.put(register, self.terms().cell(at), next)
         } else {
-            self.unify_step(self.store.at(at), self.register(register), next)
+            self.unify_step(self.terms().cell(at), self.register(register), next)
         }
     }
 
@@ -281,9 +277,9 @@ impl Machine {
     pub(super) fn constant_argument(&mut self, constant: Cell, next: Pc) -> Step {
         let Cursor { at, writing } = self.advance();
         if !writing {
-            return self.constant_step(self.store.at(at), constant, next);
+            return self.constant_step(self.terms().cell(at), constant, next);
         }
-        self.store.set(at, constant);
+        self.set_heap(at, constant);
         Go(next)
     }
 
@@ -291,9 +287,9 @@ impl Machine {
     #[inline(always)]
     pub(super) fn nth_argument(&mut self, registers: &[Reg; 3], builtin: u16, pc: Pc) -> Step {
         let (position, term) = (self.value(registers[0]), self.value(registers[1]));
-        let (args, skipped) = (self.store.arg_range(term), position.index().wrapping_sub(1));
+        let (args, skipped) = (self.terms().arg_range(term), position.index().wrapping_sub(1));
         if position.is(Tag::Int) && skipped < args.end - args.start {
-            return self.put(registers[2], self.store.at(args.start + skipped), pc.next());
+            return self.put(registers[2], self.terms().cell(args.start + skipped), pc.next());
         }
         Slow(self.any_argument(registers, builtin, pc))
     }

@@ -32,21 +32,20 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+pub(crate) use crate::compile::PredId;
+use crate::compile::REGISTERS;
+use crate::stream::Streams;
+use crate::syntax::Operators;
+use crate::term::{Atom, Cell, Functor, Result, Store, known};
 pub(crate) use assert::End;
 pub use builtin::Access;
 pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, Grants, HostFunction};
+use choice::{Choice, Resource};
+use code::{Pc, Stubs};
 pub(crate) use program::{Predicate, Program};
 pub(crate) use query::Outcome;
 pub(crate) use search::Purpose;
 pub(crate) use state::State;
-
-use crate::compile::REGISTERS;
-pub(crate) use crate::compile::{Clause, Origin, PredId};
-use crate::stream::Streams;
-use crate::syntax::Operators;
-use crate::term::{Atom, Cell, Functor, Result, Store, known};
-use choice::{Choice, Resource};
-use code::{Pc, Stubs};
 
 /// Finds, and loads if need be, a library's definition for a call in a module.
 pub(crate) type Autoload = fn(&mut Machine, Atom, Functor) -> Result<Option<PredId>>;

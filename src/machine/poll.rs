@@ -7,6 +7,8 @@ use super::code::Pc;
 use crate::term::{Cell, Result};
 
 const CALLS_BETWEEN_POLLS: u64 = 2048;
+/// What an operator or a global variable counts for: enough that a full engine can still list them.
+const TABLE_ENTRY: usize = 320;
 
 impl Machine {
     #[cold]
@@ -64,6 +66,7 @@ impl Machine {
             + self.bags.bytes()
             + self.program.bytes()
             + self.streams.bytes()
+            + (self.operators.len() + self.globals.len()) * TABLE_ENTRY
             + states;
     }
 }

@@ -10,9 +10,9 @@ use hashbrown::{HashMap, HashSet};
 
 use super::clauses::{ClauseId, Clauses};
 use super::code::Pc;
-use super::{Builtin, Clause, End, HostFunction, Origin, PredId};
-use crate::compile::Code;
-use crate::term::{Atom, AtomMarks, Atoms, Cell, Functor, Terms, known};
+use super::{Builtin, End, HostFunction};
+use crate::compile::{Clause, Code, Origin, PredId};
+use crate::term::{Atom, AtomMarks, Atoms, CHECKED, Cell, Functor, Terms, known};
 
 #[derive(Clone, Default)]
 pub(super) enum Definition {
@@ -148,7 +148,7 @@ impl Program {
 
     #[inline(always)]
     pub(super) fn entry(&self, id: PredId) -> Pc {
-        debug_assert!((id.0 as usize) < self.entries.len());
+        assert!(!CHECKED || (id.0 as usize) < self.entries.len());
         // SAFETY: ids come from `slot`, here or before this program was forked, and rows stay.
         unsafe { *self.entries.get_unchecked(id.0 as usize) }
     }

@@ -2,6 +2,7 @@
 
 use super::Machine;
 use super::choice::BASE;
+use crate::stream::StreamId;
 use crate::term::{Cell, Stop, Stored, known};
 
 #[derive(Debug)]
@@ -61,6 +62,8 @@ impl Machine {
         self.store.heap.truncate(self.store.floor);
         self.drop_stacks();
         self.states.iter_mut().for_each(|state| state.end_query());
+        // A halt skips cleanup handlers, and so may a stop.
+        self.streams.end_captures(StreamId::USER_INPUT);
         self.give_back_memory();
         self.count_memory();
         self.call_in_reserve();

@@ -8,7 +8,8 @@ use super::choice::Resource;
 use super::clauses::{ClauseId, Clauses};
 use super::code::Pc;
 use super::index::{Indexes, NONE, Pattern};
-use super::{Clause, Flow, Machine, PredId};
+use super::{Flow, Machine};
+use crate::compile::{Clause, PredId};
 use crate::term::{Cell, OccursCheck, Store, Tag, Terms, known};
 
 /// So few clauses are quicker to scan than to hash.
@@ -88,7 +89,7 @@ fn may_match(clause: &Clause, store: &Store, args: &[Cell]) -> bool {
         } else if pattern.tag() != arg.tag() {
             false
         } else if arg.is(Tag::Struct) {
-            term.cells()[pattern.index()] == store.at(arg.index())
+            term.cells()[pattern.index()] == store.cell(arg.index())
         } else {
             arg.is(Tag::List) || term.blob(pattern) == store.blob(arg)
         }

@@ -40,7 +40,8 @@ impl Machine {
 
     /// The instruction at which the clause under a `Resume` frame was suspended.
     pub(super) fn suspended_at(&self, frame: usize) -> Pc {
-        Pc::from_cell(self.stack_at(super::access::slot_index(frame, 2)))
+        // SAFETY: `suspend` put it there.
+        unsafe { Pc::from_cell(self.stack_at(super::access::slot_index(frame, 2))) }
     }
 
     #[inline(never)]

@@ -58,6 +58,8 @@ pub(crate) struct Streams {
     /// What the standard aliases stand for, which a program may change.
     user: [StreamId; 3],
     aliases: HashMap<String, StreamId>,
+    /// Each buffer that has been made the current output, and the output before it.
+    captures: Vec<[StreamId; 2]>,
     meter: Meter,
 }
 
@@ -84,6 +86,7 @@ impl Streams {
             next_id: STANDARD_ALIASES.len(),
             user: StreamId::STANDARD,
             aliases: HashMap::new(),
+            captures: Vec::new(),
             meter,
         }
     }
@@ -240,9 +243,22 @@ impl Streams {
         self.add(stream)
     }
 
-    /// An output stream that keeps its text for `Stream::take_text`.
-    pub(crate) fn open_buffer(&mut self) -> StreamId {
-        self.open_sink(Sink::Memory)
+    /// Makes the current output a new stream that keeps its text for `Stream::take_text`.
+    pub(crate) fn begin_capture(&mut self) -> StreamId {
+        let buffer = self.open_sink(Sink::Memory);
+        self.captures.push([buffer, std::mem::replace(&mut self.current_output, buffer)]);
+        buffer
+    }
+
+    /// Closes the captures from `first` on, and returns to the output before them if that is open.
+    pub(crate) fn end_captures(&mut self, first: StreamId) {
+        while let Some([buffer, previous]) = self.captures.pop_if(|it| it[0] >= first) {
+            // Closing fails only for a file.
+            let _ = self.close(buffer);
+            if self.get(previous).is_some() {
+                self.current_output = previous;
+            }
+        }
     }
 
     pub(crate) fn open_null(&mut self) -> StreamId {

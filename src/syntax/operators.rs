@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::term::{Atom, Atoms, known};
+use crate::term::{Atom, AtomMarks, Atoms, known};
 
 pub(crate) const MAX_PRIORITY: u16 = 1200;
 pub(super) const ARGUMENT_PRIORITY: u16 = 999;
@@ -127,22 +127,32 @@ impl Operators {
         let mut operators = Operators(Arc::new(HashMap::with_capacity(100)));
         for &(priority, kind, names) in STANDARD.iter().chain(if iso { &[] } else { EXTENDED }) {
             for name in names.split(' ') {
-                let name = atoms.intern(name);
-                operators.define(atoms, priority, kind, name);
+                operators.define(priority, kind, atoms.permanent(name));
             }
         }
         operators
     }
 
     /// Replaces the name's definition of the same fixity. Priority 0 removes it.
-    pub(crate) fn define(&mut self, atoms: &mut Atoms, priority: u16, kind: OpType, name: Atom) {
-        atoms.pin(name);
-        let roles = Arc::make_mut(&mut self.0).entry(name).or_default();
+    pub(crate) fn define(&mut self, priority: u16, kind: OpType, name: Atom) {
+        let table = Arc::make_mut(&mut self.0);
+        let roles = table.entry(name).or_default();
         *match kind.fixity() {
             Fixity::Prefix => &mut roles.prefix,
             Fixity::Infix => &mut roles.infix,
             Fixity::Postfix => &mut roles.postfix,
         } = (priority > 0).then_some(Op { priority, kind });
+        if !roles.any() {
+            table.remove(&name);
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.0.keys().for_each(|&name| marks.atom(name));
     }
 
     /// The action of the permission error, if `op/3` must refuse this definition.

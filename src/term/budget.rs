@@ -149,6 +149,27 @@ impl Store {
         if self.is_long_after(work) { self.check_while_holding(held) } else { Ok(()) }
     }
 
+    /// `pace` for a loop that adds little to the heap. While it holds little too, it is not to blame
+    /// for a full heap, which may be all garbage.
+    #[inline(always)]
+    pub(crate) fn pace_off_heap(&self, work: usize, held: usize) -> Result<()> {
+        const LITTLE: usize = 1 << 16;
+        match self.pace(work, held) {
+            Err(Throw::Memory) if held < LITTLE => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// Call it before work that may take all the room outside the heap: pages that the heap once
+    /// used count as room, but are still the process's.
+    #[inline]
+    pub(crate) fn release_spare_heap(&mut self) {
+        let most = self.budget.memory_limit / 4 / size_of::<Cell>();
+        if self.heap.capacity() - self.heap.len() > most.max(1 << 16) {
+            self.heap.shrink_to(self.heap.len() + most / 2);
+        }
+    }
+
     #[inline(always)]
     fn is_long_after(&self, work: usize) -> bool {
         let total = self.budget.work.get().wrapping_add(work);

@@ -4,9 +4,11 @@
 
 mod alarm;
 mod atom;
+pub(crate) mod big;
 mod budget;
 mod build;
 mod cell;
+mod cell_set;
 mod error;
 mod expect;
 mod flags;
@@ -20,16 +22,20 @@ mod unify;
 mod view;
 mod walk;
 
+/// Whether bounds and compiled code are checked even where that costs time.
+pub(crate) const CHECKED: bool = cfg!(any(debug_assertions, test, feature = "checked"));
+
 pub(crate) use alarm::{ALARMS, After};
 pub(crate) use atom::{Atom, AtomMarks, Atoms};
 pub(crate) use budget::Budget;
 pub(crate) use cell::{Cell, Functor, Tag};
+pub(crate) use cell_set::CellSet;
 pub(crate) use error::{Result, Stop, Throw};
 pub(crate) use flags::{Flags, OccursCheck, Quotes, Unknown};
 pub(crate) use indexed::IndexedText;
 pub(crate) use number::Number;
 pub(crate) use order::compare_numbers;
-pub(crate) use store::{Store, TrailEntry};
+pub(crate) use store::{Store, TrailEntry, Unchecked};
 pub(crate) use stored::Stored;
 pub(crate) use view::{Shape, Terms};
 pub(crate) use walk::{ListEnd, Revisits};

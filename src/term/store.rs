@@ -3,7 +3,7 @@
 //! Cells stay valid until the machine collects or backtracks, which it never does inside a
 //! built-in. Rust data that outlives a built-in must hold a `Stored` term instead.
 
-use super::{Atom, Atoms, Budget, Cell, Flags, Tag, Terms};
+use super::{Atom, Atoms, Budget, CHECKED, Cell, Flags, Tag, Terms};
 
 const FIRST_HEAP_CELLS: usize = 1 << 12;
 
@@ -49,10 +49,22 @@ impl Terms for Store {
     fn cells(&self) -> &[Cell] {
         &self.heap
     }
+}
+
+/// The heap, read without bounds checks.
+#[derive(Clone, Copy)]
+pub(crate) struct Unchecked<'a>(&'a Store);
+
+impl Terms for Unchecked<'_> {
+    #[inline(always)]
+    fn cells(&self) -> &[Cell] {
+        &self.0.heap
+    }
 
     #[inline(always)]
     fn cell(&self, index: usize) -> Cell {
-        self.at(index)
+        // SAFETY: the caller of `Store::unchecked` has promised it.
+        unsafe { self.0.at(index) }
     }
 }
 
@@ -110,10 +122,12 @@ impl Store {
         top
     }
 
-    /// Takes `cells` from the top of the heap, if they fit. The caller must `set` each before any
-    /// is read.
+    /// Takes `cells` from the top of the heap, if they fit.
+    ///
+    /// # Safety
+    /// Each must be `set` before it is read, and before the heap is next collected or copied.
     #[inline(always)]
-    pub(crate) fn try_claim(&mut self, cells: usize) -> Option<usize> {
+    pub(crate) unsafe fn try_claim(&mut self, cells: usize) -> Option<usize> {
         let top = self.heap.len();
         (top + cells <= self.heap.capacity()).then(|| {
             // SAFETY: the space is there, and a `Cell` needs no dropping.
@@ -122,19 +136,30 @@ impl Store {
         })
     }
 
-    /// Reads the heap at an index that came from a live term.
+    /// # Safety
+    /// Only live terms may be read through the result.
     #[inline(always)]
-    pub(crate) fn at(&self, index: usize) -> Cell {
-        debug_assert!(index < self.heap.len());
-        // SAFETY: no live term points past the top of the heap.
+    pub(crate) unsafe fn unchecked(&self) -> Unchecked<'_> {
+        Unchecked(self)
+    }
+
+    /// # Safety
+    /// The index must lie in a live term, none of which points past the top of the heap.
+    #[inline(always)]
+    pub(crate) unsafe fn at(&self, index: usize) -> Cell {
+        assert!(!CHECKED || index < self.heap.len());
+        // SAFETY: the caller's promise.
         unsafe { *self.heap.as_ptr().add(index) }
     }
 
-    /// Writes the heap, untrailed, at an index that came from a live term.
+    /// Writes the heap, untrailed.
+    ///
+    /// # Safety
+    /// As for `at`.
     #[inline(always)]
-    pub(crate) fn set(&mut self, index: usize, value: Cell) {
-        debug_assert!(index < self.heap.len());
-        // SAFETY: as above.
+    pub(crate) unsafe fn set(&mut self, index: usize, value: Cell) {
+        assert!(!CHECKED || index < self.heap.len());
+        // SAFETY: the caller's promise.
         unsafe { self.heap.as_mut_ptr().add(index).write(value) }
     }
 
@@ -152,15 +177,18 @@ impl Store {
             self.wake(variable, value);
         }
         let index = variable.index();
-        self.set(index, value);
+        self.heap[index] = value;
         if index < self.boundary {
             self.trail.push(TrailEntry { index, old: variable });
         }
     }
 
     /// As `bind`, but does nothing if the variable has attributes or the trail must grow.
+    ///
+    /// # Safety
+    /// The variable must be live.
     #[inline(always)]
-    pub(crate) fn try_bind(&mut self, variable: Cell, value: Cell) -> bool {
+    pub(crate) unsafe fn try_bind(&mut self, variable: Cell, value: Cell) -> bool {
         let (index, top) = (variable.index(), self.trail.len());
         if !variable.is(Tag::Ref) {
             return false;
@@ -171,7 +199,8 @@ impl Store {
             // SAFETY: the entry has just been written.
             unsafe { self.trail.set_len(top + 1) };
         }
-        self.set(index, value);
+        // SAFETY: the caller's promise.
+        unsafe { self.set(index, value) };
         true
     }
 
@@ -210,7 +239,8 @@ impl Store {
         while self.trail.len() > trail_length
             && let Some(TrailEntry { index, old }) = self.trail.pop()
         {
-            self.set(index, old);
+            // SAFETY: an entry is dropped no later than the cell that it is for.
+            unsafe { self.set(index, old) };
         }
     }
 

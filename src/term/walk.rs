@@ -5,7 +5,7 @@ use std::hash::Hash;
 use hashbrown::HashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Cell, CellSet, Result, Store, Tag, Terms, Throw};
+use super::{Cell, CellSet, Store, Tag, Terms};
 
 /// Cells that a walk passes between two payments. A shorter walk is part of the cost of a call.
 pub(super) const SHORT_WALK: usize = 1 << 9;
@@ -171,27 +171,6 @@ pub(crate) enum ListEnd {
 }
 
 impl Store {
-    /// `pace` for a loop that adds little to the heap. While it holds little too, it is not to blame
-    /// for a full heap, which may be all garbage.
-    #[inline(always)]
-    pub(crate) fn pace_off_heap(&self, work: usize, held: usize) -> Result<()> {
-        const LITTLE: usize = 1 << 16;
-        match self.pace(work, held) {
-            Err(Throw::Memory) if held < LITTLE => Ok(()),
-            outcome => outcome,
-        }
-    }
-
-    /// Call it before work that may take all the room outside the heap: pages that the heap once
-    /// used count as room, but are still the process's.
-    #[inline]
-    pub(crate) fn release_spare_heap(&mut self) {
-        let most = self.budget.memory_limit / 4 / size_of::<Cell>();
-        if self.heap.capacity() - self.heap.len() > most.max(1 << 16) {
-            self.heap.shrink_to(self.heap.len() + most / 2);
-        }
-    }
-
     /// Counts list cells, noticing a cycle by Brent's method.
     pub(crate) fn skip_list(&self, list: Cell) -> (usize, ListEnd) {
         let mut rest = self.resolve(list);

@@ -191,3 +191,15 @@ fn an_exception_displays_in_words_with_its_term() {
     let message = error_of(&mut engine_with("parent(a, b)."), "parnet(_, _)").to_string();
     assert!(message.contains("parent/2") && message.contains("existence_error"), "{message}");
 }
+
+#[test]
+fn an_error_names_no_clause_of_an_earlier_query() {
+    let mut engine = crate::support::engine_with("earlier :- inner, inner. inner. bad :- _ is a.");
+    for before in ["earlier", "catch(bad, _, true)"] {
+        crate::support::first(&mut engine, before);
+        for goal in ["atom_length(_, _)", "missing", "throw(error(type_error(a, b), _))"] {
+            let message = crate::support::error_of(&mut engine, goal).to_string();
+            assert!(!message.contains("test.pl"), "{goal}: {message}");
+        }
+    }
+}

@@ -53,3 +53,34 @@ fn forks_run_side_by_side() {
         }
     });
 }
+
+#[test]
+fn a_fork_rolls_back_a_query_that_was_leaked() {
+    let mut engine =
+        crate::support::engine_with(":- dynamic d/1. d(1). d(2). :- nb_setval(k, f(_)).");
+    let goal = "nb_getval(k, f(_X)), numlist(1, 9999, _X), b_setval(b, _X), d(_), retract(d(2))";
+    let mut query = engine.query(goal).unwrap();
+    query.next().unwrap().unwrap();
+    std::mem::forget(query);
+    crate::support::check_on(
+        &mut engine.fork(),
+        &[
+            ("true", "true"),
+            ("garbage_collect, nb_getval(k, f(_X)), var(_X), \\+ nb_current(b, _)", "true"),
+            ("findall(_X, d(_X), L)", "L = [1]"),
+        ],
+    );
+}
+
+#[test]
+fn forks_draw_their_own_random_numbers_unless_there_is_a_seed() {
+    let draw = |parent: &caprolog::Engine| {
+        crate::support::outcome(&mut parent.fork(), "X is random(1 << 62)")
+    };
+    let mut parent = caprolog::Engine::new();
+    assert_ne!(draw(&parent), draw(&parent));
+    crate::support::first(&mut parent, "set_random(seed(7))");
+    assert_eq!(draw(&parent), draw(&parent));
+    crate::support::first(&mut parent, "set_random(seed(random))");
+    assert_ne!(draw(&parent), draw(&parent));
+}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use caprolog::{Builder, Engine, Error, Limit};
+use caprolog::{Access, Builder, Engine, Error, Limit};
 
 use crate::support::{assert_none, check_on, error_of, first, outcome};
 
@@ -130,13 +130,28 @@ fn the_memory_limit_ends_all_growth() {
 }
 
 #[test]
-fn what_a_program_hoards_counts_against_the_limit() {
+fn what_a_program_hoards_counts_against_the_limit_and_can_be_freed() {
     let parent = engine(Engine::builder().memory_limit(4 << 20));
-    for goal in [
-        "between(1, inf, N), atom_concat(k, N, K), nb_setval(K, N), fail",
-        "repeat, open_string(\"text\", _), fail",
+    let globals = "forall(nb_current(_K, _), nb_delete(_K))";
+    let streams =
+        "forall((stream_property(_S, mode(_)), \\+ stream_property(_S, alias(_))), close(_S))";
+    for (add, free) in [
+        ("nb_setval(_K, _N)", globals),
+        ("numlist(1, 1000, _L), nb_setval(_K, _L)", globals),
+        ("open_string(_K, _)", streams),
+        ("open_null_stream(_)", streams),
+        ("op(123, xfx, _K)", "forall(current_op(123, _T, _K), op(0, _T, _K))"),
+        ("assertz(junk(_K))", "retractall(junk(_))"),
+        ("recordz(junk, _K)", "forall(recorded(junk, _, _R), erase(_R))"),
     ] {
-        assert_eq!(outcome(&mut parent.fork(), goal), "throws resource_error(memory)");
+        let fill = format!("between(1, inf, _N), atom_concat(k, _N, _K), {add}, fail");
+        let refused = (fill.as_str(), "throws resource_error(memory)");
+        let roomy = ("length(_L, 100000)", "true");
+        let mut engine = parent.fork();
+        check_on(&mut engine, &[refused; 8]);
+        check_on(&mut engine, &[("atom_length(goat, N)", "N = 4"), (free, "true"), roomy]);
+        let at_once = format!("catch(({fill}), _, true), {free}");
+        check_on(&mut engine, &[(&at_once, "true"), roomy]);
     }
 }
 
@@ -233,4 +248,132 @@ fn queries_with_fresh_atoms_run_in_flat_memory() {
         first(&mut engine, goal);
     }
     first(&mut engine, "numlist(1, 20000, _), statistics(atoms, _N), _N < 15000");
+}
+
+const SWEPT: &str = r"
+    :- dynamic held/1.
+    count(0) :- !.
+    count(N) :- M is N - 1, count(M).
+    holding(Name, Goal) :-
+        setup_call_cleanup((count(2), assertz(held(Name)), count(2)), Goal,
+                           (count(2), retract(held(Name)))).
+    :- table reach/1.
+    reach(0).
+    reach(N) :- reach(M), M < 3, N is M + 1.
+    load :- open_string(':- module(swept, []). :- op(700, xfx, ~~). a. :- a. b.', In),
+        load_files(swept, [stream(In)]).
+    whole :- \+ held(_), \+ current_op(_, _, ~~), current_output(Out),
+        stream_property(Out, alias(user_output)), \+ prolog_load_context(source, _),
+        aggregate_all(count, reach(_), 4), abolish_all_tables, count(5000).
+";
+
+/// Between them they start, end, fail, throw and cut in every kind of scope.
+const SCOPES: &[&str] = &[
+    "count(5), fail",
+    "between(1, 3, _), count(2)",
+    "holding(a, count(3))",
+    "holding(a, (count(3), fail))",
+    "catch(holding(a, holding(b, throw(x))), x, count(3))",
+    "holding(a, holding(b, between(1, 3, _))), holding(c, repeat), !, count(3)",
+    "holding(a, between(1, 3, _)), count(2), fail",
+    "freeze(X, holding(a, repeat)), ( X = 1 -> fail ; true )",
+    "with_output_to(string(_), (count(3), with_output_to(atom(_), count(3))))",
+    "format(atom(_), '~@', [count(3)])",
+    "call_with_inference_limit(holding(a, count(30)), 20, _), count(3)",
+    "call_with_time_limit(100, holding(a, count(3)))",
+    "reset(call_with_inference_limit((count(3), shift(x), count(3)), 50, _), x, K), count(99), ( K == 0 ; K \\== 0, K )",
+    "findall(X, reach(X), _)",
+    "load",
+];
+
+#[test]
+fn wherever_a_program_sets_its_limit_all_is_put_back() {
+    let mut engine = crate::support::engine_with(SWEPT);
+    for goal in SCOPES {
+        let limited = format!("forall(call_with_inference_limit(({goal}), Limit, _), true)");
+        let sweep = format!("between(0, 200, Limit), \\+ catch(({limited}, whole), _, fail), !");
+        assert_eq!(outcome(&mut engine, &sweep), "false", "{goal}");
+    }
+}
+
+#[test]
+fn wherever_the_host_sets_its_limit_all_is_put_back() {
+    const ENOUGH: u64 = 6000;
+    let mut engine = Engine::builder().inference_limit(ENOUGH).build();
+    engine.consult_str("swept.pl", SWEPT).unwrap();
+    for goal in SCOPES {
+        for left in 0..200 {
+            let found =
+                outcome(&mut engine, format!("count({}), \\+ \\+ ({goal}), fail", ENOUGH - left));
+            assert!(found == "false" || found.starts_with("the inference"), "{goal}: {found}");
+            assert_eq!(outcome(&mut engine, "whole"), "true", "{goal}, with {left} left");
+        }
+    }
+}
+
+#[test]
+fn limits_nest() {
+    let spin = "(repeat, fail)";
+    check_on(
+        &mut engine(Engine::builder()),
+        &[
+            (
+                &format!(
+                    "call_with_inference_limit(call_with_inference_limit({spin}, 9999, A), 99, B)"
+                ),
+                "B = inference_limit_exceeded",
+            ),
+            (
+                &format!(
+                    "call_with_inference_limit(call_with_inference_limit({spin}, 99, A), 9999, B)"
+                ),
+                "A = inference_limit_exceeded, B = !",
+            ),
+            (
+                "call_with_time_limit(0.01, call_with_time_limit(0.05, (catch(spin, _, true), spin)))",
+                "throws time_limit_exceeded",
+            ),
+            (
+                "call_cleanup(true, call_with_inference_limit(spin, 99, R))",
+                "R = inference_limit_exceeded",
+            ),
+            (
+                "catch(call_with_time_limit(0.01, setup_call_cleanup((sleep(0.05), nb_setval(s, up)), \
+                 spin, (sleep(0.01), nb_getval(s, _V), nb_setval(s, _V-down)))), _, true), nb_getval(s, S)",
+                "S = up-down",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_cut_runs_every_cleanup_handler_even_if_one_throws() {
+    let mut engine = engine(Engine::builder());
+    let goal = "call_cleanup(repeat, write(a)), call_cleanup(repeat, (write(b), throw(x))), !";
+    check_on(&mut engine, &[(goal, "throws x")]);
+    assert_eq!(engine.take_output(), "ba");
+}
+
+#[test]
+fn a_halt_leaves_no_output_redirected_and_no_load_open() {
+    let mut engine = engine(Engine::builder());
+    error_of(&mut engine, "with_output_to(string(_), halt)");
+    let halted = engine.consult_str("m.pl", ":- module(m, []). :- op(700, xfx, ~~). :- halt.");
+    assert!(matches!(halted, Err(Error::Halt(0))));
+    first(&mut engine, "write(seen), \\+ current_op(_, _, ~~)");
+    assert_eq!(engine.take_output(), "seen");
+}
+
+#[test]
+fn a_file_that_a_limit_cut_short_is_loaded_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("half.pl");
+    let text =
+        ":- module(half, [early/0, late/0]). early. :- forall(between(1, 999, _), true). late.";
+    std::fs::write(&file, text).unwrap();
+    let mut engine = Engine::builder().allow(Access::Files).build();
+    let goal =
+        "call_with_inference_limit(use_module(F), 500, R), R \\== !, use_module(F), early, late";
+    let goal = engine.prepare(goal).unwrap().bind("F", file.to_str().unwrap());
+    first(&mut engine, goal);
 }
