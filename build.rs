@@ -16,32 +16,37 @@ fn main() -> Result<()> {
     embed_libraries()
 }
 
-/// Writes the tables that `src/load/index.rs` includes.
+/// Writes the tables that `src/database/bundled.rs` includes.
 fn embed_libraries() -> Result<()> {
     println!("cargo::rerun-if-changed=prolog");
-    let mut names = Vec::new();
-    find_libraries(Path::new("prolog"), "", &mut names)?;
-    names.retain(|name| name != "boot");
-    names.sort();
+    let mut libraries = Vec::new();
+    for (folder, prefix) in [("system", "system/"), ("library", ""), ("legacy", ""), ("search", "")]
+    {
+        find_libraries(&Path::new("prolog").join(folder), prefix, &mut libraries)?;
+    }
+    libraries.retain(|(name, _)| name != "system/boot");
+    libraries.sort();
 
-    let mut code = String::from("pub(super) static LIBRARIES: &[Library] = &[\n");
+    let mut code = String::from("pub(crate) static LIBRARIES: &[Library] = &[\n");
     let mut exports = Vec::new();
-    for (library, name) in names.iter().enumerate() {
-        let text = fs::read_to_string(format!("prolog/{name}.pl"))?;
+    for (library, (name, path)) in libraries.iter().enumerate() {
+        let text = fs::read_to_string(path)?;
         let header = directive(&text, "module").ok_or(format!("{name}.pl is not a module file"))?;
         let module = unquoted(&header[0]);
         writeln!(code, "Library {{ name: {name:?}, module: {module:?}, text: {text:?} }},")?;
         let chosen = directive(&text, "autoload_only").map(|items| indicators(&items));
+        let standard = indicators(&directive(&text, "'$iso'").unwrap_or_default());
         for export in indicators(&header[1..]) {
+            let is_iso = standard.contains(&export);
             let by_import_only = chosen.as_ref().is_some_and(|it| !it.contains(&export));
             // Of several files that export one name, the first in this order is loaded.
-            exports.push((export, by_import_only, !name.starts_with("system/"), library));
+            exports.push((export, by_import_only, !name.starts_with("system/"), library, is_iso));
         }
     }
     exports.sort();
-    code.push_str("];\npub(super) static EXPORTS: &[Export] = &[\n");
-    for ((name, arity), by_import_only, _, library) in exports {
-        let rest = format!("library: {library}, autoloads: {}", !by_import_only);
+    code.push_str("];\npub(crate) static EXPORTS: &[Export] = &[\n");
+    for ((name, arity), by_import_only, _, library, is_iso) in exports {
+        let rest = format!("library: {library}, autoloads: {}, is_iso: {is_iso}", !by_import_only);
         writeln!(code, "Export {{ name: {name:?}, arity: {arity}, {rest} }},")?;
     }
     code.push_str("];\n");
@@ -49,14 +54,14 @@ fn embed_libraries() -> Result<()> {
 }
 
 /// Collects names such as `lists` and `dcg/basics`.
-fn find_libraries(folder: &Path, prefix: &str, names: &mut Vec<String>) -> Result<()> {
+fn find_libraries(folder: &Path, prefix: &str, names: &mut Vec<(String, PathBuf)>) -> Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
         if entry.path().is_dir() {
             find_libraries(&entry.path(), &format!("{name}/"), names)?;
         } else if let Some(stem) = name.strip_suffix(".pl") {
-            names.push(stem.to_owned());
+            names.push((stem.to_owned(), entry.path()));
         }
     }
     Ok(())

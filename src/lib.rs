@@ -1,5 +1,6 @@
 #![doc = include_str!("../docs/embedding.md")]
 #![warn(missing_docs)]
+#![deny(unsafe_code)]
 // Parts of the lower layers serve only the command. The default build still finds what is dead.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -9,19 +10,26 @@ mod builtins;
 #[cfg(feature = "cli")]
 mod cli;
 mod compile;
+mod database;
 mod fd;
+mod inspect;
 mod load;
+#[allow(unsafe_code)]
 mod machine;
+mod os;
+mod report;
 mod stream;
 mod syntax;
+mod tables;
+#[allow(unsafe_code)]
 mod term;
 
 pub use api::*;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use load::Diagnostic;
-pub use machine::Access;
+pub use os::Access;
+pub use report::Diagnostic;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -2,6 +2,7 @@
 
 :- module(bagof, [bagof/3, setof/3]).
 
+:- '$iso'([bagof/3, setof/3]).
 :- meta_predicate bagof(?, ^, -), setof(?, ^, -).
 
 %!  bagof(+Template, :Goal, -Bag) is nondet.

@@ -9,8 +9,10 @@ use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::{all_builtins, boot, describe, index};
-use crate::machine::{Access, Machine, Outcome};
+use crate::database::bundled;
+use crate::machine::{Machine, Outcome};
+use crate::os::Access;
+use crate::report::describe;
 use crate::syntax::{ReadOptions, read_text};
 use crate::term::{Cell, known};
 
@@ -183,9 +185,10 @@ struct Target {
 
 fn targets() -> Vec<Target> {
     let built_in = |it: &crate::machine::Builtin| (it.name, it.args.len(), "user");
-    let mut all: Vec<_> = all_builtins().map(built_in).collect();
-    for (name, arity) in index::library_exports() {
-        let libraries = index::exports(name, arity).iter().map(index::Export::library);
+    let mut all: Vec<_> =
+        super::machine(false).world.builtins.to_vec().into_iter().map(built_in).collect();
+    for (name, arity) in bundled::library_exports() {
+        let libraries = bundled::exports(name, arity).iter().map(bundled::Export::library);
         all.extend(
             libraries.map(|it| (name, arity, if it.is_system() { "user" } else { it.module })),
         );
@@ -199,14 +202,14 @@ fn targets() -> Vec<Target> {
 
 /// An engine with every library, which may touch files, but not processes or the environment.
 fn prepared(effort: Effort, folder: &Path) -> Machine {
-    let mut m = boot(effort.seed.is_multiple_of(4));
-    m.grants.allow(Access::Files);
-    m.streams.set_standard_output(Box::new(std::io::sink()), false);
-    m.streams.set_standard_error(Box::new(std::io::sink()));
+    let mut m = super::machine(effort.seed.is_multiple_of(4));
+    m.world.os.grants.allow(Access::Files);
+    m.world.streams.set_standard_output(Box::new(std::io::sink()), false);
+    m.world.streams.set_standard_error(Box::new(std::io::sink()));
     let args = [m.new_var(), m.path_atom(folder)];
     let goal = m.compound("working_directory", &args);
     assert!(run(&mut m, goal));
-    for library in index::library_names() {
+    for library in bundled::library_names() {
         let goal = read(&mut m, &format!("use_module(library({library}), [])")).0;
         assert!(run(&mut m, goal), "library({library})");
     }

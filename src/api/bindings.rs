@@ -8,7 +8,7 @@ use crate::term::{Cell, CellSet, Result, Store, Tag, Terms, known};
 
 /// `'$answer'(+Values, -Answer)`: `Answer` is `Copy-Goals`, the values without attributes and the
 /// goals that would put them back.
-pub(super) fn collect(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+pub(crate) fn collect(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     if m.walk(&a[0]).any(|it| it.is(Tag::AttVar)) {
         return Ok(Flow::Call(m.compound("$constrained_answer", a)));
     }
@@ -23,7 +23,7 @@ struct Binding<'a> {
 }
 
 /// Writes what `collect` gave, without the full stop. A `max_depth` of 0 shortens nothing.
-pub(super) fn write(
+pub(crate) fn write(
     m: &mut Machine,
     names: &[String],
     answer: Cell,
@@ -58,7 +58,7 @@ pub(super) fn write(
         links.extend(names.last().filter(|_| !value.is_var()).map(|name| format!("{name} = ")));
         text.push_str(&links.join(", "));
         if !value.is_var() {
-            write_term(m, &m.operators, &options, *value, &mut text)?;
+            write_term(m, &m.world.operators, &options, *value, &mut text)?;
         }
     }
     for (position, (value, name)) in cycles.iter().enumerate() {
@@ -68,18 +68,18 @@ pub(super) fn write(
             _ => ",\n    ",
         };
         text.push_str(&format!("{lead}{name} = "));
-        write_term(m, &m.operators, &options, *value, &mut text)?;
+        write_term(m, &m.world.operators, &options, *value, &mut text)?;
     }
     options.priority = Some(999);
     for goal in goals {
         separate(&mut text);
-        write_term(m, &m.operators, &options, goal, &mut text)?;
+        write_term(m, &m.world.operators, &options, goal, &mut text)?;
     }
     Ok(text)
 }
 
 /// The full stop, which must not join a symbol before it.
-pub(super) fn full_stop(text: &str) -> &'static str {
+pub(crate) fn full_stop(text: &str) -> &'static str {
     if text.ends_with(is_symbol) { " ." } else { "." }
 }
 

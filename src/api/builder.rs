@@ -4,10 +4,9 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::time::Duration;
 
-use super::Engine;
 use super::runner::Runner;
-use crate::load;
-use crate::machine::Access;
+use super::{Engine, assembly};
+use crate::os::Access;
 
 /// Sets up an [`Engine`]: its dialect, what it may touch, and its limits.
 ///
@@ -40,6 +39,26 @@ enum Output {
     Standard,
     Captured,
     Writer(Box<dyn Write + Send>),
+}
+
+impl Engine {
+    /// An engine with no access to files, processes or the environment, an empty input, the
+    /// process's standard output, and 1 GiB of memory.
+    #[must_use]
+    pub fn new() -> Engine {
+        Engine::builder().build()
+    }
+
+    /// Starts to set up an engine with other settings than [`Engine::new`] has.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
 }
 
 impl Builder {
@@ -92,17 +111,17 @@ impl Builder {
     /// Makes the engine.
     #[must_use]
     pub fn build(self) -> Engine {
-        let mut m = load::boot(self.iso);
+        let mut m = assembly::machine(self.iso);
         for access in self.grants {
-            m.grants.allow(access);
+            m.world.os.grants.allow(access);
         }
         if let Some(reader) = self.input {
-            m.streams.set_standard_input(reader);
+            m.world.streams.set_standard_input(reader);
         }
         match self.output {
             Output::Standard => {}
-            Output::Captured => m.streams.capture_output(),
-            Output::Writer(writer) => m.streams.set_standard_output(writer, false),
+            Output::Captured => m.world.streams.capture_output(),
+            Output::Writer(writer) => m.world.streams.set_standard_output(writer, false),
         }
         if let Some(bytes) = self.memory_limit {
             m.budget.memory_limit = bytes;

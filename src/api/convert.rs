@@ -5,7 +5,7 @@ use std::any::type_name;
 use dashu_int::IBig;
 use smallvec::smallvec;
 
-use super::host::{Argument, Refusal};
+use super::argument::{Argument, Refusal};
 use super::term::{Name, Node};
 use super::{Error, Result, Term};
 use crate::term::{Number, Tag, Terms, known};
@@ -61,6 +61,24 @@ pub trait FromTerm: Sized {
 const SMALLEST_BLOCK: usize = 32;
 
 type Parameter<T> = std::result::Result<T, Refusal>;
+
+impl Argument<'_> {
+    /// The host's conversion cannot be stopped, so it is paid for first, as if it copied everything.
+    pub(super) fn convert<T: FromTerm>(mut self) -> std::result::Result<T, Refusal> {
+        let term = self.owned()?;
+        self.spend(term.unshared_bytes())?;
+        T::from_term(&term).map_err(|error| self.custom(type_name::<T>(), error.to_string()))
+    }
+}
+
+impl Term {
+    /// A proper list.
+    pub fn list(items: impl IntoIterator<Item: IntoTerm>) -> Term {
+        let items: Vec<Term> = items.into_iter().map(IntoTerm::into_term).collect();
+        let cons = |tail, head| Term::assemble(Name::Constant("."), smallvec![head, tail]);
+        items.into_iter().rfold(Term::NIL, cons)
+    }
+}
 
 pub(super) fn mismatch(expected: &str, found: &Term) -> Error {
     Error::Convert(format!("expected {expected}, found {}", found.brief()))

@@ -1,17 +1,18 @@
 //! The engine: loading, querying, defining host predicates and forking.
 
-use std::fmt;
-use std::fs::File;
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fmt, io};
 
 use super::goal::{self, Built};
 use super::host::Definition;
 use super::runner::Runner;
-use super::{Builder, Error, Goal, HostFn, HostIterFn, Prepared, Query, Result};
-use crate::load::{self, Diagnostic, Messages, Source};
+use super::{Error, Goal, HostFn, HostIterFn, Prepared, Query, Result};
+use crate::database::bundled;
+use crate::load::{self, Source};
+use crate::os::files;
+use crate::report::{Diagnostic, Messages};
 use crate::term::{Cell, Functor, known};
 
 /// A Prolog system: a program, its flags and operators, and a machine to run it.
@@ -28,22 +29,10 @@ use crate::term::{Cell, Functor, known};
 /// # Ok::<(), caprolog::Error>(())
 /// ```
 pub struct Engine {
-    pub(super) runner: Runner,
+    pub(crate) runner: Runner,
 }
 
 impl Engine {
-    /// An engine with no access to files, processes or the environment, an empty input, the
-    /// process's standard output, and 1 GiB of memory.
-    #[must_use]
-    pub fn new() -> Engine {
-        Engine::builder().build()
-    }
-
-    /// Starts to set up an engine with other settings than [`Engine::new`] has.
-    pub fn builder() -> Builder {
-        Builder::default()
-    }
-
     /// Loads a program and runs its directives, and returns the warnings.
     ///
     /// Messages call the text `name`. Loading under the same name again replaces its clauses.
@@ -67,15 +56,8 @@ impl Engine {
         let path = path.as_ref();
         let named =
             |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-        let metadata = path.metadata().map_err(named)?;
-        if metadata.is_dir() {
-            return Err(named(io::ErrorKind::IsADirectory.into()).into());
-        }
-        // Opening a pipe twice would lose its contents.
-        if metadata.is_file() {
-            File::open(path).map_err(named)?;
-        }
-        self.consult(Source::File(std::path::absolute(path)?))
+        files::try_reading(path).map_err(named)?;
+        self.consult(Source::File(files::absolute(path)?))
     }
 
     fn consult(&mut self, source: Source) -> Result<Vec<Diagnostic>> {
@@ -177,9 +159,10 @@ impl Engine {
             )));
         }
         let m = self.runner.idle();
-        let functor = Functor::new(m.atoms.permanent(name), arity);
-        let in_system = m.program.find(known::SYSTEM, functor).map(|id| &m.program[id]);
-        if in_system.is_some_and(|it| it.is_defined()) || load::is_system_export(name, arity) {
+        let functor = Functor::new(*m.atoms.permanent(name), arity);
+        let in_system =
+            m.world.database.find(known::SYSTEM, functor).map(|id| &m.world.database[id]);
+        if in_system.is_some_and(|it| it.is_defined()) || bundled::is_system_export(name, arity) {
             return Err(refuse("it is built in"));
         }
         m.define_host(known::USER, functor, run).map_err(|_| refuse("it is built in"))
@@ -189,27 +172,21 @@ impl Engine {
     ///
     /// Compiled code is shared, not copied, and neither engine sees the other's later changes.
     /// The fork has its own interrupt handle and capture buffer, shares an
-    /// [`output`](Builder::output) writer, and has no input and no open files.
+    /// [`output`](super::Builder::output) writer, and has no input and no open files.
     #[must_use]
     pub fn fork(&self) -> Engine {
         Engine { runner: self.runner.fork() }
     }
 
-    /// The output since the last call, if it is [captured](Builder::capture_output).
+    /// The output since the last call, if it is [captured](super::Builder::capture_output).
     pub fn take_output(&mut self) -> String {
-        self.runner.machine.streams.take_output()
+        self.runner.machine.world.streams.take_output()
     }
 
     /// A handle with which another thread can end this engine's running query or load.
     #[must_use]
     pub fn interrupt_handle(&self) -> InterruptHandle {
         InterruptHandle(self.runner.machine.budget.interrupt.clone())
-    }
-}
-
-impl Default for Engine {
-    fn default() -> Engine {
-        Engine::new()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Term;
-use crate::load::Diagnostic;
+use crate::report::Diagnostic;
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

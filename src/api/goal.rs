@@ -8,8 +8,8 @@ use self::sealed::{Form, Sealed};
 use super::term::Name;
 use super::transfer::{Exporter, Importer, Uncopied};
 use super::{Error, IntoTerm, Result, Term};
-use crate::load::Diagnostic;
 use crate::machine::Machine;
+use crate::report::Diagnostic;
 use crate::syntax::{Operators, ReadOptions, ReadTerm, read_text};
 use crate::term::{Cell, Store};
 
@@ -94,7 +94,7 @@ impl Prepared {
         let mut store = Store::new(m.flags.iso);
         (store.atoms, store.flags) = (m.atoms.clone(), m.flags);
         store.budget.memory_limit = m.budget.memory_limit.saturating_add(store.memory_used());
-        let read = read(&mut store, &m.operators, text)?;
+        let read = read(&mut store, &m.world.operators, text)?;
         let mut exporter = Exporter::default();
         for variable in store.variables(read.term) {
             exporter.name(variable, Name::Constant("_"));
@@ -142,7 +142,7 @@ pub(super) fn build(m: &mut Machine, goal: &dyn Sealed) -> Result<Built> {
     let store = &mut m.store;
     let term = match goal.form() {
         Form::Text(text) => {
-            let read = read(store, &m.operators, text)?;
+            let read = read(store, &m.world.operators, text)?;
             let variables = read.variables.into_iter();
             let named = variables.map(|it| (Name::Shared(it.name.into()), it.cell));
             return Ok(Built::new(store, read.term, named));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Engine, Error, Term};
-use crate::load::{self, all_builtins};
+use crate::database::bundled;
 
 fn call(name: &str, args: Vec<Term>) -> Term {
     if args.is_empty() { Term::atom(name) } else { Term::compound(name, args) }
@@ -14,7 +14,13 @@ fn a_declared_need_is_enforced_however_the_call_is_made() {
     let mut engine = Engine::new();
     let ways = ["G", "system:G", "\\+ \\+ G", "assertz((p :- G)), call_cleanup(p, abolish(p/0))"];
     let ways = ways.map(|text| engine.prepare(text).unwrap());
-    let guarded: Vec<_> = all_builtins().filter(|it| it.needs.is_some()).collect();
+    let guarded: Vec<_> = super::machine(false)
+        .world
+        .builtins
+        .to_vec()
+        .into_iter()
+        .filter(|it| it.needs.is_some())
+        .collect();
     assert!(guarded.len() > 20);
     for (builtin, way) in guarded.into_iter().flat_map(|it| ways.iter().map(move |way| (it, way))) {
         let goal = call(builtin.name, vec![Term::var("_"); builtin.args.len()]);
@@ -42,9 +48,15 @@ fn nothing_else_reaches_the_host() {
     let secrets = [SECRET, &variable, here.to_str().unwrap()];
 
     let mut engine = Engine::builder().capture_output().inference_limit(5000).build();
-    engine.runner.machine.streams.set_standard_error(Box::new(std::io::sink()));
-    let in_rust = all_builtins().filter(|it| it.needs.is_none()).map(|it| (it.name, it.args.len()));
-    for (name, arity) in in_rust.chain(load::library_exports()) {
+    engine.runner.machine.world.streams.set_standard_error(Box::new(std::io::sink()));
+    let in_rust = super::machine(false)
+        .world
+        .builtins
+        .to_vec()
+        .into_iter()
+        .filter(|it| it.needs.is_none())
+        .map(|it| (it.name, it.args.len()));
+    for (name, arity) in in_rust.chain(bundled::library_exports()) {
         let mut engine = engine.fork();
         let probes = [file_name, absent_name, &command, "PATH"];
         let fillers = [Term::var("X"), Term::NIL, Term::atom("write")];

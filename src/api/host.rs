@@ -1,6 +1,6 @@
 //! Predicates written as Rust closures: their typed parameters and results, and their panics.
 
-use std::any::{Any, type_name};
+use std::any::Any;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -8,11 +8,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use self::sealed::{Function, IterFunction, Outputs};
+use super::argument::{Argument, Refusal};
 use super::term::Name;
-use super::transfer::{Exporter, Importer, Uncopied, import_constant};
+use super::transfer::{Exporter, Importer, import_constant};
 use super::{Error, FromTerm, IntoTerm, Term};
 use crate::machine::{Attempt, Flow, Generator, Machine, State};
-use crate::term::{Cell, ListEnd, Result, Stop, Store, Terms, Throw};
+use crate::term::{AtomMarks, Cell, Result, Stop, Store, Terms, Throw};
 
 /// A closure for [`Engine::define`](super::Engine::define): up to eight [`FromTerm`] parameters
 /// and a [`HostResult`]. The trait is sealed, and the compiler infers `Parameters`.
@@ -170,87 +171,6 @@ signature!(6, A 0, B 1, C 2, D 3, E 4, F 5);
 signature!(7, A 0, B 1, C 2, D 3, E 4, F 5, G 6);
 signature!(8, A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7);
 
-/// A parameter of a host predicate, or a part of one, still on the heap.
-pub struct Argument<'a> {
-    pub(super) store: &'a Store,
-    /// Resolved.
-    pub(super) cell: Cell,
-    exporter: &'a mut Option<Exporter>,
-}
-
-/// Why an argument does not fit its parameter.
-pub struct Refusal(Cause);
-
-enum Cause {
-    Expected(&'static str, Cell),
-    OutOfRange(&'static str),
-    Limit(Throw),
-    /// From a conversion of the host's own.
-    Custom(&'static str, Cell, String),
-}
-
-impl Argument<'_> {
-    #[inline]
-    pub(super) fn part(&mut self, cell: Cell) -> Argument<'_> {
-        Argument { store: self.store, cell, exporter: self.exporter }
-    }
-
-    pub(super) fn expected(&self, kind: &'static str) -> Refusal {
-        Refusal(Cause::Expected(kind, self.cell))
-    }
-
-    pub(super) fn out_of_range(&self, kind: &'static str) -> Refusal {
-        Refusal(Cause::OutOfRange(kind))
-    }
-
-    pub(super) fn list_items(&self) -> std::result::Result<Vec<Cell>, Refusal> {
-        match self.store.list_items(self.cell) {
-            (items, ListEnd::Nil) => Ok(items),
-            (_, ListEnd::Var(tail)) => Err(Refusal(Cause::Expected("list", tail))),
-            (_, ListEnd::Other(_)) => Err(self.expected("list")),
-        }
-    }
-
-    /// Pays for bytes that are about to be allocated. All parameters of a call count together.
-    #[inline]
-    pub(super) fn spend(&mut self, bytes: usize) -> std::result::Result<(), Refusal> {
-        let spent = self.exporter.get_or_insert_default().spend(self.store, bytes);
-        spent.map_err(|limit| Refusal(Cause::Limit(limit)))
-    }
-
-    pub(super) fn owned(&mut self) -> std::result::Result<Term, Refusal> {
-        let copy = self.exporter.get_or_insert_default().export(self.store, self.cell);
-        copy.map_err(|reason| match reason {
-            Uncopied::Cyclic => self.expected("acyclic_term"),
-            Uncopied::Limit(limit) => Refusal(Cause::Limit(limit)),
-        })
-    }
-
-    /// The host's conversion cannot be stopped, so it is paid for first, as if it copied everything.
-    pub(super) fn convert<T: FromTerm>(mut self) -> std::result::Result<T, Refusal> {
-        let term = self.owned()?;
-        self.spend(term.unshared_bytes())?;
-        let refuse =
-            |error: Error| Refusal(Cause::Custom(type_name::<T>(), self.cell, error.to_string()));
-        T::from_term(&term).map_err(refuse)
-    }
-}
-
-impl Refusal {
-    #[cold]
-    fn into_throw(self, store: &mut Store) -> Throw {
-        match self.0 {
-            Cause::Expected(kind, culprit) => store.expected(kind, culprit),
-            Cause::Limit(limit) => limit,
-            Cause::OutOfRange(kind) => store.representation_error(kind),
-            Cause::Custom(kind, culprit, message) => {
-                let error = store.expected(kind, culprit);
-                store.explained(error, &message)
-            }
-        }
-    }
-}
-
 #[inline]
 fn parameter<T: FromTerm>(
     store: &Store,
@@ -289,6 +209,12 @@ impl State for LastPanic {
     fn fork(&self) -> Box<dyn State> {
         Box::new(LastPanic::default())
     }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    fn mark_atoms(&self, _: &mut AtomMarks) {}
 }
 
 /// Unifies the results with the arguments that follow the parameters.

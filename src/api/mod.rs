@@ -2,6 +2,12 @@
 //!
 //! No cell, atom index or big number of the layers below appears in a public signature.
 
+mod argument;
+#[cfg(test)]
+mod argument_tests;
+mod assembly;
+#[cfg(feature = "cli")]
+pub(crate) mod bindings;
 mod builder;
 mod convert;
 mod engine;
@@ -21,6 +27,8 @@ mod transfer;
 
 #[cfg(feature = "serde")]
 pub use self::serde::{from_term, to_term};
+#[cfg(test)]
+pub(crate) use assembly::machine;
 pub use builder::Builder;
 pub use convert::{FromTerm, IntoTerm, Pair};
 pub use engine::{Engine, InterruptHandle};

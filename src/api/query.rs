@@ -9,8 +9,8 @@ use super::runner::Runner;
 use super::term::Name;
 use super::transfer::{Exporter, Uncopied};
 use super::{Error, FromTerm, Limit, Result, Term};
-use crate::load;
 use crate::machine::{Machine, Outcome};
+use crate::report::describe;
 use crate::term::{Cell, Stop, Stored, Tag, Terms, Throw};
 
 /// The answers to a goal, each found when it is asked for.
@@ -71,7 +71,7 @@ impl Iterator for Query<'_> {
             let ending = self.end();
             result = result.and_then(|answer| ending.map(|()| answer));
         }
-        if let Err(error) = self.runner.machine.streams.flush_all()
+        if let Err(error) = self.runner.machine.world.streams.flush_all()
             && result.is_ok()
         {
             result = self.end().and(Err(error.into()));
@@ -87,7 +87,7 @@ impl Drop for Query<'_> {
         if !self.ended {
             // Nobody is left to hear of an error.
             self.runner.finish();
-            let _ = self.runner.machine.streams.flush_all();
+            let _ = self.runner.machine.world.streams.flush_all();
         }
     }
 }
@@ -119,7 +119,7 @@ fn exception(m: &mut Machine, ball: &Stored) -> Error {
         return Uncopied::Limit(limit).into();
     }
     let ball: Cell = m.load(ball);
-    let account = load::describe(m, ball);
+    let account = describe(m, ball);
     match Exporter::default().export(m, ball) {
         Ok(term) => Error::Exception(term.with_account(account)),
         Err(Uncopied::Cyclic) => Error::Convert(format!("a cyclic term was thrown: {account}")),

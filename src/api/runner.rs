@@ -1,10 +1,11 @@
 //! Runs one goal at a time on a machine, under the limits that apply to each.
 
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::load;
 use crate::machine::{Machine, Outcome};
+use crate::os::clock::Instant;
 use crate::term::{Cell, known};
 
 pub(crate) struct Runner {

@@ -5,9 +5,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::IntoTerm;
 use crate::term::Number;
 
 /// A Prolog term that the host owns.
@@ -145,13 +144,6 @@ impl Term {
     /// A compound term. With no arguments that is `name()`, which differs from the atom.
     pub fn compound(name: impl AsRef<str>, args: impl IntoIterator<Item = Term>) -> Term {
         Term::assemble(Name::Shared(name.as_ref().into()), args.into_iter().collect())
-    }
-
-    /// A proper list.
-    pub fn list(items: impl IntoIterator<Item: IntoTerm>) -> Term {
-        let items: Vec<Term> = items.into_iter().map(IntoTerm::into_term).collect();
-        let cons = |tail, head| Term::assemble(Name::Constant("."), smallvec![head, tail]);
-        items.into_iter().rfold(Term::NIL, cons)
     }
 
     /// What kind of term this is, with its parts.

@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-use super::float::{self, nearest_float, to_float};
+use super::float::{self, nearest_float, to_float, zero_divisor};
 use super::limits::{admit, admit_rational, bits};
-use crate::term::Number::{Big, Float, Int, Ratio};
-use crate::term::{Number, Result, Store, Throw, big};
+use crate::term::Number::{self, Big, Float, Int, Ratio};
+use crate::term::{Result, Store, Throw, big};
 
 /// Two operands in the wider of their types.
 enum Pair {
@@ -86,11 +86,6 @@ pub(super) fn divide_exactly(store: &mut Store, x: Number, y: Number) -> Result<
     admit_rational(store, bits(&x) + bits(&y))?;
     let (x, y) = (rational(store, x)?, rational(store, y)?);
     if y.is_zero() { Err(zero_divisor(store)) } else { Ok((x / y).into()) }
-}
-
-#[cold]
-pub(super) fn zero_divisor(store: &mut Store) -> Throw {
-    store.evaluation_error("zero_divisor")
 }
 
 #[cold]

@@ -1,8 +1,7 @@
 //! Floating-point functions, and the errors for results that are not finite.
 
-use super::basic::zero_divisor;
-use crate::term::Number::{Big, Float, Int, Ratio};
-use crate::term::{Number, Result, Store};
+use crate::term::Number::{self, Big, Float, Int, Ratio};
+use crate::term::{Result, Store, Throw};
 
 /// Infinite if the number is too large.
 #[inline]
@@ -88,4 +87,9 @@ pub(super) fn atan2(store: &mut Store, y: Number, x: Number) -> Result<Number> {
         return checked(store, f64::NAN);
     }
     apply2(store, y, x, f64::atan2)
+}
+
+#[cold]
+pub(super) fn zero_divisor(store: &mut Store) -> Throw {
+    store.evaluation_error("zero_divisor")
 }

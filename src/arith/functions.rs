@@ -1,7 +1,7 @@
 //! The table of evaluable functors.
 
+use crate::os::clock;
 use std::f64::consts;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::float::{self, apply, apply2};
 use super::{basic, integer, power, random, rounding};
@@ -148,9 +148,9 @@ pub(crate) fn binary(name: &str) -> Option<Binary> {
 }
 
 fn cpu_seconds() -> Number {
-    Float(cpu_time::ThreadTime::try_now().map_or(0.0, |it| it.as_duration().as_secs_f64()))
+    Float(clock::thread_time().as_secs_f64())
 }
 
 fn epoch_seconds() -> Number {
-    Int(SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |it| it.as_secs() as i64))
+    Int(clock::now().as_second())
 }

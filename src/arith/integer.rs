@@ -3,10 +3,11 @@
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use super::basic::{self, has_minus_sign, wrong_type, zero_divisor};
+use super::basic::{self, has_minus_sign, wrong_type};
+use super::float::zero_divisor;
 use super::limits::{admit, bits};
-use crate::term::Number::{Big, Int};
-use crate::term::{Number, Result, Store, big};
+use crate::term::Number::{self, Big, Int};
+use crate::term::{Result, Store, big};
 
 pub(super) fn integer(store: &mut Store, number: Number) -> Result<IBig> {
     match number {

@@ -2,7 +2,7 @@
 
 use crate::fd::{self, Domain, Int, Selection, Solver, Step};
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, Store, Tag, Throw, known};
+use crate::term::{Cell, Result, Store, Tag, Terms, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$fd_post", &["+Constraint"], "Posts Constraint and propagates.", post),
@@ -135,7 +135,7 @@ fn attvars_since(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     }
     let mut found = Vec::new();
     let mut at = a[0].index();
-    while let Some(&cell) = m.heap.get(at) {
+    while let Some(&cell) = m.cells().get(at) {
         if cell == Cell::new(Tag::AttVar, at) {
             found.push(cell);
         }

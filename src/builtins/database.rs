@@ -1,31 +1,33 @@
 //! Changing and inspecting the clauses of the running program (ISO 8.8 and 8.9).
 
 use crate::compile::{MAX_PROCEDURE_ARITY, PredId};
-use crate::machine::{Builtin, End, Flow, Machine, Purpose};
+use crate::database::End;
+use crate::machine::Purpose;
+use crate::machine::{Builtin, Flow, Machine};
 use crate::term::{Atom, Cell, Functor, Result, Terms, known};
 
 #[rustfmt::skip]
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("assert", &[":Clause"], "The same as assertz/1.", |m, a| assert(m, a, End::Back)),
-    Builtin::det("assertz", &[":Clause"], "Adds Clause after the others of its predicate.", |m, a| assert(m, a, End::Back)),
-    Builtin::det("asserta", &[":Clause"], "Adds Clause before the others of its predicate.", |m, a| assert(m, a, End::Front)),
+    Builtin::det("assertz", &[":Clause"], "Adds Clause after the others of its predicate.", |m, a| assert(m, a, End::Back)).iso(),
+    Builtin::det("asserta", &[":Clause"], "Adds Clause before the others of its predicate.", |m, a| assert(m, a, End::Front)).iso(),
     Builtin::det("assert", &[":Clause", "-Reference"], "The same as assertz/2.", |m, a| assert(m, a, End::Back)),
     Builtin::det("assertz", &[":Clause", "-Reference"], "As assertz/1, with a Reference for erase/1.", |m, a| assert(m, a, End::Back)),
     Builtin::det("asserta", &[":Clause", "-Reference"], "As asserta/1, with a Reference for erase/1.", |m, a| assert(m, a, End::Front)),
-    Builtin::control("retract", &[":Clause"], "Removes each matching clause of a dynamic predicate in turn.", retract),
-    Builtin::det("retractall", &[":Head"], "Removes every clause whose head matches. An unknown predicate becomes dynamic.", retract_all),
+    Builtin::control("retract", &[":Clause"], "Removes each matching clause of a dynamic predicate in turn.", retract).iso(),
+    Builtin::det("retractall", &[":Head"], "Removes every clause whose head matches. An unknown predicate becomes dynamic.", retract_all).iso(),
     Builtin::det("erase", &["+Reference"], "Removes the clause or record that Reference names.", erase),
-    Builtin::det("abolish", &[":Name/Arity"], "Removes a predicate, with its clauses and declarations.", abolish),
+    Builtin::det("abolish", &[":Name/Arity"], "Removes a predicate, with its clauses and declarations.", abolish).iso(),
     Builtin::det("abolish", &[":Name", "+Arity"], "The same as abolish(Name/Arity).", |m, a| {
         let indicator = m.structure(known::SLASH, a);
         abolish(m, &[indicator])
     }),
-    Builtin::control("clause", &[":Head", "?Body"], "Head :- Body is a clause of the program.", clause),
+    Builtin::control("clause", &[":Head", "?Body"], "Head :- Body is a clause of the program.", clause).iso(),
     Builtin::control("clause", &[":Head", "?Body", "?Reference"], "As clause/2, with the clause's Reference.", clause),
     Builtin::control("$clause", &[":Head", "?Body"], "As clause/2, for any predicate written in Prolog.", any_clause),
     Builtin::det("$definition_module", &[":Head", "-Module"], "The module that defines Head.", definition_module),
     Builtin::det("$meta_head", &[":Head", "-Qualified"], "Head with its meta-arguments qualified.", meta_head),
-    Builtin::control("current_predicate", &[":Name/Arity"], "Name/Arity is a predicate that the program defines.", current_predicate),
+    Builtin::control("current_predicate", &[":Name/Arity"], "Name/Arity is a predicate that the program defines.", current_predicate).iso(),
     Builtin::control("current_predicate", &["?Name", ":Head"], "Head is a goal of a predicate called Name that the program defines.", current_head),
 ];
 
@@ -33,9 +35,10 @@ fn assert(m: &mut Machine, a: &[Cell], end: End) -> Result<bool> {
     if let Some(&reference) = a.get(1).filter(|it| !it.is_var()) {
         return Err(m.uninstantiation_error(reference));
     }
-    let (predicate, id) = m.assert(a[0], end)?;
+    let module = m.module();
+    let (predicate, id) = m.change().assert(a[0], module, end)?;
     Ok(a.get(1).is_none_or(|&wanted| {
-        let reference = m.clause_reference(predicate, id);
+        let reference = m.change().clause_reference(predicate, id);
         m.unify(wanted, reference)
     }))
 }
@@ -56,11 +59,11 @@ fn retract(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let (clause, module) = m.strip_module(a[0], m.module());
     let [head, body] = m.unpack(clause, known::NECK).unwrap_or([clause, known::TRUE.cell()]);
     let (head, module, functor) = expect_head(m, head, module)?;
-    match m.program.visible(module, functor) {
-        Some(id) if m.program[id].dynamic => {
+    match m.world.database.visible(module, functor) {
+        Some(id) if m.world.database[id].dynamic => {
             Ok(m.match_clauses(id, [head, body, Cell::NIL], Purpose::Retract))
         }
-        None if !m.is_standard(functor) => Ok(Flow::Fail),
+        None if !m.change().is_standard(functor) => Ok(Flow::Fail),
         _ => {
             let indicator = m.indicator(functor);
             let (action, kind) = if m.flags.iso {
@@ -75,18 +78,23 @@ fn retract(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
 
 fn retract_all(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (head, module, functor) = expect_head(m, a[0], m.module())?;
-    let id = match m.program.visible(module, functor) {
-        Some(id) if m.program[id].dynamic => id,
-        _ => m.dynamic_predicate(module, functor)?,
+    let id = match m.world.database.visible(module, functor) {
+        Some(id) if m.world.database[id].dynamic => id,
+        _ => m.change().dynamic_predicate(module, functor)?,
     };
     m.retract_all(id, head);
     Ok(true)
 }
 
 fn erase(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    match m.referenced_clause(a[0])? {
-        Some((predicate, id)) if m.program[predicate].dynamic => m.erase_clause(predicate, id),
-        Some((predicate, _)) => return Err(m.refuse_change(m.program[predicate].functor)),
+    match m.change().referenced_clause(a[0])? {
+        Some((predicate, id)) if m.world.database[predicate].dynamic => {
+            m.world.database.erase(predicate, id)
+        }
+        Some((predicate, _)) => {
+            let functor = m.world.database[predicate].functor;
+            return Err(m.change().refuse_change(functor));
+        }
         None => return Err(m.existence_error("db_reference", a[0])),
     }
     Ok(true)
@@ -128,16 +136,17 @@ fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
         count => Functor::new(name, count as usize),
     };
-    let own = m.program.find(module, functor).filter(|&id| m.program[id].is_defined());
+    let own =
+        m.world.database.find(module, functor).filter(|&id| m.world.database[id].is_defined());
     let may_go = |m: &Machine, id: PredId| {
-        !m.program.is_library(module)
-            && m.program[id].has_clauses()
-            && (m.program[id].dynamic || !m.flags.iso)
+        !m.world.database.is_library(module)
+            && m.world.database[id].has_clauses()
+            && (m.world.database[id].dynamic || !m.flags.iso)
     };
     match own {
-        Some(id) if may_go(m, id) => m.program.undefine(id),
-        None if !m.is_standard(functor) => {}
-        _ => return Err(m.refuse_change(functor)),
+        Some(id) if may_go(m, id) => m.world.database.undefine(id),
+        None if !m.change().is_standard(functor) => {}
+        _ => return Err(m.change().refuse_change(functor)),
     }
     Ok(true)
 }
@@ -151,9 +160,9 @@ fn clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
         m.expect_callable(a[1])?;
     }
     let Some(id) = m.lookup(module, functor)? else { return Ok(Flow::Fail) };
-    let predicate = &m.program[id];
-    let is_readable = predicate.has_clauses() && !m.flags.iso && !m.is_standard(functor);
-    if !predicate.dynamic && !is_readable {
+    let is_readable =
+        m.world.database[id].has_clauses() && !m.flags.iso && !m.change().is_standard(functor);
+    if !m.world.database[id].dynamic && !is_readable {
         let indicator = m.indicator(functor);
         return Err(m.permission_error("access", "private_procedure", indicator));
     }
@@ -161,10 +170,12 @@ fn clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
 }
 
 fn referenced_clause(m: &mut Machine, head: Cell, body: Cell, reference: Cell) -> Result<bool> {
-    let Some((predicate, id)) = m.referenced_clause(reference)? else { return Ok(false) };
-    let Some([found_head, found_body]) = m.clause_parts(predicate, id) else { return Ok(false) };
+    let Some((predicate, id)) = m.change().referenced_clause(reference)? else { return Ok(false) };
+    let Some([found_head, found_body]) = m.change().clause_parts(predicate, id) else {
+        return Ok(false);
+    };
     let (head, module) = m.strip_module(head, m.module());
-    let home = m.program[predicate].module;
+    let home = m.world.database[predicate].module;
     let is_plain = home == module || !head.is_var() && m.functor(head) != Some(known::QUALIFIED);
     let found_head = if is_plain { found_head } else { m.qualify(found_head, home) };
     Ok(m.unify(head, found_head) && m.unify(body, found_body))
@@ -181,7 +192,7 @@ fn any_clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
 }
 
 fn definition_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let module = definition(m, a[0])?.map(|(id, ..)| m.program[id].module);
+    let module = definition(m, a[0])?.map(|(id, ..)| m.world.database[id].module);
     Ok(module.is_some_and(|module| m.unify(a[1], module.cell())))
 }
 
@@ -191,7 +202,7 @@ fn meta_head(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     for at in m.meta_arguments(id) {
         args[at] = m.qualify(args[at], module);
     }
-    let name = m.program[id].functor.name();
+    let name = m.world.database[id].functor.name();
     let qualified = m.callable(name, &args);
     Ok(m.unify(a[1], qualified))
 }
@@ -199,7 +210,7 @@ fn meta_head(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 /// The program's own predicates that `module` sees, or all of them if it is unbound.
 fn defined(m: &Machine, module: Cell, name: Cell, arity: Option<usize>) -> Vec<(Atom, Functor)> {
     let counts = |id: PredId| {
-        let predicate = &m.program[id];
+        let predicate = &m.world.database[id];
         let is_empty = predicate.has_clauses() && predicate.clause_count() == 0;
         predicate.module != known::SYSTEM
             && predicate.builtin().is_none()
@@ -208,18 +219,19 @@ fn defined(m: &Machine, module: Cell, name: Cell, arity: Option<usize>) -> Vec<(
     if let (Some(module), Some(name), Some(arity)) = (module.as_atom(), name.as_atom(), arity) {
         let functor = Functor::new(name, arity.min(MAX_PROCEDURE_ARITY + 1));
         return m
-            .program
+            .world
+            .database
             .visible(module, functor)
             .filter(|&id| counts(id))
             .map(|_| (module, functor))
             .into_iter()
             .collect();
     }
-    let rows = m.program.ids().map(|id| &m.program[id]);
+    let rows = m.world.database.ids().map(|id| &m.world.database[id]);
     rows.filter(|it| module.is_var() || it.module.cell() == module)
         .filter(|it| name.is_var() || it.functor.name().cell() == name)
         .filter(|it| it.is_defined() || it.imported().is_some() && !module.is_var())
-        .filter(|it| m.program.visible(it.module, it.functor).is_some_and(counts))
+        .filter(|it| m.world.database.visible(it.module, it.functor).is_some_and(counts))
         .map(|it| (it.module, it.functor))
         .collect()
 }

@@ -3,18 +3,9 @@
 //! A call is `Module:Goal`. A table that is being filled is named by an integer. `Variables` and
 //! `Moded` are the two halves of a template, whose arguments an answer binds.
 
-mod answers;
-mod complete;
-mod evaluation;
-mod variant;
-
-use answers::{Answer, Template, Widths, hash_block};
-use complete::{CompleteTables, Table};
-use evaluation::{Evaluation, Incomplete, Next};
-use variant::Flattener;
-
-use crate::machine::{Attempt, Builtin, Flow, Generator, Machine, State};
-use crate::term::{AtomMarks, Cell, Result, Store, Terms, known};
+use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
+use crate::tables::{Answer, Evaluation, Incomplete, Next, Table, Template, Unfinished, Widths};
+use crate::term::{Cell, Result, Store, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -83,63 +74,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
 const THROUGH_FINDALL: &str = "tabled recursion through findall/3 and its kin is not supported; \
                                a min, max or sum mode may do instead";
 
-#[derive(Default)]
-struct Tables {
-    complete: CompleteTables,
-    evaluation: Evaluation,
-    /// Between being reported complete and being read.
-    reported: Option<Table>,
-    flat: Flattener,
-}
-
-impl State for Tables {
-    fn fork(&self) -> Box<dyn State> {
-        Box::new(Tables { complete: self.complete.clone(), ..Tables::default() })
-    }
-
-    fn bytes(&self) -> usize {
-        self.complete.bytes() + self.evaluation.bytes()
-    }
-
-    fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.complete.mark_atoms(marks);
-        self.evaluation.mark_atoms(marks);
-    }
-
-    fn end_query(&mut self) {
-        (self.evaluation, self.reported) = Default::default();
-        self.complete.end_query();
-    }
-}
-
-impl Tables {
-    /// Leaves the flat call in `flat`, and returns its hash.
-    fn flatten_call(&mut self, store: &mut Store, call: Cell) -> Result<u64> {
-        if store.unpack::<2>(call, known::COLON).is_none() {
-            return Err(store.expected("qualified_goal", call));
-        }
-        self.flat.clear();
-        self.flat.append_arguments(store, call)?;
-        Ok(hash_block(&self.flat.block))
-    }
-
-    /// Moves `leader` and all newer tables to the complete ones.
-    fn complete_from(&mut self, leader: usize) {
-        while let Some(Incomplete { call, widths, answers, abolished, .. }) =
-            self.evaluation.pop_above(leader)
-        {
-            self.flat.clear();
-            self.flat.block.extend_from_slice(&call);
-            answers.append_current(&mut self.flat.block);
-            drop(answers);
-            let table = Table::new(&self.flat.block, call.len(), widths);
-            self.reported = Some(table.clone());
-            if abolished { self.complete.retire(table) } else { self.complete.insert(table) }
-        }
-        self.flat.clear();
-    }
-}
-
 fn expect_table(store: &mut Store, evaluation: &Evaluation, name: Cell) -> Result<usize> {
     let place = name.as_small().and_then(|place| usize::try_from(place).ok());
     place
@@ -164,17 +98,21 @@ fn set_tabled(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (head, module) = m.strip_module(a[0], m.module());
     let functor = m.expect_callable(head)?;
     let tabled = m.expect_bool(a[1])?;
-    let id = if tabled { m.claim(module, functor)? } else { m.program.slot(module, functor) };
-    m.program.set_tabled(id, tabled);
+    let id = if tabled {
+        m.change().claim(module, functor)?
+    } else {
+        m.world.database.slot(module, functor)
+    };
+    m.world.database.set_tabled(id, tabled);
     Ok(true)
 }
 
 fn find(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let bags = m.open_bags();
-    let (tables, store) = m.state_and_store::<Tables>();
+    let (tables, store) = (&mut m.task.tables, &mut m.store);
     let hash = tables.flatten_call(store, a[0])?;
     let (call, evaluation) = (&tables.flat.block, &tables.evaluation);
-    let (status, place) = if let Some(table) = tables.complete.find(call, hash) {
+    let (status, place) = if let Some(table) = m.world.tables.find(call, hash) {
         tables.reported = Some(table.clone());
         (known::COMPLETE.cell(), 0)
     } else if let Some(place) = evaluation.find(call, hash) {
@@ -192,7 +130,7 @@ fn find(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let bags = m.open_bags();
-    let (tables, store) = m.state_and_store::<Tables>();
+    let (tables, store) = (&mut m.task.tables, &mut m.store);
     let hash = tables.flatten_call(store, a[0])?;
     store.ensure_cells(tables.flat.block.len())?;
     let widths = [tables.flat.variables.len() as u32, store.args(a[1]).len() as u32];
@@ -201,7 +139,7 @@ fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn add(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (Tables { evaluation, flat, .. }, store) = m.state_and_store::<Tables>();
+    let (Unfinished { evaluation, flat, .. }, store) = (&mut m.task.tables, &mut m.store);
     let place = expect_table(store, evaluation, a[0])?;
     let template = expect_template(store, &a[1..], evaluation[place].widths)?;
     flat.clear();
@@ -214,7 +152,7 @@ fn add(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn previous(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (Tables { evaluation, flat, .. }, store) = m.state_and_store::<Tables>();
+    let (Unfinished { evaluation, flat, .. }, store) = (&mut m.task.tables, &mut m.store);
     let table = &evaluation[expect_table(store, evaluation, a[0])?];
     let template = expect_template(store, &a[1..], table.widths)?;
     flat.clear();
@@ -223,7 +161,7 @@ fn previous(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn suspend(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (Tables { evaluation, .. }, store) = m.state_and_store::<Tables>();
+    let (Unfinished { evaluation, .. }, store) = (&mut m.task.tables, &mut m.store);
     let source = expect_table(store, evaluation, a[0])?;
     let owner = expect_table(store, evaluation, a[1])?;
     let consumer = store.save(a[2]);
@@ -233,13 +171,13 @@ fn suspend(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn next(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (tables, store) = m.state_and_store::<Tables>();
+    let (tables, store) = (&mut m.task.tables, &mut m.store);
     let place = expect_table(store, &tables.evaluation, a[0])?;
     let next = match tables.evaluation.next(place) {
         Next::Resume(consumer) => store.load(consumer),
         Next::Wait => unfinished_status(&tables.evaluation[place]),
         Next::Complete => {
-            tables.complete_from(place);
+            tables.complete_from(place, &mut m.world.tables);
             known::COMPLETE.cell()
         }
     };
@@ -250,7 +188,7 @@ struct Feed;
 
 impl Generator for Feed {
     fn next(&mut self, m: &mut Machine, a: &[Cell]) -> Result<Attempt> {
-        let (tables, store) = m.state_and_store::<Tables>();
+        let (tables, store) = (&mut m.task.tables, &mut m.store);
         let Some((answer, widths)) = tables.evaluation.feed() else {
             return Ok(Attempt::Last(false));
         };
@@ -260,7 +198,7 @@ impl Generator for Feed {
 }
 
 fn answers(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
-    let Some(table) = m.state::<Tables>().reported.take() else { return Ok(Flow::Fail) };
+    let Some(table) = m.task.tables.reported.take() else { return Ok(Flow::Fail) };
     let mut reader = Reader { table, cursor: 0 };
     let mut after_first = 0;
     Answer::next(reader.table.log(), &mut after_first);
@@ -287,14 +225,14 @@ impl Generator for Reader {
 
 fn abandon(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let depth = m.expect_natural(a[0])?;
-    while m.state::<Tables>().evaluation.pop_above(depth).is_some() {}
+    while m.task.tables.evaluation.pop_above(depth).is_some() {}
     Ok(true)
 }
 
 fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (tables, store) = m.state_and_store::<Tables>();
+    let (tables, store) = (&mut m.task.tables, &mut m.store);
     let mut is_doomed = |call: &[Cell]| a[0].is_var() || unifies(store, a[0], call);
-    tables.complete.abolish(&mut is_doomed);
+    m.world.tables.abolish(&mut is_doomed);
     for table in tables.evaluation.tables_mut() {
         table.abolished |= is_doomed(&table.call);
     }
@@ -304,8 +242,9 @@ fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 /// Whether `Module:Goal` unifies with a flat call. Leaves the heap as it was.
 fn unifies(store: &mut Store, pattern: Cell, call: &[Cell]) -> bool {
     let Some(pattern) = store.unpack::<2>(pattern, known::COLON) else { return false };
-    let base = store.load_block(call);
-    let unified = (0..2).all(|part| store.can_unify(pattern[part], store.heap[base + part]));
-    store.heap.truncate(base);
-    unified
+    let unified = Store::scratch(store, |store| {
+        let base = store.load_block(call);
+        Ok::<_, ()>((0..2).all(|part| store.can_unify(pattern[part], store.cell(base + part))))
+    });
+    unified == Ok(true)
 }

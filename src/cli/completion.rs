@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustyline::completion::{FilenameCompleter, Pair};
 
-use crate::load;
+use crate::database::bundled;
 use crate::machine::Machine;
 use crate::syntax::{Token, is_alphanumeric, needs_quotes, tokens};
 use crate::term::known;
@@ -15,7 +15,7 @@ pub(super) struct Vocabulary(Vec<(Arc<str>, usize)>);
 
 impl Vocabulary {
     pub(super) fn of(m: &Machine) -> Vocabulary {
-        let predicates = m.program.ids().map(|id| &m.program[id]).filter(|it| {
+        let predicates = m.world.database.ids().map(|id| &m.world.database[id]).filter(|it| {
             [known::USER, known::SYSTEM].contains(&it.module)
                 && (it.is_defined() || it.imported().is_some())
         });
@@ -32,7 +32,8 @@ impl Vocabulary {
         let path_start = text.trim_end_matches(|it| is_alphanumeric(it) || it == '/').len();
         let (before_path, word) = (text[..path_start].trim_end(), &text[start..]);
         if before_path.ends_with("library(") {
-            let names = load::library_names().filter(|name| name.starts_with(&text[path_start..]));
+            let names =
+                bundled::library_names().filter(|name| name.starts_with(&text[path_start..]));
             return Ok((path_start, names.map(plain).collect()));
         }
         if expects_source(before_path) {
@@ -48,7 +49,7 @@ impl Vocabulary {
 
     fn predicates(&self, prefix: &str) -> Vec<Pair> {
         let own = self.0.iter().map(|(name, arity)| (&**name, *arity));
-        let bundled: Vec<(&str, usize)> = load::library_exports().collect();
+        let bundled: Vec<(&str, usize)> = bundled::library_exports().collect();
         let mut arities: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
         for (name, arity) in own.chain(bundled).filter(|(name, _)| name.starts_with(prefix)) {
             arities.entry(name).or_default().insert(arity);

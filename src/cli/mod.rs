@@ -1,6 +1,5 @@
 //! The `caprolog` command: its arguments, batch runs and the toplevel.
 
-mod answer;
 mod arguments;
 mod completion;
 mod editing;

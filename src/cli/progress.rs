@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::load::{Messages, Progress};
+use crate::report::{Messages, Progress};
 
 const TEMPLATE: &str = "Loading {msg} [{wide_bar}] {bytes}/{total_bytes}";
 

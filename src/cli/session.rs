@@ -9,10 +9,12 @@ use std::time::Instant;
 use super::arguments::{Arguments, OnError};
 use super::output::{Output, OutputState, wants_colour};
 use super::{progress, terminal};
-use crate::api::{Runner, Term};
-use crate::builtins::Console;
-use crate::load::{self, Diagnostic, Messages, Severity, Source};
-use crate::machine::{Access, Machine, Outcome};
+use crate::api::{Engine, Runner, Term};
+use crate::builtins::{Console, let_programs_raise_memory_limit, set_flag};
+use crate::load::{self, Source};
+use crate::machine::{Machine, Outcome};
+use crate::os::Access;
+use crate::report::{Diagnostic, Messages, Severity, describe, report};
 use crate::stream::StreamId;
 use crate::syntax::{ReadOptions, WriteOptions, read_text, write_term};
 use crate::term::{Cell, Functor, Stop, known};
@@ -54,18 +56,21 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(arguments: &Arguments) -> Session {
-        let mut m = load::boot(arguments.iso);
-        for access in [Access::Files, Access::Process, Access::Environment] {
-            m.grants.allow(access);
+        let builder = Engine::builder().iso(arguments.iso);
+        let mut builder =
+            builder.allow(Access::Files).allow(Access::Process).allow(Access::Environment);
+        if let Some(bytes) = arguments.memory_limit {
+            builder = builder.memory_limit(bytes);
         }
-        match arguments.memory_limit {
-            Some(bytes) => m.budget.memory_limit = bytes,
-            None => load::let_programs_raise_memory_limit(&mut m),
+        if let Some(time) = arguments.time_limit {
+            builder = builder.time_limit(time);
         }
-        let output = connect_streams(&mut m);
-        set_flags(&mut m, arguments);
-        let mut runner = Runner::new(m);
-        runner.time_limit = arguments.time_limit;
+        let mut runner = builder.build().runner;
+        if arguments.memory_limit.is_none() {
+            let_programs_raise_memory_limit(&mut runner.machine);
+        }
+        let output = connect_streams(&mut runner.machine);
+        set_flags(&mut runner.machine, arguments);
         Session { runner, output, on_error: arguments.on_error }
     }
 
@@ -89,10 +94,10 @@ impl Session {
     pub(super) fn run_text(&mut self, text: &str) -> Step<Verdict> {
         let m = self.machine();
         let options = ReadOptions::new(&m.flags);
-        match read_text(&mut m.store, &m.operators, &options, text) {
+        match read_text(&mut m.store, &m.world.operators, &options, text) {
             Ok(read) => self.run_named(read.term, text),
             Err(error) => {
-                load::report(m, Diagnostic::syntax("goal", text, &error, 1));
+                report(m, Diagnostic::syntax("goal", text, &error, 1));
                 Ok(Verdict::Raised)
             }
         }
@@ -103,8 +108,13 @@ impl Session {
         let mut text = String::new();
         let options = WriteOptions { max_depth: 10, ..WriteOptions::writeq() };
         // The text only names the goal if it fails, so a part of it will do.
-        let _ =
-            write_term(m, &m.operators, &options, m.strip_module(goal, known::USER).0, &mut text);
+        let _ = write_term(
+            m,
+            &m.world.operators,
+            &options,
+            m.strip_module(goal, known::USER).0,
+            &mut text,
+        );
         self.run_named(goal, &text)
     }
 
@@ -151,7 +161,7 @@ impl Session {
             Outcome::Exception(ball) => {
                 let m = self.machine();
                 let ball = m.load(&ball);
-                thrown.push((Term::from_heap(m, ball), load::describe(m, ball)));
+                thrown.push((Term::from_heap(m, ball), describe(m, ball)));
                 return Ok(Verdict::Raised);
             }
             Outcome::Stopped(Stop::TimeLimit) => {
@@ -177,7 +187,7 @@ impl Session {
     /// Runs a goal of the command's own, and says whether it succeeded.
     fn run_unseen(&mut self, goal: &Term) -> bool {
         let m = self.machine();
-        let (goal, was_tracing) = (goal.to_heap(m), m.tracing);
+        let (goal, was_tracing) = (goal.to_heap(m), m.task.tracing);
         m.set_tracing(false);
         self.runner.start(goal, Cell::NIL);
         let succeeded = matches!(self.runner.next_solution(), Outcome::Solution { .. });
@@ -188,7 +198,7 @@ impl Session {
 
     pub(super) fn complain(&mut self, severity: Severity, message: String) {
         self.close_line();
-        load::report(self.machine(), Diagnostic::new(severity, message));
+        report(self.machine(), Diagnostic::new(severity, message));
     }
 
     /// Starts a new line for a message, where it shares a terminal with the output.
@@ -205,11 +215,11 @@ impl Session {
 
     /// Writes to standard output and shows it at once. The run cannot go on if that fails.
     pub(super) fn print(&mut self, text: &str) -> Step {
-        if let Some(stream) = self.machine().streams.get_mut(StreamId::USER_OUTPUT)
+        if let Some(stream) = self.machine().world.streams.get_mut(StreamId::USER_OUTPUT)
             && let Err(error) = stream.write_str(text).and_then(|()| stream.flush())
         {
             self.report_lost_output(&error);
-            let _ = self.machine().streams.flush_all();
+            let _ = self.machine().world.streams.flush_all();
             return Err(Exit::Status(1));
         }
         if self.output.is_closed() { Err(Exit::Plain) } else { Ok(()) }
@@ -217,7 +227,7 @@ impl Session {
 
     /// Writes to standard error, where a failure has nowhere to be reported.
     pub(super) fn remark(&mut self, text: &str) {
-        if let Some(stream) = self.machine().streams.get_mut(StreamId::USER_ERROR) {
+        if let Some(stream) = self.machine().world.streams.get_mut(StreamId::USER_ERROR) {
             let _ = stream.write_str(text);
         }
     }
@@ -236,7 +246,7 @@ impl Session {
             Exit::Plain => i32::from(had_errors && self.on_error != OnError::Print),
             Exit::Status(status) => status,
         };
-        if let Err(error) = self.machine().streams.flush_all()
+        if let Err(error) = self.machine().world.streams.flush_all()
             && error.kind() != io::ErrorKind::BrokenPipe
         {
             self.report_lost_output(&error);
@@ -256,9 +266,9 @@ fn connect_streams(m: &mut Machine) -> Arc<OutputState> {
     let state = Arc::default();
     let output = Output::new(io::stdout(), &state, &m.budget.interrupt);
     let error = Output::new(io::stderr(), &state, &m.budget.interrupt);
-    m.streams.use_process_input();
-    m.streams.set_standard_output(Box::new(output), io::stdout().is_terminal());
-    m.streams.set_standard_error(Box::new(error));
+    m.world.streams.use_process_input();
+    m.world.streams.set_standard_output(Box::new(output), io::stdout().is_terminal());
+    m.world.streams.set_standard_error(Box::new(error));
     if io::stdin().is_terminal() && terminal::has_screen() {
         m.state::<Console>().read_key = Some(terminal::read_key);
     }
@@ -266,10 +276,10 @@ fn connect_streams(m: &mut Machine) -> Arc<OutputState> {
         m.state::<Console>().rows_and_columns = Some(|| console::Term::stdout().size_checked());
     }
     if wants_colour(&io::stdout()) {
-        load::set_flag(m, "color_term", known::TRUE.cell());
+        set_flag(m, "color_term", known::TRUE.cell());
     }
     if io::stderr().is_terminal() {
-        load::set_flag(m, "$progress_terminal", known::TRUE.cell());
+        set_flag(m, "$progress_terminal", known::TRUE.cell());
         let messages = m.state::<Messages>();
         messages.colour = wants_colour(&io::stderr());
         progress::install(messages);
@@ -281,28 +291,28 @@ fn set_flags(m: &mut Machine, arguments: &Arguments) {
     let words = arguments.for_program().iter();
     let words: Vec<Cell> = words.map(|word| m.atom(&word.to_string_lossy())).collect();
     let argv = m.list(&words);
-    load::set_flag(m, "argv", argv);
+    set_flag(m, "argv", argv);
     let on_error = m.atom(match arguments.on_error {
         OnError::Print => "print",
         OnError::Status => "status",
         OnError::Halt => "halt",
     });
-    load::set_flag(m, "on_error", on_error);
+    set_flag(m, "on_error", on_error);
     if arguments.quiet {
         let silent = m.atom("silent");
-        load::set_flag(m, "verbose", silent);
+        set_flag(m, "verbose", silent);
     }
 }
 
 /// Asks without loading the library of `at_halt/1`, which few runs use.
 fn has_halt_hooks(m: &Machine) -> bool {
     let hook = m.atoms.find("$halt_hook").map(|name| Functor::new(name, 1));
-    hook.is_some_and(|functor| m.program.find(known::SYSTEM, functor).is_some())
+    hook.is_some_and(|functor| m.world.database.find(known::SYSTEM, functor).is_some())
 }
 
 fn statistics(m: &Machine, began: Instant) -> String {
     let (inferences, seconds) = (m.inferences(), began.elapsed().as_secs_f64());
-    let megabytes = m.peak_memory.max(m.memory_used()) as f64 / f64::from(1 << 20);
+    let megabytes = m.world.peak_memory.max(m.memory_used()) as f64 / f64::from(1 << 20);
     let rate = inferences as f64 / seconds;
     format!(
         "% {inferences} inferences in {seconds:.3} s ({rate:.0} inferences per second), \

@@ -12,7 +12,6 @@ use rustyline::{ColorMode, CompletionType, Config, Editor};
 
 use super::editing::QueryHelper;
 use super::output::{OutputState, wants_colour};
-use super::session::Session;
 use crate::machine::Machine;
 use crate::stream::StreamId;
 use crate::syntax::{Read, ReadOptions, read_clause};
@@ -30,16 +29,14 @@ struct Lines {
 }
 
 impl Terminal {
-    pub(super) fn open(session: &mut Session) -> io::Result<Terminal> {
+    pub(super) fn open(m: &mut Machine, output: Arc<OutputState>) -> io::Result<Terminal> {
         let lines = Arc::new(Mutex::new(Lines::new().map_err(io::Error::other)?));
-        let output = session.output.clone();
-        let m = session.machine();
         let interrupt = m.budget.interrupt.clone();
         let input = ProgramInput { lines: lines.clone(), output, interrupt: interrupt.clone() };
         ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed))
             .map_err(io::Error::other)?;
-        m.streams.set_standard_input(Box::new(input));
-        if let Some(stream) = m.streams.get_mut(StreamId::USER_INPUT) {
+        m.world.streams.set_standard_input(Box::new(input));
+        if let Some(stream) = m.world.streams.get_mut(StreamId::USER_INPUT) {
             stream.terminal = true;
         }
         Ok(Terminal(lines))
@@ -53,7 +50,7 @@ impl Terminal {
         }
         if lines.pending.is_empty() {
             lines.editor.set_helper(Some(QueryHelper::new(m)));
-            match lines.editor.readline(if m.tracing { "[trace] ?- " } else { "?- " }) {
+            match lines.editor.readline(if m.task.tracing { "[trace] ?- " } else { "?- " }) {
                 Ok(entry) => lines.enter(entry),
                 Err(ReadlineError::Interrupted) => {}
                 Err(ReadlineError::Eof) => return Ok(None),
@@ -61,7 +58,8 @@ impl Terminal {
             }
         }
         let options = ReadOptions::new(&m.flags);
-        let (read, used) = read_clause(&mut m.store, &m.operators, &options, &lines.pending, true);
+        let (read, used) =
+            read_clause(&mut m.store, &m.world.operators, &options, &lines.pending, true);
         let rest = lines.pending[used..].trim_start().to_string();
         Ok(Some((read, std::mem::replace(&mut lines.pending, rest))))
     }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use console::Style;
 
-use super::answer;
 use super::arguments::Arguments;
 use super::output::wants_colour;
 use super::session::{Exit, Session, Step, Verdict};
 use super::terminal::{self, Terminal};
-use crate::builtins::term_io::read_from;
-use crate::load::{self, Diagnostic, Messages, Severity};
+use crate::api::bindings;
+use crate::builtins::read_from;
 use crate::machine::{Machine, Outcome};
+use crate::report::{Diagnostic, Messages, Severity, report};
 use crate::stream::StreamId;
 use crate::syntax::{Read, ReadOptions, ReadTerm};
 use crate::term::{Cell, Functor, Terms, Throw, known};
@@ -34,8 +34,8 @@ const PERHAPS_A_FACT: &str =
 
 pub(super) fn run(session: &mut Session, arguments: &Arguments) -> Step {
     let m = session.machine();
-    let collect = Functor::new(m.atoms.permanent("$answer"), 2);
-    m.define_host(known::SYSTEM, collect, Arc::new(answer::collect)).expect("the name is free");
+    let collect = Functor::new(*m.atoms.permanent("$answer"), 2);
+    m.define_host(known::SYSTEM, collect, Arc::new(bindings::collect)).expect("the name is free");
     let on_terminal = io::stdin().is_terminal();
     let colour = on_terminal && wants_colour(&io::stdout());
     let mut toplevel = Toplevel { session, on_terminal, colour, answers: arguments.answers };
@@ -61,7 +61,9 @@ enum Choice {
 
 impl Toplevel<'_> {
     fn converse(&mut self, quiet: bool) -> Step {
-        let terminal = Terminal::open(self.session).map_err(|error| self.unreadable(&error))?;
+        let terminal =
+            Terminal::open(&mut self.session.runner.machine, self.session.output.clone())
+                .map_err(|error| self.unreadable(&error))?;
         if !quiet {
             let version = env!("CARGO_PKG_VERSION");
             self.session.remark(&format!(
@@ -118,7 +120,7 @@ impl Toplevel<'_> {
             }
             Read::Term(query) => self.solve(query)?,
             Read::Error(error) => {
-                load::report(m, Diagnostic::syntax(source, text, &error, line));
+                report(m, Diagnostic::syntax(source, text, &error, line));
                 Verdict::Raised
             }
         };
@@ -172,7 +174,7 @@ impl Toplevel<'_> {
             wanted = wanted.saturating_sub(1);
             loop {
                 let m = self.session.machine();
-                let text = match answer::write(m, names, m.kept(), max_depth) {
+                let text = match bindings::write(m, names, m.kept(), max_depth) {
                     Ok(text) if text.is_empty() => self.styled("true", Style::new().bold()),
                     Ok(text) => text,
                     Err(error) => return Ok((outcome_of(m, error), String::new())),
@@ -180,7 +182,7 @@ impl Toplevel<'_> {
                 self.start_line()?;
                 self.session.print(&text)?;
                 if !more {
-                    return Ok((outcome, format!("{}\n\n", answer::full_stop(&text))));
+                    return Ok((outcome, format!("{}\n\n", bindings::full_stop(&text))));
                 }
                 self.session.print(" ")?;
                 match if wanted > 0 { Choice::Next } else { self.choose()? } {
@@ -209,7 +211,7 @@ impl Toplevel<'_> {
     }
 
     fn start_line(&mut self) -> Step {
-        let output = self.session.machine().streams.get(StreamId::USER_OUTPUT);
+        let output = self.session.machine().world.streams.get(StreamId::USER_OUTPUT);
         let in_line = output.is_some_and(|stream| stream.position().column > 0);
         self.session.print(if in_line { "\n" } else { "" })
     }
@@ -221,7 +223,7 @@ impl Toplevel<'_> {
 
 /// Drops what is left of the input line, so that the next read starts on the next one.
 fn discard_line(m: &mut Machine, only_if_blank: bool) {
-    if let Some(input) = m.streams.get_mut(StreamId::USER_INPUT)
+    if let Some(input) = m.world.streams.get_mut(StreamId::USER_INPUT)
         && let Some(line) = input.buffered().split_inclusive('\n').next()
         && (!only_if_blank || line.trim().is_empty())
     {

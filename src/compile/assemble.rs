@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::code::Code;
 use super::listing::{BACKTRACK, Event, Label, Meaning};
-use super::{Clause, Code, Instr, Offset};
+use super::{Clause, Instr, Offset};
 use crate::term::CHECKED;
 
 #[derive(Default)]

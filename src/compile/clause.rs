@@ -3,13 +3,12 @@
 use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 
-use crate::term::{Atom, Cell, Stored, Tag, Terms, known};
+use crate::term::{Atom, Cell, Pinned, Stored, Tag, Terms, known};
 
 /// Where a consulted clause was written.
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
-    /// A pinned atom.
-    pub(crate) file: Atom,
+    pub(crate) file: Pinned<Atom>,
     /// Its niche makes every clause 16 bytes smaller.
     pub(crate) line: NonZeroU32,
     /// Variable names in order of first occurrence, separated by spaces; `_` if anonymous.

@@ -4,9 +4,7 @@
 //! variables that outlive one. Variables live on the heap, so a register and a slot never alias.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
 
-use super::Clause;
 use crate::arith::{Binary, Unary};
 use crate::term::{Atom, Cell, Functor, Stored};
 
@@ -237,7 +235,7 @@ pub(crate) enum Instr {
     Link,
     Native(u16, Atom),
     Host(PredId),
-    Search(PredId),
+    Scan(PredId),
     Tabled(PredId),
 
     // The machine's own continuations and alternatives.
@@ -248,7 +246,7 @@ pub(crate) enum Instr {
     ExitCleanup,
     ExitReset,
     FailCleanup,
-    RetrySearch,
+    RetryScan,
     RetryGenerator,
     RetryList,
     RetryBetween,
@@ -308,24 +306,5 @@ impl Instr {
             }
             _ => {}
         }
-    }
-}
-
-/// A block of instructions. It never changes, so forks share it.
-#[derive(Debug)]
-pub(crate) struct Code {
-    pub(crate) instructions: Box<[Instr]>,
-    /// Where each clause's instructions start. Holding the clauses keeps their atoms alive.
-    pub(crate) clauses: Box<[(usize, Arc<Clause>)]>,
-}
-
-impl Code {
-    pub(crate) fn stub(instructions: Vec<Instr>) -> Code {
-        Code { instructions: instructions.into(), clauses: Box::default() }
-    }
-
-    /// An estimate that allows for the sites and tables.
-    pub(crate) fn bytes(&self) -> usize {
-        size_of::<Code>() + 3 * size_of_val(&*self.instructions)
     }
 }

@@ -3,6 +3,8 @@
 //! A clause that is too large or too deeply nested to be worth compiling is handed whole to the
 //! body interpreter, which also bounds the recursion here.
 
+use std::convert::Infallible;
+
 use hashbrown::HashMap;
 
 use super::ir::{
@@ -10,7 +12,7 @@ use super::ir::{
 };
 use super::{Clause, MAX_PROCEDURE_ARITY, PredId, Primitive};
 use crate::arith;
-use crate::term::{Atom, Cell, Functor, OccursCheck, Store, Tag, Terms, known};
+use crate::term::{Atom, Cell, Functor, Goal, OccursCheck, Store, Tag, Terms, known};
 
 const MAX_NODES: usize = 4000;
 const MAX_NESTING: usize = 16;
@@ -19,6 +21,7 @@ const LITERAL_TO_BUILD: usize = 16;
 const LITERAL_TO_MATCH: usize = 256;
 
 /// What a goal refers to.
+#[derive(Clone, Copy)]
 pub(crate) enum Callee {
     Primitive(Primitive),
     /// A deterministic built-in, and whether it needs the caller's module.
@@ -56,6 +59,12 @@ pub(super) struct Lowering<'a> {
     ops: Vec<Op>,
 }
 
+impl AsMut<Store> for Lowering<'_> {
+    fn as_mut(&mut self) -> &mut Store {
+        self.store
+    }
+}
+
 impl<'a> Lowering<'a> {
     pub(super) fn new(store: &'a mut Store, linker: &'a mut dyn Linker) -> Lowering<'a> {
         Lowering {
@@ -77,10 +86,10 @@ impl<'a> Lowering<'a> {
         module: Atom,
         barrier_is_passed: bool,
     ) -> Option<Body> {
-        let top = self.store.heap.len();
-        let term = self.store.load(&clause.term);
-        let lowered = self.clause(term, clause.is_fact(), module);
-        self.store.heap.truncate(top);
+        let Ok::<_, Infallible>(lowered) = Store::scratch(&mut self, |this| {
+            let term = this.store.load(&clause.term);
+            Ok(this.clause(term, clause.is_fact(), module))
+        });
         let (parameters, barrier) = lowered.ok()?;
         Some(self.finish(parameters, barrier, barrier_is_passed))
     }
@@ -143,7 +152,7 @@ impl<'a> Lowering<'a> {
             return Err(Uncompilable);
         }
         let inner = Scope { nesting: scope.nesting + 1, ..scope };
-        while let Some([first, rest]) = self.store.unpack(body, known::COMMA) {
+        while let Goal::And([first, rest]) = Goal::of(self.store, body) {
             self.goal(first, inner)?;
             body = rest;
         }
@@ -269,14 +278,12 @@ impl<'a> Lowering<'a> {
         for _ in 0..MAX_NODES {
             let Some(next) = pending.pop() else { return true };
             let (next, _) = self.store.strip_module(next, known::USER);
-            match self.store.functor(next) {
-                Some(known::AND | known::OR | known::IF_THEN | known::SOFT_IF_THEN) => {
-                    pending.extend(self.store.args(next));
-                }
-                Some(_) => {}
+            match Goal::of(self.store, next) {
                 // Alone it is a plain `call/1`; inside, it may turn out to be a cut.
-                None if next == goal && next.is_var() => {}
-                None => return false,
+                Goal::Variable if next == goal => {}
+                Goal::Variable | Goal::NotCallable => return false,
+                Goal::Qualified(_) => {}
+                other => pending.extend(other.parts()),
             }
         }
         false
@@ -287,15 +294,17 @@ impl<'a> Lowering<'a> {
         let mut after = VarSet::default();
         let mut branches = Vec::new();
         loop {
-            let alternatives = self.store.unpack(rest, known::SEMICOLON);
-            let first = alternatives.map_or(rest, |[first, _]| first);
+            let (first, more) = match Goal::of(self.store, rest) {
+                Goal::Or([first, more]) => (first, Some(more)),
+                _ => (rest, None),
+            };
             self.seen = before.clone();
             let branch = self.branch(first, scope)?;
             after.add(&self.seen);
             let is_conditional = branch.condition.is_some();
             branches.push(branch);
-            match alternatives {
-                Some([_, more]) => rest = more,
+            match more {
+                Some(more) => rest = more,
                 None if is_conditional => rest = known::FAIL.cell(),
                 None => break,
             }
@@ -306,13 +315,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn branch(&mut self, goal: Cell, scope: Scope) -> Lowered<Branch> {
-        let soft = self.store.unpack(goal, known::SOFT_ARROW);
-        let (condition, goal) = match self.store.unpack(goal, known::ARROW).or(soft) {
-            Some([test, then]) => {
+        let (condition, goal) = match Goal::of(self.store, goal) {
+            Goal::IfThen { parts: [test, then], is_soft } => {
                 let ops = self.block(|this| this.opaque(test, scope))?;
-                (Some(Condition { ops, barrier: self.barrier(), soft: soft.is_some() }), then)
+                (Some(Condition { ops, barrier: self.barrier(), soft: is_soft }), then)
             }
-            None => (None, goal),
+            _ => (None, goal),
         };
         Ok(Branch { condition, body: self.block(|this| this.goals(goal, scope))? })
     }
@@ -385,7 +393,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn call_system(&mut self, name: &str, args: Vec<Arg>) {
-        let functor = Functor::new(self.store.atoms.permanent(name), args.len());
+        let functor = Functor::new(*self.store.atoms.permanent(name), args.len());
         self.ops.push(match self.linker.callee(known::SYSTEM, functor) {
             Callee::Builtin(number, _) => Op::Builtin(number, None, args),
             Callee::Predicate(id) => Op::Call(Target::Predicate(id), args),

@@ -8,6 +8,8 @@ mod assemble;
 mod branch;
 mod check;
 mod clause;
+#[allow(unsafe_code)]
+mod code;
 mod emit;
 mod instruction;
 mod ir;
@@ -18,8 +20,9 @@ mod registers;
 mod select;
 
 pub(crate) use clause::{Clause, Origin, index_key};
+pub(crate) use code::{Code, Pc};
 pub(crate) use instruction::{
-    Code, Comparison, Instr, MAX_PROCEDURE_ARITY, Offset, PredId, REGISTERS, Reg, Site, SwitchTable,
+    Comparison, Instr, MAX_PROCEDURE_ARITY, Offset, PredId, REGISTERS, Reg, Site, SwitchTable,
 };
 pub(crate) use lower::{Callee, Linker};
 pub(crate) use primitive::Primitive;

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::assemble::Assembler;
+use super::code::Code;
 use super::emit::{Emitter, Entry};
 use super::ir::{Arg, Body, Op, Test};
 use super::listing::{BACKTRACK, Label};
 use super::lower::Lowering;
-use super::{Clause, Code, Comparison, Instr, Linker, Reg, SwitchTable, index_key};
+use super::{Clause, Comparison, Instr, Linker, Reg, SwitchTable, index_key};
 use crate::term::{Atom, Cell, Functor, Store, Tag, Terms, known};
 
 const INDEXED_ARGUMENTS: usize = 8;

@@ -1,18 +1,19 @@
 //! The bundled libraries and what each exports, as `build.rs` found them in `prolog/`.
 
-pub(super) struct Library {
-    /// The path under `prolog/`, without `.pl`.
-    pub(super) name: &'static str,
-    pub(super) module: &'static str,
-    pub(super) text: &'static str,
+pub(crate) struct Library {
+    /// The path below its folder of `prolog/`, without `.pl`. Those of `system` keep that in front.
+    pub(crate) name: &'static str,
+    pub(crate) module: &'static str,
+    pub(crate) text: &'static str,
 }
 
-pub(super) struct Export {
-    pub(super) name: &'static str,
-    pub(super) arity: usize,
+pub(crate) struct Export {
+    pub(crate) name: &'static str,
+    pub(crate) arity: usize,
     library: usize,
     /// Whether a call loads the library, or only an import does.
-    pub(super) autoloads: bool,
+    pub(crate) autoloads: bool,
+    pub(crate) is_iso: bool,
 }
 
 // Both tables are sorted by name.
@@ -50,51 +51,51 @@ const ABSENT: &[(&str, &[&str], &[&str])] = &[
 
 impl Library {
     /// Whether it only serves the library that its folder is named after, as `grid/svg` does.
-    pub(super) fn is_part(&self) -> bool {
+    pub(crate) fn is_part(&self) -> bool {
         let is_library = |name| LIBRARIES.iter().any(|it| it.name == name);
         self.name
             .split_once('/')
             .is_some_and(|(folder, _)| folder != "system" && is_library(folder))
     }
 
-    pub(super) fn named(name: &str) -> Option<&'static Library> {
+    pub(crate) fn named(name: &str) -> Option<&'static Library> {
         let name = name.strip_suffix(".pl").unwrap_or(name);
         let name = name.strip_prefix("clp/").unwrap_or(name);
         LIBRARIES.binary_search_by_key(&name, |it| it.name).ok().map(|at| &LIBRARIES[at])
     }
 
     /// Whether its exports are built-ins that happen to be written in Prolog.
-    pub(super) fn is_system(&self) -> bool {
+    pub(crate) fn is_system(&self) -> bool {
         self.name.starts_with("system/")
     }
 }
 
 impl Export {
-    pub(super) fn library(&self) -> &'static Library {
+    pub(crate) fn library(&self) -> &'static Library {
         &LIBRARIES[self.library]
     }
 }
 
 /// The exports of this name and arity, the one to prefer first.
-pub(super) fn exports(name: &str, arity: usize) -> &'static [Export] {
+pub(crate) fn exports(name: &str, arity: usize) -> &'static [Export] {
     let start = EXPORTS.partition_point(|it| (it.name, it.arity) < (name, arity));
     let count = EXPORTS[start..].iter().take_while(|it| (it.name, it.arity) == (name, arity));
     &EXPORTS[start..start + count.count()]
 }
 
-pub(super) fn is_built_in_library(name: &str) -> bool {
+pub(crate) fn is_built_in_library(name: &str) -> bool {
     BUILT_IN.contains(&name)
 }
 
 /// The missing feature that a library belongs to.
-pub(super) fn absent_library(name: &str) -> Option<&'static str> {
+pub(crate) fn absent_library(name: &str) -> Option<&'static str> {
     let name = name.strip_prefix("clp/").unwrap_or(name);
     let package = name.split('/').next().unwrap_or(name);
     ABSENT.iter().find(|(_, libraries, _)| libraries.contains(&package)).map(|it| it.0)
 }
 
 /// The missing feature that a predicate belongs to.
-pub(super) fn absent_predicate(name: &str) -> Option<&'static str> {
+pub(crate) fn absent_predicate(name: &str) -> Option<&'static str> {
     ABSENT.iter().find(|(.., starts)| starts.iter().any(|it| name.starts_with(it))).map(|it| it.0)
 }
 

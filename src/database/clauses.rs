@@ -1,89 +1,45 @@
 //! One predicate's clauses, with the logical update view.
 //!
-//! Each clause is stamped with the generations of its birth and death, and a search sees those
-//! that were alive when it began. An erased clause stays linked while a search can still see it.
+//! Each clause is stamped with the generations of its birth and death, and a scan sees those
+//! that were alive when it began. An erased clause stays linked while a scan can still see it.
 //! Forks share the table and the indexes until they change them.
 
 use std::sync::Arc;
 
-use super::End;
-use super::index::{Chain, Indexes, Link, NONE};
+use super::index::Indexes;
+use super::rows::{ClauseId, End, Link, Row, Table};
 use crate::compile::Clause;
 use crate::term::{AtomMarks, Terms};
 
-/// A row of the table. Rows are reused, so only together with its birth does it name a clause.
-pub(super) type ClauseId = u32;
-
-/// More erased clauses than this wait for the last search to end, to keep ending one cheap.
+/// More erased clauses than this wait for the last scan to end, to keep ending one cheap.
 const MOST_TO_REVIEW: usize = 8;
 
-#[derive(Clone)]
-pub(super) struct Row {
-    pub(super) clause: Option<Arc<Clause>>,
-    /// The generation of its birth, negated by `asserta/1`, so that it also gives the order.
-    pub(super) birth: i64,
-    death: i64,
-}
-
-impl Row {
-    #[inline(always)]
-    pub(super) fn is_visible(&self, generation: i64) -> bool {
-        self.birth.abs() <= generation && generation < self.death
-    }
-
-    #[inline(always)]
-    pub(super) fn is_erased(&self) -> bool {
-        self.death != i64::MAX
-    }
-}
-
 #[derive(Clone, Default)]
-pub(super) struct Table {
-    pub(super) rows: Vec<Row>,
-    pub(super) links: Vec<Link>,
-    pub(super) chain: Chain,
-    vacant: Vec<ClauseId>,
-    pub(super) alive: usize,
-    clause_bytes: usize,
-}
-
-impl Table {
-    /// Every linked clause in order, from the first that is not erased.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (ClauseId, &Row)> {
-        let valid = |id: ClauseId| Some(id).filter(|&id| id != NONE);
-        std::iter::successors(valid(self.chain.first), move |&id| {
-            valid(self.links[id as usize].next)
-        })
-        .map(|id| (id, &self.rows[id as usize]))
-    }
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Clauses {
-    pub(super) table: Arc<Table>,
-    pub(super) indexes: Option<Arc<Indexes>>,
-    /// For each search that has a choice point: its generation, and the length of `erased` then.
+pub(crate) struct Clauses {
+    pub(crate) table: Arc<Table>,
+    pub(crate) indexes: Option<Arc<Indexes>>,
+    /// For each scan that has a choice point: its generation, and the length of `erased` then.
     readers: Vec<(i64, usize)>,
     erased: Vec<ClauseId>,
 }
 
 impl Clauses {
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.table.alive
     }
 
     #[inline(always)]
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let rows = self.table.rows.len() * (size_of::<Row>() + size_of::<Link>());
         self.table.clause_bytes + rows + self.indexes.as_ref().map_or(0, |it| it.bytes())
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (ClauseId, &Arc<Clause>)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ClauseId, &Arc<Clause>)> {
         let alive = self.table.iter().filter(|(_, row)| !row.is_erased());
         alive.filter_map(|(id, row)| Some((id, row.clause.as_ref()?)))
     }
 
-    pub(super) fn insert(&mut self, clause: Clause, generation: i64, end: End) -> ClauseId {
+    pub(crate) fn insert(&mut self, clause: Clause, generation: i64, end: End) -> ClauseId {
         let table = Arc::make_mut(&mut self.table);
         table.alive += 1;
         table.clause_bytes += clause.bytes();
@@ -102,7 +58,7 @@ impl Clauses {
     }
 
     /// Returns the clause's birth if it is a rule, whose code can now go.
-    pub(super) fn erase(&mut self, id: ClauseId, generation: i64) -> Option<i64> {
+    pub(crate) fn erase(&mut self, id: ClauseId, generation: i64) -> Option<i64> {
         let table = Arc::make_mut(&mut self.table);
         let row = table.rows.get_mut(id as usize).filter(|row| !row.is_erased())?;
         row.death = generation;
@@ -135,12 +91,12 @@ impl Clauses {
         }
     }
 
-    pub(super) fn start_reading(&mut self, generation: i64) {
+    pub(crate) fn start_reading(&mut self, generation: i64) {
         self.readers.push((generation, self.erased.len()));
     }
 
-    /// Searches end in the reverse of the order in which they began.
-    pub(super) fn stop_reading(&mut self) {
+    /// Scans end in the reverse of the order in which they began.
+    pub(crate) fn stop_reading(&mut self) {
         let Some((_, erased_before)) = self.readers.pop() else { return };
         let from = if self.readers.is_empty() { 0 } else { erased_before };
         if self.readers.is_empty() || self.erased.len() - from <= MOST_TO_REVIEW {
@@ -153,7 +109,7 @@ impl Clauses {
         }
     }
 
-    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+    pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.table
             .rows
             .iter()

@@ -10,77 +10,18 @@ use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::End;
-use super::clauses::{ClauseId, Row, Table};
+use super::rows::{Chain, ClauseId, End, Link, NONE, Row, Table};
 use crate::compile::index_key;
 use crate::term::{Cell, Terms};
 
-pub(super) const NONE: ClauseId = ClauseId::MAX;
 const INDEXED_ARGUMENTS: usize = 32;
 const MOST_INDEXES: usize = 12;
 /// How many subterms of an argument are hashed.
 const HASHED_NODES: usize = 256;
 
-#[derive(Clone, Copy)]
-pub(super) struct Link {
-    pub(super) next: ClauseId,
-    previous: ClauseId,
-}
-
-/// A doubly linked list of clauses. Erased ones may lie before `first`, where only older searches
-/// find them.
-#[derive(Clone, Copy)]
-pub(super) struct Chain {
-    pub(super) first: ClauseId,
-    last: ClauseId,
-}
-
-impl Default for Chain {
-    fn default() -> Chain {
-        Chain { first: NONE, last: NONE }
-    }
-}
-
-impl Chain {
-    pub(super) fn is_empty(&self) -> bool {
-        self.last == NONE
-    }
-
-    pub(super) fn insert(&mut self, links: &mut Vec<Link>, id: ClauseId, end: End) {
-        let next = if end == End::Front { self.first } else { NONE };
-        let before = links.get_mut(next as usize).map_or(&mut self.last, |link| &mut link.previous);
-        let previous = std::mem::replace(before, id);
-        if let Some(link) = links.get_mut(previous as usize) {
-            link.next = id;
-        }
-        if links.len() <= id as usize {
-            links.resize(id as usize + 1, Link { next: NONE, previous: NONE });
-        }
-        links[id as usize] = Link { next, previous };
-        if self.first == next {
-            self.first = id;
-        }
-    }
-
-    pub(super) fn remove(&mut self, links: &mut [Link], rows: &[Row], id: ClauseId) {
-        self.skip_erased(links, rows);
-        let Link { next, previous } = links[id as usize];
-        *links.get_mut(next as usize).map_or(&mut self.last, |link| &mut link.previous) = previous;
-        if let Some(link) = links.get_mut(previous as usize) {
-            link.next = next;
-        }
-    }
-
-    pub(super) fn skip_erased(&mut self, links: &[Link], rows: &[Row]) {
-        while rows.get(self.first as usize).is_some_and(Row::is_erased) {
-            self.first = links[self.first as usize].next;
-        }
-    }
-}
-
 /// A set of arguments, and those of them that count as whole terms; one bit each.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     bound: u32,
     whole: u32,
 }
@@ -88,7 +29,7 @@ pub(super) struct Pattern {
 impl Pattern {
     /// The most that a call with these resolved arguments could use.
     #[inline]
-    pub(super) fn of_call(args: &[Cell]) -> Pattern {
+    pub(crate) fn of_call(args: &[Cell]) -> Pattern {
         let mut pattern = Pattern::default();
         for (at, arg) in args.iter().take(INDEXED_ARGUMENTS).enumerate() {
             pattern.bound |= u32::from(!arg.is_var()) << at;
@@ -97,11 +38,11 @@ impl Pattern {
         pattern
     }
 
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.bound == 0
     }
 
-    pub(super) fn not_whole(self, position: usize) -> Pattern {
+    pub(crate) fn not_whole(self, position: usize) -> Pattern {
         Pattern { whole: self.whole & !(1 << position), ..self }
     }
 
@@ -118,7 +59,7 @@ impl Pattern {
 
     /// The hash of these arguments, or the position of one that is not bound enough.
     #[inline]
-    pub(super) fn hash(self, terms: &impl Terms, args: &[Cell]) -> Result<u64, usize> {
+    pub(crate) fn hash(self, terms: &impl Terms, args: &[Cell]) -> Result<u64, usize> {
         let mut hasher = FixedState::default().build_hasher();
         for at in self.positions() {
             let arg = terms.resolve(args[at]);
@@ -148,12 +89,12 @@ fn hash_whole(terms: &impl Terms, term: Cell, hasher: &mut impl Hasher) -> Optio
 }
 
 #[derive(Clone)]
-pub(super) struct Index {
-    pub(super) pattern: Pattern,
-    pub(super) buckets: HashMap<u64, Chain>,
+pub(crate) struct Index {
+    pub(crate) pattern: Pattern,
+    pub(crate) buckets: HashMap<u64, Chain>,
     /// The clauses that may match whatever the hash.
-    pub(super) unhashed: Chain,
-    pub(super) links: Vec<Link>,
+    pub(crate) unhashed: Chain,
+    pub(crate) links: Vec<Link>,
 }
 
 impl Index {
@@ -193,31 +134,31 @@ struct Plan {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Indexes {
-    /// Never shrinks, as searches refer to indexes by position.
-    pub(super) all: Vec<Index>,
+pub(crate) struct Indexes {
+    /// Never shrinks, as scans refer to indexes by position.
+    pub(crate) all: Vec<Index>,
     plans: Vec<Plan>,
 }
 
 impl Indexes {
     #[inline(always)]
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let bytes =
             |index: &Index| size_of_val(index.links.as_slice()) + 20 * index.buckets.capacity();
         self.all.iter().map(bytes).sum()
     }
 
-    pub(super) fn insert(&mut self, rows: &[Row], id: ClauseId, end: End) {
+    pub(crate) fn insert(&mut self, rows: &[Row], id: ClauseId, end: End) {
         self.all.iter_mut().for_each(|index| index.insert(rows, id, end));
     }
 
-    pub(super) fn remove(&mut self, rows: &[Row], id: ClauseId) {
+    pub(crate) fn remove(&mut self, rows: &[Row], id: ClauseId) {
         self.all
             .iter_mut()
             .for_each(|it| it.change(rows, id, |chain, links| chain.remove(links, rows, id)));
     }
 
-    pub(super) fn skip_erased(&mut self, rows: &[Row], id: ClauseId) {
+    pub(crate) fn skip_erased(&mut self, rows: &[Row], id: ClauseId) {
         self.all
             .iter_mut()
             .for_each(|it| it.change(rows, id, |chain, links| chain.skip_erased(links, rows)));
@@ -225,14 +166,14 @@ impl Indexes {
 
     /// The decision for this kind of call, unless the predicate has outgrown it.
     #[inline]
-    pub(super) fn planned(&self, call: Pattern, clauses: usize) -> Option<Option<usize>> {
+    pub(crate) fn planned(&self, call: Pattern, clauses: usize) -> Option<Option<usize>> {
         self.plans
             .iter()
             .find(|plan| plan.call == call && clauses <= 4 * plan.clauses)
             .map(|plan| plan.index)
     }
 
-    pub(super) fn plan(&mut self, call: Pattern, table: &Table) -> Option<usize> {
+    pub(crate) fn plan(&mut self, call: Pattern, table: &Table) -> Option<usize> {
         let wanted = useful_part(call, table);
         let usable = || (0..self.all.len()).filter(|&at| call.allows(self.all[at].pattern));
         let best = usable().max_by_key(|&at| self.all[at].buckets.len());

@@ -8,18 +8,28 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::clauses::{ClauseId, Clauses};
-use super::code::Pc;
-use super::{Builtin, End, HostFunction};
-use crate::compile::{Clause, Code, Origin, PredId};
-use crate::term::{Atom, AtomMarks, Atoms, CHECKED, Cell, Functor, Terms, known};
+use super::clauses::Clauses;
+use super::module::Modules;
+use super::rows::{ClauseId, End};
+use crate::compile::{Callee, Clause, Code, Linker, Origin, Pc, PredId};
+use crate::term::{Atom, AtomMarks, CHECKED, Cell, Functor, Terms, known};
+
+/// What must be known here of a built-in. The machine has the rest under its number.
+#[derive(Clone, Copy)]
+pub(crate) struct Native {
+    pub(crate) number: u16,
+    /// How the compiler may run it without a call.
+    pub(crate) in_line: Option<Callee>,
+    pub(crate) is_iso: bool,
+}
 
 #[derive(Clone, Default)]
-pub(super) enum Definition {
+pub(crate) enum Definition {
     #[default]
     None,
-    Builtin(u16, &'static Builtin),
-    Host(HostFunction),
+    Builtin(Native),
+    /// The machine has the function under this number.
+    Host(usize),
     Imported(PredId),
     Clauses,
 }
@@ -33,14 +43,14 @@ pub(crate) struct Predicate {
     pub(crate) discontiguous: bool,
     /// Its calls go to `'$tabled'/1`.
     pub(crate) tabled: bool,
-    pub(super) definition: Definition,
-    pub(super) store: Option<Box<Clauses>>,
+    pub(crate) definition: Definition,
+    pub(crate) store: Option<Box<Clauses>>,
     meta: Option<Arc<[Cell]>>,
     /// What runs its clauses, and what else its entry address needs.
-    pub(super) code: Option<Arc<Code>>,
-    pub(super) diversion: Option<Arc<Code>>,
+    pub(crate) code: Option<Arc<Code>>,
+    pub(crate) diversion: Option<Arc<Code>>,
     /// The rows whose entry addresses were worked out from this one.
-    pub(super) dependants: Vec<PredId>,
+    pub(crate) dependants: Vec<PredId>,
 }
 
 impl Predicate {
@@ -52,12 +62,12 @@ impl Predicate {
         matches!(self.definition, Definition::Clauses)
     }
 
-    pub(crate) fn builtin(&self) -> Option<&'static Builtin> {
-        if let Definition::Builtin(_, builtin) = self.definition { Some(builtin) } else { None }
+    pub(crate) fn builtin(&self) -> Option<Native> {
+        if let Definition::Builtin(native) = self.definition { Some(native) } else { None }
     }
 
-    pub(crate) fn host(&self) -> Option<&HostFunction> {
-        if let Definition::Host(function) = &self.definition { Some(function) } else { None }
+    pub(crate) fn host(&self) -> Option<usize> {
+        if let Definition::Host(number) = self.definition { Some(number) } else { None }
     }
 
     pub(crate) fn imported(&self) -> Option<PredId> {
@@ -79,25 +89,25 @@ impl Predicate {
 }
 
 #[derive(Clone)]
-pub(crate) struct Program {
+pub(crate) struct Database {
     predicates: Vec<Predicate>,
     entries: Vec<Pc>,
     rows: Arc<HashMap<(Atom, Functor), PredId>>,
-    builtins: Arc<[&'static Builtin]>,
-    modules: HashSet<Atom>,
-    libraries: HashSet<Atom>,
+    pub(crate) modules: Modules,
+    /// The modules that have a row.
+    homes: HashSet<Atom>,
     /// Counts changes to clauses, for the logical update view.
-    pub(super) generation: i64,
+    pub(crate) generation: i64,
     /// The code of rules that are run one at a time, by their birth.
-    pub(super) rule_code: HashMap<i64, (PredId, Arc<Code>)>,
+    pub(crate) rule_code: HashMap<i64, (PredId, Arc<Code>)>,
     /// Replaced code that may still be running.
     retired: Vec<Arc<Code>>,
     retired_bytes: usize,
-    pub(super) bytes: usize,
+    pub(crate) bytes: usize,
     link: Pc,
 }
 
-impl Index<PredId> for Program {
+impl Index<PredId> for Database {
     type Output = Predicate;
 
     #[inline(always)]
@@ -106,24 +116,33 @@ impl Index<PredId> for Program {
     }
 }
 
-impl IndexMut<PredId> for Program {
+impl IndexMut<PredId> for Database {
     #[inline(always)]
     fn index_mut(&mut self, id: PredId) -> &mut Predicate {
         &mut self.predicates[id.0 as usize]
     }
 }
 
-impl Program {
+impl Linker for Database {
+    fn callee(&mut self, module: Atom, functor: Functor) -> Callee {
+        let in_line = self.visible(module, functor).and_then(|id| self[id].builtin()?.in_line);
+        in_line.unwrap_or_else(|| Callee::Predicate(self.slot(module, functor)))
+    }
+}
+
+impl Database {
     /// The built-ins take the first rows, so that a built-in's number is also its row.
-    pub(super) fn new(atoms: &mut Atoms, tables: &[&'static [Builtin]], link: Pc) -> Program {
-        let builtins: Arc<[&Builtin]> = tables.iter().copied().flatten().collect();
-        let mut program = Program {
-            predicates: Vec::with_capacity(2 * builtins.len()),
-            entries: Vec::with_capacity(2 * builtins.len()),
-            rows: Arc::new(HashMap::with_capacity(2 * builtins.len())),
-            builtins: Arc::clone(&builtins),
-            modules: HashSet::new(),
-            libraries: [known::SYSTEM].into_iter().collect(),
+    pub(crate) fn new(
+        builtins: impl ExactSizeIterator<Item = (Functor, Native)>,
+        link: Pc,
+    ) -> Database {
+        let room = 2 * builtins.len();
+        let mut database = Database {
+            predicates: Vec::with_capacity(room),
+            entries: Vec::with_capacity(room),
+            rows: Arc::new(HashMap::with_capacity(room)),
+            modules: Modules::default(),
+            homes: HashSet::new(),
             generation: 0,
             rule_code: HashMap::new(),
             retired: Vec::new(),
@@ -131,39 +150,28 @@ impl Program {
             bytes: 0,
             link,
         };
-        for (&builtin, number) in builtins.iter().zip(0..) {
-            let functor = Functor::new(atoms.permanent(builtin.name), builtin.args.len());
-            let id = program.slot(known::SYSTEM, functor);
-            assert_eq!(
-                id,
-                PredId(number.into()),
-                "{}/{} is declared twice",
-                builtin.name,
-                functor.arity()
-            );
-            program[id].definition = Definition::Builtin(number, builtin);
+        for (functor, native) in builtins {
+            let id = database.slot(known::SYSTEM, functor);
+            assert_eq!(id, PredId(native.number.into()), "a built-in is declared twice");
+            database[id].definition = Definition::Builtin(native);
         }
-        program
+        database
     }
 
     #[inline(always)]
-    pub(super) fn entry(&self, id: PredId) -> Pc {
+    #[allow(unsafe_code)]
+    pub(crate) fn entry(&self, id: PredId) -> Pc {
         assert!(!CHECKED || (id.0 as usize) < self.entries.len());
-        // SAFETY: ids come from `slot`, here or before this program was forked, and rows stay.
+        // SAFETY: ids come from `slot`, here or before this database was forked, and rows stay.
         unsafe { *self.entries.get_unchecked(id.0 as usize) }
     }
 
-    pub(super) fn set_entry(&mut self, id: PredId, entry: Pc) {
+    pub(crate) fn set_entry(&mut self, id: PredId, entry: Pc) {
         self.entries[id.0 as usize] = entry;
     }
 
     #[inline(always)]
-    pub(super) fn builtin(&self, number: u16) -> &'static Builtin {
-        self.builtins[usize::from(number)]
-    }
-
-    #[inline(always)]
-    pub(super) fn builtin_functor(&self, number: u16) -> Functor {
+    pub(crate) fn builtin_functor(&self, number: u16) -> Functor {
         self[PredId(number.into())].functor
     }
 
@@ -171,7 +179,7 @@ impl Program {
         self.bytes + self.retired_bytes + self.predicates.len() * (size_of::<Predicate>() + 32)
     }
 
-    pub(super) fn retired_bytes(&self) -> usize {
+    pub(crate) fn retired_bytes(&self) -> usize {
         self.retired_bytes
     }
 
@@ -205,7 +213,7 @@ impl Program {
             dependants: Vec::new(),
         });
         self.entries.push(self.link);
-        self.modules.insert(module);
+        self.homes.insert(module);
         Arc::make_mut(&mut self.rows).insert((module, functor), id);
         id
     }
@@ -220,20 +228,12 @@ impl Program {
     /// Follows imports, which may form a circle.
     fn definition_of(&self, id: PredId) -> Option<PredId> {
         let imports = std::iter::successors(Some(id), |&id| self[id].imported());
-        imports.take(self.modules.len()).find(|&id| self[id].is_defined())
+        imports.take(self.homes.len()).find(|&id| self[id].is_defined())
     }
 
     /// A library does not see the user's predicates.
-    pub(crate) fn mark_library(&mut self, module: Atom) {
-        self.libraries.insert(module);
-    }
-
-    pub(crate) fn unmark_library(&mut self, module: Atom) {
-        self.libraries.remove(&module);
-    }
-
     pub(crate) fn is_library(&self, module: Atom) -> bool {
-        self.libraries.contains(&module)
+        module == known::SYSTEM || self.modules.library(module).is_some()
     }
 
     /// Makes `target` visible in `module`, unless that has a definition of its own.
@@ -244,25 +244,25 @@ impl Program {
         }
     }
 
-    pub(super) fn define(&mut self, id: PredId, definition: Definition) {
+    pub(crate) fn define(&mut self, id: PredId, definition: Definition) {
         self[id].definition = definition;
         let (module, functor) = (self[id].module, self[id].functor);
         self.unlink(id);
         if module == known::USER {
             let heirs: Vec<PredId> =
-                self.modules.iter().filter_map(|&it| self.find(it, functor)).collect();
+                self.homes.iter().filter_map(|&it| self.find(it, functor)).collect();
             heirs.into_iter().for_each(|heir| self.unlink(heir));
         }
         // Calls of a built-in may have been compiled in line.
         if self.find(known::SYSTEM, functor).is_some_and(|it| self[it].builtin().is_some()) {
-            self.recompile(|program, caller| {
-                caller == module || module == known::USER && !program.is_library(caller)
+            self.recompile(|database, caller| {
+                caller == module || module == known::USER && !database.is_library(caller)
             });
         }
     }
 
     /// Forgets the compiled code of the chosen modules, and of all rules that run one at a time.
-    pub(crate) fn recompile(&mut self, is_chosen: impl Fn(&Program, Atom) -> bool) {
+    pub(crate) fn recompile(&mut self, is_chosen: impl Fn(&Database, Atom) -> bool) {
         for id in self.ids() {
             if is_chosen(self, self[id].module) {
                 self.unlink(id);
@@ -304,14 +304,14 @@ impl Program {
         doomed.into_iter().for_each(|clause| self.erase(id, clause));
     }
 
-    pub(super) fn insert(&mut self, id: PredId, clause: Clause, end: End) -> ClauseId {
+    pub(crate) fn insert(&mut self, id: PredId, clause: Clause, end: End) -> ClauseId {
         self.generation += 1;
         let generation = self.generation;
         self.unlink_if_compiled(id);
         self.change_clauses(id, |clauses| clauses.insert(clause, generation, end))
     }
 
-    pub(super) fn erase(&mut self, id: PredId, clause: ClauseId) {
+    pub(crate) fn erase(&mut self, id: PredId, clause: ClauseId) {
         self.generation += 1;
         let generation = self.generation;
         self.unlink_if_compiled(id);
@@ -320,12 +320,12 @@ impl Program {
         }
     }
 
-    pub(super) fn stop_reading(&mut self, id: PredId) {
+    pub(crate) fn stop_reading(&mut self, id: PredId) {
         self.change_clauses(id, Clauses::stop_reading);
     }
 
     #[inline(always)]
-    pub(super) fn change_clauses<T>(
+    pub(crate) fn change_clauses<T>(
         &mut self,
         id: PredId,
         change: impl FnOnce(&mut Clauses) -> T,
@@ -364,19 +364,19 @@ impl Program {
     }
 
     /// Takes ownership of new code, for the count of memory.
-    pub(super) fn adopt(&mut self, code: Code) -> Arc<Code> {
+    pub(crate) fn adopt(&mut self, code: Code) -> Arc<Code> {
         self.bytes += code.bytes();
         Arc::new(code)
     }
 
-    pub(super) fn retire(&mut self, code: Arc<Code>) {
+    pub(crate) fn retire(&mut self, code: Arc<Code>) {
         self.bytes -= code.bytes();
         self.retired_bytes += held_bytes(&code);
         self.retired.push(code);
     }
 
     /// Frees the retired code in which none of the addresses lies.
-    pub(super) fn free_retired(&mut self, mut in_use: Vec<Pc>) {
+    pub(crate) fn free_retired(&mut self, mut in_use: Vec<Pc>) {
         in_use.sort_unstable();
         self.retired.retain(|code| {
             let first = in_use.partition_point(|&pc| pc < Pc::start_of(code));
@@ -391,7 +391,7 @@ impl Program {
     }
 
     /// The clause whose code holds an address.
-    pub(super) fn place_of(&self, pc: Pc) -> Option<(PredId, Option<Origin>)> {
+    pub(crate) fn place_of(&self, pc: Pc) -> Option<(PredId, Option<Origin>)> {
         self.all_code().filter(|it| self[it.0].has_clauses()).find_map(|(id, code)| {
             let at = pc.position_in(code)?;
             let (_, clause) = code.clauses.iter().rfind(|(start, _)| *start <= at)?;
@@ -399,14 +399,13 @@ impl Program {
         })
     }
 
-    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+    pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
         for predicate in &self.predicates {
             marks.atom(predicate.module);
             marks.atom(predicate.functor.name());
             marks.cells(predicate.meta().unwrap_or_default());
             predicate.store.iter().for_each(|store| store.mark_atoms(marks));
         }
-        self.libraries.iter().for_each(|&module| marks.atom(module));
         for (_, clause) in self.retired.iter().flat_map(|code| &code.clauses) {
             marks.cells(clause.term.cells());
         }

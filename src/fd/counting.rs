@@ -7,8 +7,7 @@ use super::domain::Domain;
 use super::int::{Int, ONE, ZERO};
 use super::linear::{Relation, Sum, TRUE};
 use super::matching::{Graph, Matching};
-use super::solver::{Cells, FIRST_FIELD, Kind, Progress, Solver, Step, require};
-use super::variable::Event;
+use super::solver::{Cells, Event, FIRST_FIELD, Kind, Progress, Solver, Step, require};
 use crate::term::{Cell, Terms, known};
 
 /// What an edge of a value graph costs, with the copies that matching makes.

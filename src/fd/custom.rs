@@ -1,8 +1,7 @@
 //! Propagators written in Prolog. The one field is the library's `propagator(Constraint, State)`,
 //! whose state is bound when it is killed.
 
-use super::solver::{Kind, Progress, Solver};
-use super::variable::Event;
+use super::solver::{Event, Kind, Progress, Solver};
 use crate::term::{Cell, known};
 
 impl Solver<'_> {
@@ -18,8 +17,7 @@ impl Solver<'_> {
             return Progress::Entailed;
         }
         let attribute = self.store.structure(known::ATT, &[known::CLPFD.cell(), custom, Cell::NIL]);
-        self.store.woken.push([attribute, Cell::NIL]);
-        self.store.request_attention();
+        self.store.wake(attribute, Cell::NIL);
         Progress::Waiting
     }
 }

@@ -2,9 +2,9 @@
 //! variable of its own, tied to its operands by a propagator.
 
 use super::int::{Int, MINUS_ONE, ONE, ZERO};
-use super::linear::{FALSE, Relation, Sum, TRUE, Term};
+use super::linear::{FALSE, Relation, Sum, TRUE};
 use super::nonlinear::Function;
-use super::solver::{Solver, Step, require};
+use super::solver::{Solver, Step, Term, require};
 use crate::term::{Cell, Store, Tag, Terms, known};
 
 enum Task {

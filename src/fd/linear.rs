@@ -7,8 +7,9 @@ use hashbrown::HashMap;
 
 use super::domain::Domain;
 use super::int::{Int, MINUS_ONE, ONE, ZERO};
-use super::solver::{Cells, FIRST_FIELD, Kind, Progress, Solver, Step, cell_enum, require};
-use super::variable::Event;
+use super::solver::{
+    Cells, Event, FIRST_FIELD, Kind, Progress, Solver, Step, Term, cell_enum, require,
+};
 use crate::term::{Cell, Terms};
 
 cell_enum! {
@@ -20,12 +21,6 @@ pub(super) const FALSE: Cell = Cell::count(0);
 pub(super) const TRUE: Cell = Cell::count(1);
 
 const FIRST_TERM: usize = FIRST_FIELD + 3;
-
-#[derive(Clone)]
-pub(super) struct Term {
-    pub(super) coefficient: Int,
-    pub(super) variable: Cell,
-}
 
 #[derive(Clone)]
 pub(super) struct Sum {

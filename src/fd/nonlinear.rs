@@ -4,8 +4,7 @@
 use super::domain::{Domain, Interval};
 use super::int::{Int, MINUS_ONE, ONE, ZERO};
 use super::linear::{Relation, Sum, TRUE};
-use super::solver::{Failure, Kind, Progress, Solver, Step, cell_enum};
-use super::variable::Event;
+use super::solver::{Event, Failure, Kind, Progress, Solver, Step, cell_enum};
 use crate::arith;
 use crate::term::Cell;
 

@@ -1,8 +1,7 @@
 //! Constraints on order: `zcompare/3` and `lex_chain/1`.
 
 use super::int::Int;
-use super::solver::{Kind, Progress, Solver, Step, require};
-use super::variable::Event;
+use super::solver::{Event, Kind, Progress, Solver, Step, require};
 use crate::term::{Cell, known};
 
 impl Solver<'_> {

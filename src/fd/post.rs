@@ -3,9 +3,9 @@
 use super::domain::Domain;
 use super::expression::small_value;
 use super::int::Int;
-use super::linear::{TRUE, Term};
+use super::linear::TRUE;
 use super::reify::Comparison;
-use super::solver::{Kind, Solver, Step, require, solve};
+use super::solver::{Kind, Solver, Step, Term, require, solve};
 use crate::term::{Cell, Result, Store, Tag, Terms};
 
 /// How deep an expression may be to be evaluated without a solver.

@@ -5,8 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::domain::Domain;
 use super::int::{Int, ONE, ZERO};
 use super::linear::{FALSE, Relation, Sum, TRUE};
-use super::solver::{Kind, Progress, Solver, Step, cell_enum, require};
-use super::variable::Event;
+use super::solver::{Event, Kind, Progress, Solver, Step, cell_enum, require};
 use crate::term::{Cell, Terms};
 
 cell_enum! {
@@ -253,7 +252,7 @@ impl Solver<'_> {
         let mut pending = vec![formula];
         while let Some(part) = pending.pop() {
             // More parts than cells means sharing or a cycle, which the general way deals with.
-            if values.len() + pending.len() > self.store.heap.len() {
+            if values.len() + pending.len() > self.store.cells().len() {
                 return Ok(false);
             }
             self.store.pace(1, 0)?;

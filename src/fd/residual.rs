@@ -2,10 +2,10 @@
 
 use super::domain::Domain;
 use super::int::{Int, ZERO};
-use super::linear::{FALSE, Relation, Sum, TRUE, Term};
+use super::linear::{FALSE, Relation, Sum, TRUE};
 use super::nonlinear::Function;
 use super::reify::Connective;
-use super::solver::{Kind, Solver, Step};
+use super::solver::{Kind, Solver, Step, Term};
 use crate::term::{Cell, known};
 
 impl Solver<'_> {

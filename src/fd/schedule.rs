@@ -2,8 +2,7 @@
 
 use super::int::{Int, MINUS_ONE, ONE, ZERO};
 use super::linear::{Relation, Sum, TRUE};
-use super::solver::{Kind, Progress, Solver, Step, require};
-use super::variable::Event;
+use super::solver::{Event, Kind, Progress, Solver, Step, require};
 use crate::term::{Cell, Terms};
 
 /// A task as the bounds of its variables have it. It certainly runs in `latest_start..earliest_end`.

@@ -7,8 +7,7 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
-use super::linear::Term;
-use super::variable::Event;
+use super::int::Int;
 use crate::term::{Cell, Result, Store, Tag, Terms, Throw, known};
 
 /// Why propagation stopped early.
@@ -84,6 +83,20 @@ const SHOWN: Cell = Cell::count(2);
 
 pub(super) type Cells = SmallVec<[Cell; 16]>;
 
+/// A change to a variable. Each implies those after it. The number is its slot in the record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Event {
+    Value = 1,
+    Bounds = 2,
+    Domain = 3,
+}
+
+#[derive(Clone)]
+pub(super) struct Term {
+    pub(super) coefficient: Int,
+    pub(super) variable: Cell,
+}
+
 pub(crate) struct Solver<'s> {
     pub(crate) store: &'s mut Store,
     quick: VecDeque<Cell>,
@@ -97,7 +110,7 @@ pub(crate) struct Solver<'s> {
 /// Runs `change`, then all the propagation that follows. False if the constraints cannot hold.
 pub(crate) fn solve(store: &mut Store, change: impl FnOnce(&mut Solver) -> Step) -> Result<bool> {
     let mut solver = Solver {
-        heap_at_start: store.heap.len(),
+        heap_at_start: store.cells().len(),
         store,
         quick: VecDeque::new(),
         slow: VecDeque::new(),
@@ -180,7 +193,7 @@ impl Solver<'_> {
             && (status == IDLE || status == SHOWN)
             && let Some(kind) = Kind::from_cell(kind)
         {
-            self.store.heap[propagator.index() + 1 + STATUS] = QUEUED;
+            self.store.assign_for_good(propagator.index() + 1 + STATUS, QUEUED);
             let is_slow = kind as usize >= Kind::AllDistinct as usize;
             if is_slow { &mut self.slow } else { &mut self.quick }.push_back(propagator);
         }
@@ -189,7 +202,7 @@ impl Solver<'_> {
     #[inline]
     fn dequeue(&mut self) -> Option<Cell> {
         let propagator = self.quick.pop_front().or_else(|| self.slow.pop_front())?;
-        self.store.heap[propagator.index() + 1 + STATUS] = IDLE;
+        self.store.assign_for_good(propagator.index() + 1 + STATUS, IDLE);
         Some(propagator)
     }
 

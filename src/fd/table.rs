@@ -3,8 +3,7 @@
 use super::domain::Domain;
 use super::int::{Int, ONE};
 use super::linear::{FALSE, TRUE};
-use super::solver::{Cells, FIRST_FIELD, Kind, Progress, Solver, Step};
-use super::variable::Event;
+use super::solver::{Cells, Event, FIRST_FIELD, Kind, Progress, Solver, Step};
 use crate::term::{Cell, Terms};
 
 impl Solver<'_> {

@@ -11,16 +11,8 @@ use std::ops::Range;
 
 use super::domain::{Domain, Interval};
 use super::int::Int;
-use super::solver::{Cells, Solver, Step, require};
+use super::solver::{Cells, Event, Solver, Step, require};
 use crate::term::{Cell, Tag, Terms, known};
-
-/// A change to a variable. Each implies those after it. The number is its slot in the record.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Event {
-    Value = 1,
-    Bounds = 2,
-    Domain = 3,
-}
 
 const DOMAIN: usize = 0;
 const WAKES: usize = 4;
@@ -39,7 +31,7 @@ impl Solver<'_> {
     pub(super) fn record(&self, x: Cell) -> Option<Cell> {
         let mut rest = self.store.attributes(x);
         // The count ends the walk if `put_attrs/2` was given a cyclic chain.
-        for _ in 0..self.store.heap.len() {
+        for _ in 0..self.store.cells().len() {
             let &[module, value, more] = self.slots(rest) else { break };
             if self.store.resolve(module) == known::CLPFD.cell() {
                 return Some(self.store.resolve(value));
@@ -279,7 +271,7 @@ impl Solver<'_> {
         let old = self.slot(record, DOMAIN);
         if old.index() >= self.heap_at_start && self.slots(old).len() == ends.len() {
             // Bounds that creep towards each other then need neither heap nor trail.
-            self.store.heap[old.index() + 1..][..ends.len()].copy_from_slice(ends);
+            self.store.assign_all(old.index() + 1, ends);
         } else {
             let new = self.array(ends);
             self.set_slot(record, DOMAIN, new);

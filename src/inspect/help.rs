@@ -1,11 +1,11 @@
 //! `help/1`, `apropos/1` and the reference page, all from the text beside each definition.
 
-use crate::machine::{Access, Builtin, Machine};
+use crate::builtins::{indicator, path_text};
+use crate::database::bundled::{EXPORTS, LIBRARIES, Library};
+use crate::machine::{Builtin, Machine};
+use crate::os::Access;
+use crate::report::{show, suggest};
 use crate::term::{Cell, Result, known};
-
-use super::index::{EXPORTS, LIBRARIES, Library};
-use super::terms::{indicator, show, unpack_named};
-use super::{files, suggest};
 
 const WIDTH: usize = 76;
 
@@ -79,8 +79,9 @@ fn builtin_entry(builtin: &Builtin) -> Entry {
         Access::Process => " An embedded engine needs access to processes.",
         Access::Environment => " An embedded engine needs access to the environment.",
     });
+    let inert = if builtin.is_inert { " It changes nothing." } else { "" };
     let heads = vec![Head { name, arity, text }];
-    Entry { heads, text: wrapped(&format!("{}{grant}", builtin.doc)), library: None }
+    Entry { heads, text: wrapped(&format!("{}{grant}{inert}", builtin.doc)), library: None }
 }
 
 fn wrapped(text: &str) -> String {
@@ -134,8 +135,8 @@ fn library_entries(library: &'static Library) -> Vec<Entry> {
 }
 
 /// The built-ins by name, then each library in the order of its source.
-fn entries() -> Vec<Entry> {
-    let mut entries: Vec<Entry> = super::all_builtins().map(builtin_entry).collect();
+fn entries(m: &Machine) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = m.world.builtins.iter().copied().map(builtin_entry).collect();
     entries.extend(LIBRARIES.iter().flat_map(library_entries));
     entries.retain(|it| !it.heads[0].name.starts_with('$'));
     entries.sort_by_cached_key(|it| match it.library {
@@ -146,7 +147,7 @@ fn entries() -> Vec<Entry> {
 }
 
 fn write(m: &mut Machine, text: &str) -> Result<bool> {
-    m.put_text(m.streams.current_output, text).map(|()| true)
+    m.put_text(m.world.streams.current_output, text).map(|()| true)
 }
 
 fn in_full(entry: &Entry) -> String {
@@ -167,8 +168,8 @@ fn in_brief(entry: &Entry) -> String {
 
 fn help(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let topic = m.expect_nonvar(a[0])?;
-    let (name, arity) = if let Some([name]) = unpack_named(m, topic, "library") {
-        (files::path_text(m, name)?, None)
+    let (name, arity) = if let Some([name]) = m.unpack_named(topic, "library") {
+        (path_text(m, name)?, None)
     } else if let Some(name) = m.atom_or_string(topic) {
         (name.to_owned(), None)
     } else {
@@ -178,7 +179,7 @@ fn help(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         };
         (m.name(functor.name()).to_owned(), Some(functor.arity()))
     };
-    let mut entries = entries();
+    let mut entries = entries(m);
     entries.retain(|it| it.heads.iter().any(|head| head.name == name));
     let fits = |entry: &Entry| entry.heads.iter().any(|it| Some(it.arity) == arity);
     if entries.iter().any(fits) {
@@ -206,7 +207,7 @@ fn help(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn apropos(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let word = m.text(a[0])?.to_lowercase();
     let (named, others): (Vec<Entry>, Vec<Entry>) =
-        entries().into_iter().partition(|it| it.heads.iter().any(|it| it.name.contains(&word)));
+        entries(m).into_iter().partition(|it| it.heads.iter().any(|it| it.name.contains(&word)));
     let mentions = |entry: &&Entry| entry.text.replace('\n', " ").to_lowercase().contains(&word);
     let page: String = named.iter().chain(others.iter().filter(mentions)).map(in_brief).collect();
     write(m, if page.is_empty() { "Nothing was found.\n" } else { &page })
@@ -215,6 +216,8 @@ fn apropos(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::builtins::{FLAGS, Flag};
+    use crate::database::bundled;
 
     const PREFACE: &str = "\
 # Predicate reference
@@ -235,14 +238,35 @@ the caller's module. `//` marks a grammar rule. A library loads on first use unl
         text.lines().map(|line| escape(line) + "\n").collect()
     }
 
+    fn flags_and_hints(m: &Machine) -> String {
+        let flags = |is_wanted: fn(&Flag) -> bool| {
+            let wanted = FLAGS.iter().filter(|it| !it.name.starts_with('$') && is_wanted(it));
+            wanted.map(|it| format!("`{}`", it.name)).collect::<Vec<_>>().join(", ")
+        };
+        let hints = m.world.builtins.iter().filter(|it| it.is_inert);
+        let mut hints: Vec<_> =
+            hints.map(|it| format!("`{}/{}`", it.name, it.args.len())).collect();
+        hints.sort();
+        format!(
+            "\n## Flags and hints\n\nFlags of the engine: {}.\n\nFlags of each module: {}.\n\n\
+             These flags and declarations are accepted, and change nothing: {}, {}.\n",
+            flags(|it| !it.is_of_module && !it.is_inert),
+            flags(|it| it.is_of_module),
+            flags(|it| it.is_inert),
+            hints.join(", ")
+        )
+    }
+
     fn reference() -> String {
+        let m = &crate::api::machine(false);
         let mut page = format!("{PREFACE}\n");
-        for name in crate::load::library_names() {
+        for name in bundled::library_names() {
             page += &format!("[{name}](#library{})\n", name.replace('/', ""));
         }
+        page += &flags_and_hints(m);
         page += "\n## Built-in predicates\n";
         let mut section = "";
-        for entry in entries() {
+        for entry in entries(m) {
             if let Some(library) = entry.library.filter(|it| it.name != section) {
                 section = library.name;
                 page += &format!("\n## library({section})\n\n{}", markdown(&introduction(library)));
@@ -271,11 +295,12 @@ the caller's module. `//` marks a grammar rule. A library loads on first use unl
 
     #[test]
     fn every_public_predicate_is_described() {
-        let entries = entries();
+        let m = &crate::api::machine(false);
+        let entries = entries(m);
         let described = entries.iter().filter(|it| !it.text.is_empty()).flat_map(|it| &it.heads);
         let described: Vec<_> = described.map(|it| (it.name.as_str(), it.arity)).collect();
-        let builtins = crate::load::all_builtins().map(|it| (it.name, it.args.len()));
-        let missing = builtins.chain(crate::load::library_exports());
+        let builtins = m.world.builtins.iter().map(|it| (it.name, it.args.len()));
+        let missing = builtins.chain(bundled::library_exports());
         let missing = missing.filter(|it| !it.0.starts_with('$') && !described.contains(it));
         assert_eq!(missing.collect::<Vec<_>>(), []);
     }

@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
+use super::portray::{Style, portray};
+use super::properties::is_idle_hook;
+use crate::builtins::{indicator_or_head, members};
 use crate::compile::{Clause, PredId};
+use crate::load::expand::rules;
 use crate::machine::{Builtin, Machine};
 use crate::stream::StreamId;
 use crate::syntax::{WriteOptions, write_term};
-use crate::term::{Atom, Cell, Functor, Result, Terms, known};
-
-use super::portray::{Style, portray};
-use super::properties::is_idle_hook;
-use super::terms::{indicator_or_head, members, unpack_named};
-use super::{library, rules};
+use crate::term::{Atom, Cell, Functor, Result, Store, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("listing", &[], "Writes all the predicates of the module user.", |m, _| {
         for id in own_predicates(m, known::USER, |_| true) {
-            if !is_idle_hook(m, id) && !m.name(m.program[id].functor.name()).starts_with('$') {
+            if !is_idle_hook(m, id) && !m.name(m.world.database[id].functor.name()).starts_with('$')
+            {
                 list(m, id, known::USER)?;
             }
         }
@@ -32,7 +32,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "portray_clause",
         &["+Clause"],
         "Writes Clause laid out over lines, so that it can be read back.",
-        |m, a| portray_clause(m, m.streams.current_output, a[0], Cell::NIL),
+        |m, a| portray_clause(m, m.world.streams.current_output, a[0], Cell::NIL),
     ),
     Builtin::det("portray_clause", &["+Stream", "+Clause"], "Like portray_clause/1.", |m, a| {
         let stream = m.output_stream(a[0])?;
@@ -52,9 +52,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
 fn portray_clause(m: &mut Machine, stream: StreamId, clause: Cell, options: Cell) -> Result<bool> {
     let (mut module, mut names) = (known::USER, Vec::new());
     for option in m.expect_list(options)? {
-        if let Some([name]) = unpack_named(m, option, "module") {
+        if let Some([name]) = m.unpack_named(option, "module") {
             module = m.expect_atom(name)?;
-        } else if let Some([bindings]) = unpack_named(m, option, "variable_names") {
+        } else if let Some([bindings]) = m.unpack_named(option, "variable_names") {
             for binding in m.expect_list(bindings)? {
                 let parts = m.unpack(binding, known::EQUAL);
                 let [name, variable] =
@@ -82,11 +82,11 @@ fn listing(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn own_predicates(m: &Machine, module: Atom, wanted: impl Fn(Functor) -> bool) -> Vec<PredId> {
     let is_wanted = |&id: &PredId| {
-        let predicate = &m.program[id];
+        let predicate = &m.world.database[id];
         let is_own = predicate.module == module && predicate.imported().is_none();
         is_own && predicate.is_defined() && wanted(predicate.functor)
     };
-    m.program.ids().filter(is_wanted).collect()
+    m.world.database.ids().filter(is_wanted).collect()
 }
 
 /// The module's own predicates that fit, or else those that it can call.
@@ -98,7 +98,7 @@ fn matching(m: &mut Machine, spec: Cell, module: Atom) -> Result<Vec<PredId>> {
         return Ok(m.lookup(module, functor)?.into_iter().collect());
     };
     let mut found = own_predicates(m, module, |it| it.name() == name);
-    found.sort_by_key(|&id| m.program[id].functor.arity());
+    found.sort_by_key(|&id| m.world.database[id].functor.arity());
     if found.is_empty() {
         for arity in 0..=COMMON_ARITIES {
             found.extend(m.lookup(module, Functor::new(name, arity))?);
@@ -108,25 +108,26 @@ fn matching(m: &mut Machine, spec: Cell, module: Atom) -> Result<Vec<PredId>> {
 }
 
 fn list(m: &mut Machine, id: PredId, viewer: Atom) -> Result<()> {
-    let output = m.streams.current_output;
+    let output = m.world.streams.current_output;
     let header = header(m, id, viewer)?;
     m.put_text(output, &header)?;
-    let (module, is_fallback) = (m.program[id].module, rules::fallback_test(m));
-    let of_rules = rules::is_made_of_rules(m, &m.program[id]);
-    let clauses: Vec<Arc<Clause>> = m.program[id].clauses().cloned().collect();
+    let (module, is_fallback) = (m.world.database[id].module, rules::fallback_test(m));
+    let of_rules = rules::is_made_of_rules(m, &m.world.database[id]);
+    let clauses: Vec<Arc<Clause>> = m.world.database[id].clauses().cloned().collect();
     for clause in clauses.iter().filter(|it| !is_fallback(it)) {
         m.check_limits()?;
-        let top = m.heap.len();
-        let mut term = m.load(&clause.term);
-        let written = clause.origin.as_ref().and_then(|it| it.names.as_deref()).unwrap_or_default();
-        let named = m.variables(term).into_iter().zip(written.split_whitespace());
-        let named: Vec<_> = named.filter(|it| it.1 != "_").collect();
-        if of_rules {
-            term = rules::restore(m, term).unwrap_or(term);
-        }
-        let names: Vec<_> = named.iter().map(|it| (m.resolve(it.0), it.1.to_owned())).collect();
-        let text = portray(m, term, &Style { module, names: &names, numbervars: false })?;
-        m.heap.truncate(top);
+        let text = Store::scratch(m, |m| {
+            let mut term = m.load(&clause.term);
+            let written =
+                clause.origin.as_ref().and_then(|it| it.names.as_deref()).unwrap_or_default();
+            let named = m.variables(term).into_iter().zip(written.split_whitespace());
+            let named: Vec<_> = named.filter(|it| it.1 != "_").collect();
+            if of_rules {
+                term = rules::restore(m, term).unwrap_or(term);
+            }
+            let names: Vec<_> = named.iter().map(|it| (m.resolve(it.0), it.1.to_owned())).collect();
+            portray(m, term, &Style { module, names: &names, numbervars: false })
+        })?;
         m.put_text(output, &text)?;
     }
     m.put_text(output, "\n")
@@ -134,17 +135,18 @@ fn list(m: &mut Machine, id: PredId, viewer: Atom) -> Result<()> {
 
 /// The declarations of a predicate, and a blank line if it has any.
 fn header(m: &mut Machine, id: PredId, viewer: Atom) -> Result<String> {
-    let (module, functor) = (m.program[id].module, m.program[id].functor);
+    let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
     let written = |m: &Machine, term| {
         let mut text = String::new();
-        write_term(&m.store, &m.operators, &WriteOptions::writeq(), term, &mut text).map(|()| text)
+        write_term(&m.store, &m.world.operators, &WriteOptions::writeq(), term, &mut text)
+            .map(|()| text)
     };
     let mut name = m.indicator(functor);
-    if module != viewer && !library::is_system_module(m, module) {
+    if module != viewer && !m.world.database.modules.is_system(module) {
         name = m.structure(known::COLON, &[module.cell(), name]);
     }
     let name = written(m, name)?;
-    let predicate = &m.program[id];
+    let predicate = &m.world.database[id];
     if !predicate.has_clauses() {
         return Ok(format!("%   {name} is built in.\n"));
     }

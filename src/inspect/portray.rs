@@ -2,12 +2,10 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::properties::meta_arguments;
 use crate::machine::Machine;
 use crate::syntax::{WriteOptions, is_symbol, variable_letters, write_term};
-use crate::term::{Atom, Cell, ListEnd, Result, Tag, Terms, known};
-
-use super::properties::meta_arguments;
-use super::terms::step;
+use crate::term::{Atom, Cell, Goal, ListEnd, Result, Tag, Terms, known};
 
 const INDENT: usize = 4;
 const RIGHT_MARGIN: usize = 78;
@@ -104,7 +102,7 @@ impl Layout<'_> {
         self.options.variable_names = named.collect();
         (self.options.priority, self.options.spacing) = (Some(priority), spacing);
         let mut text = String::new();
-        write_term(&self.m.store, &self.m.operators, &self.options, term, &mut text)?;
+        write_term(&self.m.store, &self.m.world.operators, &self.options, term, &mut text)?;
         Ok(text)
     }
 
@@ -116,7 +114,7 @@ impl Layout<'_> {
     }
 
     fn new_line(&mut self, column: usize) -> Result<()> {
-        step(self.m, 0)?;
+        self.m.pace_walk(0)?;
         self.out.push('\n');
         self.out.extend(std::iter::repeat_n(' ', column));
         Ok(())
@@ -127,15 +125,15 @@ impl Layout<'_> {
     }
 
     fn is_choice(&self, term: Cell) -> bool {
-        matches!(self.name_of(term, 2), Some(known::SEMICOLON | known::ARROW | known::SOFT_ARROW))
+        matches!(Goal::of(&self.m.store, term), Goal::Or(_) | Goal::IfThen { .. })
     }
 
     fn is_control(&self, term: Cell) -> bool {
-        self.is_choice(term) || self.name_of(term, 2) == Some(known::COMMA)
+        self.is_choice(term) || matches!(Goal::of(&self.m.store, term), Goal::And(_))
     }
 
     fn body(&mut self, mut body: Cell, column: usize) -> Result<()> {
-        while let Some([first, rest]) = self.m.unpack(body, known::COMMA) {
+        while let Goal::And([first, rest]) = Goal::of(&self.m.store, body) {
             self.goal(first, column)?;
             self.out.push(',');
             self.new_line(column)?;
@@ -154,7 +152,7 @@ impl Layout<'_> {
             self.bracketed(["( ", ")"], goal, column)
         } else if let Some([inner]) = self.m.unpack(goal, known::CURLY) {
             self.bracketed(["{ ", "}"], inner, column)
-        } else if let Some([inner]) = self.m.unpack(goal, known::NOT) {
+        } else if let Goal::Not(inner) = Goal::of(&self.m.store, goal) {
             self.out.push_str("\\+ ");
             self.goal(inner, column + 3)
         } else {
@@ -172,7 +170,7 @@ impl Layout<'_> {
 
     fn choice(&mut self, mut rest: Cell, column: usize) -> Result<()> {
         self.out.push_str("(   ");
-        while let Some([arm, others]) = self.m.unpack(rest, known::SEMICOLON) {
+        while let Goal::Or([arm, others]) = Goal::of(&self.m.store, rest) {
             self.arm(arm, column)?;
             self.new_line(column)?;
             self.out.push_str(";   ");
@@ -185,12 +183,11 @@ impl Layout<'_> {
     }
 
     fn arm(&mut self, mut arm: Cell, column: usize) -> Result<()> {
-        if let Some(arrow @ (known::ARROW | known::SOFT_ARROW)) = self.name_of(arm, 2) {
-            let whole = self.m.resolve(arm);
-            self.body(self.m.arg(whole, 0), column + INDENT)?;
+        if let Goal::IfThen { parts: [condition, then], is_soft } = Goal::of(&self.m.store, arm) {
+            self.body(condition, column + INDENT)?;
             self.new_line(column)?;
-            self.out.push_str(if arrow == known::ARROW { "->  " } else { "*-> " });
-            arm = self.m.arg(whole, 1);
+            self.out.push_str(if is_soft { "*-> " } else { "->  " });
+            arm = then;
         }
         self.body(arm, column + INDENT)
     }
@@ -226,7 +223,7 @@ impl Layout<'_> {
     }
 
     fn is_operation(&self, term: Cell) -> bool {
-        let operators = &self.m.operators;
+        let operators = &self.m.world.operators;
         let is_unary = |name| {
             [known::CURLY, known::VAR].contains(&name)
                 || operators.prefix(name).or(operators.postfix(name)).is_some()

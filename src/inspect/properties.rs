@@ -1,11 +1,10 @@
 //! What can be asked about a predicate: `predicate_property/2` and its meta-arguments.
 
 use crate::compile::PredId;
+use crate::load::HOOKS;
+use crate::load::expand::rules;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::term::{Atom, Cell, Functor, Result, Terms, known};
-
-use super::terms::{general_head, step};
-use super::{library, modules, rules};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
@@ -68,7 +67,9 @@ pub(super) fn meta_arguments(
 }
 
 fn specs_of(m: &mut Machine, id: PredId) -> Option<Vec<Cell>> {
-    let Some(builtin) = m.program[id].builtin() else { return m.program[id].meta().map(Vec::from) };
+    let Some(builtin) = m.world.database[id].builtin().map(|it| m.world.builtin(it.number)) else {
+        return m.world.database[id].meta().map(Vec::from);
+    };
     if !builtin.args.iter().any(|it| it.starts_with(':')) {
         return None;
     }
@@ -99,24 +100,24 @@ fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow>
     }
     let functor = open.and_then(|[_, head]| m.functor(head));
     let mut found = Vec::new();
-    for slot in m.program.ids().collect::<Vec<_>>() {
-        let (home, its_functor) = (m.program[slot].module, m.program[slot].functor);
-        let id = m.program[slot].imported().unwrap_or(slot);
+    for slot in m.world.database.ids().collect::<Vec<_>>() {
+        let (home, its_functor) = (m.world.database[slot].module, m.world.database[slot].functor);
+        let id = m.world.database[slot].imported().unwrap_or(slot);
         let is_in_view = open.is_some() || home == module || home == known::SYSTEM;
         let is_hidden = m.name(its_functor.name()).starts_with('$') || is_idle_hook(m, id);
         if !is_in_view
             || is_hidden
-            || !m.program[id].is_defined()
+            || !m.world.database[id].is_defined()
             || functor.is_some_and(|it| it != its_functor)
         {
             continue;
         }
-        let mut head = general_head(m, its_functor);
+        let mut head = m.general_head(its_functor);
         if open.is_some() {
             head = m.structure(known::COLON, &[home.cell(), head]);
         }
         for name in names.clone() {
-            step(m, found.len())?;
+            m.pace_walk(found.len())?;
             let viewer = if open.is_some() { home } else { module };
             found.extend(property(m, id, viewer, name).map(|it| m.pair(head, it)));
         }
@@ -127,18 +128,18 @@ fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow>
 
 /// A hook such as `portray/1` that the program does not use, and so does not expect to find.
 pub(super) fn is_idle_hook(m: &Machine, id: PredId) -> bool {
-    let predicate = &m.program[id];
+    let predicate = &m.world.database[id];
     let key =
         (m.name(predicate.module), m.name(predicate.functor.name()), predicate.functor.arity());
-    predicate.multifile && predicate.clause_count() == 0 && super::HOOKS.contains(&key)
+    predicate.multifile && predicate.clause_count() == 0 && HOOKS.contains(&key)
 }
 
 /// The term for a property, if the predicate has it as seen from the module `viewer`.
 fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cell> {
-    let (module, functor) = (m.program[id].module, m.program[id].functor);
-    let is_system = library::is_system_module(m, module);
+    let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
+    let is_system = m.world.database.modules.is_system(module);
     let home = if is_system { known::SYSTEM } else { module };
-    let predicate = &m.program[id];
+    let predicate = &m.world.database[id];
     let is_foreign = !predicate.has_clauses();
     let origin = || predicate.clauses().next()?.origin.as_ref();
     let is_fallback = rules::fallback_test(m);
@@ -164,7 +165,7 @@ fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cel
                 "discontiguous" => predicate.discontiguous,
                 "tabled" => predicate.tabled,
                 "ssu" => rules::is_made_of_rules(m, predicate),
-                "exported" => modules::is_exported(m, module, functor),
+                "exported" => m.world.database.modules.is_exported(module, functor),
                 _ => true,
             };
             return holds.then(|| m.atom(name));

@@ -3,21 +3,19 @@
 use crate::machine::Builtin;
 use crate::term::known;
 
-use super::library;
-
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$library_module", &["+Module"], "", |m, a| {
         let module = m.expect_atom(a[0])?;
-        Ok(module == known::SYSTEM || m.program.is_library(module))
+        Ok(module == known::SYSTEM || m.world.database.is_library(module))
     }),
     // Kind is `program` or `library` if running the clauses is all that a call does.
     Builtin::det("$goal_kind", &[":Goal", "-Kind"], "", |m, a| {
         let (goal, module) = m.strip_module(a[0], m.module());
         let functor = m.expect_callable(goal)?;
-        let found = m.lookup(module, functor)?.map(|id| &m.program[id]);
+        let found = m.lookup(module, functor)?.map(|id| &m.world.database[id]);
         let kind = match found.filter(|it| it.has_clauses() && !it.tabled).map(|it| it.module) {
-            Some(home) if !m.program.is_library(home) && home != known::SYSTEM => "program",
-            Some(home) if !library::is_system_module(m, home) => "library",
+            Some(home) if !m.world.database.is_library(home) && home != known::SYSTEM => "program",
+            Some(home) if !m.world.database.modules.is_system(home) => "library",
             _ => "opaque",
         };
         let kind = m.atom(kind);

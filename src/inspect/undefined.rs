@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
+use super::properties::meta_arguments;
 use crate::compile::{Clause, PredId};
 use crate::machine::{Builtin, Machine};
+use crate::report::{Severity, report_here, shortened, show_predicate, suggest};
 use crate::term::{Atom, Functor, Result, Terms, known};
-
-use super::diagnostic::{Severity, shortened};
-use super::properties::meta_arguments;
-use super::terms::show_predicate;
-use super::{messages, suggest};
 
 const MOST_PLACES: usize = 5;
 
@@ -24,19 +21,19 @@ pub(super) const BUILTINS: &[Builtin] = &[Builtin::det(
 
 fn list_undefined(m: &mut Machine, _: &[crate::term::Cell]) -> Result<bool> {
     let is_own = |&id: &PredId| {
-        let module = m.program[id].module;
-        module != known::SYSTEM && !m.program.is_library(module)
+        let module = m.world.database[id].module;
+        module != known::SYSTEM && !m.world.database.is_library(module)
     };
     let mut missing: Vec<((Atom, Functor), Vec<String>)> = Vec::new();
-    for id in m.program.ids().filter(is_own).collect::<Vec<_>>() {
-        let (module, functor) = (m.program[id].module, m.program[id].functor);
-        let rules = m.program[id].clauses().filter(|it| !it.is_fact());
+    for id in m.world.database.ids().filter(is_own).collect::<Vec<_>>() {
+        let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
+        let rules = m.world.database[id].clauses().filter(|it| !it.is_fact());
         for clause in rules.cloned().collect::<Vec<Arc<Clause>>>() {
             m.check_limits()?;
             for callee in undefined_calls(m, &clause, module)? {
                 let mut place = format!("\ncalled by {}", show_predicate(m, module, functor));
                 if let Some(origin) = &clause.origin {
-                    place += &format!(" at {}:{}", shortened(m.name(origin.file)), origin.line);
+                    place += &format!(" at {}:{}", shortened(m.name(*origin.file)), origin.line);
                 }
                 match missing.iter_mut().find(|it| it.0 == callee) {
                     Some((_, places)) if places.last() != Some(&place) => places.push(place),
@@ -54,7 +51,7 @@ fn list_undefined(m: &mut Machine, _: &[crate::term::Cell]) -> Result<bool> {
             message += &format!("\nand from {} more places", places.len() - MOST_PLACES);
         }
         message += &suggest::hints(m, module, functor);
-        messages::report_here(m, Severity::Warning, message)?;
+        report_here(m, Severity::Warning, message)?;
     }
     Ok(true)
 }

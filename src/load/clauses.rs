@@ -4,17 +4,15 @@ use std::num::NonZeroU32;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::expand::{dcg, rules};
 use crate::compile::{Origin, PredId};
 use crate::machine::Machine;
-use crate::term::{Atom, Cell, Functor, Result, Terms, known};
-
-use super::diagnostic::shortened;
-use super::terms::show_predicate;
-use super::{dcg, library, rules};
+use crate::report::{shortened, show_predicate};
+use crate::term::{Atom, Cell, Functor, Pinned, Result, Terms, known};
 
 /// Where a clause was written, and what its variables were called.
 pub(super) struct Written<'a> {
-    pub(super) file: Atom,
+    pub(super) file: Pinned<Atom>,
     pub(super) line: usize,
     pub(super) variables: &'a [(Cell, &'a str)],
 }
@@ -29,7 +27,7 @@ pub(super) enum Remark {
 #[derive(Clone, Copy)]
 struct Run {
     /// As the clauses name it, which may be through an import.
-    name: (Atom, Functor),
+    name: (Pinned<Atom>, Pinned<Functor>),
     id: PredId,
     of_rules: bool,
 }
@@ -39,7 +37,7 @@ pub(super) struct Definitions {
     run: Option<Run>,
     /// The predicates of `=>` rules that lack their fallback clause at present, and where their
     /// last rule is.
-    unsealed: HashMap<PredId, (Atom, NonZeroU32)>,
+    unsealed: HashMap<PredId, (Pinned<Atom>, NonZeroU32)>,
     /// The first clause of each predicate that this source defines: its line, and if it has `=>`.
     firsts: HashMap<PredId, (usize, bool)>,
     scattered: HashSet<PredId>,
@@ -71,14 +69,17 @@ impl Definitions {
 
         let mut remark = None;
         let run = match self.run {
-            Some(run) if run.name == name => run,
+            Some(run) if (*run.name.0, *run.name.1) == name => run,
             _ => {
-                let imported =
-                    m.program.find(owner, name.1).and_then(|id| m.program[id].imported());
+                let imported = m
+                    .world
+                    .database
+                    .find(owner, name.1)
+                    .and_then(|id| m.world.database[id].imported());
                 let id = definition(m, name)?;
                 remark = self.begin_run(m, id, name).or_else(|| overrides(m, id, imported?));
                 let first = self.firsts.entry(id).or_insert((written.line, rule.is_some()));
-                Run { name, id, of_rules: first.1 }
+                Run { name: (m.atoms.pin(name.0), m.atoms.pin(name.1)), id, of_rules: first.1 }
             }
         };
         self.run = Some(run);
@@ -91,15 +92,15 @@ impl Definitions {
         let (file, line) = (written.file, line.unwrap_or(NonZeroU32::MAX));
         if run.of_rules && self.unsealed.insert(run.id, (file, line)).is_none() {
             let is_fallback = rules::fallback_test(m);
-            m.program.erase_clauses(run.id, is_fallback);
+            m.world.database.erase_clauses(run.id, is_fallback);
         }
-        let home = m.program[run.id].module;
+        let home = m.world.database[run.id].module;
         if home != owner {
             let head = m.structure(known::COLON, &[home.cell(), head]);
             clause = m.structure(known::NECK, &[head, body]);
         }
         let names = variable_names(m, clause, written.variables);
-        m.add_clause(clause, module, Origin { file, line, names })?;
+        m.change().add_clause(clause, module, Origin { file, line, names })?;
         Ok(remark)
     }
 
@@ -119,15 +120,15 @@ impl Definitions {
 
     /// The name of the predicate that got the last clause.
     pub(super) fn last_name(&self) -> Option<Functor> {
-        self.run.map(|run| run.name.1)
+        self.run.map(|run| *run.name.1)
     }
 
     /// Makes the predicates of `=>` rules fit to be called.
     pub(super) fn seal(&mut self, m: &mut Machine) -> Result<()> {
         for (id, (file, line)) in std::mem::take(&mut self.unsealed) {
-            let (module, functor) = (m.program[id].module, m.program[id].functor);
+            let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
             let clause = rules::fallback(m, functor);
-            m.add_clause(clause, module, Origin { file, line, names: None })?;
+            m.change().add_clause(clause, module, Origin { file, line, names: None })?;
         }
         Ok(())
     }
@@ -139,7 +140,7 @@ impl Definitions {
         id: PredId,
         (module, functor): (Atom, Functor),
     ) -> Option<Remark> {
-        let predicate = &m.program[id];
+        let predicate = &m.world.database[id];
         if let Some(&(line, _)) = self.firsts.get(&id) {
             if predicate.discontiguous || predicate.multifile || !self.scattered.insert(id) {
                 return None;
@@ -154,21 +155,21 @@ impl Definitions {
             return None;
         }
         let origin = predicate.clauses().next()?.origin.clone();
-        m.program.erase_clauses(id, |_| true);
+        m.world.database.erase_clauses(id, |_| true);
         let Origin { file, line, .. } = origin?;
         let shown = show_predicate(m, module, functor);
         Some(Remark::Redefined(format!(
             "redefined {shown}, which was defined at {}:{line}\n\
              hint: to keep the clauses of both, declare :- multifile {shown}. in each",
-            shortened(m.name(file))
+            shortened(m.name(*file))
         )))
     }
 }
 
 /// A definition hides an import silently only if that comes from a library.
 fn overrides(m: &Machine, id: PredId, imported: PredId) -> Option<Remark> {
-    let (module, functor) = (m.program[imported].module, m.program[imported].functor);
-    (id != imported && !m.program.is_library(module)).then(|| {
+    let (module, functor) = (m.world.database[imported].module, m.world.database[imported].functor);
+    (id != imported && !m.world.database.is_library(module)).then(|| {
         let shown = show_predicate(m, module, functor);
         Remark::Redefined(format!("this definition hides the imported {shown}"))
     })
@@ -178,17 +179,18 @@ fn overrides(m: &Machine, id: PredId, imported: PredId) -> Option<Remark> {
 /// own, unless it imports one that a program, not a library, has left open to additions.
 pub(super) fn definition(m: &mut Machine, (module, functor): (Atom, Functor)) -> Result<PredId> {
     // A clause for a library's hook needs the library's declarations.
-    if let Some(library) = library::library_of(m, module) {
-        library::load(m, library);
+    if m.world.database.modules.awaits_its_library(module) {
+        m.autoload(module, functor)?;
     }
-    let imported = m.program.find(module, functor).and_then(|id| m.program[id].imported());
+    let imported =
+        m.world.database.find(module, functor).and_then(|id| m.world.database[id].imported());
     let is_open = |id: &PredId| {
-        let target = &m.program[*id];
-        (target.dynamic || target.multifile) && !m.program.is_library(target.module)
+        let target = &m.world.database[*id];
+        (target.dynamic || target.multifile) && !m.world.database.is_library(target.module)
     };
     match imported.filter(is_open) {
         Some(target) => Ok(target),
-        None => m.claim(module, functor),
+        None => m.change().claim(module, functor),
     }
 }
 
@@ -209,4 +211,8 @@ fn variable_names(m: &Machine, clause: Cell, named: &[(Cell, &str)]) -> Option<B
         names.push(' ');
     }
     Some(names.trim_end().into())
+}
+
+pub(super) fn directive_of(m: &Machine, term: Cell) -> Option<Cell> {
+    m.unpack(term, known::NECK).or_else(|| m.unpack(term, known::QUERY)).map(|[goal]| goal)
 }

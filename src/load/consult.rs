@@ -2,23 +2,19 @@
 //!
 //! It runs until something needs Prolog, and hands that to `prolog/system/consult.pl` as a task.
 
-use std::collections::VecDeque;
-use std::time::Instant;
-
-use crate::machine::{Builtin, Machine, State};
-use crate::syntax::{Operators, Read, ReadTerm};
-use crate::term::{Atom, AtomMarks, Cell, Flags, Result, Stored, Terms, Throw, known};
-
-use super::clauses::{Definitions, Remark, Written};
-use super::describe::words;
-use super::diagnostic::{Diagnostic, Place, Severity};
-use super::directives::{self, Conditions};
-use super::expansion::Hooks;
+use super::clauses::{Remark, Written, directive_of};
+use super::conditions::Conditions;
+use super::context::{Leniency, Load, current, not_loading, with_load};
+use super::expand::{Hooks, singletons};
 use super::input::{Input, Reading};
-use super::messages::{self, Progress};
-use super::modules::Import;
-use super::terms::members;
-use super::{files, singletons};
+use super::{directives, sources};
+use crate::builtins::members;
+use crate::machine::{Builtin, Machine};
+use crate::report::{
+    Diagnostic, Progress, Severity, ball_of, message_topic, report_or_halt, show_progress, words,
+};
+use crate::syntax::{Read, ReadTerm};
+use crate::term::{Cell, Result, Store, Terms, known};
 
 /// The machine looks at its limits and collects between batches of this many clauses.
 const BATCH: usize = 1024;
@@ -31,7 +27,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$store_expanded", &["+Term", "+Bindings", "-Task"], "", store_expanded),
     Builtin::det("$report_held", &[], "", |m, _| {
         let held = current(m).and_then(|load| load.held.take());
-        held.map_or(Ok(()), |it| messages::report_or_halt(m, it)).map(|()| true)
+        held.map_or(Ok(()), |it| report_or_halt(m, it)).map(|()| true)
     }),
     Builtin::det(
         "compile_aux_clauses",
@@ -41,103 +37,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-/// The loads in progress, innermost last.
-#[derive(Default)]
-pub(super) struct Loads {
-    pub(super) stack: Vec<Load>,
-}
-
-impl State for Loads {
-    fn fork(&self) -> Box<dyn State> {
-        Box::<Loads>::default()
-    }
-
-    fn mark_atoms(&self, marks: &mut AtomMarks) {
-        for load in &self.stack {
-            load.outer_syntax.iter().for_each(|(operators, _)| operators.mark_atoms(marks));
-            load.initializations.iter().for_each(|(goal, _)| marks.cells(goal.cells()));
-            load.notices.iter().for_each(|(topic, _)| marks.cells(topic.cells()));
-        }
-    }
-}
-
-/// Which warnings `style_check/1` has turned off.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Leniency {
-    pub(super) singletons: bool,
-    pub(super) discontiguous: bool,
-}
-
-impl State for Leniency {
-    fn fork(&self) -> Box<dyn State> {
-        Box::new(*self)
-    }
-}
-
-/// One file that is being consulted.
-pub(super) struct Load {
-    pub(super) file: Atom,
-    /// The file, then the files that it is including. Empty once it has been read.
-    pub(super) inputs: Vec<Input>,
-    /// Where clauses go.
-    pub(super) module: Atom,
-    pub(super) module_place: Option<Place>,
-    pub(super) import: Import,
-    /// The syntax to go back to after a module file.
-    pub(super) outer_syntax: Option<(Operators, Flags)>,
-    pub(super) outer_leniency: Leniency,
-    pub(super) definitions: Definitions,
-    pub(super) conditions: Conditions,
-    pub(super) initializations: VecDeque<(Stored, Option<Place>)>,
-    /// Where the present task was written.
-    pub(super) place: Option<Place>,
-    pub(super) is_reload: bool,
-    /// Messages on their way to `message_hook/3`, each with the term that the hook gets.
-    notices: VecDeque<(Stored, Diagnostic)>,
-    held: Option<Diagnostic>,
-    started: Instant,
-    steps: usize,
-}
-
-pub(super) fn current(m: &mut Machine) -> Option<&mut Load> {
-    m.state::<Loads>().stack.last_mut()
-}
-
-/// Lends out the innermost load, if there is one. Meanwhile the load around it is current.
-pub(super) fn with_load<T>(
-    m: &mut Machine,
-    work: impl FnOnce(&mut Load, &mut Machine) -> Result<T>,
-) -> Result<Option<T>> {
-    let Some(mut load) = m.state::<Loads>().stack.pop() else { return Ok(None) };
-    let outcome = work(&mut load, m);
-    m.state::<Loads>().stack.push(load);
-    outcome.map(Some)
-}
-
 impl Load {
-    pub(super) fn new(m: &mut Machine, input: Input, import: Import, is_reload: bool) -> Load {
-        Load {
-            file: input.file,
-            inputs: vec![input],
-            module: import.into,
-            module_place: None,
-            import,
-            outer_syntax: None,
-            outer_leniency: *m.state::<Leniency>(),
-            definitions: Definitions::default(),
-            conditions: Conditions::default(),
-            initializations: VecDeque::new(),
-            place: None,
-            is_reload,
-            notices: VecDeque::new(),
-            held: None,
-            started: Instant::now(),
-            steps: 0,
-        }
-    }
-
     fn next_task(&mut self, m: &mut Machine) -> Result<Cell> {
-        let mut hooks = Hooks::of(m, self.module);
+        let mut hooks = Hooks::of(m, *self.module);
         let leniency = *m.state::<Leniency>();
         self.inputs.iter_mut().for_each(Input::resume);
         loop {
@@ -147,7 +49,7 @@ impl Load {
                 self.held = Some(diagnostic);
                 return Ok(m.compound("message", &details));
             }
-            let Some(input) = self.inputs.last_mut() else {
+            let Some(input) = self.inputs.last() else {
                 return Ok(self.next_initialization(m));
             };
             if input.ended {
@@ -160,26 +62,38 @@ impl Load {
                 m.request_attention();
                 return Ok(m.atom("pause"));
             }
-            let top = m.heap.len();
-            let Reading { read, used, bad_bytes } = input.read(m)?;
-            if let Some(diagnostic) = bad_bytes {
-                let topic = messages::topic(m, "io_warning", 2);
-                self.notify(m, topic, diagnostic)?;
+            let taken = Store::scratch(m, |m| match self.take_next(m, &hooks, leniency) {
+                Ok(None) => Ok(()),
+                Ok(Some(task)) => Err(Ok(task)),
+                Err(thrown) => Err(Err(thrown)),
+            });
+            if let Err(kept) = taken {
+                return kept;
             }
-            let depth = self.inputs.len() - 1;
-            let task = self.take(m, read, &hooks, leniency)?;
-            self.inputs[depth].pass(m, used);
-            if let Some(task) = task {
-                return Ok(task);
-            }
-            m.heap.truncate(top);
             if self.definitions.last_name().is_some_and(|name| hooks.include(name)) {
-                hooks = Hooks::of(m, self.module);
+                hooks = Hooks::of(m, *self.module);
             }
         }
     }
 
-    /// Deals with what was read, or makes a task of it.
+    /// Reads a clause, and deals with it or makes a task of it.
+    fn take_next(
+        &mut self,
+        m: &mut Machine,
+        hooks: &Hooks,
+        leniency: Leniency,
+    ) -> Result<Option<Cell>> {
+        let depth = self.inputs.len() - 1;
+        let Reading { read, used, bad_bytes } = self.inputs[depth].read(m)?;
+        if let Some(diagnostic) = bad_bytes {
+            let topic = message_topic(m, "io_warning", 2);
+            self.notify(m, topic, diagnostic)?;
+        }
+        let task = self.take(m, read, hooks, leniency)?;
+        self.inputs[depth].pass(m, used);
+        Ok(task)
+    }
+
     fn take(
         &mut self,
         m: &mut Machine,
@@ -209,7 +123,7 @@ impl Load {
             self.mark_place(m, &read);
         }
         let outcome = if let Some(goal) = directive.filter(|&it| Conditions::concern(m, it)) {
-            self.conditions.follow(m, goal, self.module, &self.place)
+            self.conditions.follow(m, goal, *self.module, &self.place)
         } else if self.conditions.are_skipping() {
             Ok(None)
         } else if term == known::END_OF_FILE.cell() {
@@ -243,7 +157,7 @@ impl Load {
     fn check_variables(&mut self, m: &mut Machine, read: &ReadTerm) -> Result<()> {
         for (message, span) in singletons::check(m, read) {
             let place = self.inputs.last().map(|input| input.passage(m).place(span));
-            let topic = messages::topic(m, "singletons", 2);
+            let topic = message_topic(m, "singletons", 2);
             self.notify(m, topic, Diagnostic::new(Severity::Warning, message).at(place))?;
         }
         Ok(())
@@ -257,7 +171,7 @@ impl Load {
 
     fn directive(&mut self, m: &mut Machine, goal: Cell, bindings: Cell) -> Result<Option<Cell>> {
         self.definitions.seal(m)?;
-        messages::show_progress(m, None);
+        show_progress(m, None);
         if directives::obey(m, self, goal)? {
             return Ok(None);
         }
@@ -270,7 +184,7 @@ impl Load {
             read.variables.iter().map(|it| (it.cell, it.name.as_str())).collect();
         let line = input.passage(m).line_at(read.span.start);
         let written = Written { file: input.file, line, variables: &variables };
-        if let Some(remark) = self.definitions.add(m, read.term, self.module, &written)? {
+        if let Some(remark) = self.definitions.add(m, read.term, *self.module, &written)? {
             self.mark_place(m, read);
             self.remark(m, remark)?;
         }
@@ -286,36 +200,28 @@ impl Load {
     fn remark(&mut self, m: &mut Machine, remark: Remark) -> Result<()> {
         let (topic, message) = match remark {
             Remark::Discontiguous(_) if m.state::<Leniency>().discontiguous => return Ok(()),
-            Remark::Discontiguous(message) => (messages::topic(m, "discontiguous", 3), message),
-            Remark::Redefined(message) => (messages::topic(m, "redefine_procedure", 2), message),
+            Remark::Discontiguous(message) => (message_topic(m, "discontiguous", 3), message),
+            Remark::Redefined(message) => (message_topic(m, "redefine_procedure", 2), message),
         };
         self.notify(m, topic, Diagnostic::new(Severity::Warning, message).at(self.place.clone()))
     }
 
-    pub(super) fn notify(&mut self, m: &mut Machine, topic: Cell, it: Diagnostic) -> Result<()> {
-        if messages::is_hooked(m) {
-            self.notices.push_back((m.save_plain(topic), it));
-            return Ok(());
-        }
-        messages::report_or_halt(m, it)
-    }
-
     fn end_input(&mut self, m: &mut Machine) -> Result<()> {
         if self.inputs.len() > 1 {
-            self.inputs.pop().into_iter().for_each(|input| files::close(m, &input));
+            self.inputs.pop().into_iter().for_each(|input| sources::close(m, &input));
             return Ok(());
         }
         for place in self.conditions.take_unclosed() {
             let message = "this :- if has no :- endif".into();
-            let topic = messages::topic(m, "unterminated_conditional", 0);
+            let topic = message_topic(m, "unterminated_conditional", 0);
             self.notify(m, topic, Diagnostic::new(Severity::Error, message).at(place))?;
         }
-        files::finish(m, self)
+        sources::finish(m, self)
     }
 
     fn next_initialization(&mut self, m: &mut Machine) -> Cell {
         let Some((goal, place)) = self.initializations.pop_front() else {
-            files::note_whole(m, self.file);
+            sources::note_whole(m, *self.file);
             return m.atom("end");
         };
         self.place = place;
@@ -325,28 +231,9 @@ impl Load {
 
     fn show_progress(&self, m: &mut Machine) {
         let Some(input) = self.inputs.last() else { return };
-        let (file, done) = (m.atoms.shared_name(input.file), input.position(m).bytes as u64);
+        let (file, done) = (m.atoms.shared_name(*input.file), input.position(m).bytes as u64);
         let elapsed = self.started.elapsed();
-        messages::show_progress(
-            m,
-            Some(Progress { file: &file, done, total: input.size, elapsed }),
-        );
-    }
-}
-
-pub(super) fn directive_of(m: &Machine, term: Cell) -> Option<Cell> {
-    m.unpack(term, known::NECK).or_else(|| m.unpack(term, known::QUERY)).map(|[goal]| goal)
-}
-
-/// The exception term of an error. A limit or a stop is passed on.
-pub(super) fn ball_of(m: &mut Machine, thrown: Throw) -> Result<Cell> {
-    match thrown {
-        Throw::Ball(ball) => Ok(ball),
-        Throw::Error(formal) => {
-            let context = m.new_var();
-            Ok(m.structure(known::ERROR, &[formal, context]))
-        }
-        _ => Err(thrown),
+        show_progress(m, Some(Progress { file: &file, done, total: input.size, elapsed }));
     }
 }
 
@@ -376,7 +263,7 @@ fn store_expanded(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             load.inputs.last_mut().into_iter().for_each(|input| input.ended = true);
         } else {
             let written = load.written(&variables);
-            if let Some(remark) = load.definitions.add(m, term, load.module, &written)? {
+            if let Some(remark) = load.definitions.add(m, term, *load.module, &written)? {
                 load.remark(m, remark)?;
             }
         }
@@ -390,7 +277,7 @@ fn compile_aux_clauses(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (clauses, _) = m.strip_module(a[0], known::USER);
     let stored = with_load(m, |load, m| {
         let written = load.written(&[]);
-        for (clause, module) in members(m, clauses, load.module)? {
+        for (clause, module) in members(m, clauses, *load.module)? {
             match directive_of(m, clause) {
                 Some(goal) => super::library::declare(m, goal, module)?,
                 None => load.definitions.add_aside(m, clause, module, &written)?,
@@ -398,5 +285,5 @@ fn compile_aux_clauses(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
         Ok(())
     })?;
-    stored.map(|()| true).ok_or_else(|| directives::not_loading(m, "compile_aux_clauses"))
+    stored.map(|()| true).ok_or_else(|| not_loading(m, "compile_aux_clauses"))
 }

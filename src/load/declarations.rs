@@ -1,7 +1,7 @@
 //! Declarations about predicates: `dynamic`, `multifile`, `meta_predicate` and their kin.
 
 use super::clauses::definition;
-use super::terms::{indicator, members, step, unpack_named};
+use crate::builtins::{indicator, members};
 use crate::machine::{Builtin, Machine};
 use crate::term::{Atom, Cell, Result, Terms};
 
@@ -42,14 +42,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Declares which arguments belong to the caller's module: those marked 0 to 9, :, ^ or //.",
         |m, a| meta_predicate(m, a[0], m.module()).map(|()| true),
     ),
-    Builtin::det("public", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)),
-    Builtin::det("module_transparent", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)),
-    Builtin::det("volatile", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)),
-    Builtin::det("non_terminal", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)),
-    Builtin::det("det", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)),
+    Builtin::det("public", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)).inert(),
+    Builtin::det("module_transparent", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark))
+        .inert(),
+    Builtin::det("volatile", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)).inert(),
+    Builtin::det("non_terminal", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark))
+        .inert(),
+    Builtin::det("det", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)).inert(),
 ];
 
-const NO_EFFECT: &str = "A declaration that is accepted for compatibility; it changes nothing.";
+const NO_EFFECT: &str = "A declaration that is accepted for compatibility.";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -67,8 +69,8 @@ pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) ->
     let mut pending = members(m, specs, module)?;
     pending.reverse();
     while let Some((spec, module)) = pending.pop() {
-        step(m, pending.len())?;
-        if let Some([specs, _options]) = unpack_named(m, spec, "as") {
+        m.pace_walk(pending.len())?;
+        if let Some([specs, _options]) = m.unpack_named(spec, "as") {
             pending.extend(members(m, specs, module)?.into_iter().rev());
             continue;
         }
@@ -78,9 +80,9 @@ pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) ->
         }
         let id = definition(m, name)?;
         match kind {
-            Kind::Dynamic => m.program.set_dynamic(id),
-            Kind::Multifile => m.program[id].multifile = true,
-            Kind::Discontiguous | Kind::Remark => m.program[id].discontiguous = true,
+            Kind::Dynamic => m.world.database.set_dynamic(id),
+            Kind::Multifile => m.world.database[id].multifile = true,
+            Kind::Discontiguous | Kind::Remark => m.world.database[id].discontiguous = true,
         }
     }
     Ok(())
@@ -90,7 +92,7 @@ fn dynamic_with_options(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     for option in m.expect_list(a[1])? {
         for (name, kind) in [("multifile", Kind::Multifile), ("discontiguous", Kind::Discontiguous)]
         {
-            if let Some([value]) = unpack_named(m, option, name)
+            if let Some([value]) = m.unpack_named(option, name)
                 && m.expect_bool(value)?
             {
                 run(m, a, kind)?;
@@ -119,8 +121,8 @@ pub(super) fn meta_predicate(m: &mut Machine, heads: Cell, module: Atom) -> Resu
                 return Err(m.domain_error("meta_argument_specifier", spec));
             }
         }
-        let id = m.claim(module, functor)?;
-        m.program.set_meta(id, specs);
+        let id = m.change().claim(module, functor)?;
+        m.world.database.set_meta(id, specs);
     }
     Ok(())
 }

@@ -1,13 +1,11 @@
 //! The directives that steer a load, and the predicates that ask about it.
 
+use super::context::{Leniency, Load, Loads, current, not_loading};
+use super::sources;
+use crate::builtins::{members, operator_definitions};
 use crate::machine::{Builtin, Flow, Machine, State};
 use crate::stream::Encoding;
-use crate::term::{Atom, AtomMarks, Cell, Result, Stored, Terms, Throw, known};
-
-use super::consult::{Leniency, Load, Loads, current};
-use super::diagnostic::Place;
-use super::terms::{members, name_and_args, unpack_named};
-use super::{files, modules};
+use crate::term::{Atom, AtomMarks, Cell, Result, Stored, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
@@ -38,12 +36,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
          In a file, it holds to the end of that file.",
         style_check,
     ),
-    Builtin::det(
-        "expects_dialect",
-        &["+Dialect"],
-        "Accepted for compatibility; it changes nothing.",
-        |m, a| m.expect_atom(a[0]).map(|_| true),
-    ),
+    Builtin::det("expects_dialect", &["+Dialect"], "Accepted for compatibility.", |m, a| {
+        m.expect_atom(a[0]).map(|_| true)
+    })
+    .inert(),
     Builtin::det(
         "source_location",
         &["-File", "-Line"],
@@ -76,81 +72,24 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(true)
     }),
     Builtin::det("$current_source_module", &["-Module"], "", |m, a| {
-        let module = current(m).map_or(known::USER, |load| load.module);
+        let module = current(m).map_or(known::USER, |load| *load.module);
         Ok(m.unify(a[0], module.cell()))
     }),
     Builtin::det("$set_source_module", &["+Module"], "", |m, a| {
         let module = m.expect_atom(a[0])?;
-        m.atoms.pin(module);
+        let module = m.atoms.pin(module);
         current(m).into_iter().for_each(|load| load.module = module);
         Ok(true)
     }),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Branch {
-    Taken,
-    /// No condition has held yet.
-    Awaited,
-    Passed,
-}
-
-/// The `:- if` directives that are open.
-#[derive(Default)]
-pub(super) struct Conditions(Vec<(Branch, Option<Place>)>);
-
-impl Conditions {
-    pub(super) fn are_skipping(&self) -> bool {
-        self.0.last().is_some_and(|it| it.0 != Branch::Taken)
-    }
-
-    pub(super) fn concern(m: &Machine, goal: Cell) -> bool {
-        let name = m.functor(goal).map(|it| (m.name(it.name()), it.arity()));
-        matches!(name, Some(("if" | "elif", 1) | ("else" | "endif", 0)))
-    }
-
-    /// Follows `if`, `elif`, `else` or `endif`. A condition to try is returned as a task.
-    pub(super) fn follow(
-        &mut self,
-        m: &mut Machine,
-        goal: Cell,
-        module: Atom,
-        place: &Option<Place>,
-    ) -> Result<Option<Cell>> {
-        let Some((name, args)) = name_and_args(m, goal) else { return Ok(None) };
-        if &*name == "if" {
-            let branch = if self.are_skipping() { Branch::Passed } else { Branch::Awaited };
-            self.0.push((branch, place.clone()));
-        }
-        let Some((branch, _)) = self.0.last_mut() else {
-            let details = [m.atom("no_if"), m.atom(&name)];
-            return Err(Throw::Error(m.compound("conditional_compilation_error", &details)));
-        };
-        match (&*name, *branch) {
-            ("endif", _) => drop(self.0.pop()),
-            ("else", Branch::Awaited) => *branch = Branch::Taken,
-            (_, Branch::Awaited) => return Ok(Some(m.compound("if", &[args[0], module.cell()]))),
-            _ => *branch = Branch::Passed,
-        }
-        Ok(None)
-    }
-
-    fn take_branch(&mut self) {
-        self.0.last_mut().into_iter().for_each(|it| it.0 = Branch::Taken);
-    }
-
-    pub(super) fn take_unclosed(&mut self) -> Vec<Option<Place>> {
-        self.0.drain(..).map(|it| it.1).collect()
-    }
-}
-
 /// Carries out a directive that changes the load itself; `false` if it is to be run as a goal.
 pub(super) fn obey(m: &mut Machine, load: &mut Load, goal: Cell) -> Result<bool> {
-    let (bare, module) = m.strip_module(goal, load.module);
-    let Some((name, args)) = name_and_args(m, bare) else { return Ok(false) };
+    let (bare, module) = m.strip_module(goal, *load.module);
+    let Some((name, args)) = m.name_and_args(bare) else { return Ok(false) };
     match (&*name, &args[..]) {
         ("module", &[name, exports] | &[name, exports, _]) => {
-            files::begin_module(m, load, name, exports)?;
+            sources::begin_module(m, load, name, exports)?;
             Ok(true)
         }
         ("autoload_only", [_]) => Ok(true),
@@ -165,7 +104,7 @@ pub(super) fn obey(m: &mut Machine, load: &mut Load, goal: Cell) -> Result<bool>
 /// An operator that a module file declares for `user` outlives the file.
 fn keep_global_operators(m: &mut Machine, load: &mut Load, op: [Cell; 3], module: Atom) {
     // Running the directive reports any error.
-    let operators = modules::operators(m, op, module).unwrap_or_default();
+    let operators = operator_definitions(m, op, module).unwrap_or_default();
     let loads = m.state::<Loads>();
     let saved = loads.stack.iter_mut().chain([load]).filter_map(|it| it.outer_syntax.as_mut());
     for (table, _) in saved {
@@ -185,6 +124,10 @@ impl State for MainGoal {
 
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.0.iter().for_each(|goal| marks.cells(goal.cells()));
+    }
+
+    fn bytes(&self) -> usize {
+        0
     }
 }
 
@@ -215,12 +158,6 @@ fn initialization(m: &mut Machine, goal: Cell, when: &str) -> Result<Flow> {
     Ok(Flow::True)
 }
 
-pub(super) fn not_loading(m: &mut Machine, name: &str) -> Throw {
-    let culprit = m.atom(name);
-    let error = m.permission_error("call", "directive", culprit);
-    m.explained(error, "it works only as a directive, in a file that is being loaded")
-}
-
 fn encoding(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let name = m.expect_atom(a[0])?;
     let encoding = Encoding::from_name(m.name(name));
@@ -228,15 +165,15 @@ fn encoding(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let input = current(m).and_then(|load| load.inputs.last()).map(|it| (it.stream, it.file));
     let (stream, file) = input.ok_or_else(|| not_loading(m, "encoding"))?;
     // Text that the host gave as a string has been decoded already.
-    if !files::is_host_text(m, file) {
-        m.streams.get_mut(stream).into_iter().for_each(|it| it.set_encoding(encoding));
+    if !sources::is_host_text(m, *file) {
+        m.world.streams.get_mut(stream).into_iter().for_each(|it| it.set_encoding(encoding));
     }
     Ok(true)
 }
 
 fn style_check(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     for (spec, _) in members(m, a[0], known::USER)? {
-        let signed = |sign| Some((sign, unpack_named::<1>(m, spec, sign)?[0]));
+        let signed = |sign| Some((sign, m.unpack_named::<1>(spec, sign)?[0]));
         let Some((sign, name)) = ["+", "-", "?"].into_iter().find_map(signed) else {
             return Err(m.type_error("style_spec", spec));
         };
@@ -266,10 +203,10 @@ fn source_location(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 /// The `Key-Value` pairs of `prolog_load_context/2` that Rust knows. Fails outside a load.
 fn load_context(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some(load) = current(m) else { return Ok(false) };
-    let (source, module, is_reload) = (load.file, load.module, load.is_reload);
+    let (source, module, is_reload) = (load.file, *load.module, load.is_reload);
     let input = load.inputs.last().map(|input| (input.file, input.stream));
     let file = input.map_or(source, |it| it.0);
-    let directory = files::directory(m, file);
+    let directory = sources::directory(m, *file);
     let mut facts = vec![
         ("module", module.cell()),
         ("file", file.cell()),

@@ -4,20 +4,18 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::builtins::term_io::{LONG_TEXT, read_buffered};
+use crate::builtins::{LONG_TEXT, read_buffered};
 use crate::machine::Machine;
+use crate::report::{Diagnostic, MARGIN, Passage, Severity, tail};
 use crate::stream::{Position, Stream, StreamError, StreamId};
 use crate::syntax::{Read, ReadOptions, SyntaxError, Token, tokens};
-use crate::term::{Atom, Result};
-
-use super::diagnostic::{Diagnostic, MARGIN, Passage, Severity, tail};
+use crate::term::{Atom, Pinned, Result};
 
 /// A clause with more undecodable bytes than this is taken for binary data.
 const MOST_BAD_BYTES: usize = 5000;
 
 pub(super) struct Input {
-    /// Pinned.
-    pub(super) file: Atom,
+    pub(super) file: Pinned<Atom>,
     name: Arc<str>,
     pub(super) stream: StreamId,
     /// Whether the stream is to be closed afterwards.
@@ -42,9 +40,9 @@ pub(super) struct Reading {
 
 impl Input {
     pub(super) fn new(m: &mut Machine, name: &str, stream: StreamId, size: u64) -> Input {
-        let first_line = m.streams.get(stream).map_or(1, |it| it.position().line);
+        let first_line = m.world.streams.get(stream).map_or(1, |it| it.position().line);
         let file = m.atoms.permanent(name);
-        let (name, before) = (m.atoms.shared_name(file), String::new());
+        let (name, before) = (m.atoms.shared_name(*file), String::new());
         Input {
             file,
             name,
@@ -59,13 +57,13 @@ impl Input {
     }
 
     pub(super) fn position(&self, m: &Machine) -> Position {
-        m.streams.get(self.stream).map(Stream::position).unwrap_or_default()
+        m.world.streams.get(self.stream).map(Stream::position).unwrap_or_default()
     }
 
     /// The unread text, which the spans of a `Reading` count from.
     pub(super) fn passage<'a>(&'a self, m: &'a Machine) -> Passage<'a> {
         let Position { line, column, .. } = self.position(m);
-        let text = m.streams.get(self.stream).map_or("", Stream::buffered);
+        let text = m.world.streams.get(self.stream).map_or("", Stream::buffered);
         let line = line.saturating_sub(self.first_line) + 1;
         Passage { file: &self.name, text, line, column, before: &self.before }
     }
@@ -74,7 +72,7 @@ impl Input {
         let mut bad = Vec::new();
         loop {
             // A directive may have closed the stream.
-            let Some(stream) = m.streams.get(self.stream) else {
+            let Some(stream) = m.world.streams.get(self.stream) else {
                 return Ok(Reading { read: Read::End, used: 0, bad_bytes: None });
             };
             let (length, options) = (stream.buffered().len(), ReadOptions::new(&m.flags));
@@ -112,7 +110,7 @@ impl Input {
             self.complete = !m.fill(self.stream)?;
             return Ok(());
         }
-        match m.streams.get_mut(self.stream).map_or(Ok(false), Stream::fill) {
+        match m.world.streams.get_mut(self.stream).map_or(Ok(false), Stream::fill) {
             Ok(more) => self.complete = !more,
             Err(StreamError::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
             Err(StreamError::Io(error)) => {
@@ -121,7 +119,7 @@ impl Input {
                 return Err(m.explained(formal, &error.to_string()));
             }
             Err(error @ StreamError::BadByte { .. }) => {
-                let text = m.streams.get(self.stream).map_or("", Stream::buffered);
+                let text = m.world.streams.get(self.stream).map_or("", Stream::buffered);
                 let at = text.rfind(char::REPLACEMENT_CHARACTER).unwrap_or(length);
                 bad.push((at, error.to_string()));
             }
@@ -146,7 +144,7 @@ impl Input {
 
     /// Consumes the text of a clause.
     pub(super) fn pass(&mut self, m: &mut Machine, used: usize) {
-        let Some(stream) = m.streams.get_mut(self.stream) else { return };
+        let Some(stream) = m.world.streams.get_mut(self.stream) else { return };
         let text = &stream.buffered()[..used];
         match text.rsplit_once('\n') {
             Some((_, line)) => tail(line).clone_into(&mut self.before),
@@ -165,7 +163,7 @@ impl Input {
 
     /// Standard input can be read again after its end.
     pub(super) fn pass_end(&mut self, m: &mut Machine) {
-        if let Some(stream) = m.streams.get_mut(self.stream) {
+        if let Some(stream) = m.world.streams.get_mut(self.stream) {
             stream.pass_end();
         }
     }

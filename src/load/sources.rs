@@ -6,18 +6,19 @@ use std::time::SystemTime;
 
 use hashbrown::HashSet;
 
-use crate::compile::PredId;
-use crate::machine::{Access, Builtin, Flow, Machine, State};
-use crate::stream::{Mode, Options};
-use crate::term::{Atom, Cell, Flags, Result, Terms, Throw, known};
-
-use super::consult::{Leniency, Load, Loads, current};
-use super::diagnostic::{Diagnostic, Severity, shortened};
-use super::index::{self, Library};
+use super::context::{self, Leniency, Load, Loads, current, not_loading};
+use super::import::{self, Import};
 use super::input::Input;
-use super::modules::{self, Import};
-use super::terms::{show_predicate, step};
-use super::{directives, library, messages};
+use crate::builtins::path_text;
+use crate::compile::PredId;
+use crate::database::bundled::{self, Library};
+use crate::machine::{Builtin, Flow, Machine, State};
+use crate::os::{Access, files};
+use crate::report::{
+    Diagnostic, Severity, message_topic, report_here, shortened, show_predicate, show_progress,
+};
+use crate::stream::{Mode, Options};
+use crate::term::{Atom, AtomMarks, Cell, Flags, Pinned, Result, Throw, known};
 
 const EXTENSIONS: [&str; 3] = [".pl", ".prolog", ""];
 
@@ -46,7 +47,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::det("$bundled_library", &["+Name"], "", |m, a| {
         let name = path_text(m, a[0])?;
-        Ok(Library::named(&name).is_some() || index::is_built_in_library(&name))
+        Ok(Library::named(&name).is_some() || bundled::is_built_in_library(&name))
     }),
     Builtin::det("$find_source", &["+Path", "-File"], "", find_source).needs(Access::Files),
     Builtin::det("$begin_file", &["+File", "+If", "+Import"], "", begin_file).needs(Access::Files),
@@ -58,7 +59,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(file.is_some_and(|file| m.unify(a[0], file.cell())))
     }),
     Builtin::det("$end_load", &[], "", |m, _| {
-        if let Some(mut load) = m.state::<Loads>().stack.pop() {
+        if let Some(mut load) = context::pop(m) {
             release(m, &mut load)?;
         }
         Ok(true)
@@ -66,7 +67,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$unload", &["+File"], "", |m, a| {
         let file = m.expect_atom(a[0])?;
         unload(m, file);
-        m.state::<Files>().loaded.retain(|it| it.name != file);
+        m.state::<Files>().loaded.retain(|it| *it.name != file);
         Ok(true)
     }),
     Builtin::det("$changed_files", &["-Pairs"], "", changed_files).needs(Access::Files),
@@ -80,20 +81,19 @@ pub(crate) enum Source {
 
 #[derive(Clone)]
 struct Loaded {
-    name: Atom,
+    name: Pinned<Atom>,
     /// The module that asked for it.
-    context: Atom,
+    context: Pinned<Atom>,
     /// The module that it declares.
-    module: Option<Atom>,
+    module: Option<Pinned<Atom>>,
     /// The file itself and those that it includes; a time only for those on disk.
-    parts: Vec<(Atom, Option<SystemTime>)>,
+    parts: Vec<(Pinned<Atom>, Option<SystemTime>)>,
     predicates: Vec<PredId>,
     is_host_text: bool,
     /// Whether its load has come to its end. One that a limit cut short is needed again.
     is_whole: bool,
 }
 
-/// Its atoms are pinned.
 #[derive(Default)]
 struct Files {
     loaded: Vec<Loaded>,
@@ -111,10 +111,12 @@ impl State for Files {
     fn bytes(&self) -> usize {
         self.bytes
     }
+
+    fn mark_atoms(&self, _: &mut AtomMarks) {}
 }
 
 fn loaded(m: &mut Machine, file: Atom) -> Option<&mut Loaded> {
-    m.state::<Files>().loaded.iter_mut().rfind(|it| it.name == file)
+    m.state::<Files>().loaded.iter_mut().rfind(|it| *it.name == file)
 }
 
 pub(super) fn is_host_text(m: &mut Machine, file: Atom) -> bool {
@@ -130,27 +132,10 @@ pub(crate) fn consult_goal(m: &mut Machine, source: Source) -> Cell {
     m.compound("$consult_offered", &[ticket])
 }
 
-/// The text of a path, which may be written as the term `folder/name`.
-pub(super) fn path_text(m: &mut Machine, mut path: Cell) -> Result<String> {
-    let mut segments = Vec::new();
-    while let Some([folder, name]) = m.unpack(path, known::SLASH) {
-        step(m, segments.len())?;
-        segments.push(name);
-        path = folder;
-    }
-    let mut text = m.text(path)?.to_string();
-    for segment in segments.into_iter().rev() {
-        text.push('/');
-        text.push_str(&m.text(segment)?);
-        m.ensure_room(text.len())?;
-    }
-    Ok(text)
-}
-
 /// The folder that relative names in `file` start from.
 pub(super) fn directory(m: &Machine, file: Atom) -> PathBuf {
     let folder = Path::new(m.name(file)).parent().filter(|it| it.is_absolute());
-    folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_path_buf)
+    folder.map_or_else(files::current_directory, Path::to_path_buf)
 }
 
 /// The one name under which a source is known, if it exists with or without an extension.
@@ -161,30 +146,34 @@ fn locate(path: &Path) -> Option<PathBuf> {
         PathBuf::from(name)
     });
     let as_given = path.extension().map(|_| path.to_path_buf());
-    let found = as_given.into_iter().chain(extended).find(|it| it.exists() && !it.is_dir())?;
+    let found = as_given
+        .into_iter()
+        .chain(extended)
+        .find(|it| files::exists(it) && !files::is_directory(it))?;
     // A pipe such as /dev/stdin has no canonical name.
-    found.canonicalize().ok().filter(|it| it.exists()).or(Some(found))
+    files::canonicalize(&found).ok().filter(|it| files::exists(it)).or(Some(found))
 }
 
 fn find_source(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = path_text(m, a[0])?;
-    let at_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let at_home =
+        text.strip_prefix("~/").and_then(|rest| Some(files::home_directory()?.join(rest)));
     let path = at_home.unwrap_or_else(|| text.into());
     let loading = current(m).map(|load| load.inputs.last().map_or(load.file, |it| it.file));
-    let nearby = loading.and_then(|file| locate(&directory(m, file).join(&path)));
+    let nearby = loading.and_then(|file| locate(&directory(m, *file).join(&path)));
     let Some(found) = nearby.or_else(|| locate(&path)) else { return Ok(false) };
     let found = m.atom(&found.to_string_lossy());
     Ok(m.unify(a[1], found))
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|it| it.modified()).ok()
+    files::modified(path).ok()
 }
 
 fn open(m: &mut Machine, path: &Path) -> Result<Input> {
     let name = path.to_string_lossy();
-    match m.streams.open_file(path, Mode::Read, Options::default()) {
-        Ok(stream) => Ok(Input::new(m, &name, stream, path.metadata().map_or(0, |it| it.len()))),
+    match m.world.streams.open_file(path, Mode::Read, Options::default()) {
+        Ok(stream) => Ok(Input::new(m, &name, stream, files::size(path).unwrap_or(0))),
         Err(error) => Err(cannot_open(m, &name, &error)),
     }
 }
@@ -201,12 +190,12 @@ fn cannot_open(m: &mut Machine, name: &str, error: &io::Error) -> Throw {
 pub(super) fn close(m: &mut Machine, input: &Input) {
     if input.is_owned {
         // Closing fails only for output.
-        let _ = m.streams.close(input.stream);
+        let _ = m.world.streams.close(input.stream);
     }
 }
 
 fn is_loading(m: &mut Machine, file: Atom) -> bool {
-    m.state::<Loads>().stack.iter().any(|load| load.file == file)
+    m.state::<Loads>().stack.iter().any(|load| *load.file == file)
 }
 
 pub(super) fn note_whole(m: &mut Machine, file: Atom) {
@@ -215,14 +204,14 @@ pub(super) fn note_whole(m: &mut Machine, file: Atom) {
 
 /// Ends the loads that a query has left open, by halting or by outstaying a limit.
 pub(crate) fn abandon_loads(m: &mut Machine) {
-    while let Some(mut load) = m.state::<Loads>().stack.pop() {
+    while let Some(mut load) = context::pop(m) {
         // Nobody is left to hear of an error.
         let _ = release(m, &mut load);
     }
 }
 
 fn is_being_read(m: &mut Machine, file: Atom) -> bool {
-    m.state::<Loads>().stack.iter().flat_map(|load| &load.inputs).any(|input| input.file == file)
+    m.state::<Loads>().stack.iter().flat_map(|load| &load.inputs).any(|input| *input.file == file)
 }
 
 fn has_changed(m: &mut Machine, file: Atom) -> bool {
@@ -231,7 +220,7 @@ fn has_changed(m: &mut Machine, file: Atom) -> bool {
     };
     let is_cut_short = !is_whole && !is_loading(m, file);
     parts.into_iter().any(|(part, then)| {
-        let now = then.and_then(|_| modified(Path::new(m.name(part))));
+        let now = then.and_then(|_| modified(Path::new(m.name(*part))));
         now.is_some() && (is_cut_short || now != then)
     })
 }
@@ -254,16 +243,16 @@ fn begin_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return Ok(true);
     }
     if let Some(module) = loaded(m, file).and_then(|it| it.module) {
-        modules::import(m, module, &import)?;
+        import::import(m, *module, &import)?;
     }
     Ok(false)
 }
 
 fn begin_offered(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let ticket = m.expect_natural(a[0])?;
+    let import = Import::all_into(m.atoms.pin(known::USER));
     let offered = &mut m.state::<Files>().offered;
     let Some(at) = offered.iter().position(|it| it.0 == ticket) else { return Ok(false) };
-    let import = Import::all_into(known::USER);
     match offered.swap_remove(at).1 {
         Source::File(path) => {
             let path = locate(&path).unwrap_or(path);
@@ -272,11 +261,11 @@ fn begin_offered(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
         Source::Text { name, text } => {
             let size = text.len() as u64;
-            let stream = m.streams.open_text(text);
+            let stream = m.world.streams.open_text(text);
             let input = Input::new(m, &name, stream, size);
             let file = input.file;
             begin(m, input, import, None);
-            loaded(m, file).into_iter().for_each(|it| it.is_host_text = true);
+            loaded(m, *file).into_iter().for_each(|it| it.is_host_text = true);
         }
     }
     Ok(true)
@@ -288,7 +277,7 @@ fn begin_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if name == "user" {
         // Each sitting at the keyboard is a source of its own, so that it erases no other.
         let (files, store) = m.state_and_store::<Files>();
-        let earlier = files.loaded.iter().filter(|it| store.name(it.name).starts_with("user://"));
+        let earlier = files.loaded.iter().filter(|it| store.name(*it.name).starts_with("user://"));
         name = format!("user://{}", earlier.count() + 1);
     }
     let mut input = Input::new(m, &name, stream, 0);
@@ -299,8 +288,8 @@ fn begin_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>) {
     let (name, context) = (input.file, import.into);
-    let is_reload = loaded(m, name).is_some();
-    unload(m, name);
+    let is_reload = loaded(m, *name).is_some();
+    unload(m, *name);
     let (parts, predicates) = (vec![(name, time)], Vec::new());
     let record = Loaded {
         name,
@@ -311,7 +300,7 @@ fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>
         is_host_text: false,
         is_whole: false,
     };
-    match loaded(m, name) {
+    match loaded(m, *name) {
         Some(old) => *old = record,
         None => {
             m.state::<Files>().loaded.push(record);
@@ -319,20 +308,21 @@ fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>
         }
     }
     let load = Load::new(m, input, import, is_reload);
-    m.state::<Loads>().stack.push(load);
+    context::push(m, load);
 }
 
 /// Erases the clauses that came from a file. Those asserted since then stay.
 fn unload(m: &mut Machine, file: Atom) {
     let Some(old) = loaded(m, file) else { return };
-    let parts: HashSet<Atom> = old.parts.iter().map(|it| it.0).collect();
+    let parts: HashSet<Pinned<Atom>> = old.parts.iter().map(|it| it.0).collect();
     for id in std::mem::take(&mut old.predicates) {
-        m.program
+        m.world
+            .database
             .erase_clauses(id, |it| it.origin.as_ref().is_some_and(|it| parts.contains(&it.file)));
-        let predicate = &m.program[id];
+        let predicate = &m.world.database[id];
         let is_open = predicate.dynamic || predicate.multifile || predicate.imported().is_some();
         if predicate.clause_count() == 0 && !is_open {
-            m.program.undefine(id);
+            m.world.database.undefine(id);
         }
     }
 }
@@ -341,16 +331,16 @@ fn include(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let file = m.expect_atom(a[0])?;
     let Some(owner) = current(m).filter(|load| !load.inputs.is_empty()).map(|load| load.file)
     else {
-        return Err(directives::not_loading(m, "include"));
+        return Err(not_loading(m, "include"));
     };
     if is_being_read(m, file) {
         let message = format!("{} includes itself; that is skipped", shortened(m.name(file)));
-        messages::report_here(m, Severity::Warning, message)?;
+        report_here(m, Severity::Warning, message)?;
         return Ok(true);
     }
     let path = PathBuf::from(m.name(file));
     let input = open(m, &path)?;
-    loaded(m, owner).into_iter().for_each(|it| it.parts.push((file, modified(&path))));
+    loaded(m, *owner).into_iter().for_each(|it| it.parts.push((input.file, modified(&path))));
     current(m).into_iter().zip([input]).for_each(|(load, input)| load.inputs.push(input));
     Ok(true)
 }
@@ -358,20 +348,20 @@ fn include(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 /// `:- module(Name, Exports)`. The rest of the file has operators and quote flags of its own.
 pub(super) fn begin_module(m: &mut Machine, load: &mut Load, name: Cell, list: Cell) -> Result<()> {
     let module = m.expect_atom(name)?;
-    library::surrender_name(m, module);
-    if let Some(other) = modules::file_of(m, module).filter(|&it| it != load.file) {
+    m.world.database.modules.surrender(module);
+    if let Some(other) = m.world.database.modules.file_of(module).filter(|&it| it != load.file) {
         let error = m.permission_error("redefine", "module", name);
-        let message = format!("it is loaded from {}", shortened(m.name(other)));
+        let message = format!("it is loaded from {}", shortened(m.name(*other)));
         // Its clauses would otherwise end up in the wrong module.
         load.inputs.iter_mut().for_each(|input| input.ended = true);
         return Err(m.explained(error, &message));
     }
-    load.outer_syntax.get_or_insert_with(|| (m.operators.clone(), m.flags));
+    load.outer_syntax.get_or_insert_with(|| (m.world.operators.clone(), m.flags));
     let iso = m.flags.iso;
     copy_module_flags(&Flags::new(iso), &mut m.flags);
-    (load.module, load.module_place) = (module, load.place.clone());
-    loaded(m, load.file).into_iter().for_each(|it| it.module = Some(module));
-    modules::declare(m, module, load.file, list)
+    (load.module, load.module_place) = (m.atoms.pin(module), load.place.clone());
+    loaded(m, *load.file).into_iter().for_each(|it| it.module = Some(load.module));
+    import::declare(m, module, load.file, list)
 }
 
 fn copy_module_flags(from: &Flags, to: &mut Flags) {
@@ -385,13 +375,13 @@ fn release(m: &mut Machine, load: &mut Load) -> Result<()> {
         return Ok(());
     }
     std::mem::take(&mut load.inputs).iter().for_each(|input| close(m, input));
-    messages::show_progress(m, None);
+    show_progress(m, None);
     *m.state::<Leniency>() = load.outer_leniency;
     if let Some((operators, flags)) = load.outer_syntax.take() {
-        m.operators = operators;
+        m.world.operators = operators;
         copy_module_flags(&flags, &mut m.flags);
     }
-    if let Some(record) = loaded(m, load.file) {
+    if let Some(record) = loaded(m, *load.file) {
         record.predicates.extend(load.definitions.predicates());
     }
     load.definitions.seal(m)
@@ -400,18 +390,19 @@ fn release(m: &mut Machine, load: &mut Load) -> Result<()> {
 /// After the last clause: checks the exports, and imports them.
 pub(super) fn finish(m: &mut Machine, load: &mut Load) -> Result<()> {
     release(m, load)?;
-    let Some(module) = loaded(m, load.file).and_then(|it| it.module) else { return Ok(()) };
-    for functor in modules::exports(m, module) {
-        let is_imported = m.program.find(module, functor).and_then(|id| m.program[id].imported());
-        if is_imported.is_none() && m.lookup(module, functor)?.is_none() {
-            let shown = show_predicate(m, module, functor);
+    let Some(module) = loaded(m, *load.file).and_then(|it| it.module) else { return Ok(()) };
+    for functor in m.world.database.modules.exports(*module) {
+        let is_imported =
+            m.world.database.find(*module, functor).and_then(|id| m.world.database[id].imported());
+        if is_imported.is_none() && m.lookup(*module, functor)?.is_none() {
+            let shown = show_predicate(m, *module, functor);
             let message = format!("{shown} is exported but not defined");
             let diagnostic = Diagnostic::new(Severity::Error, message);
-            let topic = messages::topic(m, "undefined_export", 2);
+            let topic = message_topic(m, "undefined_export", 2);
             load.notify(m, topic, diagnostic.at(load.module_place.clone()))?;
         }
     }
-    modules::import(m, module, &load.import)
+    import::import(m, *module, &load.import)
 }
 
 /// `Module:File` for each file that is newer than when it was loaded.
@@ -419,7 +410,7 @@ fn changed_files(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let all: Vec<_> = m.state::<Files>().loaded.iter().map(|it| (it.context, it.name)).collect();
     let mut changed = Vec::new();
     for (context, file) in all {
-        if has_changed(m, file) {
+        if has_changed(m, *file) {
             changed.push(m.structure(known::COLON, &[context.cell(), file.cell()]));
         }
     }

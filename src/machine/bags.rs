@@ -46,16 +46,16 @@ impl Bags {
 impl Machine {
     /// How many calls of `findall/3` and its kin are running.
     pub(crate) fn open_bags(&self) -> usize {
-        self.bags.open.len()
+        self.task.bags.open.len()
     }
 
     pub(crate) fn open_bag(&mut self) {
-        let level = self.choices.len();
-        self.bags.open.push(Bag { level, solutions: Vec::new(), block: Vec::new() });
+        let level = self.task.choices.len();
+        self.task.bags.open.push(Bag { level, solutions: Vec::new(), block: Vec::new() });
     }
 
     pub(crate) fn add_to_bag(&mut self, solution: Cell) -> Result<()> {
-        let Some(bag) = self.bags.open.last_mut() else { return Ok(()) };
+        let Some(bag) = self.task.bags.open.last_mut() else { return Ok(()) };
         let (solution, start) = (self.store.resolve(solution), bag.block.len());
         if solution.is_pointer() {
             self.store.ensure_room_to_copy(solution)?;
@@ -63,14 +63,14 @@ impl Machine {
         }
         bag.solutions.push(bag.block.get(start).copied().unwrap_or(solution));
         let added = 1 + bag.block.len() - start;
-        self.bags.cells += added;
+        self.task.bags.cells += added;
         self.store.ensure_cells(added)
     }
 
     /// The solutions, as a list that ends in `tail`.
     pub(crate) fn close_bag(&mut self, tail: Cell) -> Result<Cell> {
-        let Some(bag) = self.bags.open.pop() else { return Ok(tail) };
-        self.bags.cells -= bag.cells();
+        let Some(bag) = self.task.bags.open.pop() else { return Ok(tail) };
+        self.task.bags.cells -= bag.cells();
         self.store.ensure_cells(bag.cells() + bag.solutions.len())?;
         let base = self.store.load_block(&bag.block);
         let moved = |&it: &Cell| if it.is_pointer() { it.shifted(base) } else { it };

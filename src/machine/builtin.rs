@@ -3,44 +3,10 @@
 use std::sync::Arc;
 
 use super::Machine;
-use super::code::Pc;
-use crate::compile::Primitive;
+use crate::compile::{Callee, Pc, Primitive};
+use crate::database::Native;
+use crate::os::Access;
 use crate::term::{Cell, Result};
-
-/// A part of the outside world that a program may use only if the host allows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Access {
-    /// Opening, consulting, listing and changing files.
-    Files,
-    /// Starting other programs, as `shell/1` does.
-    Process,
-    /// Reading and setting environment variables.
-    Environment,
-}
-
-impl Access {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Access::Files => "files",
-            Access::Process => "process",
-            Access::Environment => "environment",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Grants(u8);
-
-impl Grants {
-    pub(crate) fn allows(self, access: Access) -> bool {
-        self.0 >> access as u8 & 1 != 0
-    }
-
-    pub(crate) fn allow(&mut self, access: Access) {
-        self.0 |= 1 << access as u8;
-    }
-}
 
 pub(crate) type Det = fn(&mut Machine, &[Cell]) -> Result<bool>;
 pub(crate) type Control = fn(&mut Machine, &[Cell]) -> Result<Flow>;
@@ -63,8 +29,14 @@ pub(crate) struct Builtin {
     pub(crate) args: &'static [&'static str],
     pub(crate) doc: &'static str,
     pub(crate) needs: Option<Access>,
+    /// Whether the standard has it, so that no program may redefine it.
+    is_iso: bool,
+    /// Whether it is a hint that is accepted and changes nothing.
+    pub(crate) is_inert: bool,
     pub(crate) run: Run,
 }
+
+const MOST_INLINE_ARGUMENTS: usize = 6;
 
 type Words = &'static [&'static str];
 
@@ -75,7 +47,7 @@ impl Builtin {
         doc: &'static str,
         run: Det,
     ) -> Builtin {
-        Builtin { name, args, doc, needs: None, run: Run::Det(run) }
+        Builtin { name, args, doc, needs: None, is_iso: false, is_inert: false, run: Run::Det(run) }
     }
 
     pub(crate) const fn control(
@@ -84,7 +56,15 @@ impl Builtin {
         doc: &'static str,
         run: Control,
     ) -> Builtin {
-        Builtin { name, args, doc, needs: None, run: Run::Control(run) }
+        Builtin {
+            name,
+            args,
+            doc,
+            needs: None,
+            is_iso: false,
+            is_inert: false,
+            run: Run::Control(run),
+        }
     }
 
     pub(crate) const fn mostly_det(
@@ -93,7 +73,15 @@ impl Builtin {
         doc: &'static str,
         run: Control,
     ) -> Builtin {
-        Builtin { name, args, doc, needs: None, run: Run::MostlyDet(run) }
+        Builtin {
+            name,
+            args,
+            doc,
+            needs: None,
+            is_iso: false,
+            is_inert: false,
+            run: Run::MostlyDet(run),
+        }
     }
 
     pub(crate) const fn inline(
@@ -102,15 +90,37 @@ impl Builtin {
         doc: &'static str,
         primitive: Primitive,
     ) -> Builtin {
-        Builtin { name, args, doc, needs: None, run: Run::Inline(primitive) }
+        Builtin {
+            name,
+            args,
+            doc,
+            needs: None,
+            is_iso: false,
+            is_inert: false,
+            run: Run::Inline(primitive),
+        }
     }
 
     pub(crate) const fn needs(self, access: Access) -> Builtin {
         Builtin { needs: Some(access), ..self }
     }
 
-    pub(super) fn needs_module(&self) -> bool {
-        self.args.iter().any(|arg| arg.starts_with(':'))
+    pub(crate) const fn iso(self) -> Builtin {
+        Builtin { is_iso: true, ..self }
+    }
+
+    pub(crate) const fn inert(self) -> Builtin {
+        Builtin { is_inert: true, ..self }
+    }
+
+    pub(super) fn native(&self, number: u16) -> Native {
+        let in_line = match self.run {
+            Run::Inline(primitive) => Some(Callee::Primitive(primitive)),
+            Run::Control(_) => None,
+            _ if self.needs.is_some() || self.args.len() > MOST_INLINE_ARGUMENTS => None,
+            _ => Some(Callee::Builtin(number, self.args.iter().any(|arg| arg.starts_with(':')))),
+        };
+        Native { number, in_line, is_iso: self.is_iso }
     }
 }
 
@@ -122,7 +132,6 @@ pub(crate) enum Flow {
     Call(Cell),
     Generate(Box<dyn Generator>),
     /// The machine has set itself up to go on from here.
-    #[allow(private_interfaces)]
     Continue(Pc),
 }
 
@@ -140,8 +149,8 @@ impl Flow {
     }
 }
 
-/// The rest of a built-in's solutions. It is given the built-in's arguments on each attempt, and
-/// must itself hold no cell or atom, since those move and die.
+/// The rest of a built-in's solutions. It is given the built-in's arguments on each attempt.
+/// Being `Send`, it cannot hold a cell or an atom, which move and die.
 pub(crate) trait Generator: Send {
     fn next(&mut self, m: &mut Machine, a: &[Cell]) -> Result<Attempt>;
 }

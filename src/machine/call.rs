@@ -2,29 +2,22 @@
 
 use smallvec::SmallVec;
 
-use super::builtin::{Attempt, Flow, Generator, Run};
-use super::choice::Resource;
-use super::code::Pc;
-use super::dispatch::Step::{self, Go, Slow};
-use super::{Access, Machine};
-use crate::compile::{MAX_PROCEDURE_ARITY, PredId, Reg};
-use crate::term::{Atom, Cell, Functor, Result, Revisits, Tag, Terms, Throw, known};
+use super::Machine;
+use super::builtin::{Attempt, Flow, Run};
+use super::resource::{Generating, Resource};
+use super::run::Step::{self, Go, Slow};
+use crate::compile::{MAX_PROCEDURE_ARITY, Pc, PredId, Reg};
+use crate::os::Access;
+use crate::term::{Atom, Cell, Functor, Goal, Result, Tag, Terms, Throw, known};
 
 type Arguments = SmallVec<[Cell; 8]>;
-
-/// A generator, with what is needed to call it again.
-pub(super) struct Generating {
-    generator: Box<dyn Generator>,
-    functor: Functor,
-    module: Atom,
-}
 
 impl Machine {
     /// `None` if it is time to poll.
     #[inline(always)]
     fn try_enter(&mut self, id: PredId) -> Option<Pc> {
-        self.callee = id;
-        self.store.spend_fuel().then(|| self.program.entry(id))
+        self.task.callee = id;
+        self.store.spend_fuel().then(|| self.world.database.entry(id))
     }
 
     #[inline(always)]
@@ -39,12 +32,12 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn proceed(&mut self) -> Pc {
-        if self.store.has_fuel() { self.continuation } else { self.poll_at_return() }
+        if self.store.has_fuel() { self.task.continuation } else { self.poll_at_return() }
     }
 
     #[inline(always)]
     pub(super) fn proceed_step(&mut self) -> Step {
-        if self.store.has_fuel() { Go(self.continuation) } else { Slow(self.poll_at_return()) }
+        if self.store.has_fuel() { Go(self.task.continuation) } else { Slow(self.poll_at_return()) }
     }
 
     #[inline(always)]
@@ -55,14 +48,14 @@ impl Machine {
     /// Calls one of the machine's hooks, without polling.
     pub(super) fn call_hook(&mut self, hook: PredId, args: &[Cell]) -> Pc {
         self.set_arguments(args);
-        self.callee = hook;
-        self.program.entry(hook)
+        self.task.callee = hook;
+        self.world.database.entry(hook)
     }
 
     /// The call of `id` that the registers hold, as `Module:Goal`.
     pub(super) fn goal_in_registers(&mut self, id: PredId) -> Cell {
-        let (module, functor) = (self.program[id].module, self.program[id].functor);
-        let goal = self.store.callable(functor.name(), &self.registers[..functor.arity()]);
+        let (module, functor) = (self.world.database[id].module, self.world.database[id].functor);
+        let goal = self.store.callable(functor.name(), &self.task.registers[..functor.arity()]);
         self.store.structure(known::COLON, &[module.cell(), goal])
     }
 
@@ -73,27 +66,15 @@ impl Machine {
         self.call_hook(hook, &[goal])
     }
 
-    /// `Module:Term`, unless the term already names its module.
-    pub(crate) fn qualify(&mut self, term: Cell, module: Atom) -> Cell {
-        let term = self.store.resolve(term);
-        match self.store.unpack(term, known::COLON) {
-            Some([_, inner]) if self.store.functor(inner) != Some(known::QUALIFIED) => term,
-            _ => {
-                let (term, module) = self.store.strip_module(term, module);
-                self.store.structure(known::COLON, &[module.cell(), term])
-            }
-        }
-    }
-
     pub(super) fn call_goal(&mut self, goal: Cell, module: Atom) -> Pc {
-        self.registers[0] = goal;
+        self.task.registers[0] = goal;
         self.call_closure(0, module)
     }
 
     /// `call/N`: the closure is in the first register, and `extra` arguments follow it.
     #[inline(never)]
     pub(super) fn call_closure(&mut self, extra: usize, module: Atom) -> Pc {
-        let (closure, module) = self.store.strip_module(self.registers[0], module);
+        let (closure, module) = self.store.strip_module(self.task.registers[0], module);
         let functor = match self.store.functor(closure) {
             Some(it) if it != known::QUALIFIED && it.arity() + extra <= MAX_PROCEDURE_ARITY => {
                 Functor::new(it.name(), it.arity() + extra)
@@ -102,22 +83,22 @@ impl Machine {
         };
         let own = self.store.args(closure);
         match own.len() {
-            0 => (0..extra).for_each(|at| self.registers[at] = self.registers[at + 1]),
+            0 => (0..extra).for_each(|at| self.task.registers[at] = self.task.registers[at + 1]),
             1 => {}
-            more => {
-                (0..extra).rev().for_each(|at| self.registers[at + more] = self.registers[at + 1])
-            }
+            more => (0..extra)
+                .rev()
+                .for_each(|at| self.task.registers[at + more] = self.task.registers[at + 1]),
         }
-        self.registers.iter_mut().zip(own).for_each(|(register, &arg)| *register = arg);
-        if is_control(functor) {
+        self.task.registers.iter_mut().zip(own).for_each(|(register, &arg)| *register = arg);
+        if Goal::is_control(functor) {
             let body = if extra == 0 {
                 closure
             } else {
-                self.store.structure(functor.name(), &self.registers[..2])
+                self.store.structure(functor.name(), &self.task.registers[..2])
             };
             return self.call_body(body, module);
         }
-        match self.program.find(module, functor) {
+        match self.world.database.find(module, functor) {
             Some(id) => self.enter(id),
             None => self.call_without_slot(module, functor),
         }
@@ -136,63 +117,18 @@ impl Machine {
     fn call_body(&mut self, body: Cell, module: Atom) -> Pc {
         match self.term_to_body(body) {
             Ok(body) => {
-                self.set_arguments(&[body, module.cell(), Cell::count(self.choices.len())]);
-                self.enter(self.hooks.body)
+                self.set_arguments(&[body, module.cell(), Cell::count(self.task.choices.len())]);
+                self.enter(self.world.hooks.body)
             }
             Err(error) => self.raise_in(error, "call", 1),
         }
-    }
-
-    /// ISO 7.6.2: checks that every goal is callable, and wraps variables in `call/1`.
-    pub(super) fn term_to_body(&mut self, body: Cell) -> Result<Cell> {
-        let mut pending: SmallVec<[Cell; 8]> = SmallVec::from_slice(&[body]);
-        let (mut revisits, mut has_variables) = (Revisits::new(&self.store), false);
-        while let Some(goal) = pending.pop() {
-            let goal = self.store.resolve(goal);
-            match self.store.functor(goal) {
-                Some(it) if is_control(it) && !revisits.repeats(&self.store, goal) => {
-                    pending.extend(self.subgoals(goal))
-                }
-                Some(_) => {}
-                None if goal.is_var() => has_variables = true,
-                None => return Err(self.store.type_error("callable", body)),
-            }
-        }
-        if has_variables { self.wrap_variable_goals(body) } else { Ok(body) }
-    }
-
-    fn subgoals(&self, control: Cell) -> impl Iterator<Item = Cell> {
-        let skip = usize::from(self.store.functor(control) == Some(known::QUALIFIED));
-        self.store.args(control)[skip..].iter().copied()
-    }
-
-    fn wrap_variable_goals(&mut self, body: Cell) -> Result<Cell> {
-        let mut copies: hashbrown::HashMap<Cell, Cell> = hashbrown::HashMap::new();
-        let root = self.store.cons(body, Cell::NIL).index();
-        let mut pending = vec![root];
-        while let Some(at) = pending.pop() {
-            let goal = self.store.resolve(self.store.heap[at]);
-            self.store.heap[at] = match self.store.functor(goal) {
-                None => self.store.structure(known::CALL, &[goal]),
-                Some(functor) if is_control(functor) => *copies.entry(goal).or_insert_with(|| {
-                    let args = [self.store.arg(goal, 0), self.store.arg(goal, 1)];
-                    let copy = self.store.structure(functor.name(), &args);
-                    pending.extend(
-                        self.store.arg_range(copy).skip(usize::from(functor == known::QUALIFIED)),
-                    );
-                    copy
-                }),
-                Some(_) => goal,
-            };
-        }
-        Ok(self.store.heap[root])
     }
 
     #[inline(never)]
     pub(super) fn call_inline(&mut self, number: u16, registers: &[Reg], pc: Pc) -> Pc {
         let mut args = [Cell::NIL; 6];
         args.iter_mut().zip(registers).for_each(|(arg, &register)| *arg = self.value(register));
-        let (builtin, args) = (self.program.builtin(number), &args[..registers.len()]);
+        let (builtin, args) = (self.world.builtin(number), &args[..registers.len()]);
         let outcome = match builtin.run {
             Run::Det(run) => run(self, args),
             Run::MostlyDet(run) => run(self, args).map(|flow| match flow {
@@ -212,9 +148,8 @@ impl Machine {
     /// Has a built-in that needs a choice point after all called properly, as a woken goal.
     #[cold]
     fn postpone(&mut self, number: u16, args: &[Cell]) -> bool {
-        let goal = self.store.callable(self.program.builtin_functor(number).name(), args);
-        self.store.woken.push([Cell::NIL, goal]);
-        self.store.request_attention();
+        let goal = self.store.callable(self.world.database.builtin_functor(number).name(), args);
+        self.store.wake(Cell::NIL, goal);
         true
     }
 
@@ -222,26 +157,31 @@ impl Machine {
     fn arguments(&self, arity: usize) -> Arguments {
         let mut few = [Cell::NIL; 8];
         if arity > few.len() {
-            return self.registers[..arity].iter().map(|&arg| self.store.resolve(arg)).collect();
+            return self.task.registers[..arity]
+                .iter()
+                .map(|&arg| self.store.resolve(arg))
+                .collect();
         }
         few.iter_mut()
-            .zip(&self.registers[..arity])
+            .zip(&self.task.registers[..arity])
             .for_each(|(to, &arg)| *to = self.store.resolve(arg));
         SmallVec::from_buf_and_len(few, arity)
     }
 
     #[inline(never)]
     pub(super) fn call_native(&mut self, number: u16, module: Atom) -> Pc {
-        let builtin = self.program.builtin(number);
+        let builtin = self.world.builtin(number);
         let args = self.arguments(builtin.args.len());
-        self.module = module;
+        self.task.module = module;
         let flow = match (builtin.needs, builtin.run) {
-            (Some(access), _) if !self.grants.allows(access) => Err(self.refuse_access(access)),
+            (Some(access), _) if !self.world.os.grants.allows(access) => {
+                Err(self.refuse_access(access))
+            }
             (_, Run::Det(run)) => run(self, &args).map(Flow::from),
             (_, Run::Control(run) | Run::MostlyDet(run)) => run(self, &args),
             (_, Run::Inline(_)) => Ok(Flow::Fail),
         };
-        self.follow(flow, self.program.builtin_functor(number))
+        self.follow(flow, self.world.database.builtin_functor(number))
     }
 
     /// The error for a part of the outside world that the host has not granted.
@@ -252,8 +192,9 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn call_host(&mut self, id: PredId) -> Pc {
-        let functor = self.program[id].functor;
-        let Some(function) = self.program[id].host().cloned() else { return self.backtrack() };
+        let functor = self.world.database[id].functor;
+        let Some(number) = self.world.database[id].host() else { return self.backtrack() };
+        let function = self.world.hosts[number].clone();
         let args = self.arguments(functor.arity());
         let flow = function(self, &args);
         self.follow(flow, functor)
@@ -264,23 +205,23 @@ impl Machine {
         match flow {
             Ok(Flow::True) => self.proceed(),
             Ok(Flow::Fail) => self.backtrack(),
-            Ok(Flow::Call(goal)) => self.call_goal(goal, self.module),
+            Ok(Flow::Call(goal)) => self.call_goal(goal, self.task.module),
             Ok(Flow::Continue(pc)) => pc,
             Ok(Flow::Generate(generator)) => {
-                self.generate(Generating { generator, functor, module: self.module })
+                self.generate(Generating { generator, functor, module: self.task.module })
             }
             Err(error) => self.raise_from(error, functor),
         }
     }
 
     fn generate(&mut self, mut state: Generating) -> Pc {
-        let (level, functor) = (self.choices.len(), state.functor);
+        let (level, functor) = (self.task.choices.len(), state.functor);
         let args = self.arguments(functor.arity());
-        self.push_choice(self.stubs.retry_generator, args.len());
-        self.module = state.module;
+        self.push_choice(self.world.stubs.retry_generator, args.len());
+        self.task.module = state.module;
         let attempt = state.generator.next(self, &args);
         if let Ok(Attempt::More(_)) = attempt {
-            self.resources.push((level, Resource::Generator(state)));
+            self.task.resources.push((level, Resource::Generator(state)));
         } else {
             self.cut_to(level);
         }
@@ -292,7 +233,7 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn retry_generator(&mut self) -> Pc {
-        match self.resources.pop() {
+        match self.task.resources.pop() {
             Some((_, Resource::Generator(state))) => self.generate(state),
             _ => unreachable!("a generator's choice point owns the top resource"),
         }
@@ -307,7 +248,7 @@ impl Machine {
         let (first, rest) = (self.store.arg(list, 0), self.store.arg(list, 1));
         if rest != Cell::NIL {
             self.set_arguments(&[term, rest]);
-            self.push_choice(self.stubs.retry_list, 2);
+            self.push_choice(self.world.stubs.retry_list, 2);
         }
         let unified = self.store.unify(term, first);
         self.proceed_if(unified)
@@ -322,17 +263,9 @@ impl Machine {
     pub(super) fn count_from(&mut self, current: Cell, high: Cell, variable: Cell) -> Pc {
         if current != high {
             self.set_arguments(&[Cell::small(current.int_value() + 1), high, variable]);
-            self.push_choice(self.stubs.retry_between, 3);
+            self.push_choice(self.world.stubs.retry_between, 3);
         }
         let unified = self.store.unify(variable, current);
         self.proceed_if(unified)
     }
-}
-
-#[inline(always)]
-fn is_control(functor: Functor) -> bool {
-    matches!(
-        functor,
-        known::AND | known::OR | known::IF_THEN | known::SOFT_IF_THEN | known::QUALIFIED
-    )
 }

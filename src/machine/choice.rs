@@ -4,11 +4,9 @@
 //! is made at the neck, if the clause gets that far without cutting.
 
 use super::Machine;
-use super::call::Generating;
-use super::code::Pc;
-use super::dispatch::Step::{self, Go, Slow};
-use super::search::Search;
-use crate::compile::{Reg, Site};
+use super::resource::Resource;
+use super::run::Step::{self, Go, Slow};
+use crate::compile::{Pc, Reg, Site};
 use crate::term::Cell;
 
 /// The choice points of a query that has made none: a floor, and one that ends the query.
@@ -32,13 +30,6 @@ impl Choice {
     }
 }
 
-/// What must be released when a choice point is cut.
-pub(super) enum Resource {
-    Search(Search),
-    Generator(Generating),
-    Cleanup,
-}
-
 impl Machine {
     /// Saves the first `saved` registers.
     #[inline(always)]
@@ -60,9 +51,9 @@ impl Machine {
         registers
             .enumerate()
             .for_each(|(at, register)| self.save_at(base + at, self.register(register)));
-        let (frame, heap, top) = (self.frame, self.store.boundary, base + saved);
+        let (frame, heap, top) = (self.task.frame, self.store.heap().boundary, base + saved);
         self.store_choice(Choice { alternative, continuation, frame, heap, trail, top, saved });
-        (self.choice_top, self.choice_heap) = (top, heap);
+        (self.task.choice_top, self.task.choice_heap) = (top, heap);
     }
 
     #[inline(always)]
@@ -71,12 +62,12 @@ impl Machine {
             return Slow(self.grow_stacks(site.registers.len(), pc));
         }
         // With a frame, the continuation register is stale, and the site describes the frame.
-        let continuation = if site.frame.is_some() { pc.next() } else { self.continuation };
-        self.store.boundary = self.store.heap.len();
+        let continuation = if site.frame.is_some() { pc.next() } else { self.task.continuation };
+        self.store.heap_mut().boundary = self.store.heap().cells.len();
         self.record_choice(
             alternative,
             continuation,
-            self.store.trail.len(),
+            self.store.heap().trail.len(),
             site.registers.iter().copied(),
         );
         Go(pc.next())
@@ -84,9 +75,9 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn note_alternative(&mut self, alternative: Pc) {
-        self.alternative = Some(alternative);
-        self.alternative_trail = self.store.trail.len();
-        self.store.boundary = self.store.heap.len();
+        self.task.alternative = Some(alternative);
+        self.task.alternative_trail = self.store.heap().trail.len();
+        self.store.heap_mut().boundary = self.store.heap().cells.len();
     }
 
     /// Turns the noted alternative, if there is one, into a choice point. Fails for lack of room.
@@ -95,11 +86,11 @@ impl Machine {
         if !self.has_choice_room(saved) {
             return false;
         }
-        if let Some(alternative) = self.alternative.take() {
+        if let Some(alternative) = self.task.alternative.take() {
             self.record_choice(
                 alternative,
-                self.continuation,
-                self.alternative_trail,
+                self.task.continuation,
+                self.task.alternative_trail,
                 (0..saved).map(|it| it as Reg),
             );
         }
@@ -109,7 +100,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn neck(&mut self, saved: usize) {
         while !self.try_neck(saved) {
-            self.grow_stacks(saved, self.continuation);
+            self.grow_stacks(saved, self.task.continuation);
         }
     }
 
@@ -120,10 +111,10 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn commit(&mut self, site: &Site, pc: Pc) -> Step {
-        if !self.store.woken.is_empty() || self.guard_barrier.is_some() {
+        if !self.store.heap().woken.is_empty() || self.task.guard_barrier.is_some() {
             return Slow(self.commit_after_waking(site, pc));
         }
-        self.alternative = None;
+        self.task.alternative = None;
         self.reset_boundary();
         Go(pc.next())
     }
@@ -131,24 +122,24 @@ impl Machine {
     #[cold]
     #[inline(never)]
     fn commit_after_waking(&mut self, site: &Site, pc: Pc) -> Pc {
-        if self.store.woken.is_empty() {
-            self.guard_barrier.take().into_iter().for_each(|barrier| self.cut_to(barrier));
+        if self.store.heap().woken.is_empty() {
+            self.task.guard_barrier.take().into_iter().for_each(|barrier| self.cut_to(barrier));
         }
-        if self.store.woken.is_empty() { pc.next() } else { self.suspend(site, pc) }
+        if self.store.heap().woken.is_empty() { pc.next() } else { self.suspend(site, pc) }
     }
 
     #[inline(always)]
     fn reset_boundary(&mut self) {
-        self.store.boundary = self.choice_heap.max(self.store.floor);
+        self.store.heap_mut().boundary = self.task.choice_heap.max(self.store.heap().floor);
     }
 
     #[inline(always)]
     pub(super) fn cut(&mut self, barrier: Reg, site: &Site, pc: Pc) -> Step {
         let level = self.value(barrier).index().max(BASE);
-        if !self.store.woken.is_empty() || self.has_resources_from(level) {
+        if !self.store.heap().woken.is_empty() || self.has_resources_from(level) {
             return Slow(self.cut_and_release(level, site, pc));
         }
-        if level < self.choices.len() {
+        if level < self.task.choices.len() {
             self.drop_choices(level);
         }
         Go(pc.next())
@@ -157,21 +148,21 @@ impl Machine {
     /// Woken goals run before the cut, and the cleanup handlers that it triggers after it.
     #[inline(never)]
     fn cut_and_release(&mut self, level: usize, site: &Site, pc: Pc) -> Pc {
-        if self.store.woken.is_empty() {
+        if self.store.heap().woken.is_empty() {
             self.cut_to(level);
         }
-        if self.store.woken.is_empty() { pc.next() } else { self.suspend(site, pc) }
+        if self.store.heap().woken.is_empty() { pc.next() } else { self.suspend(site, pc) }
     }
 
     #[inline(always)]
     fn has_resources_from(&self, level: usize) -> bool {
-        self.resources.last().is_some_and(|resource| resource.0 >= level)
+        self.task.resources.last().is_some_and(|resource| resource.0 >= level)
     }
 
     /// Leaves `level` choice points.
     #[inline(always)]
     pub(super) fn cut_to(&mut self, level: usize) {
-        if level < self.choices.len() {
+        if level < self.task.choices.len() {
             if self.has_resources_from(level) {
                 self.release_from(level);
             }
@@ -181,18 +172,19 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn drop_choices(&mut self, level: usize) {
-        self.choices.truncate(level);
+        self.task.choices.truncate(level);
         let Choice { top, heap, .. } = *self.choice_at(level - 1);
-        (self.choice_top, self.choice_heap) = (top, heap);
+        (self.task.choice_top, self.task.choice_heap) = (top, heap);
         self.reset_boundary();
     }
 
     #[inline(never)]
     fn release_from(&mut self, level: usize) {
         let mut cleanups = Vec::new();
-        while let Some((at, resource)) = self.resources.pop_if(|resource| resource.0 >= level) {
+        while let Some((at, resource)) = self.task.resources.pop_if(|resource| resource.0 >= level)
+        {
             match resource {
-                Resource::Search(search) => self.program.stop_reading(search.predicate),
+                Resource::Scan(scan) => self.world.database.stop_reading(scan.predicate),
                 Resource::Generator(_) => {}
                 Resource::Cleanup => cleanups.push(at),
             }
@@ -204,12 +196,12 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn soft_cut(&mut self, level: usize) {
-        let owns_resource = self.resources.binary_search_by_key(&level, |it| it.0).is_ok();
+        let owns_resource = self.task.resources.binary_search_by_key(&level, |it| it.0).is_ok();
         if level < BASE || owns_resource {
-        } else if level + 1 == self.choices.len() {
+        } else if level + 1 == self.task.choices.len() {
             self.drop_choices(level);
-        } else if let Some(choice) = self.choices.get_mut(level) {
-            choice.alternative = self.stubs.fail;
+        } else if let Some(choice) = self.task.choices.get_mut(level) {
+            choice.alternative = self.world.stubs.fail;
         }
     }
 
@@ -221,11 +213,12 @@ impl Machine {
     /// `None` if it is time to poll.
     #[inline(always)]
     pub(super) fn backtrack_quickly(&mut self) -> Option<Pc> {
-        self.store.woken.clear();
-        self.guard_barrier = None;
-        if let Some(alternative) = self.alternative.take() {
-            self.store.undo_to(self.alternative_trail);
-            self.store.heap.truncate(self.store.boundary);
+        self.store.heap_mut().woken.clear();
+        self.task.guard_barrier = None;
+        if let Some(alternative) = self.task.alternative.take() {
+            self.store.undo_to(self.task.alternative_trail);
+            let heap = self.store.heap_mut();
+            heap.cells.truncate(heap.boundary);
             self.reset_boundary();
             return Some(alternative);
         }
@@ -245,16 +238,18 @@ impl Machine {
     /// Returns to the state in which the top choice point was made.
     #[inline(always)]
     pub(super) fn restore_top_choice(&mut self) {
-        let Choice { frame, continuation, trail, .. } = *self.choice_at(self.choices.len() - 1);
-        (self.frame, self.continuation) = (frame, continuation);
+        let Choice { frame, continuation, trail, .. } =
+            *self.choice_at(self.task.choices.len() - 1);
+        (self.task.frame, self.task.continuation) = (frame, continuation);
         self.store.undo_to(trail);
-        self.store.heap.truncate(self.choice_heap.max(self.store.floor));
+        let heap = self.store.heap_mut();
+        heap.cells.truncate(self.task.choice_heap.max(heap.floor));
     }
 
     /// Pops the top choice point into the registers, and returns its alternative.
     #[inline(always)]
     pub(super) fn take_top_choice(&mut self) -> Pc {
-        let level = self.choices.len() - 1;
+        let level = self.task.choices.len() - 1;
         let Choice { alternative, top, saved, .. } = *self.choice_at(level);
         (0..saved).for_each(|at| self.set_register(at as Reg, self.saved_at(top - saved + at)));
         self.drop_choices(level);
@@ -262,6 +257,6 @@ impl Machine {
     }
 
     pub(super) fn saved_by(&self, level: usize) -> &[Cell] {
-        &self.stack[self.choices[level].saved_range()]
+        &self.task.stack[self.task.choices[level].saved_range()]
     }
 }

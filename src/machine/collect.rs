@@ -4,14 +4,15 @@
 //! and the trail rely on. A cell's new index is the number of marked cells below it.
 
 use std::mem::take;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hashbrown::HashSet;
 
 use super::Machine;
-use super::access::slot_index;
-use super::code::Pc;
-use crate::term::{ALARMS, Cell, Functor, Result, Tag, Throw, TrailEntry};
+use super::run::slot_index;
+use crate::compile::Pc;
+use crate::os::clock::Instant;
+use crate::term::{ALARMS, Cell, Functor, Heap, Result, Tag, Throw, TrailEntry};
 
 /// How much the heap grows between collections, unless much of it or very little of it is live.
 const USUAL_GROWTH: usize = 8 << 20;
@@ -171,46 +172,49 @@ impl Relocation {
 
 impl Machine {
     fn collectable_bytes(&self) -> usize {
-        size_of_val(self.store.heap.as_slice())
-            + size_of_val(self.store.trail.as_slice())
-            + self.program.retired_bytes()
+        size_of_val(self.store.heap().cells.as_slice())
+            + size_of_val(self.store.heap().trail.as_slice())
+            + self.world.database.retired_bytes()
     }
 
     /// For work that takes much heap in one call: the next regular poll may be far off.
     #[inline]
     pub(super) fn poll_if_heap_is_due(&mut self) {
-        if size_of_val(self.store.heap.as_slice()) >= self.collector.heap_due {
+        if size_of_val(self.store.heap().cells.as_slice()) >= self.task.collector.heap_due {
             self.store.request_attention();
         }
     }
 
     pub(super) fn collect_if_due(&mut self, live_registers: usize) -> Result<()> {
         let is_full = self.store.room() == 0;
-        let atoms_are_due = is_full || self.store.atoms.bytes() >= self.collector.atoms_due;
+        let atoms_are_due = is_full || self.store.atoms.bytes() >= self.task.collector.atoms_due;
         let before = self.collectable_bytes();
-        let is_stressed = self.gc_stress && self.store.inferences() >= self.collector.stress_due;
-        if !(atoms_are_due || is_stressed || before >= self.collector.heap_due) {
+        let is_stressed =
+            self.world.gc_stress && self.store.inferences() >= self.task.collector.stress_due;
+        if !(atoms_are_due || is_stressed || before >= self.task.collector.heap_due) {
             return Ok(());
         }
         let start = Instant::now();
         let stack_roots = self.collect_heap(live_registers);
-        if atoms_are_due || self.gc_stress && self.collector.collections.is_multiple_of(64) {
+        if atoms_are_due
+            || self.world.gc_stress && self.task.collector.collections.is_multiple_of(64)
+        {
             self.collect_atoms(live_registers, &stack_roots);
         }
         self.count_memory();
         self.review_reserve();
         let (after, room) = (self.collectable_bytes(), self.store.room());
-        let live = after + self.stack_bytes() + self.globals.len() * size_of::<Cell>();
+        let live = after + self.stack_bytes() + self.task.globals.len() * size_of::<Cell>();
         // When little is live, collecting is nearly free and keeps the heap in the processor's cache.
         let least = live.saturating_mul(128).clamp(LEAST_GROWTH, USUAL_GROWTH);
         // Garbage takes at most half of what is left, so that it rarely makes a request look too big.
         let growth = (2 * live).max(least).min(room / 2);
-        self.collector.heap_due = after + growth;
+        self.task.collector.heap_due = after + growth;
         let respite = (live / MOST_STRESSED).saturating_pow(2) as u64;
-        self.collector.stress_due = self.store.inferences().saturating_add(respite);
-        self.collector.collections += 1;
-        self.collector.bytes_freed += before.saturating_sub(after) as u64;
-        self.collector.time += start.elapsed();
+        self.task.collector.stress_due = self.store.inferences().saturating_add(respite);
+        self.task.collector.collections += 1;
+        self.task.collector.bytes_freed += before.saturating_sub(after) as u64;
+        self.task.collector.time += start.elapsed();
         self.give_back_memory();
         // So close to the limit, the machine would do little but collect.
         if room < self.store.budget.memory_limit / 32 { Err(Throw::Memory) } else { Ok(()) }
@@ -219,7 +223,8 @@ impl Machine {
     /// A refusal that has freed nothing shows that lasting data fills the memory.
     fn review_reserve(&mut self) {
         let (used, budget) = (self.store.memory_used(), &mut self.store.budget);
-        let (limit, was_refused) = (budget.memory_limit, take(&mut self.collector.was_refused));
+        let (limit, was_refused) =
+            (budget.memory_limit, take(&mut self.task.collector.was_refused));
         if used < limit - limit / 16 {
             budget.reserve = 0;
         } else if was_refused && budget.reserve == 0 {
@@ -231,7 +236,7 @@ impl Machine {
     pub(super) fn call_in_reserve(&mut self) {
         let limit = self.store.budget.memory_limit;
         if take(&mut self.store.budget.reserve) > 0 || self.store.room() < limit / 16 {
-            self.collector.note_refusal();
+            self.task.collector.note_refusal();
         }
     }
 
@@ -243,47 +248,53 @@ impl Machine {
         }
         let slack = |bytes: usize| bytes + USUAL_GROWTH / 4;
         let stack = slack(self.stack_top() * size_of::<Cell>());
-        self.stack.truncate(stack / size_of::<Cell>());
-        trim(&mut self.stack, stack);
-        trim(&mut self.store.heap, self.collector.heap_due.max(USUAL_GROWTH));
-        let (trail, choices) =
-            (size_of_val(self.store.trail.as_slice()), size_of_val(self.choices.as_slice()));
-        trim(&mut self.store.trail, slack(trail));
-        trim(&mut self.choices, slack(choices));
+        self.task.stack.truncate(stack / size_of::<Cell>());
+        trim(&mut self.task.stack, stack);
+        trim(&mut self.store.heap_mut().cells, self.task.collector.heap_due.max(USUAL_GROWTH));
+        let (trail, choices) = (
+            size_of_val(self.store.heap().trail.as_slice()),
+            size_of_val(self.task.choices.as_slice()),
+        );
+        trim(&mut self.store.heap_mut().trail, slack(trail));
+        trim(&mut self.task.choices, slack(choices));
     }
 
     /// Returns the stack cells that hold terms.
     fn collect_heap(&mut self, live_registers: usize) -> Bits {
         self.drop_needless_trail();
         let (stack_roots, addresses) = self.scan_stack();
-        self.program.free_retired(addresses);
+        self.world.database.free_retired(addresses);
         let live = self.mark(live_registers, &stack_roots);
         self.retain_trail(|_, entry| live.contains(entry.index));
         let moved = Relocation::new(live);
-        stack_roots.for_each(|at| self.stack[at] = moved.cell(self.stack[at]));
-        for root in self.registers[..live_registers].iter_mut().chain(self.globals.values_mut()) {
+        stack_roots.for_each(|at| self.task.stack[at] = moved.cell(self.task.stack[at]));
+        for root in
+            self.task.registers[..live_registers].iter_mut().chain(self.task.globals.values_mut())
+        {
             *root = moved.cell(*root);
         }
-        for entry in &mut self.store.trail {
+        for entry in &mut self.store.heap_mut().trail {
             *entry = TrailEntry { index: moved.index(entry.index), old: moved.cell(entry.old) };
         }
-        let marks = [&mut self.choice_heap, &mut self.store.floor, &mut self.store.boundary];
-        for mark in self.choices.iter_mut().map(|choice| &mut choice.heap).chain(marks) {
+        let Heap { floor, boundary, .. } = self.store.heap_mut();
+        let marks = [&mut self.task.choice_heap, floor, boundary];
+        for mark in self.task.choices.iter_mut().map(|choice| &mut choice.heap).chain(marks) {
             *mark = moved.index(*mark);
         }
-        moved.slide(&mut self.store.heap);
+        moved.slide(&mut self.store.heap_mut().cells);
         stack_roots
     }
 
     fn mark(&self, live_registers: usize, stack_roots: &Bits) -> Bits {
-        let heap = self.store.heap.as_slice();
+        let heap = self.store.heap().cells.as_slice();
         let mut marker = Marker { heap, live: Bits::new(heap.len()), pending: Vec::new() };
         marker.mark(Cell::new(Tag::Ref, ALARMS));
-        stack_roots.for_each(|at| marker.mark(self.stack[at]));
-        for &root in self.registers[..live_registers].iter().chain(self.globals.values()) {
+        stack_roots.for_each(|at| marker.mark(self.task.stack[at]));
+        for &root in self.task.registers[..live_registers].iter().chain(self.task.globals.values())
+        {
             marker.mark(root);
         }
-        for &TrailEntry { index, old } in &self.store.trail {
+        for &TrailEntry { index, old } in &self.store.heap().trail {
             if old == Cell::new(Tag::AttVar, index) {
                 marker.mark(Cell::new(Tag::List, index));
             } else if old != Cell::new(Tag::Ref, index) {
@@ -296,19 +307,21 @@ impl Machine {
     /// Finds the stack cells that hold terms and, if any code awaits freeing, the code in use.
     fn scan_stack(&self) -> (Bits, Vec<Pc>) {
         let (mut roots, mut visited) = (Bits::new(self.stack_top()), Bits::new(self.stack_top()));
-        let wants_addresses = self.program.retired_bytes() > 0;
+        let wants_addresses = self.world.database.retired_bytes() > 0;
         let mut addresses: Vec<Pc> = Vec::new();
         let mut note = |pc: Pc| addresses.extend(Some(pc).filter(|_| wants_addresses));
-        self.resume_points.addresses().for_each(&mut note);
-        for choice in &self.choices {
+        self.world.resume_points.addresses().for_each(&mut note);
+        for choice in &self.task.choices {
             choice.saved_range().for_each(|at| _ = roots.insert(at));
             note(choice.alternative);
         }
-        let chains = self.choices.iter().map(|choice| (choice.frame, choice.continuation));
-        for (mut frame, mut continuation) in chains.chain([(self.frame, self.continuation)]) {
+        let chains = self.task.choices.iter().map(|choice| (choice.frame, choice.continuation));
+        for (mut frame, mut continuation) in
+            chains.chain([(self.task.frame, self.task.continuation)])
+        {
             while frame > 0 {
                 note(continuation);
-                if continuation == self.stubs.resume {
+                if continuation == self.world.stubs.resume {
                     note(self.suspended_at(frame));
                 }
                 continuation
@@ -328,7 +341,7 @@ impl Machine {
     /// Drops entries for cells that backtracking frees anyway, and all but the oldest value of a
     /// cell that was assigned more than once between two choice points.
     fn drop_needless_trail(&mut self) {
-        let floor = self.store.floor;
+        let floor = self.store.heap().floor;
         let mut assigned: HashSet<(usize, usize)> = HashSet::new();
         self.retain_trail(|(level, heap), TrailEntry { index, old }| {
             index < heap.max(floor)
@@ -338,10 +351,10 @@ impl Machine {
 
     /// `keep` is also given the level and heap top of the choice point that each entry serves.
     fn retain_trail(&mut self, mut keep: impl FnMut((usize, usize), TrailEntry) -> bool) {
-        let (trail, mut kept) = (&mut self.store.trail, 0);
-        for level in 0..self.choices.len() {
-            let end = self.choices.get(level + 1).map_or(trail.len(), |next| next.trail);
-            let choice = &mut self.choices[level];
+        let (trail, mut kept) = (&mut self.store.heap_mut().trail, 0);
+        for level in 0..self.task.choices.len() {
+            let end = self.task.choices.get(level + 1).map_or(trail.len(), |next| next.trail);
+            let choice = &mut self.task.choices[level];
             for at in std::mem::replace(&mut choice.trail, kept)..end {
                 if keep((level, choice.heap), trail[at]) {
                     trail[kept] = trail[at];
@@ -354,18 +367,20 @@ impl Machine {
 
     fn collect_atoms(&mut self, live_registers: usize, stack_roots: &Bits) {
         let mut marks = self.store.atoms.unmarked();
-        marks.cells(&self.store.heap);
-        marks.cells(&self.registers[..live_registers]);
-        stack_roots.for_each(|at| marks.cell(self.stack[at]));
-        self.store.trail.iter().for_each(|entry| marks.cell(entry.old));
-        self.globals.keys().for_each(|&key| marks.atom(key));
-        self.operators.mark_atoms(&mut marks);
-        self.bags.mark_atoms(&mut marks);
-        self.program.mark_atoms(&mut marks);
-        self.states.iter().for_each(|state| state.mark_atoms(&mut marks));
+        marks.cells(&self.store.heap().cells);
+        marks.cells(&self.task.registers[..live_registers]);
+        stack_roots.for_each(|at| marks.cell(self.task.stack[at]));
+        self.store.heap().trail.iter().for_each(|entry| marks.cell(entry.old));
+        self.task.globals.keys().for_each(|&key| marks.atom(key));
+        self.world.operators.mark_atoms(&mut marks);
+        self.world.tables.mark_atoms(&mut marks);
+        self.task.tables.evaluation.mark_atoms(&mut marks);
+        self.task.bags.mark_atoms(&mut marks);
+        self.world.database.mark_atoms(&mut marks);
+        self.world.states.iter().for_each(|state| state.mark_atoms(&mut marks));
         self.store.atoms.sweep(&marks);
         let atoms = self.store.atoms.bytes();
         let growth = atoms.max(self.store.memory_used() / 4).max(LEAST_ATOM_GROWTH);
-        self.collector.atoms_due = atoms + growth.min(self.store.room() / 2);
+        self.task.collector.atoms_due = atoms + growth.min(self.store.room() / 2);
     }
 }

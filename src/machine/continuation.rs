@@ -5,9 +5,9 @@
 
 use hashbrown::HashMap;
 
-use super::access::slot_index;
-use super::code::Pc;
+use super::run::slot_index;
 use super::{Flow, Machine};
+use crate::compile::Pc;
 use crate::term::{Cell, Result, Terms};
 
 #[derive(Clone, Default)]
@@ -34,7 +34,7 @@ impl Machine {
         let bags = Cell::count(self.open_bags());
         self.push_frame(
             &[ball, continuation, bags, self.store.alarm_chain()],
-            self.stubs.exit_reset,
+            self.world.stubs.exit_reset,
         );
         Flow::Call(goal)
     }
@@ -50,26 +50,28 @@ impl Machine {
     pub(crate) fn shift(&mut self, ball: Cell) -> Result<Flow> {
         let name = self.store.atoms.intern("$frame");
         let (mut frames, mut terms, mut exits) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut frame, mut address) = (self.frame, self.continuation);
+        let (mut frame, mut address) = (self.task.frame, self.task.continuation);
         loop {
-            let slot = |m: &Machine, slot: u16| m.stack[slot_index(frame, slot)];
+            let slot = |m: &Machine, slot: u16| m.task.stack[slot_index(frame, slot)];
             // The solutions that a `findall/3` has collected cannot go into a continuation.
-            let leaves_findall =
-                address == self.stubs.exit_reset && slot(self, 2) != Cell::count(self.open_bags());
-            if frame == 0 || address == self.stubs.resume || leaves_findall {
+            let leaves_findall = address == self.world.stubs.exit_reset
+                && slot(self, 2) != Cell::count(self.open_bags());
+            if frame == 0 || address == self.world.stubs.resume || leaves_findall {
                 let reset = self.store.atom("reset/3");
                 let error = self.store.compound("existence_error", &[reset, ball]);
                 return Err(self
                     .store
                     .explained(crate::term::Throw::Error(error), "No matching reset/1 call"));
             }
-            if address == self.stubs.exit_reset && self.store.can_unify(slot(self, 0), ball) {
+            if address == self.world.stubs.exit_reset && self.store.can_unify(slot(self, 0), ball) {
                 break;
-            } else if address == self.stubs.exit_catch || address == self.stubs.exit_cleanup {
+            } else if address == self.world.stubs.exit_catch
+                || address == self.world.stubs.exit_cleanup
+            {
                 exits.push(slot(self, 0));
             } else {
                 terms.clear();
-                terms.push(Cell::count(self.resume_points.number(address)));
+                terms.push(Cell::count(self.world.resume_points.number(address)));
                 terms.extend(address.site().slots.iter().map(|&it| slot(self, it)));
                 frames.push(self.store.structure(name, &terms));
             }
@@ -77,7 +79,7 @@ impl Machine {
         }
         // Only now are these catches left: without a `reset/3` they must catch the error.
         exits.into_iter().for_each(|flag| _ = self.store.unify(flag, Cell::NIL));
-        self.frame = frame;
+        self.task.frame = frame;
         let (pattern, result) = (self.slot(0), self.slot(1));
         self.store.restore_alarms(self.slot(3));
         self.deallocate();
@@ -92,7 +94,7 @@ impl Machine {
             let point =
                 self.store.args(term).first().and_then(|&it| self.store.resolve(it).as_small());
             let address =
-                point.and_then(|it| self.resume_points.addresses.get(it as usize).copied());
+                point.and_then(|it| self.world.resume_points.addresses.get(it as usize).copied());
             let fits = |it: &Pc| it.site().slots.len() + 1 == self.store.args(term).len();
             let Some(address) = address.filter(fits) else {
                 return Err(self.store.expected("continuation", term));
@@ -104,8 +106,8 @@ impl Machine {
             }
             site.barriers
                 .iter()
-                .for_each(|&slot| self.set_slot(slot, Cell::count(self.choices.len())));
-            self.continuation = address;
+                .for_each(|&slot| self.set_slot(slot, Cell::count(self.task.choices.len())));
+            self.task.continuation = address;
         }
         Ok(Flow::True)
     }

@@ -3,12 +3,13 @@
 //! Each catch and each cleanup is a choice point. Its last saved term is a variable that is bound
 //! while its goal has exited, so backtracking into the goal makes it active again.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::choice::{BASE, Resource};
-use super::code::Pc;
+use super::choice::BASE;
+use super::resource::Resource;
 use super::{Flow, Machine, Outcome};
-use crate::compile::{Origin, PredId};
+use crate::compile::{Origin, Pc, PredId};
+use crate::os::clock::Instant;
 use crate::term::{Cell, Functor, Stop, Stored, Terms, Throw, known};
 
 /// Once a query has been stopped, each cleanup handler gets the grace of a shield. The rest are
@@ -37,27 +38,28 @@ pub(super) struct Grace {
 impl Machine {
     pub(crate) fn enter_catch(&mut self, goal: Cell, catcher: Cell, recovery: Cell) -> Flow {
         let exited = self.store.new_var();
-        self.set_arguments(&[catcher, recovery, self.module.cell(), exited]);
-        self.push_choice(self.stubs.catch, 4);
-        self.push_frame(&[exited], self.stubs.exit_catch);
+        self.set_arguments(&[catcher, recovery, self.task.module.cell(), exited]);
+        self.push_choice(self.world.stubs.catch, 4);
+        self.push_frame(&[exited], self.world.stubs.exit_catch);
         Flow::Call(goal)
     }
 
     pub(crate) fn enter_cleanup(&mut self, goal: Cell, catcher: Cell, handler: Cell) -> Flow {
-        let (exited, handler) = (self.store.new_var(), self.qualify(handler, self.module));
+        let (exited, handler) =
+            (self.store.new_var(), self.store.qualify(handler, self.task.module));
         self.set_arguments(&[catcher, handler, exited]);
-        self.resources.push((self.choices.len(), Resource::Cleanup));
-        self.push_choice(self.stubs.fail_cleanup, 3);
-        self.push_frame(&[exited], self.stubs.exit_cleanup);
+        self.task.resources.push((self.task.choices.len(), Resource::Cleanup));
+        self.push_choice(self.world.stubs.fail_cleanup, 3);
+        self.push_frame(&[exited], self.world.stubs.exit_cleanup);
         Flow::Call(goal)
     }
 
     /// Pops the frame of a catch or a cleanup. Returns whether its choice point is the top one.
     #[inline(always)]
     fn leave_scope(&mut self, alternative: Pc) -> bool {
-        let (exited, top) = (self.slot(0), self.choices.len() - 1);
+        let (exited, top) = (self.slot(0), self.task.choices.len() - 1);
         self.deallocate();
-        let is_top = self.choices[top].alternative == alternative
+        let is_top = self.task.choices[top].alternative == alternative
             && self.saved_by(top).last() == Some(&exited);
         if !is_top {
             self.store.unify(exited, Cell::NIL);
@@ -67,15 +69,15 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn exit_catch(&mut self) -> Pc {
-        if self.leave_scope(self.stubs.catch) {
-            self.drop_choices(self.choices.len() - 1);
+        if self.leave_scope(self.world.stubs.catch) {
+            self.drop_choices(self.task.choices.len() - 1);
         }
         self.proceed()
     }
 
     #[inline(never)]
     pub(super) fn exit_cleanup(&mut self) -> Pc {
-        if !self.leave_scope(self.stubs.fail_cleanup) {
+        if !self.leave_scope(self.world.stubs.fail_cleanup) {
             return self.proceed();
         }
         self.take_top_choice();
@@ -89,11 +91,12 @@ impl Machine {
 
     /// Runs the handler whose choice point has just been popped into the registers.
     fn run_cleanup(&mut self, reason: &str, detail: Option<Cell>) -> Pc {
-        self.resources.pop();
+        self.task.resources.pop();
         let reason = self.store.atoms.intern(reason);
         let reason = self.store.callable(reason, detail.as_slice());
-        let args = [reason, self.registers[0], self.registers[1], self.store.raise_shield()];
-        self.call_hook(self.hooks.cleanup, &args)
+        let args =
+            [reason, self.task.registers[0], self.task.registers[1], self.store.raise_shield()];
+        self.call_hook(self.world.hooks.cleanup, &args)
     }
 
     /// Queues the handlers of the choice points at these levels, which are being cut.
@@ -105,15 +108,14 @@ impl Machine {
         let handlers: Vec<Cell> = levels.iter().map(handler).collect();
         let args = [self.store.list(&handlers), self.store.raise_shield()];
         let goal = self.store.compound("$cleanup_after_cut", &args);
-        self.store.woken.push([Cell::NIL, goal]);
-        self.store.request_attention();
+        self.store.wake(Cell::NIL, goal);
     }
 
     /// Raises an error of the instruction at `pc`, which stands for the named built-in.
     #[cold]
     #[inline(never)]
     pub(super) fn raise_at(&mut self, error: Throw, name: &str, arity: usize, pc: Pc) -> Pc {
-        self.caller = pc;
+        self.task.caller = pc;
         self.raise_in(error, name, arity)
     }
 
@@ -160,7 +162,7 @@ impl Machine {
     }
 
     fn refuse_memory(&mut self) -> Pc {
-        self.collector.note_refusal();
+        self.task.collector.note_refusal();
         let memory = self.store.atom("memory");
         let formal = self.store.compound("resource_error", &[memory]);
         let ball = self.error_ball(formal);
@@ -175,16 +177,16 @@ impl Machine {
     fn unwind_with(&mut self, ball: Cell) -> Pc {
         let ball = self.store.save(ball);
         self.abandon_clause();
-        for level in (BASE..self.choices.len()).rev() {
-            let alternative = self.choices[level].alternative;
-            if alternative == self.stubs.fail_cleanup {
+        for level in (BASE..self.task.choices.len()).rev() {
+            let alternative = self.task.choices[level].alternative;
+            if alternative == self.world.stubs.fail_cleanup {
                 self.disarm_exited_catches(level);
                 let reason = if self.is_active(level) { "exception" } else { "external_exception" };
                 self.unwind_to(level);
                 let ball = self.store.load(&ball);
                 return self.run_cleanup(reason, Some(ball));
             }
-            if alternative == self.stubs.catch && self.is_active(level) {
+            if alternative == self.world.stubs.catch && self.is_active(level) {
                 self.unwind_to(level);
                 if let Some(recovery) = self.try_catcher(&ball) {
                     return recovery;
@@ -196,12 +198,12 @@ impl Machine {
 
     fn try_catcher(&mut self, ball: &Stored) -> Option<Pc> {
         let [catcher, recovery, module] = [0, 1, 2].map(|it| self.register(it));
-        let top = self.store.heap.len();
+        let top = self.store.heap().cells.len();
         let ball = self.store.load(ball);
         let mark = self.store.mark();
         if !self.store.unify(catcher, ball) {
             self.store.undo(mark);
-            self.store.heap.truncate(top);
+            self.store.heap_mut().cells.truncate(top);
             return None;
         }
         self.store.keep(mark);
@@ -216,27 +218,27 @@ impl Machine {
     /// Undoing bindings for a cleanup handler would make these catches look active again.
     fn disarm_exited_catches(&mut self, cleanup: usize) {
         for level in (BASE..cleanup).rev() {
-            let alternative = self.choices[level].alternative;
-            let is_scope =
-                alternative == self.stubs.catch || alternative == self.stubs.fail_cleanup;
+            let alternative = self.task.choices[level].alternative;
+            let is_scope = alternative == self.world.stubs.catch
+                || alternative == self.world.stubs.fail_cleanup;
             if is_scope && self.is_active(level) {
                 return;
-            } else if alternative == self.stubs.catch {
-                self.choices[level].alternative = self.stubs.fail;
+            } else if alternative == self.world.stubs.catch {
+                self.task.choices[level].alternative = self.world.stubs.fail;
             }
         }
     }
 
     fn abandon_clause(&mut self) {
-        (self.alternative, self.guard_barrier) = (None, None);
-        self.store.woken.clear();
+        (self.task.alternative, self.task.guard_barrier) = (None, None);
+        self.store.heap_mut().woken.clear();
     }
 
     /// Restores a choice point and pops it into the registers.
     fn unwind_to(&mut self, level: usize) {
         self.cut_to(level + 1);
-        self.store.woken.clear();
-        self.bags.abandon_above(level);
+        self.store.heap_mut().woken.clear();
+        self.task.bags.abandon_above(level);
         self.restore_top_choice();
         self.take_top_choice();
     }
@@ -246,7 +248,7 @@ impl Machine {
         let (now, budget) = (Instant::now(), &self.store.budget);
         let limits = (budget.deadline, budget.inference_limit);
         let fresh = Grace { stop, level: usize::MAX, overruns: 0, began: now, limits };
-        let mut grace = self.unwinding.grace.take().unwrap_or(fresh);
+        let mut grace = self.task.unwinding.grace.take().unwrap_or(fresh);
         grace.overruns += u32::from(stop != Stop::Abort);
         let is_over = matches!(stop, Stop::Halt(_))
             || grace.overruns > GRACE_OVERRUNS
@@ -254,12 +256,12 @@ impl Machine {
         let is_waiting = |(level, resource): &&(usize, Resource)| {
             matches!(resource, Resource::Cleanup) && *level < grace.level
         };
-        let handler = self.resources.iter().rev().find(is_waiting).map(|it| it.0);
+        let handler = self.task.resources.iter().rev().find(is_waiting).map(|it| it.0);
         let Some(level) = handler.filter(|_| !is_over) else {
             (self.store.budget.deadline, self.store.budget.inference_limit) = grace.limits;
             return self.leave(Outcome::Stopped(grace.stop));
         };
-        self.unwinding.grace = Some(Grace { level, ..grace });
+        self.task.unwinding.grace = Some(Grace { level, ..grace });
         self.store.budget.deadline = Some(now);
         self.store.budget.inference_limit = Some(self.store.inferences());
         self.store.request_attention();
@@ -270,17 +272,17 @@ impl Machine {
     /// Ends the query: backtracking into it again can only fail.
     fn leave(&mut self, outcome: Outcome) -> Pc {
         self.cut_to(BASE);
-        self.store.woken.clear();
-        self.outcome = Some(outcome);
-        self.stubs.leave
+        self.store.heap_mut().woken.clear();
+        self.task.outcome = Some(outcome);
+        self.world.stubs.leave
     }
 
     fn note_places(&mut self, is_runaway: bool) {
         let depth = if is_runaway { 64 } else { 8 };
-        let mut places = std::mem::take(&mut self.unwinding.places);
+        let mut places = std::mem::take(&mut self.task.unwinding.places);
         places.clear();
-        places.extend([self.caller, self.continuation]);
-        let mut frame = self.frame;
+        places.extend([self.task.caller, self.task.continuation]);
+        let mut frame = self.task.frame;
         while frame > 0 && places.len() < depth {
             let (parent, continuation) = self.parent_of(frame);
             places.push(continuation);
@@ -290,14 +292,14 @@ impl Machine {
         if is_runaway && let Some(&most) = places.iter().rev().max_by_key(|it| count(it)) {
             places.insert(0, most);
         }
-        self.unwinding.places = places;
+        self.task.unwinding.places = places;
     }
 
     /// The clauses that were running at the last throw, innermost first.
     /// After a `resource_error`, the one that recurs comes first.
     pub(crate) fn error_places(&self) -> Vec<(PredId, Option<Origin>)> {
-        let mut places = self.unwinding.places.clone();
+        let mut places = self.task.unwinding.places.clone();
         places.dedup();
-        places.into_iter().filter_map(|pc| self.program.place_of(pc)).collect()
+        places.into_iter().filter_map(|pc| self.world.database.place_of(pc)).collect()
     }
 }

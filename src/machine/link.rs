@@ -3,53 +3,34 @@
 use std::sync::Arc;
 
 use super::builtin::Run;
-use super::code::Pc;
-use super::program::Definition;
-use super::{Flow, Machine, Program};
-use crate::compile::{
-    Callee, Clause, Code, Instr, Linker, PredId, Reg, compile_alone, compile_predicate,
-};
+use super::{Flow, Machine};
+use crate::compile::{Clause, Code, Instr, Pc, PredId, Reg, compile_alone, compile_predicate};
+use crate::database::{Definition, Native};
 use crate::term::{Atom, Cell, Functor, Result, Terms, Throw, Unknown, known};
 
 /// A larger predicate runs through the indexes of its clause store, like a dynamic one.
 const MOST_CLAUSES_TO_COMPILE: usize = 128;
-const MOST_INLINE_ARGUMENTS: usize = 6;
-
-impl Linker for Program {
-    fn callee(&mut self, module: Atom, functor: Functor) -> Callee {
-        if let Some(Definition::Builtin(number, builtin)) =
-            self.visible(module, functor).map(|it| &self[it].definition)
-        {
-            match builtin.run {
-                Run::Inline(primitive) => return Callee::Primitive(primitive),
-                Run::Det(_) | Run::MostlyDet(_)
-                    if builtin.needs.is_none() && functor.arity() <= MOST_INLINE_ARGUMENTS =>
-                {
-                    return Callee::Builtin(*number, builtin.needs_module());
-                }
-                _ => {}
-            }
-        }
-        Callee::Predicate(self.slot(module, functor))
-    }
-}
-
 impl Machine {
     /// The definition that a call in `module` finds, loading a library if need be.
     pub(crate) fn lookup(&mut self, module: Atom, functor: Functor) -> Result<Option<PredId>> {
-        if let Some(id) = self.program.visible(module, functor) {
+        if let Some(id) = self.world.database.visible(module, functor) {
             return Ok(Some(id));
         }
-        let caller = self.module;
-        let found = (self.autoload)(self, module, functor);
-        self.module = caller;
+        self.autoload(module, functor)
+    }
+
+    /// The one call up to the loader.
+    pub(crate) fn autoload(&mut self, module: Atom, functor: Functor) -> Result<Option<PredId>> {
+        let caller = self.task.module;
+        let found = (self.world.autoload)(self, module, functor);
+        self.task.module = caller;
         found
     }
 
     #[inline(never)]
     pub(super) fn link_callee(&mut self) -> Pc {
-        let id = self.callee;
-        let (module, functor) = (self.program[id].module, self.program[id].functor);
+        let id = self.task.callee;
+        let (module, functor) = (self.world.database[id].module, self.world.database[id].functor);
         match self.lookup(module, functor) {
             Ok(Some(target)) => self.link(id, target),
             Ok(None) => self.unknown_procedure(module, functor),
@@ -62,7 +43,7 @@ impl Machine {
     pub(super) fn call_without_slot(&mut self, module: Atom, functor: Functor) -> Pc {
         match self.lookup(module, functor) {
             Ok(Some(_)) => {
-                let id = self.program.slot(module, functor);
+                let id = self.world.database.slot(module, functor);
                 self.enter(id)
             }
             Ok(None) => self.unknown_procedure(module, functor),
@@ -73,9 +54,9 @@ impl Machine {
     fn unknown_procedure(&mut self, module: Atom, functor: Functor) -> Pc {
         let indicator = self.qualified_indicator(module, functor);
         match self.store.flags.unknown {
-            Unknown::Fail if !self.program.is_library(module) => self.backtrack(),
-            Unknown::Warning if !self.program.is_library(module) => {
-                self.call_hook(self.hooks.unknown, &[indicator])
+            Unknown::Fail if !self.world.database.is_library(module) => self.backtrack(),
+            Unknown::Warning if !self.world.database.is_library(module) => {
+                self.call_hook(self.world.hooks.unknown, &[indicator])
             }
             _ => {
                 let procedure = self.store.atom("procedure");
@@ -98,18 +79,20 @@ impl Machine {
 
     /// Gives the row `id` the entry address at which it runs the definition `target`.
     fn link(&mut self, id: PredId, target: PredId) -> Pc {
-        let module = self.program[id].module;
-        let entry = match self.program[target].definition {
-            Definition::Builtin(number, builtin) => {
-                let code = match builtin.run {
-                    Run::Inline(_) => self.compile_primitive(module, self.program[id].functor),
+        let module = self.world.database[id].module;
+        let entry = match self.world.database[target].definition {
+            Definition::Builtin(Native { number, .. }) => {
+                let code = match self.world.builtin(number).run {
+                    Run::Inline(_) => {
+                        self.compile_primitive(module, self.world.database[id].functor)
+                    }
                     _ => Code::stub(vec![Instr::Native(number, module)]),
                 };
                 self.set_diversion(id, code)
             }
             _ => {
                 let mut prelude = self.qualifiers(target, module);
-                if self.program[target].tabled {
+                if self.world.database[target].tabled {
                     prelude.push(Instr::Tabled(target));
                     self.set_diversion(id, Code::stub(prelude))
                 } else if id == target || prelude.is_empty() {
@@ -120,18 +103,18 @@ impl Machine {
                 }
             }
         };
-        if id != target && !self.program[target].dependants.contains(&id) {
-            self.program[target].dependants.push(id);
+        if id != target && !self.world.database[target].dependants.contains(&id) {
+            self.world.database[target].dependants.push(id);
         }
-        self.program.set_entry(id, entry);
+        self.world.database.set_entry(id, entry);
         entry
     }
 
     fn set_diversion(&mut self, id: PredId, code: Code) -> Pc {
-        let code = self.program.adopt(code);
+        let code = self.world.database.adopt(code);
         let entry = Pc::start_of(&code);
-        if let Some(old) = self.program[id].diversion.replace(code) {
-            self.program.retire(old);
+        if let Some(old) = self.world.database[id].diversion.replace(code) {
+            self.world.database.retire(old);
         }
         entry
     }
@@ -141,11 +124,11 @@ impl Machine {
         let is_meta = |it: &Cell| {
             it.as_atom().is_none_or(|name| matches!(self.store.name(name), ":" | "^" | "//"))
         };
-        let specifiers = self.program[id]
+        let specifiers = self.world.database[id]
             .meta()
             .unwrap_or_default()
             .iter()
-            .take(self.program[id].functor.arity());
+            .take(self.world.database[id].functor.arity());
         specifiers.enumerate().filter(|it| is_meta(it.1)).map(|it| it.0).collect()
     }
 
@@ -155,22 +138,22 @@ impl Machine {
 
     /// Where a predicate's own definition starts, compiling it if need be.
     fn clause_entry(&mut self, id: PredId) -> Pc {
-        if let Some(code) = &self.program[id].code {
+        if let Some(code) = &self.world.database[id].code {
             return Pc::start_of(code);
         }
-        let predicate = &self.program[id];
+        let predicate = &self.world.database[id];
         let (module, mut prelude) = (predicate.module, self.qualifiers(id, predicate.module));
         let code = if predicate.host().is_some() {
             Code::stub(vec![Instr::Host(id)])
         } else if predicate.dynamic || predicate.clause_count() > MOST_CLAUSES_TO_COMPILE {
-            prelude.push(Instr::Search(id));
+            prelude.push(Instr::Scan(id));
             Code::stub(prelude)
         } else {
             let clauses: Vec<Arc<Clause>> = predicate.clauses().cloned().collect();
-            compile_predicate(&mut self.store, &mut self.program, module, &clauses, prelude)
+            compile_predicate(&mut self.store, &mut self.world.database, module, &clauses, prelude)
         };
-        let code = self.program.adopt(code);
-        Pc::start_of(self.program[id].code.insert(code))
+        let code = self.world.database.adopt(code);
+        Pc::start_of(self.world.database[id].code.insert(code))
     }
 
     /// The code for calling a primitive by name: that of the clause `Head :- Head`.
@@ -179,10 +162,10 @@ impl Machine {
             if functor.arity() == 0 { functor.name().cell() } else { self.store.skeleton(functor) };
         let term = self.store.structure(known::NECK, &[head, head]);
         let clause = Arc::new(Clause::new(self.store.save(term), None));
-        compile_predicate(&mut self.store, &mut self.program, module, &[clause], Vec::new())
+        compile_predicate(&mut self.store, &mut self.world.database, module, &[clause], Vec::new())
     }
 
-    /// The code of one rule of a predicate that is searched. `is_erased` code is not kept.
+    /// The code of one rule of a predicate that is scanned. `is_erased` code is not kept.
     pub(super) fn rule_entry(
         &mut self,
         id: PredId,
@@ -190,31 +173,34 @@ impl Machine {
         clause: &Arc<Clause>,
         is_erased: bool,
     ) -> Pc {
-        if let Some((_, code)) = self.program.rule_code.get(&birth) {
+        if let Some((_, code)) = self.world.database.rule_code.get(&birth) {
             return Pc::start_of(code);
         }
-        let module = self.program[id].module;
-        let code = compile_alone(&mut self.store, &mut self.program, module, clause);
-        let code = self.program.adopt(code);
+        let module = self.world.database[id].module;
+        let code = compile_alone(&mut self.store, &mut self.world.database, module, clause);
+        let code = self.world.database.adopt(code);
         let entry = Pc::start_of(&code);
         if is_erased {
-            self.program.retire(code);
+            self.world.database.retire(code);
         } else {
-            self.program.rule_code.insert(birth, (id, code));
+            self.world.database.rule_code.insert(birth, (id, code));
         }
         entry
     }
 
     /// Runs a goal's clauses, even if its predicate is tabled.
     pub(crate) fn call_clauses(&mut self, goal: Cell) -> Result<Flow> {
-        let (goal, module) = self.store.strip_module(goal, self.module);
+        let (goal, module) = self.store.strip_module(goal, self.task.module);
         let functor = self.store.expect_callable(goal)?;
-        let Some(id) =
-            self.program.visible(module, functor).filter(|&it| self.program[it].has_clauses())
+        let Some(id) = self
+            .world
+            .database
+            .visible(module, functor)
+            .filter(|&it| self.world.database[it].has_clauses())
         else {
             return Ok(Flow::Fail);
         };
-        self.registers[..functor.arity()].copy_from_slice(self.store.args(goal));
+        self.task.registers[..functor.arity()].copy_from_slice(self.store.args(goal));
         Ok(Flow::Continue(self.clause_entry(id)))
     }
 }

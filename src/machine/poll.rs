@@ -3,7 +3,7 @@
 
 use super::Machine;
 use super::choice::Choice;
-use super::code::Pc;
+use crate::compile::Pc;
 use crate::term::{Cell, Result};
 
 const CALLS_BETWEEN_POLLS: u64 = 2048;
@@ -14,31 +14,31 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn poll_at_call(&mut self) -> Pc {
-        let id = self.callee;
-        if !self.store.woken.is_empty() {
+        let id = self.task.callee;
+        if !self.store.heap().woken.is_empty() {
             let args = [self.take_woken(), self.goal_in_registers(id)];
-            return self.call_hook(self.hooks.wake_then, &args);
+            return self.call_hook(self.world.hooks.wake_then, &args);
         }
-        let functor = self.program[id].functor;
+        let functor = self.world.database[id].functor;
         if let Err(error) = self.poll(functor.arity()) {
             return self.raise(error);
         }
-        if self.tracing && !self.store.name(functor.name()).starts_with('$') {
-            self.tracing = false;
-            return self.divert(id, self.hooks.trace);
+        if self.task.tracing && !self.store.name(functor.name()).starts_with('$') {
+            self.task.tracing = false;
+            return self.divert(id, self.world.hooks.trace);
         }
-        self.program.entry(id)
+        self.world.database.entry(id)
     }
 
     #[cold]
     #[inline(never)]
     pub(super) fn poll_at_return(&mut self) -> Pc {
-        if !self.store.woken.is_empty() {
+        if !self.store.heap().woken.is_empty() {
             let woken = self.take_woken();
-            return self.call_hook(self.hooks.wake, &[woken]);
+            return self.call_hook(self.world.hooks.wake, &[woken]);
         }
         match self.poll(0) {
-            Ok(()) => self.continuation,
+            Ok(()) => self.task.continuation,
             Err(error) => self.raise(error),
         }
     }
@@ -47,26 +47,33 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn poll(&mut self, live: usize) -> Result<()> {
-        self.store.refuel(if self.tracing || self.gc_stress { 0 } else { CALLS_BETWEEN_POLLS });
+        self.store.refuel(if self.task.tracing || self.world.gc_stress {
+            0
+        } else {
+            CALLS_BETWEEN_POLLS
+        });
         self.store.check_limits()?;
         self.count_memory();
-        self.peak_memory = self.peak_memory.max(self.store.memory_used());
+        self.world.peak_memory = self.world.peak_memory.max(self.store.memory_used());
         self.collect_if_due(live)
     }
 
     pub(crate) fn stack_bytes(&self) -> usize {
-        self.stack_top() * size_of::<Cell>() + self.choices.len() * size_of::<Choice>()
+        self.stack_top() * size_of::<Cell>() + self.task.choices.len() * size_of::<Choice>()
     }
 
     pub(crate) fn count_memory(&mut self) {
-        let states: usize = self.states.iter().map(|state| state.bytes()).sum();
+        let states: usize = self.world.states.iter().map(|state| state.bytes()).sum();
         self.store.budget.memory_elsewhere = self.stack_bytes()
-            + size_of_val(self.store.trail.as_slice())
-            + size_of_val(self.resources.as_slice())
-            + self.bags.bytes()
-            + self.program.bytes()
-            + self.streams.bytes()
-            + (self.operators.len() + self.globals.len()) * TABLE_ENTRY
+            + size_of_val(self.store.heap().trail.as_slice())
+            + size_of_val(self.task.resources.as_slice())
+            + self.task.bags.bytes()
+            + self.world.database.bytes()
+            + self.world.streams.bytes()
+            + (self.world.operators.len() + self.task.globals.len()) * TABLE_ENTRY
+            + self.world.os.bytes()
+            + self.world.tables.bytes()
+            + self.task.tables.evaluation.bytes()
             + states;
     }
 }

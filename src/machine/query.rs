@@ -2,7 +2,6 @@
 
 use super::Machine;
 use super::choice::BASE;
-use crate::stream::StreamId;
 use crate::term::{Cell, Stop, Stored, known};
 
 #[derive(Debug)]
@@ -20,12 +19,12 @@ impl Machine {
     /// Prepares to run `goal` in `user`. `kept` gives `keep` back, wherever it has moved.
     pub(crate) fn start(&mut self, goal: Cell, keep: Cell) {
         self.drop_stacks();
-        self.unwinding.places.clear();
-        self.caller = self.stubs.solution;
-        self.registers[0] = keep;
-        self.push_choice(self.stubs.leave, 1);
-        self.push_choice(self.stubs.leave, 0);
-        self.pending_goal = Some(goal);
+        self.task.unwinding.places.clear();
+        self.task.caller = self.world.stubs.solution;
+        self.task.registers[0] = keep;
+        self.push_choice(self.world.stubs.leave, 1);
+        self.push_choice(self.world.stubs.leave, 0);
+        self.task.pending_goal = Some(goal);
     }
 
     pub(crate) fn kept(&self) -> Cell {
@@ -33,11 +32,11 @@ impl Machine {
     }
 
     pub(crate) fn next_solution(&mut self) -> Outcome {
-        if self.choices.len() < BASE {
+        if self.task.choices.len() < BASE {
             return Outcome::Failure;
         }
         self.store.request_attention();
-        let start = match self.pending_goal.take() {
+        let start = match self.task.pending_goal.take() {
             Some(goal) => self.call_goal(goal, known::USER),
             None => self.backtrack(),
         };
@@ -47,10 +46,10 @@ impl Machine {
     /// Cuts the query and frees its terms. Returns what a cleanup handler threw, if one did.
     pub(crate) fn finish(&mut self) -> Option<Outcome> {
         let mut trouble = None;
-        while self.choices.len() > BASE {
+        while self.task.choices.len() > BASE {
             self.cut_to(BASE);
-            if !self.store.woken.is_empty() {
-                (self.frame, self.continuation) = (0, self.stubs.solution);
+            if !self.store.heap().woken.is_empty() {
+                (self.task.frame, self.task.continuation) = (0, self.world.stubs.solution);
                 let start = self.poll_at_return();
                 let outcome = self.run(start);
                 if matches!(outcome, Outcome::Exception(_) | Outcome::Stopped(_)) {
@@ -59,11 +58,11 @@ impl Machine {
             }
         }
         self.store.undo_to(0);
-        self.store.heap.truncate(self.store.floor);
+        let heap = self.store.heap_mut();
+        heap.cells.truncate(heap.floor);
         self.drop_stacks();
-        self.states.iter_mut().for_each(|state| state.end_query());
-        // A halt skips cleanup handlers, and so may a stop.
-        self.streams.end_captures(StreamId::USER_INPUT);
+        self.task.tables.end_query();
+        self.world.end_query();
         self.give_back_memory();
         self.count_memory();
         self.call_in_reserve();
@@ -71,12 +70,13 @@ impl Machine {
     }
 
     fn drop_stacks(&mut self) {
-        self.choices.clear();
-        self.store.trail.clear();
-        self.store.woken.clear();
-        self.bags.abandon_above(0);
-        (self.frame, self.continuation) = (0, self.stubs.solution);
-        (self.choice_top, self.choice_heap, self.store.boundary) = (0, 0, self.store.floor);
-        (self.pending_goal, self.unwinding.grace) = (None, None);
+        self.task.choices.clear();
+        self.store.heap_mut().trail.clear();
+        self.store.heap_mut().woken.clear();
+        self.task.bags.abandon_above(0);
+        (self.task.frame, self.task.continuation) = (0, self.world.stubs.solution);
+        (self.task.choice_top, self.task.choice_heap, self.store.heap_mut().boundary) =
+            (0, 0, self.store.heap().floor);
+        (self.task.pending_goal, self.task.unwinding.grace) = (None, None);
     }
 }

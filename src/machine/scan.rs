@@ -1,40 +1,20 @@
 //! Going through a predicate's stored clauses: to call them, to inspect them or to retract them.
 //!
-//! A search always looks one clause ahead, so it leaves no choice point after the last candidate.
+//! A scan always looks one clause ahead, so it leaves no choice point after the last candidate.
 
 use std::sync::Arc;
 
-use super::choice::Resource;
-use super::clauses::{ClauseId, Clauses};
-use super::code::Pc;
-use super::index::{Indexes, NONE, Pattern};
+use super::resource::{Purpose, Resource, Scan};
 use super::{Flow, Machine};
-use crate::compile::{Clause, PredId};
+use crate::compile::{Clause, Pc, PredId};
+use crate::database::{ClauseId, Clauses, Indexes, NONE, Pattern};
 use crate::term::{Cell, OccursCheck, Store, Tag, Terms, known};
 
 /// So few clauses are quicker to scan than to hash.
 const MOST_TO_SCAN: usize = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    Call,
-    /// This and the next have a body and a clause reference in the registers after the arguments.
-    Inspect,
-    Retract,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Search {
-    pub(super) predicate: PredId,
-    generation: i64,
-    index: Option<u8>,
-    /// The next candidate in each of two chains, which are merged in clause order.
-    ahead: [ClauseId; 2],
-    purpose: Purpose,
-}
-
-impl Search {
-    /// The first clause from `id` on that the search sees and that may match.
+impl Scan {
+    /// The first clause from `id` on that the scan sees and that may match.
     #[inline(always)]
     fn seek(&self, clauses: &Clauses, store: &Store, args: &[Cell], mut id: ClauseId) -> ClauseId {
         let table = &*clauses.table;
@@ -97,34 +77,34 @@ fn may_match(clause: &Clause, store: &Store, args: &[Cell]) -> bool {
 }
 
 impl Machine {
-    /// Starts a search for the arguments in the registers.
+    /// Starts a scan for the arguments in the registers.
     #[inline(always)]
-    fn open_search(&mut self, predicate: PredId, purpose: Purpose) -> Option<Search> {
-        let arity = self.program[predicate].functor.arity();
-        self.registers[..arity].iter_mut().for_each(|arg| *arg = self.store.resolve(*arg));
-        let generation = self.program.generation;
-        let mut search = Search { predicate, generation, index: None, ahead: [NONE; 2], purpose };
-        let table = &self.program[predicate].store.as_ref()?.table;
+    fn open_scan(&mut self, predicate: PredId, purpose: Purpose) -> Option<Scan> {
+        let arity = self.world.database[predicate].functor.arity();
+        self.task.registers[..arity].iter_mut().for_each(|arg| *arg = self.store.resolve(*arg));
+        let generation = self.world.database.generation;
+        let mut scan = Scan { predicate, generation, index: None, ahead: [NONE; 2], purpose };
+        let table = &self.world.database[predicate].store.as_ref()?.table;
         let mut starts = [table.chain.first, NONE];
         if table.alive > MOST_TO_SCAN
             && let Some((index, chains)) = self.consult_index(predicate, arity)
         {
-            (search.index, starts) = (Some(index), chains);
+            (scan.index, starts) = (Some(index), chains);
         }
-        let clauses = self.program[predicate].store.as_ref()?;
-        search.ahead =
-            starts.map(|id| search.seek(clauses, &self.store, &self.registers[..arity], id));
-        (!search.is_over()).then_some(search)
+        let clauses = self.world.database[predicate].store.as_ref()?;
+        scan.ahead =
+            starts.map(|id| scan.seek(clauses, &self.store, &self.task.registers[..arity], id));
+        (!scan.is_over()).then_some(scan)
     }
 
     fn consult_index(&mut self, predicate: PredId, arity: usize) -> Option<(u8, [ClauseId; 2])> {
-        let args = &self.registers[..arity];
+        let args = &self.task.registers[..arity];
         let mut call = Pattern::of_call(args);
         while !call.is_empty() {
-            let clauses = self.program[predicate].store.as_ref()?;
+            let clauses = self.world.database[predicate].store.as_ref()?;
             let planned = clauses.indexes.as_ref().and_then(|it| it.planned(call, clauses.len()));
             let at = planned.unwrap_or_else(|| {
-                self.program.change_clauses(predicate, |clauses| {
+                self.world.database.change_clauses(predicate, |clauses| {
                     Indexes::plan(
                         Arc::make_mut(clauses.indexes.get_or_insert_default()),
                         call,
@@ -132,7 +112,7 @@ impl Machine {
                     )
                 })
             })?;
-            let index = &self.program[predicate].store.as_ref()?.indexes.as_ref()?.all[at];
+            let index = &self.world.database[predicate].store.as_ref()?.indexes.as_ref()?.all[at];
             match index.pattern.hash(&self.store, args) {
                 Ok(hash) => {
                     let bucket = index.buckets.get(&hash).map_or(NONE, |chain| chain.first);
@@ -145,18 +125,18 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(super) fn search_clauses(&mut self, predicate: PredId, purpose: Purpose) -> Pc {
-        match self.open_search(predicate, purpose) {
-            Some(search) => self.next_clause(search, false),
+    pub(super) fn scan_clauses(&mut self, predicate: PredId, purpose: Purpose) -> Pc {
+        match self.open_scan(predicate, purpose) {
+            Some(scan) => self.next_clause(scan, false),
             None => self.backtrack(),
         }
     }
 
     #[inline(never)]
-    pub(super) fn retry_search(&mut self) -> Pc {
-        match self.resources.pop() {
-            Some((_, Resource::Search(search))) => self.next_clause(search, true),
-            _ => unreachable!("a search's choice point owns the top resource"),
+    pub(super) fn retry_scan(&mut self) -> Pc {
+        match self.task.resources.pop() {
+            Some((_, Resource::Scan(scan))) => self.next_clause(scan, true),
+            _ => unreachable!("a scan's choice point owns the top resource"),
         }
     }
 
@@ -168,35 +148,38 @@ impl Machine {
         purpose: Purpose,
     ) -> Flow {
         let arity = self.put_head(head);
-        self.registers[arity..arity + 2].copy_from_slice(&[body, reference]);
-        Flow::Continue(self.search_clauses(id, purpose))
+        self.task.registers[arity..arity + 2].copy_from_slice(&[body, reference]);
+        Flow::Continue(self.scan_clauses(id, purpose))
     }
 
     fn put_head(&mut self, head: Cell) -> usize {
         let args = self.store.args(head);
-        self.registers[..args.len()].copy_from_slice(args);
+        self.task.registers[..args.len()].copy_from_slice(args);
         args.len()
     }
 
     #[inline(always)]
-    fn next_clause(&mut self, mut search: Search, is_reading: bool) -> Pc {
-        let Search { predicate, purpose, .. } = search;
-        let (arity, level) = (self.program[predicate].functor.arity(), self.choices.len());
-        let Some(clauses) = &mut self.program[predicate].store else { return self.backtrack() };
-        let id = search.advance(clauses, &self.store, &self.registers[..arity]);
-        if !search.is_over() {
+    fn next_clause(&mut self, mut scan: Scan, is_reading: bool) -> Pc {
+        let Scan { predicate, purpose, .. } = scan;
+        let (arity, level) =
+            (self.world.database[predicate].functor.arity(), self.task.choices.len());
+        let Some(clauses) = &mut self.world.database[predicate].store else {
+            return self.backtrack();
+        };
+        let id = scan.advance(clauses, &self.store, &self.task.registers[..arity]);
+        if !scan.is_over() {
             if !is_reading {
-                clauses.start_reading(search.generation);
+                clauses.start_reading(scan.generation);
             }
-            self.resources.push((level, Resource::Search(search)));
+            self.task.resources.push((level, Resource::Scan(scan)));
             self.push_choice(
-                self.stubs.retry_search,
+                self.world.stubs.retry_scan,
                 arity + if purpose == Purpose::Call { 0 } else { 2 },
             );
         }
         let outcome = self.apply_clause(predicate, id, purpose, level);
-        if is_reading && search.is_over() {
-            self.program.stop_reading(predicate);
+        if is_reading && scan.is_over() {
+            self.world.database.stop_reading(predicate);
         }
         match outcome {
             Ok(unified) => self.proceed_if(unified),
@@ -213,30 +196,31 @@ impl Machine {
         purpose: Purpose,
         level: usize,
     ) -> Result<bool, Pc> {
-        let Some(clauses) = &self.program[predicate].store else { return Ok(false) };
+        let Some(clauses) = &self.world.database[predicate].store else { return Ok(false) };
         let row = &clauses.table.rows[id as usize];
         let (Some(clause), birth) = (&row.clause, row.birth) else { return Ok(false) };
         let arity = clause.term.args(clause.head()).len();
         let may_be_copied = clause.is_flat_fact
             || clause.is_fact() && self.store.flags.occurs_check == OccursCheck::Off;
         if purpose == Purpose::Call && !may_be_copied {
-            self.registers[arity] = Cell::count(level);
+            self.task.registers[arity] = Cell::count(level);
             return Err(self.rule_entry(predicate, birth, &Arc::clone(clause), row.is_erased()));
         }
-        let Some(body) = unify_head(&mut self.store, clause, &self.registers[..arity]) else {
+        let Some(body) = unify_head(&mut self.store, clause, &self.task.registers[..arity]) else {
             return Ok(false);
         };
         if purpose == Purpose::Call {
             return Ok(true);
         }
-        let [wanted_body, wanted_reference] = [self.registers[arity], self.registers[arity + 1]];
+        let [wanted_body, wanted_reference] =
+            [self.task.registers[arity], self.task.registers[arity + 1]];
         let unified = self.store.unify(body, wanted_body)
             && (wanted_reference == Cell::NIL || {
-                let reference = self.clause_reference(predicate, id);
+                let reference = self.change().clause_reference(predicate, id);
                 self.store.unify(reference, wanted_reference)
             });
         if unified && purpose == Purpose::Retract {
-            self.program.erase(predicate, id);
+            self.world.database.erase(predicate, id);
         }
         Ok(unified)
     }
@@ -244,21 +228,21 @@ impl Machine {
     /// `retractall/1`. It runs in line, so it leaves the registers as they are.
     pub(crate) fn retract_all(&mut self, predicate: PredId, head: Cell) {
         let arity = self.store.args(head).len();
-        let saved: smallvec::SmallVec<[Cell; 8]> = self.registers[..arity].into();
+        let saved: smallvec::SmallVec<[Cell; 8]> = self.task.registers[..arity].into();
         self.put_head(head);
-        let mut search = self.open_search(predicate, Purpose::Retract);
-        while let Some(search) = search.as_mut().filter(|it| !it.is_over())
-            && let Some(clauses) = &self.program[predicate].store
+        let mut scan = self.open_scan(predicate, Purpose::Retract);
+        while let Some(scan) = scan.as_mut().filter(|it| !it.is_over())
+            && let Some(clauses) = &self.world.database[predicate].store
         {
-            let args = &self.registers[..arity];
-            let id = search.advance(clauses, &self.store, args);
-            let (top, mark) = (self.store.heap.len(), self.store.mark());
+            let args = &self.task.registers[..arity];
+            let id = scan.advance(clauses, &self.store, args);
+            let (top, mark) = (self.store.heap().cells.len(), self.store.mark());
             let clause = clauses.table.rows[id as usize].clause.as_ref();
             let matches = clause.is_some_and(|it| unify_head(&mut self.store, it, args).is_some());
             self.store.undo(mark);
-            self.store.heap.truncate(top);
+            self.store.heap_mut().cells.truncate(top);
             if matches {
-                self.program.erase(predicate, id);
+                self.world.database.erase(predicate, id);
             }
         }
         self.set_arguments(&saved);

@@ -5,18 +5,15 @@ use std::any::Any;
 use super::Machine;
 use crate::term::{AtomMarks, Store};
 
-/// One value of each such type is made on first use. It must hold no heap cell.
+/// One value of each such type is made on first use. Being `Send`, it cannot hold a cell.
 pub(crate) trait State: Any + Send {
     fn fork(&self) -> Box<dyn State>;
 
     /// What it counts against the memory limit. This is asked often.
-    fn bytes(&self) -> usize {
-        0
-    }
+    fn bytes(&self) -> usize;
 
-    fn mark_atoms(&self, _marks: &mut AtomMarks) {}
-
-    fn end_query(&mut self) {}
+    /// Marks the atoms of the `Stored` terms that it holds.
+    fn mark_atoms(&self, marks: &mut AtomMarks);
 }
 
 impl Machine {
@@ -25,12 +22,12 @@ impl Machine {
     }
 
     pub(crate) fn state_and_store<T: State + Default>(&mut self) -> (&mut T, &mut Store) {
-        let found = self.states.iter().position(|state| (&**state as &dyn Any).is::<T>());
+        let found = self.world.states.iter().position(|state| (&**state as &dyn Any).is::<T>());
         let at = found.unwrap_or_else(|| {
-            self.states.push(Box::new(T::default()));
-            self.states.len() - 1
+            self.world.states.push(Box::new(T::default()));
+            self.world.states.len() - 1
         });
-        let state: &mut dyn Any = &mut *self.states[at];
+        let state: &mut dyn Any = &mut *self.world.states[at];
         (state.downcast_mut().expect("the state was found by its type"), &mut self.store)
     }
 }

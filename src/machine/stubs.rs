@@ -1,83 +1,8 @@
-//! Addresses of instructions, and the fixed code that the machine itself needs.
+//! The fixed code that the machine itself needs.
 
-use std::ptr::NonNull;
-
-use super::Program;
-use crate::compile::{Code, Instr, Offset, PredId, Site};
-use crate::term::{Atoms, CHECKED, Cell, Functor, known};
-
-/// The address of an instruction.
-///
-/// Invariant: its `Code` is alive. The program owns all code, and frees what it has replaced only
-/// when a collection finds no address in it. Every block ends in an instruction that jumps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Pc(NonNull<Instr>);
-
-// SAFETY: a `Pc` is a shared reference to an `Instr`, which is immutable and `Sync`.
-unsafe impl Send for Pc {}
-// SAFETY: as above.
-unsafe impl Sync for Pc {}
-
-impl Pc {
-    pub(super) fn start_of(code: &Code) -> Pc {
-        Pc(NonNull::from(&*code.instructions).cast())
-    }
-
-    fn at(code: &Code, position: usize) -> Pc {
-        assert!(position < code.instructions.len());
-        // SAFETY: as just asserted.
-        unsafe { Pc::start_of(code).offset(position as Offset) }
-    }
-
-    #[inline(always)]
-    pub(super) fn instruction<'a>(self) -> &'a Instr {
-        // SAFETY: the type's invariant.
-        unsafe { self.0.as_ref() }
-    }
-
-    /// # Safety
-    /// The result must lie in the same code, or just past it if it is never read.
-    #[inline(always)]
-    pub(super) unsafe fn offset(self, offset: Offset) -> Pc {
-        // SAFETY: the caller's promise.
-        Pc(unsafe { self.0.offset(offset as isize) })
-    }
-
-    #[inline(always)]
-    pub(super) fn next(self) -> Pc {
-        // SAFETY: no code ends in an instruction that falls through.
-        unsafe { self.offset(1) }
-    }
-
-    /// What the frame of a continuation holds.
-    pub(super) fn site<'a>(self) -> &'a Site {
-        // SAFETY: a continuation is made only by stepping past an instruction.
-        unsafe { self.offset(-1) }.instruction().site().expect("a continuation follows its site")
-    }
-
-    /// Its position in `code`, if it lies there. This does not need the address to be alive.
-    pub(super) fn position_in(self, code: &Code) -> Option<usize> {
-        let distance = self.0.addr().get().checked_sub(Pc::start_of(code).0.addr().get())?;
-        Some(distance / size_of::<Instr>()).filter(|&at| at < code.instructions.len())
-    }
-
-    /// For a frame, in a place that is never read as a term.
-    #[inline(always)]
-    pub(super) fn to_cell(self) -> Cell {
-        Cell::from_bits(self.0.as_ptr().expose_provenance() as u64)
-    }
-
-    /// # Safety
-    /// The cell must come from `to_cell`, and have been in a live frame ever since.
-    #[inline(always)]
-    pub(super) unsafe fn from_cell(cell: Cell) -> Pc {
-        assert!(!CHECKED || cell.bits() != 0);
-        // SAFETY: the caller's promise.
-        Pc(unsafe {
-            NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(cell.bits() as usize))
-        })
-    }
-}
+use crate::compile::{Code, Instr, Pc, PredId, Site};
+use crate::database::Database;
+use crate::term::{Atoms, Functor, known};
 
 pub(super) struct Stubs {
     _code: Code,
@@ -87,7 +12,7 @@ pub(super) struct Stubs {
     /// Fails too: its address marks the choice point of a `catch/3`.
     pub(super) catch: Pc,
     pub(super) fail_cleanup: Pc,
-    pub(super) retry_search: Pc,
+    pub(super) retry_scan: Pc,
     pub(super) retry_generator: Pc,
     pub(super) retry_list: Pc,
     pub(super) retry_between: Pc,
@@ -106,7 +31,7 @@ impl Stubs {
         #[rustfmt::skip]
         let code = Code::stub(vec![
             Instr::Link, Instr::Leave, Instr::Backtrack, Instr::Backtrack, Instr::FailCleanup,
-            Instr::RetrySearch, Instr::RetryGenerator, Instr::RetryList, Instr::RetryBetween,
+            Instr::RetryScan, Instr::RetryGenerator, Instr::RetryList, Instr::RetryBetween,
             terms(0), Instr::Solution,
             terms(1), Instr::Resume,
             terms(1), Instr::ExitCatch,
@@ -120,7 +45,7 @@ impl Stubs {
             fail: at(2),
             catch: at(3),
             fail_cleanup: at(4),
-            retry_search: at(5),
+            retry_scan: at(5),
             retry_generator: at(6),
             retry_list: at(7),
             retry_between: at(8),
@@ -147,9 +72,9 @@ pub(super) struct Hooks {
 }
 
 impl Hooks {
-    pub(super) fn new(atoms: &mut Atoms, program: &mut Program) -> Hooks {
+    pub(super) fn new(atoms: &mut Atoms, database: &mut Database) -> Hooks {
         let mut hook = |name: &str, arity: usize| {
-            program.slot(known::SYSTEM, Functor::new(atoms.permanent(name), arity))
+            database.slot(known::SYSTEM, Functor::new(*atoms.permanent(name), arity))
         };
         Hooks {
             body: hook("$body", 3),

@@ -1,12 +1,13 @@
 //! Exceptions in words.
 
+use super::diagnostic::shortened;
+use super::show::{show, show_predicate};
+use super::suggest;
+use crate::builtins::{indicator, path_text};
 use crate::compile::{Origin, PredId};
+use crate::database::bundled;
 use crate::machine::Machine;
 use crate::term::{Cell, Functor, Tag, Terms, known};
-
-use super::diagnostic::shortened;
-use super::terms::{indicator, name_and_args, show, show_predicate, unpack_named};
-use super::{files, index, suggest};
 
 const MOST_PLACES: usize = 3;
 
@@ -14,16 +15,17 @@ const MOST_PLACES: usize = 3;
 pub(crate) fn describe(m: &mut Machine, ball: Cell) -> String {
     let mut text = words(m, ball);
     let is_own = |(id, _): &(PredId, Option<Origin>)| {
-        let predicate = &m.program[*id];
-        !m.program.is_library(predicate.module)
+        let predicate = &m.world.database[*id];
+        !m.world.database.is_library(predicate.module)
             && predicate.module != known::SYSTEM
             && !m.name(predicate.functor.name()).starts_with('$')
     };
     let mut places: Vec<String> = Vec::new();
     for (id, origin) in m.error_places().into_iter().filter(is_own) {
-        let mut place = show_predicate(m, m.program[id].module, m.program[id].functor);
+        let mut place =
+            show_predicate(m, m.world.database[id].module, m.world.database[id].functor);
         if let Some(Origin { file, line, .. }) = origin {
-            place += &format!(" at {}:{line}", shortened(m.name(file)));
+            place += &format!(" at {}:{line}", shortened(m.name(*file)));
         }
         if !places.contains(&place) {
             places.push(place);
@@ -40,12 +42,12 @@ pub(crate) fn describe(m: &mut Machine, ball: Cell) -> String {
 
 fn is_out_of_memory(m: &Machine, ball: Cell) -> bool {
     let formal = m.unpack(ball, known::ERROR).map(|[formal, _]| formal);
-    let resource = formal.and_then(|it| unpack_named(m, it, "resource_error"));
+    let resource = formal.and_then(|it| m.unpack_named(it, "resource_error"));
     resource.is_some_and(|[it]| m.atom_or_string(it) == Some("memory"))
 }
 
 /// Any exception in words. Lines after the first are hints.
-pub(super) fn words(m: &mut Machine, ball: Cell) -> String {
+pub(crate) fn words(m: &mut Machine, ball: Cell) -> String {
     let Some([formal, context]) = m.unpack(ball, known::ERROR) else {
         return match m.functor(m.resolve(ball)).map(|it| m.name(it.name())) {
             Some("time_limit_exceeded") => "the time limit was exceeded".into(),
@@ -64,11 +66,11 @@ pub(super) fn words(m: &mut Machine, ball: Cell) -> String {
         if !message.is_var() && m.atom_or_string(message) != Some("") {
             detail = format!(" ({})", plain(m, message));
         }
-    } else if let Some([file, line, column, _]) = unpack_named(m, context, "file") {
+    } else if let Some([file, line, column, _]) = m.unpack_named(context, "file") {
         culprit = format!("{}:{}:{}: ", shortened(&plain(m, file)), show(m, line), show(m, column));
-    } else if let Some([_, line, ..]) = unpack_named::<4>(m, context, "stream") {
+    } else if let Some([_, line, ..]) = m.unpack_named::<4>(context, "stream") {
         detail = format!(" (on line {})", show(m, line));
-    } else if let Some([source, _]) = unpack_named(m, context, "string") {
+    } else if let Some([source, _]) = m.unpack_named(context, "string") {
         detail = format!(" (in {})", show(m, source));
     } else if !context.is_var() {
         detail = format!(" ({})", plain(m, context));
@@ -78,7 +80,7 @@ pub(super) fn words(m: &mut Machine, ball: Cell) -> String {
 
 fn culprit_words(m: &mut Machine, predicate: Cell) -> Option<String> {
     let (module, functor) = indicator(m, predicate, known::USER).ok()?;
-    let module = if m.program.is_library(module) { known::SYSTEM } else { module };
+    let module = if m.world.database.is_library(module) { known::SYSTEM } else { module };
     let is_internal = m.name(functor.name()).starts_with('$');
     (!is_internal).then(|| format!("{}: ", show_predicate(m, module, functor)))
 }
@@ -94,7 +96,7 @@ fn spaced(m: &Machine, term: Cell) -> String {
 }
 
 fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
-    let (name, args) = name_and_args(m, formal)?;
+    let (name, args) = m.name_and_args(formal)?;
     let word = args.first().map(|&it| plain(m, it)).unwrap_or_default();
     Some(match (&*name, &args[..]) {
         ("instantiation_error", []) => "arguments are not sufficiently instantiated".into(),
@@ -208,7 +210,11 @@ fn evaluable_words(m: &mut Machine, found: Cell) -> String {
     };
     let mut text =
         format!("{} is not an arithmetic function", show_predicate(m, known::USER, functor));
-    if m.program.visible(known::USER, Functor::new(functor.name(), functor.arity() + 1)).is_some() {
+    if m.world
+        .database
+        .visible(known::USER, Functor::new(functor.name(), functor.arity() + 1))
+        .is_some()
+    {
         text += "\nhint: a predicate gives no value; call it first, with a variable for the result";
     }
     text
@@ -225,11 +231,11 @@ fn procedure_words(m: &mut Machine, culprit: Cell) -> String {
 }
 
 fn source_words(m: &mut Machine, culprit: Cell) -> String {
-    let library = unpack_named(m, culprit, "library");
-    let Some(name) = library.and_then(|[name]| files::path_text(m, name).ok()) else {
+    let library = m.unpack_named(culprit, "library");
+    let Some(name) = library.and_then(|[name]| path_text(m, name).ok()) else {
         return format!("file {} does not exist", shortened(&plain(m, culprit)));
     };
-    match index::absent_library(&name) {
+    match bundled::absent_library(&name) {
         Some(feature) => format!("library({name}) is not available: caprolog has no {feature}"),
         None => format!("library({name}) does not exist{}", suggest::library_hint(&name)),
     }
@@ -243,7 +249,7 @@ fn permission_words(m: &Machine, action: Cell, kind: Cell, culprit: Cell) -> Str
             usize::try_from(arity.as_small()?).ok().filter(|&it| it <= Functor::MAX_ARITY)?;
         Some(Functor::new(name.as_atom()?, arity))
     });
-    let own = functor.and_then(|it| m.program.find(known::USER, it));
+    let own = functor.and_then(|it| m.world.database.find(known::USER, it));
     match (&*action, &*kind) {
         ("modify", "static procedure") if functor == Some(known::AND) => {
             format!(
@@ -251,7 +257,7 @@ fn permission_words(m: &Machine, action: Cell, kind: Cell, culprit: Cell) -> Str
             )
         }
         ("modify", "static procedure")
-            if own.is_some_and(|id| m.program[id].clause_count() > 0) =>
+            if own.is_some_and(|id| m.world.database[id].clause_count() > 0) =>
         {
             format!(
                 "no permission to modify static procedure {shown}\n\

@@ -7,10 +7,11 @@ use std::path::Path;
 use annotate_snippets::renderer::{DEFAULT_ERROR_STYLE, DEFAULT_WARNING_STYLE, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::os::current_directory;
 use crate::syntax::SyntaxError;
 
 /// How much of a long line is kept on each side of the place.
-pub(super) const MARGIN: usize = 200;
+pub(crate) const MARGIN: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -29,9 +30,9 @@ pub struct Diagnostic {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Place {
-    pub(super) file: String,
-    pub(super) line: usize,
+pub(crate) struct Place {
+    pub(crate) file: String,
+    pub(crate) line: usize,
     column: usize,
     excerpt: String,
     /// What to underline in the excerpt.
@@ -40,21 +41,21 @@ pub(super) struct Place {
 
 /// A piece of a source text, and where it starts.
 #[derive(Clone, Copy)]
-pub(super) struct Passage<'a> {
-    pub(super) file: &'a str,
-    pub(super) text: &'a str,
-    pub(super) line: usize,
+pub(crate) struct Passage<'a> {
+    pub(crate) file: &'a str,
+    pub(crate) text: &'a str,
+    pub(crate) line: usize,
     /// The characters on that line before the text, and the last of them.
-    pub(super) column: usize,
-    pub(super) before: &'a str,
+    pub(crate) column: usize,
+    pub(crate) before: &'a str,
 }
 
 impl Passage<'_> {
-    pub(super) fn line_at(&self, offset: usize) -> usize {
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
         self.line + self.text.as_bytes()[..offset].iter().filter(|&&it| it == b'\n').count()
     }
 
-    pub(super) fn place(&self, span: Range<usize>) -> Place {
+    pub(crate) fn place(&self, span: Range<usize>) -> Place {
         let start = boundary(self.text, span.start);
         let (ahead, rest) = self.text.split_at(start);
         let (column, mut excerpt) = match ahead.rsplit_once('\n') {
@@ -79,14 +80,13 @@ fn boundary(text: &str, offset: usize) -> usize {
     (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }
 
-pub(super) fn tail(text: &str) -> &str {
+pub(crate) fn tail(text: &str) -> &str {
     &text[boundary(text, text.len().saturating_sub(MARGIN))..]
 }
 
 /// A path as messages show it: relative to the working directory if it lies below.
-pub(super) fn shortened(file: &str) -> String {
-    let relative =
-        std::env::current_dir().ok().and_then(|here| Path::new(file).strip_prefix(here).ok());
+pub(crate) fn shortened(file: &str) -> String {
+    let relative = Path::new(file).strip_prefix(current_directory()).ok();
     relative.map_or(file.to_owned(), |path| path.display().to_string())
 }
 
@@ -100,14 +100,14 @@ impl Diagnostic {
         Diagnostic::syntax_in(&Passage { file, text, line, column: 0, before: "" }, error)
     }
 
-    pub(super) fn syntax_in(passage: &Passage, error: &SyntaxError) -> Diagnostic {
+    pub(crate) fn syntax_in(passage: &Passage, error: &SyntaxError) -> Diagnostic {
         let kind = if error.limit.is_some() { "" } else { "syntax error: " };
         let mut message = format!("{kind}{}", error.message);
         message.extend(error.hint.iter().map(|hint| format!("\nhint: {hint}")));
         Diagnostic::new(Severity::Error, message).at(Some(passage.place(error.span.clone())))
     }
 
-    pub(super) fn at(self, place: Option<Place>) -> Diagnostic {
+    pub(crate) fn at(self, place: Option<Place>) -> Diagnostic {
         Diagnostic { place: place.map(Box::new), ..self }
     }
 
@@ -159,7 +159,7 @@ impl Diagnostic {
         text
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let place = self.place.as_ref().map_or(0, |it| it.file.len() + it.excerpt.len());
         size_of::<Diagnostic>() + size_of::<Place>() + self.message.len() + place
     }

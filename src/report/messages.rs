@@ -3,19 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::machine::{Builtin, Machine, State};
-use crate::term::{Cell, Functor, Result, Stop, Throw, known};
-
-use super::consult::current;
 use super::describe::{describe, words};
-use super::diagnostic::{Diagnostic, Severity};
-use super::flags;
-use super::terms::{general_head, show};
+use super::diagnostic::{Diagnostic, Place, Severity};
+use super::show::show;
+use crate::builtins::is_set_to;
+use crate::machine::{Builtin, Machine, State};
+use crate::term::{AtomMarks, Cell, Functor, Result, Stop, Throw, known};
 
 /// A load shows its progress only once it has taken this long.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-pub(super) const BUILTINS: &[Builtin] = &[
+pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("$report", &["+Kind", "+Text"], "", |m, a| {
         let is_error = m.atom_or_string(a[0]) == Some("error");
         let text = m.text(a[1])?.to_string();
@@ -54,6 +52,8 @@ pub(crate) struct Messages {
     pub(crate) errors_printed: usize,
     pub(crate) colour: bool,
     pub(crate) progress: Option<ProgressHook>,
+    /// Where the directive that is running was written.
+    pub(crate) place: Option<Place>,
     shows_progress: bool,
     collected: Option<Vec<Diagnostic>>,
     bytes: usize,
@@ -67,6 +67,8 @@ impl State for Messages {
     fn bytes(&self) -> usize {
         self.bytes
     }
+
+    fn mark_atoms(&self, _: &mut AtomMarks) {}
 }
 
 impl Messages {
@@ -91,7 +93,7 @@ pub(crate) fn report(m: &mut Machine, diagnostic: Diagnostic) {
         return;
     }
     let text = diagnostic.render(messages.colour);
-    if let Some(stream) = m.streams.get_mut(m.streams.user_error()) {
+    if let Some(stream) = m.world.streams.get_mut(m.world.streams.user_error()) {
         let break_line = if stream.position().column > 0 { "\n" } else { "" };
         // There is nowhere left to report that the error stream fails.
         let _ = stream.write_str(&format!("{break_line}{text}\n"));
@@ -99,34 +101,34 @@ pub(crate) fn report(m: &mut Machine, diagnostic: Diagnostic) {
 }
 
 /// Reports, and obeys the flags `on_error` and `on_warning`.
-pub(super) fn report_or_halt(m: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
+pub(crate) fn report_or_halt(m: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
     let flag = if diagnostic.is_error() { "on_error" } else { "on_warning" };
-    if !diagnostic.is_error() && flags::is_set_to(m, flag, "status") {
+    if !diagnostic.is_error() && is_set_to(m, flag, "status") {
         m.state::<Messages>().errors_printed += 1;
     }
     report(m, diagnostic);
-    if flags::is_set_to(m, flag, "halt") { Err(Throw::Stop(Stop::Halt(Some(1)))) } else { Ok(()) }
+    if is_set_to(m, flag, "halt") { Err(Throw::Stop(Stop::Halt(Some(1)))) } else { Ok(()) }
 }
 
 /// Reports with the place of the directive that is running, if one is.
-pub(super) fn report_here(m: &mut Machine, severity: Severity, message: String) -> Result<()> {
-    let place = current(m).and_then(|load| load.place.clone());
+pub(crate) fn report_here(m: &mut Machine, severity: Severity, message: String) -> Result<()> {
+    let place = m.state::<Messages>().place.clone();
     report_or_halt(m, Diagnostic::new(severity, message).at(place))
 }
 
-pub(super) fn is_hooked(m: &Machine) -> bool {
+pub(crate) fn is_hooked(m: &Machine) -> bool {
     let hook = m.atoms.find("message_hook").map(|name| Functor::new(name, 3));
-    let hook = hook.and_then(|functor| m.program.find(known::USER, functor));
-    hook.is_some_and(|id| m.program[id].clause_count() > 0)
+    let hook = hook.and_then(|functor| m.world.database.find(known::USER, functor));
+    hook.is_some_and(|id| m.world.database[id].clause_count() > 0)
 }
 
 /// The term by which `message_hook/3` can tell what kind of warning it gets.
-pub(super) fn topic(m: &mut Machine, name: &str, arity: usize) -> Cell {
+pub(crate) fn message_topic(m: &mut Machine, name: &str, arity: usize) -> Cell {
     let functor = Functor::new(m.atoms.intern(name), arity);
-    general_head(m, functor)
+    m.general_head(functor)
 }
 
-pub(super) fn show_progress(m: &mut Machine, progress: Option<Progress>) {
+pub(crate) fn show_progress(m: &mut Machine, progress: Option<Progress>) {
     let messages = m.state::<Messages>();
     let Some(hook) = &messages.progress else { return };
     let is_due = progress.map_or(messages.shows_progress, |it| it.elapsed >= PATIENCE);

@@ -1,10 +1,9 @@
 //! What may have been meant by a name that is not known.
 
+use super::show::{show, show_predicate};
+use crate::database::bundled::{self, EXPORTS};
 use crate::machine::Machine;
 use crate::term::{Atom, Functor, known};
-
-use super::index::{self, EXPORTS};
-use super::terms::{show, show_predicate};
 
 const MOST: usize = 4;
 /// No one types a longer name, and comparing takes the product of the lengths.
@@ -26,15 +25,15 @@ fn distance(typed: &str, name: &str) -> Option<usize> {
 }
 
 /// Lines, each after a newline, that may explain why `module` has no such predicate.
-pub(super) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
+pub(crate) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
     let (name, arity) = (m.atoms.shared_name(functor.name()), functor.arity());
-    if let Some(export) = index::exports(&name, arity).iter().find(|it| !it.library().is_part()) {
+    if let Some(export) = bundled::exports(&name, arity).iter().find(|it| !it.library().is_part()) {
         let library = export.library().name;
         return format!(
             "\nhint: library({library}) has it; add :- use_module(library({library}))."
         );
     }
-    if let Some(feature) = index::absent_predicate(&name) {
+    if let Some(feature) = bundled::absent_predicate(&name) {
         return format!("\nhint: caprolog has no {feature}");
     }
     if matches!((&*name, arity), (":-", 1 | 2) | ("-->" | "=>", 2) | ("?-", 1)) {
@@ -46,12 +45,12 @@ pub(super) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
         return "\nhint: halt/0 ends the program".into();
     }
     let mut text = String::new();
-    let elsewhere = m.program.ids().map(|id| &m.program[id]).find(|it| {
-        it.functor == functor && it.clause_count() > 0 && !m.program.is_library(it.module)
+    let elsewhere = m.world.database.ids().map(|id| &m.world.database[id]).find(|it| {
+        it.functor == functor && it.clause_count() > 0 && !m.world.database.is_library(it.module)
     });
     if let Some(home) = elsewhere.map(|it| it.module).filter(|&home| home != module) {
         let shown = show(m, home.cell());
-        text = match super::modules::is_exported(m, home, functor) {
+        text = match m.world.database.modules.is_exported(home, functor) {
             true => format!("\nhint: module {shown} exports it, but it is not imported here"),
             false => format!("\nhint: module {shown} defines it, but does not export it"),
         };
@@ -64,13 +63,13 @@ pub(super) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
 }
 
 /// The best matches: other arities of the name first, and the program's own before the rest.
-pub(super) fn near_predicates(
+pub(crate) fn near_predicates(
     m: &mut Machine,
     module: Atom,
     name: &str,
     arity: Option<usize>,
 ) -> Vec<String> {
-    let visible = m.program.ids().map(|id| &m.program[id]).filter(|it| {
+    let visible = m.world.database.ids().map(|id| &m.world.database[id]).filter(|it| {
         [module, known::USER, known::SYSTEM].contains(&it.module)
             && (it.is_defined() || it.imported().is_some())
     });
@@ -104,8 +103,8 @@ pub(super) fn near_predicates(
     shown
 }
 
-pub(super) fn library_hint(typed: &str) -> String {
-    let ranked = index::library_names().filter_map(|name| Some((distance(typed, name)?, name)));
+pub(crate) fn library_hint(typed: &str) -> String {
+    let ranked = bundled::library_names().filter_map(|name| Some((distance(typed, name)?, name)));
     ranked
         .min()
         .map(|(_, name)| format!("\nhint: did you mean library({name})?"))

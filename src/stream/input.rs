@@ -9,8 +9,9 @@ use std::io::{self, SeekFrom};
 use encoding_rs::{Decoder, DecoderResult};
 
 use super::meter::Charge;
+use super::options::{Newline, Options};
 use super::source::Source;
-use super::{Encoding, Newline, Options, Position};
+use super::{Encoding, Position};
 
 const FIRST_READ: usize = 1 << 12;
 const USUAL_READ: usize = 1 << 16;

@@ -5,6 +5,7 @@
 mod encoding;
 mod input;
 mod meter;
+mod options;
 mod output;
 mod position;
 mod source;
@@ -23,11 +24,12 @@ pub(crate) use encoding::Encoding;
 use input::Input;
 pub(crate) use input::StreamError;
 use meter::Meter;
+pub(crate) use options::{EofAction, Mode, Newline, Options};
 pub(crate) use output::Buffering;
 use output::{Output, Sink};
 pub(crate) use position::Position;
 use source::Source;
-pub(crate) use state::{EofAction, Mode, Newline, Options, Stream};
+pub(crate) use state::Stream;
 
 const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
 

@@ -5,7 +5,8 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::meter::Charge;
-use super::{Encoding, Newline, Options, Position};
+use super::options::{Newline, Options};
+use super::{Encoding, Position};
 
 const BUFFER_SIZE: usize = 1 << 15;
 

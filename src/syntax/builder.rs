@@ -8,13 +8,12 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::chars;
-use super::diagnosis::{Fault, Slip};
 use super::lexer::{Token, Tokens};
 use super::numbers::{self, Notation};
 use super::operators::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Operators, Roles};
-use super::quoted;
-use super::reader::{self, ALWAYS_READ, ReadOptions, ReadTerm, Variable};
+use super::reading::{ALWAYS_READ, ReadOptions, ReadTerm, Subterm, SubtermKind, Variable, pace};
+use super::slip::{Fault, Slip};
+use super::{chars, quoted};
 use crate::term::{Atom, Cell, Functor, Quotes, Store, known};
 
 type Span = Range<usize>;
@@ -24,23 +23,6 @@ type Step = Result<(), Fault>;
 const BARE_OPERATOR: u16 = MAX_PRIORITY + 1;
 /// Up to this many variables are found by a linear search.
 const FEW_VARIABLES: usize = 16;
-
-/// Where a subterm lies. In a sequence of these, each follows its own subterms.
-#[derive(Clone, Debug)]
-pub(crate) struct Subterm {
-    pub(crate) kind: SubtermKind,
-    pub(crate) span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum SubtermKind {
-    Simple,
-    Text,
-    Braces,
-    Parentheses,
-    List { elements: usize, has_tail: bool },
-    Compound { name: Span, arity: usize },
-}
 
 struct Operand {
     term: Cell,
@@ -280,7 +262,7 @@ impl<'b> Builder<'b> {
             + self.variables.len() * A_VARIABLE
             + self.subterms.len() * A_POSITION
             + token.end * a_byte;
-        Ok(reader::pace(self.store, token, held)?)
+        Ok(pace(self.store, token, held)?)
     }
 
     fn name(&mut self, name: Atom, span: Span, may_be_operator: bool) -> Step {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::iter;
 use std::ops::Range;
 
-use super::chars;
 use super::numbers::character_length;
 use super::quoted::{self, Extent};
-use super::{Operators, Read, ReadOptions, SubtermKind, read_clause};
+use super::reading::{ReadOptions, SubtermKind};
+use super::{Operators, Read, chars, read_clause};
 use crate::term::Store;
 
 #[derive(Clone, Default)]

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::chars;
 use super::lexer::{Token, Tokens};
-use super::reader::pace;
+use super::reading::pace;
+use super::slip::{Fault, Slip};
 use crate::term::{Store, Throw};
 
 type Span = Range<usize>;
@@ -23,58 +24,6 @@ pub(crate) struct SyntaxError {
     pub(crate) limit: Option<Throw>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Slip {
-    /// The grammar has no place for this token.
-    Misplaced,
-    OperatorExpected {
-        in_brackets: bool,
-    },
-    TermExpected,
-    PriorityClash,
-    ArgumentPriority,
-    BareOperator,
-    BarIsNoOperator,
-    NoArguments,
-    TooManyArguments,
-    NoFullStop,
-    TextAfterTerm,
-    UnclosedQuote,
-    BackQuotes,
-    ControlInQuotes,
-    UnknownEscape,
-    UnclosedEscape,
-    ShortUnicodeEscape,
-    NoSuchCharacter,
-    IllegalNumber,
-    FloatOverflow,
-    Limit(Throw),
-}
-
-impl From<Throw> for Slip {
-    fn from(limit: Throw) -> Slip {
-        Slip::Limit(limit)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Fault {
-    slip: Slip,
-    span: Span,
-}
-
-impl From<Throw> for Fault {
-    fn from(limit: Throw) -> Fault {
-        Slip::Limit(limit).at(0..0)
-    }
-}
-
-impl Fault {
-    pub(super) fn limit(&self) -> Option<Throw> {
-        if let Slip::Limit(limit) = self.slip { Some(limit) } else { None }
-    }
-}
-
 impl From<Throw> for SyntaxError {
     fn from(limit: Throw) -> SyntaxError {
         let message = match limit {
@@ -83,12 +32,6 @@ impl From<Throw> for SyntaxError {
         };
         let (message, limit) = (message.into(), Some(limit));
         SyntaxError { cause: "resource_error", message, hint: None, span: 0..0, limit }
-    }
-}
-
-impl Slip {
-    pub(super) fn at(self, span: Span) -> Fault {
-        Fault { slip: self, span }
     }
 }
 

@@ -13,6 +13,8 @@ mod numbers;
 mod operators;
 mod quoted;
 mod reader;
+mod reading;
+mod slip;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -23,15 +25,16 @@ lalrpop_util::lalrpop_mod!(
     "/syntax/grammar.rs"
 );
 
-pub(crate) use builder::SubtermKind;
-pub(crate) use chars::{is_alphanumeric, is_symbol, is_variable_name, needs_quotes};
-pub(crate) use chars::{starts_name, starts_variable};
+pub(crate) use chars::{
+    is_alphanumeric, is_symbol, is_variable_name, needs_quotes, starts_name, starts_variable,
+};
 pub(crate) use conversion::CharConversions;
 pub(crate) use diagnosis::SyntaxError;
 pub(crate) use lexer::{Token, tokens, tokens_of_dialect};
-pub(crate) use numbers::{number_text, parse_number};
-pub(crate) use operators::{MAX_PRIORITY, OpType, Operators};
+pub(crate) use numbers::number_text;
+pub(crate) use operators::{MAX_PRIORITY, OpType, Operator, Operators};
 pub(crate) use quoted::Escapes;
-pub(crate) use reader::{Read, ReadOptions, ReadTerm, Variable};
-pub(crate) use reader::{may_end_after, read_clause, read_first, read_text};
+pub(crate) use reader::parse_number;
+pub(crate) use reader::{Read, may_end_after, read_clause, read_first, read_text};
+pub(crate) use reading::{ReadOptions, ReadTerm, SubtermKind, Variable};
 pub(crate) use writer::{Attributes, WriteOptions, variable_letters, write_term};

@@ -7,9 +7,8 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::chars::{self, run_length};
-use super::diagnosis::Slip;
-use super::lexer::{Token, Tokens};
 use super::quoted::{self, Escape};
+use super::slip::Slip;
 use crate::term::big::{self, MAX_INTEGER_BITS, MAX_RATIO_BITS};
 use crate::term::{Number, Store, Throw};
 
@@ -173,34 +172,6 @@ fn natural(store: &Store, grouped: &str, radix: u8, most_bits: usize) -> Result<
     }
     let digits: String = grouped.chars().filter(char::is_ascii_alphanumeric).collect();
     big::from_digits(store, &digits, radix)
-}
-
-/// A number with perhaps layout and a sign before it and nothing after, as `number_codes/2` reads.
-pub(crate) fn parse_number(store: &Store, text: &str) -> Result<Option<Number>, Throw> {
-    let iso = store.flags.iso;
-    let Some((token, notation, negative)) = only_number(text, iso) else { return Ok(None) };
-    match value(store, token, notation, negative, iso) {
-        Err(Slip::Limit(limit)) => Err(limit),
-        outcome => Ok(outcome.ok()),
-    }
-}
-
-/// The token, its notation, and whether a minus sign precedes it.
-fn only_number(text: &str, iso: bool) -> Option<(&str, Notation, bool)> {
-    let mut tokens = Tokens::new(text, 0, iso);
-    let (mut token, mut span) = tokens.next_significant()?;
-    let negative = &text[span.clone()] == "-";
-    if negative || !iso && &text[span.clone()] == "+" {
-        let sign_end = span.end;
-        (token, span) =
-            tokens.next_significant().filter(|(_, next)| iso || next.start == sign_end)?;
-    }
-    match token {
-        Token::Number(notation) if span.end == text.len() => {
-            Some((&text[span], notation, negative))
-        }
-        _ => None,
-    }
 }
 
 /// The shortest text that reads back as the number. It is the same in both dialects.

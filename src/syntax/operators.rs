@@ -76,6 +76,14 @@ impl Op {
     }
 }
 
+/// A definition as `op/3` gives it. Priority 0 removes the operator.
+#[derive(Clone, Copy)]
+pub(crate) struct Operator {
+    pub(crate) priority: u16,
+    pub(crate) kind: OpType,
+    pub(crate) name: Atom,
+}
+
 /// What one name is as an operator.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Roles {
@@ -127,7 +135,7 @@ impl Operators {
         let mut operators = Operators(Arc::new(HashMap::with_capacity(100)));
         for &(priority, kind, names) in STANDARD.iter().chain(if iso { &[] } else { EXTENDED }) {
             for name in names.split(' ') {
-                operators.define(priority, kind, atoms.permanent(name));
+                operators.define(priority, kind, *atoms.permanent(name));
             }
         }
         operators

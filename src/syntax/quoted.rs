@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::chars::{self, run_length};
-use super::diagnosis::{Fault, Slip};
+use super::slip::{Fault, Slip};
 
 const CONTROL_ESCAPES: [(char, char); 7] = [
     ('a', '\x07'),

@@ -4,56 +4,16 @@ use std::ops::Range;
 
 use lalrpop_util::ParseError;
 
-use super::builder::{Builder, Subterm};
+use super::builder::Builder;
 use super::chars;
-use super::diagnosis::{self, Recovery, Slip, SyntaxError};
+use super::diagnosis::{self, Recovery, SyntaxError};
 use super::grammar::TermParser;
 use super::lexer::{Token, Tokens};
+use super::numbers::{self, Notation};
 use super::operators::Operators;
-use crate::term::{Cell, Flags, Quotes, Store, Throw, known};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ReadOptions {
-    pub(crate) iso: bool,
-    pub(crate) double_quotes: Quotes,
-    pub(crate) back_quotes: Quotes,
-    /// Whether to fill in `ReadTerm::subterms`.
-    pub(crate) subterms: bool,
-}
-
-impl ReadOptions {
-    pub(crate) fn new(flags: &Flags) -> ReadOptions {
-        let Flags { iso, double_quotes, back_quotes, .. } = *flags;
-        ReadOptions { iso, double_quotes, back_quotes, subterms: false }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Variable {
-    pub(crate) name: String,
-    pub(crate) cell: Cell,
-    pub(crate) occurrences: usize,
-    /// The first occurrence.
-    pub(crate) span: Range<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct ReadTerm {
-    pub(crate) term: Cell,
-    /// The named variables, in order of first occurrence.
-    pub(crate) variables: Vec<Variable>,
-    /// From the first token to the last, without the full stop.
-    pub(crate) span: Range<usize>,
-    pub(crate) subterms: Vec<Subterm>,
-}
-
-impl ReadTerm {
-    /// What `read/1` makes of the end of a text of this length.
-    pub(crate) fn end_of_file(at: usize) -> ReadTerm {
-        let term = known::END_OF_FILE.cell();
-        ReadTerm { term, variables: Vec::new(), span: at..at, subterms: Vec::new() }
-    }
-}
+use super::reading::{ALWAYS_READ, ReadOptions, ReadTerm};
+use super::slip::{Fault, Slip};
+use crate::term::{Number, Store, Throw};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Read {
@@ -132,45 +92,19 @@ fn read(
 ) -> (Read, usize) {
     store.charge(text.len().min(ALWAYS_READ) / 16);
     store.release_spare_heap();
-    let heap_top = store.heap.len();
     let start = shebang_length(text);
-    let mut tokens = Tokens::new(text, start, options.iso);
-    let (mut stop, mut last_end) = (None, start);
-    let clause = std::iter::from_fn(|| match tokens.next_significant()? {
-        (Token::End, span) => {
-            stop = Some(span);
-            None
-        }
-        (token, span) => {
-            last_end = span.end;
-            Some((span.start, token, span.end))
-        }
-    });
-    let mut builder = Builder::new(store, operators, options, text);
-    let parsed = TermParser::new().parse(&mut builder, clause);
-    let next = stop.clone().unwrap_or(last_end..last_end);
-    let fault = match parsed {
-        Ok(()) => match (builder.finish(next.clone()), &stop) {
-            (Ok(term), Some(stop)) if is_certain(stop, text, ending) => {
-                return (Read::Term(term), stop.end);
+    let mut fault = Slip::Misplaced.at(0..0);
+    let parsed =
+        Store::scratch(store, |store| match parse(store, operators, options, text, ending) {
+            Ok(kept) => Err(kept),
+            Err(found) => {
+                fault = found;
+                Ok(())
             }
-            (Ok(term), None) if ending == Ending::StandsForFullStop => {
-                return (Read::Term(term), text.len());
-            }
-            (Ok(_), _) => Slip::NoFullStop.at(next),
-            (Err(fault), _) => fault,
-        },
-        Err(ParseError::User { error }) => error,
-        Err(ParseError::UnrecognizedToken { token: (from, _, to), .. }) => {
-            Slip::Misplaced.at(from..to)
-        }
-        Err(_) if stop.is_none() && last_end == start && ending != Ending::MoreMayFollow => {
-            return (Read::End, text.len());
-        }
-        Err(_) => Slip::Misplaced.at(next),
-    };
-    drop(builder);
-    store.heap.truncate(heap_top);
+        });
+    if let Err(read) = parsed {
+        return read;
+    }
     // A clause that is too large is passed like a faulty one. Any other limit leaves it unread.
     let recovery = match fault.limit() {
         None | Some(Throw::Memory) => diagnosis::recover(store, text, start, options.iso),
@@ -189,15 +123,6 @@ fn read(
     };
     let error = diagnosis::explain(store, fault, &text[..used], start, options.iso);
     (Read::Error(error), used)
-}
-
-/// No limit stops a clause this short, so that a full engine can read the goal that empties it.
-pub(super) const ALWAYS_READ: usize = 1 << 12;
-
-/// Pays for a token, while the reader holds this many bytes outside the heap.
-#[inline]
-pub(super) fn pace(store: &Store, token: &Range<usize>, held: usize) -> Result<(), Throw> {
-    if token.end < ALWAYS_READ { Ok(()) } else { store.pace(4 + token.len(), held) }
 }
 
 /// Whether text that has grown past the `seen` bytes, which held no whole clause, may hold one now.
@@ -219,4 +144,78 @@ fn shebang_length(text: &str) -> usize {
         }
         _ => 0,
     }
+}
+
+/// A number with perhaps layout and a sign before it and nothing after, as `number_codes/2` reads.
+pub(crate) fn parse_number(store: &Store, text: &str) -> Result<Option<Number>, Throw> {
+    let iso = store.flags.iso;
+    let Some((token, notation, negative)) = only_number(text, iso) else { return Ok(None) };
+    match numbers::value(store, token, notation, negative, iso) {
+        Err(Slip::Limit(limit)) => Err(limit),
+        outcome => Ok(outcome.ok()),
+    }
+}
+
+/// The token, its notation, and whether a minus sign precedes it.
+fn only_number(text: &str, iso: bool) -> Option<(&str, Notation, bool)> {
+    let mut tokens = Tokens::new(text, 0, iso);
+    let (mut token, mut span) = tokens.next_significant()?;
+    let negative = &text[span.clone()] == "-";
+    if negative || !iso && &text[span.clone()] == "+" {
+        let sign_end = span.end;
+        (token, span) =
+            tokens.next_significant().filter(|(_, next)| iso || next.start == sign_end)?;
+    }
+    match token {
+        Token::Number(notation) if span.end == text.len() => {
+            Some((&text[span], notation, negative))
+        }
+        _ => None,
+    }
+}
+
+fn parse(
+    store: &mut Store,
+    operators: &Operators,
+    options: &ReadOptions,
+    text: &str,
+    ending: Ending,
+) -> Result<(Read, usize), Fault> {
+    let start = shebang_length(text);
+    let mut tokens = Tokens::new(text, start, options.iso);
+    let (mut stop, mut last_end) = (None, start);
+    let clause = std::iter::from_fn(|| match tokens.next_significant()? {
+        (Token::End, span) => {
+            stop = Some(span);
+            None
+        }
+        (token, span) => {
+            last_end = span.end;
+            Some((span.start, token, span.end))
+        }
+    });
+    let mut builder = Builder::new(store, operators, options, text);
+    let parsed = TermParser::new().parse(&mut builder, clause);
+    let next = stop.clone().unwrap_or(last_end..last_end);
+    let fault = match parsed {
+        Ok(()) => match (builder.finish(next.clone()), &stop) {
+            (Ok(term), Some(stop)) if is_certain(stop, text, ending) => {
+                return Ok((Read::Term(term), stop.end));
+            }
+            (Ok(term), None) if ending == Ending::StandsForFullStop => {
+                return Ok((Read::Term(term), text.len()));
+            }
+            (Ok(_), _) => Slip::NoFullStop.at(next),
+            (Err(fault), _) => fault,
+        },
+        Err(ParseError::User { error }) => error,
+        Err(ParseError::UnrecognizedToken { token: (from, _, to), .. }) => {
+            Slip::Misplaced.at(from..to)
+        }
+        Err(_) if stop.is_none() && last_end == start && ending != Ending::MoreMayFollow => {
+            return Ok((Read::End, text.len()));
+        }
+        Err(_) => Slip::Misplaced.at(next),
+    };
+    Err(fault)
 }

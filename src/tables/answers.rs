@@ -10,7 +10,7 @@ use hashbrown::HashTable;
 
 use crate::term::{Cell, Store, Terms};
 
-pub(super) fn hash_block(block: &[Cell]) -> u64 {
+pub(crate) fn hash_block(block: &[Cell]) -> u64 {
     FixedState::default().hash_one(block)
 }
 
@@ -43,24 +43,24 @@ impl Header {
 
 /// Two terms whose arguments stand for an answer: the call's variables and the moded values.
 #[derive(Clone, Copy)]
-pub(super) struct Template {
-    pub(super) variables: Cell,
-    pub(super) moded: Cell,
+pub(crate) struct Template {
+    pub(crate) variables: Cell,
+    pub(crate) moded: Cell,
 }
 
 /// The arities of a table's template.
-pub(super) type Widths = [u32; 2];
+pub(crate) type Widths = [u32; 2];
 
 impl Template {
-    pub(super) fn widths(self, store: &Store) -> Widths {
+    pub(crate) fn widths(self, store: &Store) -> Widths {
         [self.variables, self.moded].map(|term| store.args(term).len() as u32)
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Answer<'a> {
-    pub(super) block: &'a [Cell],
-    pub(super) key_length: usize,
+pub(crate) struct Answer<'a> {
+    pub(crate) block: &'a [Cell],
+    pub(crate) key_length: usize,
 }
 
 impl<'a> Answer<'a> {
@@ -72,7 +72,7 @@ impl<'a> Answer<'a> {
 
     /// The first answer from `cursor` on that has not been replaced; moves the cursor past it.
     #[inline]
-    pub(super) fn next(log: &'a [Cell], cursor: &mut usize) -> Option<Answer<'a>> {
+    pub(crate) fn next(log: &'a [Cell], cursor: &mut usize) -> Option<Answer<'a>> {
         loop {
             let position = *cursor;
             let header = Header::unpack(*log.get(position)?);
@@ -89,32 +89,32 @@ impl<'a> Answer<'a> {
 
     /// The template must have the table's widths.
     #[inline]
-    pub(super) fn unify(&self, store: &mut Store, Template { variables, moded }: Template) -> bool {
+    pub(crate) fn unify(&self, store: &mut Store, Template { variables, moded }: Template) -> bool {
         let on_heap = self.block.iter().any(|cell| cell.is_pointer());
         let base = if on_heap { store.load_block(self.block) } else { 0 };
         let (key, rest) = self.block.split_at(self.key_length);
         [(variables, key), (moded, rest)].into_iter().all(|(term, values)| {
             store.arg_range(term).zip(values).all(|(at, &value)| {
                 let value = if value.is_pointer() { value.shifted(base) } else { value };
-                store.unify(store.heap[at], value)
+                store.unify(store.cells()[at], value)
             })
         })
     }
 }
 
 #[derive(Default)]
-pub(super) struct Answers {
+pub(crate) struct Answers {
     log: Vec<Cell>,
     /// Where the current answer for each key starts in the log. Empty while there is only one.
     index: HashTable<usize>,
 }
 
 impl Answers {
-    pub(super) fn log(&self) -> &[Cell] {
+    pub(crate) fn log(&self) -> &[Cell] {
         &self.log
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.log.len() * size_of::<Cell>() + self.index.allocation_size()
     }
 
@@ -128,13 +128,13 @@ impl Answers {
         }
     }
 
-    pub(super) fn find(&self, key: &[Cell]) -> Option<Answer<'_>> {
+    pub(crate) fn find(&self, key: &[Cell]) -> Option<Answer<'_>> {
         self.position(key).map(|position| Answer::at(&self.log, position))
     }
 
     /// Adds an answer in place of any with the same key, and tells whether anything changed.
     /// Unless the old answer may have been `read`, the new one may take its place in the log.
-    pub(super) fn put(&mut self, new: Answer, read: bool) -> bool {
+    pub(crate) fn put(&mut self, new: Answer, read: bool) -> bool {
         let end = self.log.len();
         match self.position(new.key()) {
             Some(old) if Answer::at(&self.log, old).block == new.block => return false,
@@ -178,7 +178,7 @@ impl Answers {
     }
 
     /// Appends the answers that stand to `block`, as a log of their own.
-    pub(super) fn append_current(&self, block: &mut Vec<Cell>) {
+    pub(crate) fn append_current(&self, block: &mut Vec<Cell>) {
         let mut cursor = 0;
         while let Some(answer) = Answer::next(&self.log, &mut cursor) {
             block.extend_from_slice(&self.log[cursor - answer.block.len() - 1..cursor]);

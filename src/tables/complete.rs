@@ -11,25 +11,25 @@ use crate::term::{AtomMarks, Cell};
 const BLOCK_OVERHEAD: usize = 32;
 
 #[derive(Clone)]
-pub(super) struct Table {
+pub(crate) struct Table {
     /// The flat call, then the log of answers.
     block: Arc<[Cell]>,
     call_length: u32,
     hash: u32,
-    pub(super) widths: Widths,
+    pub(crate) widths: Widths,
 }
 
 impl Table {
-    pub(super) fn new(block: &[Cell], call_length: usize, widths: Widths) -> Table {
+    pub(crate) fn new(block: &[Cell], call_length: usize, widths: Widths) -> Table {
         let hash = hash_block(&block[..call_length]) as u32;
         Table { block: block.into(), call_length: call_length as u32, hash, widths }
     }
 
-    pub(super) fn call(&self) -> &[Cell] {
+    pub(crate) fn call(&self) -> &[Cell] {
         &self.block[..self.call_length as usize]
     }
 
-    pub(super) fn log(&self) -> &[Cell] {
+    pub(crate) fn log(&self) -> &[Cell] {
         &self.block[self.call_length as usize..]
     }
 
@@ -48,7 +48,7 @@ fn spread(hash: u32) -> u64 {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct CompleteTables {
+pub(crate) struct CompleteTables {
     tables: HashTable<Table>,
     /// Abolished, but a call may still be reading them, so their atoms must live.
     retired: Vec<Table>,
@@ -56,22 +56,22 @@ pub(super) struct CompleteTables {
 }
 
 impl CompleteTables {
-    pub(super) fn find(&self, call: &[Cell], hash: u64) -> Option<&Table> {
+    pub(crate) fn find(&self, call: &[Cell], hash: u64) -> Option<&Table> {
         self.tables.find(spread(hash as u32), |table| table.call() == call)
     }
 
-    pub(super) fn insert(&mut self, table: Table) {
+    pub(crate) fn insert(&mut self, table: Table) {
         self.block_bytes += table.bytes();
         self.tables.insert_unique(spread(table.hash), table, |it| spread(it.hash));
     }
 
     /// Keeps a table that no call will find for as long as something reads it.
-    pub(super) fn retire(&mut self, table: Table) {
+    pub(crate) fn retire(&mut self, table: Table) {
         self.block_bytes += table.bytes();
         self.retired.push(table);
     }
 
-    pub(super) fn abolish(&mut self, mut is_doomed: impl FnMut(&[Cell]) -> bool) {
+    pub(crate) fn abolish(&mut self, mut is_doomed: impl FnMut(&[Cell]) -> bool) {
         for table in self.tables.extract_if(|table| is_doomed(table.call())) {
             if table.is_shared() {
                 self.retired.push(table);
@@ -83,7 +83,7 @@ impl CompleteTables {
         self.free_retired(|table| !table.is_shared());
     }
 
-    pub(super) fn end_query(&mut self) {
+    pub(crate) fn end_query(&mut self) {
         self.free_retired(|_| true);
     }
 
@@ -93,11 +93,11 @@ impl CompleteTables {
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.block_bytes + self.tables.allocation_size()
     }
 
-    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+    pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.tables.iter().chain(&self.retired).for_each(|table| marks.cells(&table.block));
     }
 }

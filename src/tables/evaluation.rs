@@ -16,25 +16,25 @@ use crate::term::{AtomMarks, Cell, Stored, Terms};
 /// What the allocator adds to the blocks of one table.
 const TABLE_OVERHEAD: usize = 48;
 
-pub(super) struct Incomplete {
-    pub(super) call: Box<[Cell]>,
+pub(crate) struct Incomplete {
+    pub(crate) call: Box<[Cell]>,
     hash: u64,
     /// Tells this table from others that have had its place.
     serial: u64,
-    pub(super) widths: Widths,
+    pub(crate) widths: Widths,
     /// How many calls of `findall/3` were running when it was first called.
-    pub(super) bags: usize,
-    pub(super) answers: Answers,
+    pub(crate) bags: usize,
+    pub(crate) answers: Answers,
     /// The consumers that have seen every answer so far.
     idle: Vec<Consumer>,
     has_consumers: bool,
     /// Abolished while being filled: it serves its own component, and is then forgotten.
-    pub(super) abolished: bool,
+    pub(crate) abolished: bool,
 }
 
 impl Incomplete {
     /// A call without variables has one answer at most, so the first settles it.
-    pub(super) fn is_settled(&self) -> bool {
+    pub(crate) fn is_settled(&self) -> bool {
         self.widths == [0, 0] && !self.answers.log().is_empty()
     }
 
@@ -64,7 +64,7 @@ struct Component {
     ready: VecDeque<Consumer>,
 }
 
-pub(super) enum Next<'a> {
+pub(crate) enum Next<'a> {
     /// This consumer is now the running one.
     Resume(&'a Stored),
     /// The table depends on an older one, whose evaluation will complete it.
@@ -73,7 +73,7 @@ pub(super) enum Next<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Evaluation {
+pub(crate) struct Evaluation {
     tables: Vec<Incomplete>,
     by_call: HashTable<usize>,
     components: Vec<Component>,
@@ -92,19 +92,19 @@ impl std::ops::Index<usize> for Evaluation {
 }
 
 impl Evaluation {
-    pub(super) fn depth(&self) -> usize {
+    pub(crate) fn depth(&self) -> usize {
         self.tables.len()
     }
 
-    pub(super) fn tables_mut(&mut self) -> &mut [Incomplete] {
+    pub(crate) fn tables_mut(&mut self) -> &mut [Incomplete] {
         &mut self.tables
     }
 
-    pub(super) fn find(&self, call: &[Cell], hash: u64) -> Option<usize> {
+    pub(crate) fn find(&self, call: &[Cell], hash: u64) -> Option<usize> {
         self.by_call.find(hash, |&table| *self.tables[table].call == *call).copied()
     }
 
-    pub(super) fn push(&mut self, call: &[Cell], hash: u64, widths: Widths, bags: usize) {
+    pub(crate) fn push(&mut self, call: &[Cell], hash: u64, widths: Widths, bags: usize) {
         let place = self.tables.len();
         self.serials += 1;
         self.tables.push(Incomplete {
@@ -123,7 +123,7 @@ impl Evaluation {
         self.components.push(Component { leader: place, ready: VecDeque::new() });
     }
 
-    pub(super) fn add_answer(&mut self, table: usize, answer: Answer) {
+    pub(crate) fn add_answer(&mut self, table: usize, answer: Answer) {
         let table = &mut self.tables[table];
         let before = table.answers.bytes();
         if table.answers.put(answer, table.has_consumers)
@@ -135,7 +135,7 @@ impl Evaluation {
         self.content_bytes = self.content_bytes + table.answers.bytes() - before;
     }
 
-    pub(super) fn suspend(&mut self, term: Stored, source: usize, owner: usize) {
+    pub(crate) fn suspend(&mut self, term: Stored, source: usize, owner: usize) {
         while let [.., below, top] = &mut self.components[..]
             && top.leader > source
         {
@@ -157,7 +157,7 @@ impl Evaluation {
     }
 
     /// What the evaluation of `table` does next, once its clauses have run.
-    pub(super) fn next(&mut self, table: usize) -> Next<'_> {
+    pub(crate) fn next(&mut self, table: usize) -> Next<'_> {
         let Some(top) = self.components.last_mut().filter(|top| top.leader == table) else {
             return Next::Wait;
         };
@@ -176,7 +176,7 @@ impl Evaluation {
 
     /// The running consumer's next answer. If there is none, the consumer goes idle.
     #[inline]
-    pub(super) fn feed(&mut self) -> Option<(Answer<'_>, Widths)> {
+    pub(crate) fn feed(&mut self) -> Option<(Answer<'_>, Widths)> {
         let consumer = self.running.last_mut()?;
         let source = self.tables.get_mut(consumer.source)?;
         // A replaced answer is followed by its replacement, so the log never ends in one.
@@ -188,7 +188,7 @@ impl Evaluation {
     }
 
     /// Takes the top table off the stack, unless that would leave fewer than `depth`.
-    pub(super) fn pop_above(&mut self, depth: usize) -> Option<Incomplete> {
+    pub(crate) fn pop_above(&mut self, depth: usize) -> Option<Incomplete> {
         let place = self.tables.len().checked_sub(1).filter(|&place| place >= depth)?;
         let table = self.tables.pop()?;
         if let Ok(entry) = self.by_call.find_entry(table.hash, |&it| it == place) {
@@ -208,12 +208,12 @@ impl Evaluation {
         Some(table)
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let stacks = size_of_val(&*self.tables) + size_of_val(&*self.components);
         self.content_bytes + stacks + self.by_call.allocation_size()
     }
 
-    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+    pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
         for table in &self.tables {
             marks.cells(&table.call);
             marks.cells(table.answers.log());

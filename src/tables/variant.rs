@@ -13,17 +13,17 @@ const FEW_VARIABLES: usize = 8;
 
 /// A block under construction, kept between uses for its allocations.
 #[derive(Default)]
-pub(super) struct Flattener {
-    pub(super) block: Vec<Cell>,
+pub(crate) struct Flattener {
+    pub(crate) block: Vec<Cell>,
     /// The variables met so far, in an order that is the same for variants.
-    pub(super) variables: Vec<Cell>,
+    pub(crate) variables: Vec<Cell>,
     /// Where the first few variables are in the block, and then the others.
     first_homes: [usize; FEW_VARIABLES],
     later_homes: HashMap<Cell, usize>,
 }
 
 impl Flattener {
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         if self.block.len() > FIRST_CHECK || !self.later_homes.is_empty() {
             *self = Flattener::default();
         }
@@ -34,7 +34,7 @@ impl Flattener {
     /// Appends the arguments of `term`, then all that they point to. Sharing is not kept, because
     /// it differs between variants.
     #[inline]
-    pub(super) fn append_arguments(&mut self, store: &mut Store, term: Cell) -> Result<()> {
+    pub(crate) fn append_arguments(&mut self, store: &mut Store, term: Cell) -> Result<()> {
         let mut scan = self.block.len();
         let mut next_check = FIRST_CHECK;
         self.block.extend(store.args(term).iter().map(|&arg| store.resolve(arg)));
@@ -64,7 +64,7 @@ impl Flattener {
             _ => 1 + store.blob(cell).len(),
         };
         let placed = cell.with_index(self.block.len());
-        self.block.extend_from_slice(&store.heap[cell.index()..][..size]);
+        self.block.extend_from_slice(&store.cells()[cell.index()..][..size]);
         Ok(placed)
     }
 

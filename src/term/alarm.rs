@@ -45,7 +45,7 @@ const NO_ALARMS: Alarms = Alarms { micros: NEVER, inferences: NEVER, is_shielded
 impl Store {
     /// The innermost alarm or shield; `[]` if there is none.
     pub(crate) fn alarm_chain(&self) -> Cell {
-        self.heap[ALARMS]
+        self.heap.cells[ALARMS]
     }
 
     /// Goes back to a chain that was in force earlier.
@@ -78,7 +78,7 @@ impl Store {
     /// Puts an alarm in force. The new moment also holds for choice points from an earlier arming.
     pub(crate) fn arm(&mut self, alarm: Cell, after: After) {
         let Some(at) = self.link_at(alarm) else { return };
-        if self.resolve(self.heap[at + OUTER]) != self.alarm_chain() {
+        if self.resolve(self.heap.cells[at + OUTER]) != self.alarm_chain() {
             // It comes from a continuation, which has left the goal that the alarm was for.
             return;
         }
@@ -86,7 +86,7 @@ impl Store {
             After::Time(time) => (OWN, micros(self.budget.origin.elapsed().saturating_add(time))),
             After::Inferences(count) => (OWN + 1, self.inferences().saturating_add(count)),
         };
-        self.heap[at + field] = Cell::small(moment.min(NEVER) as i64);
+        self.heap.cells[at + field] = Cell::small(moment.min(NEVER) as i64);
         self.sum_up(at);
         self.assign(ALARMS, self.resolve(alarm));
         self.request_attention();
@@ -95,29 +95,30 @@ impl Store {
     /// Takes an alarm or a shield away, if it is the innermost.
     pub(crate) fn disarm(&mut self, link: Cell) {
         if let Some(at) = self.link_at(link).filter(|_| self.resolve(link) == self.alarm_chain()) {
-            self.restore_alarms(self.resolve(self.heap[at + OUTER]));
+            self.restore_alarms(self.resolve(self.heap.cells[at + OUTER]));
         }
     }
 
     /// Whether the last ball that passed this alarm came from one further out.
     pub(crate) fn is_overtaken(&self, alarm: Cell) -> bool {
-        self.link_at(alarm).is_some_and(|at| self.heap[at + OVERTAKEN] == known::TRUE.cell())
+        self.link_at(alarm).is_some_and(|at| self.heap.cells[at + OVERTAKEN] == known::TRUE.cell())
     }
 
     /// Spends the outermost alarm that is due, and returns its ball.
     pub(crate) fn ring(&mut self) -> Cell {
-        let outer = |&at: &usize| self.link_at(self.heap[at + OUTER]);
+        let outer = |&at: &usize| self.link_at(self.heap.cells[at + OUTER]);
         let links: Vec<usize> = std::iter::successors(self.link_at(self.alarm_chain()), outer)
-            .take_while(|&at| self.heap[at + KIND] != SHIELD)
-            .take(self.heap.len() / FIELDS)
+            .take_while(|&at| self.heap.cells[at + KIND] != SHIELD)
+            .take(self.heap.cells.len() / FIELDS)
             .collect();
         let due = links.iter().rposition(|&at| self.is_due(self.moments(at, OWN))).unwrap_or(0);
         let counts_inferences = links.get(due).is_some_and(|&at| self.moment(at + OWN) == NEVER);
         for (depth, &at) in links.iter().enumerate().take(due + 1).rev() {
             if depth == due {
-                self.heap[at + OWN..at + EARLIEST].fill(Cell::small(NEVER as i64));
+                self.heap.cells[at + OWN..at + EARLIEST].fill(Cell::small(NEVER as i64));
             }
-            self.heap[at + OVERTAKEN] = if depth < due { known::TRUE } else { known::FALSE }.cell();
+            self.heap.cells[at + OVERTAKEN] =
+                if depth < due { known::TRUE } else { known::FALSE }.cell();
             self.sum_up(at);
         }
         self.atom(if counts_inferences {
@@ -150,20 +151,20 @@ impl Store {
     }
 
     fn moment(&self, index: usize) -> u64 {
-        self.heap[index].as_small().map_or(NEVER, |it| it.max(0) as u64)
+        self.heap.cells[index].as_small().map_or(NEVER, |it| it.max(0) as u64)
     }
 
     fn moments(&self, at: usize, field: usize) -> Alarms {
         let (micros, inferences) = (self.moment(at + field), self.moment(at + field + 1));
-        Alarms { micros, inferences, is_shielded: self.heap[at + KIND] != ALARM }
+        Alarms { micros, inferences, is_shielded: self.heap.cells[at + KIND] != ALARM }
     }
 
     fn sum_up(&mut self, at: usize) {
-        let outer = self.link_at(self.heap[at + OUTER]);
+        let outer = self.link_at(self.heap.cells[at + OUTER]);
         for kind in 0..2 {
             let inherited = outer.map_or(NEVER, |outer| self.moment(outer + EARLIEST + kind));
             let earliest = self.moment(at + OWN + kind).min(inherited);
-            self.heap[at + EARLIEST + kind] = Cell::small(earliest as i64);
+            self.heap.cells[at + EARLIEST + kind] = Cell::small(earliest as i64);
         }
     }
 }

@@ -6,29 +6,44 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::{Cell, Functor, Tag, indexed, known};
+use super::cell::Atom;
+use super::landmarks::{landmark_count, landmarks};
+use super::{Cell, Functor, Tag, known};
 
 const PAGE: usize = 256;
 /// What an atom costs besides its text: entry, allocation header and index slot.
 const OVERHEAD: usize = 80;
 
+/// An atom or a functor that is never collected, so that anything may keep it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Atom(u32);
+pub(crate) struct Pinned<T>(T);
 
-impl Atom {
-    #[inline(always)]
-    pub(crate) const fn from_index(index: usize) -> Atom {
-        Atom(index as u32)
+// SAFETY: a name is a number. It is kept from being `Send` only so that it is not kept unpinned.
+unsafe impl<T: Named> Send for Pinned<T> {}
+// SAFETY: as above.
+unsafe impl<T: Named> Sync for Pinned<T> {}
+
+impl<T> std::ops::Deref for Pinned<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
     }
+}
 
-    #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
-        self.0 as usize
+pub(crate) trait Named: Copy {
+    fn atom(self) -> Atom;
+}
+
+impl Named for Atom {
+    fn atom(self) -> Atom {
+        self
     }
+}
 
-    #[inline(always)]
-    pub(crate) const fn cell(self) -> Cell {
-        Cell::new(Tag::Atom, self.index())
+impl Named for Functor {
+    fn atom(self) -> Atom {
+        self.name()
     }
 }
 
@@ -98,8 +113,8 @@ impl Atoms {
         }
         let atom = self.vacant();
         let chars = name.chars().count();
-        let landmarks = (indexed::landmark_count(name.len(), chars) > 0)
-            .then(|| Arc::new(indexed::landmarks(name, chars).collect()));
+        let landmarks = (landmark_count(name.len(), chars) > 0)
+            .then(|| Arc::new(landmarks(name, chars).collect()));
         *self.entry_mut(atom) = Entry { name: Some(name.into()), chars, landmarks, pinned: false };
         self.bytes += name.len() + OVERHEAD;
         let (pages, hasher) = (&self.pages, &self.hasher);
@@ -109,17 +124,17 @@ impl Atoms {
     }
 
     /// Interns an atom that is never collected.
-    pub(crate) fn permanent(&mut self, name: &str) -> Atom {
+    pub(crate) fn permanent(&mut self, name: &str) -> Pinned<Atom> {
         let atom = self.intern(name);
-        self.pin(atom);
-        atom
+        self.pin(atom)
     }
 
-    /// Exempts an atom from collection, for tables that the collector does not visit.
-    pub(crate) fn pin(&mut self, atom: Atom) {
-        if !self.entry(atom).pinned {
-            self.entry_mut(atom).pinned = true;
+    /// Exempts a name from collection, for tables that the collector does not visit.
+    pub(crate) fn pin<T: Named>(&mut self, named: T) -> Pinned<T> {
+        if !self.entry(named.atom()).pinned {
+            self.entry_mut(named.atom()).pinned = true;
         }
+        Pinned(named)
     }
 
     pub(crate) fn len(&self) -> usize {

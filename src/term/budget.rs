@@ -6,9 +6,10 @@
 use std::cell::Cell as Counter;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Cell, Result, Stop, Store, Throw};
+use crate::os::clock::Instant;
 
 /// Cells or bytes handled between two looks at the clock.
 pub(super) const LONG_WORK: usize = 1 << 14;
@@ -165,8 +166,8 @@ impl Store {
     #[inline]
     pub(crate) fn release_spare_heap(&mut self) {
         let most = self.budget.memory_limit / 4 / size_of::<Cell>();
-        if self.heap.capacity() - self.heap.len() > most.max(1 << 16) {
-            self.heap.shrink_to(self.heap.len() + most / 2);
+        if self.heap.cells.capacity() - self.heap.cells.len() > most.max(1 << 16) {
+            self.heap.cells.shrink_to(self.heap.cells.len() + most / 2);
         }
     }
 
@@ -204,7 +205,7 @@ impl Store {
     }
 
     pub(crate) fn memory_used(&self) -> usize {
-        size_of_val(self.heap.as_slice()) + self.atoms.bytes() + self.budget.memory_elsewhere
+        size_of_val(self.heap.cells.as_slice()) + self.atoms.bytes() + self.budget.memory_elsewhere
     }
 
     /// The bytes left under the memory limit.
@@ -235,5 +236,13 @@ impl Store {
     pub(crate) fn ensure_not_full(&self) -> Result<()> {
         let is_full = self.budget.reserve > 0 && !self.budget.is_waived;
         if is_full { Err(Throw::Memory) } else { Ok(()) }
+    }
+
+    /// Pays for a step of a walk that a cyclic or heavily shared term could keep going.
+    /// `pending` counts the items that the walk holds outside the heap.
+    #[inline]
+    pub(crate) fn pace_walk(&self, pending: usize) -> Result<()> {
+        const BYTES_AN_ITEM: usize = 64;
+        self.pace_off_heap(4, pending * BYTES_AN_ITEM)
     }
 }

@@ -1,9 +1,14 @@
 //! The 64-bit word that every term is made of: four tag bits, then a value or a heap index.
 
-use super::Atom;
+use std::marker::PhantomData;
 
 const TAG_BITS: u32 = 4;
+const ARITY_BITS: u32 = 28;
 const TAG_MASK: u64 = 15;
+
+/// Keeps a type from being `Send`. Cells move and atoms die, so what outlives a built-in, and must
+/// be `Send`, cannot hold one by mistake. It holds a `Stored` term or a `Pinned` name.
+type Fleeting = PhantomData<*const ()>;
 
 /// What a cell holds. The tags below `Int` hold a heap index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +41,7 @@ pub(crate) enum Tag {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub(crate) struct Cell(u64);
+pub(crate) struct Cell(u64, Fleeting);
 
 // SAFETY: a transparent wrapper around u64, for which every bit pattern is valid.
 unsafe impl bytemuck::Zeroable for Cell {}
@@ -46,18 +51,17 @@ unsafe impl bytemuck::Pod for Cell {}
 impl Cell {
     pub(crate) const MAX_INT: i64 = i64::MAX >> TAG_BITS;
     pub(crate) const MIN_INT: i64 = i64::MIN >> TAG_BITS;
-    pub(crate) const NIL: Cell = super::known::NIL.cell();
 
     #[inline(always)]
     pub(crate) const fn new(tag: Tag, index: usize) -> Cell {
-        Cell((index as u64) << TAG_BITS | tag as u64)
+        Cell::from_bits((index as u64) << TAG_BITS | tag as u64)
     }
 
     /// An integer known to fit in 60 bits. `Store::int` takes any.
     #[inline(always)]
     pub(crate) const fn small(value: i64) -> Cell {
         debug_assert!(Cell::MIN_INT <= value && value <= Cell::MAX_INT);
-        Cell((value << TAG_BITS) as u64 | Tag::Int as u64)
+        Cell::from_bits((value << TAG_BITS) as u64 | Tag::Int as u64)
     }
 
     #[inline(always)]
@@ -73,7 +77,7 @@ impl Cell {
 
     #[inline(always)]
     pub(crate) const fn from_bits(bits: u64) -> Cell {
-        Cell(bits)
+        Cell(bits, PhantomData)
     }
 
     #[inline(always)]
@@ -115,12 +119,12 @@ impl Cell {
     /// The same pointer after its target moved up by `distance` cells.
     #[inline(always)]
     pub(crate) const fn shifted(self, distance: usize) -> Cell {
-        Cell(self.0.wrapping_add((distance as u64) << TAG_BITS))
+        Cell::from_bits(self.0.wrapping_add((distance as u64) << TAG_BITS))
     }
 
     #[inline(always)]
     pub(crate) const fn with_index(self, index: usize) -> Cell {
-        Cell((index as u64) << TAG_BITS | self.0 & TAG_MASK)
+        Cell::from_bits((index as u64) << TAG_BITS | self.0 & TAG_MASK)
     }
 
     #[inline(always)]
@@ -202,12 +206,14 @@ impl std::fmt::Debug for Cell {
 pub(crate) struct Functor(Cell);
 
 impl Functor {
-    pub(crate) const MAX_ARITY: usize = (1 << 28) - 1;
+    pub(crate) const MAX_ARITY: usize = (1 << ARITY_BITS) - 1;
 
     #[inline(always)]
     pub(crate) const fn new(name: Atom, arity: usize) -> Functor {
         debug_assert!(arity <= Functor::MAX_ARITY);
-        Functor(Cell::new(Tag::Functor, name.index() << 28 | arity))
+        Functor(Cell::from_bits(
+            ((name.0 as u64) << ARITY_BITS | arity as u64) << TAG_BITS | Tag::Functor as u64,
+        ))
     }
 
     #[inline(always)]
@@ -223,11 +229,31 @@ impl Functor {
 
     #[inline(always)]
     pub(crate) const fn name(self) -> Atom {
-        Atom::from_index(self.0.index() >> 28)
+        Atom::from_index((self.0.0 >> (TAG_BITS + ARITY_BITS)) as usize)
     }
 
     #[inline(always)]
     pub(crate) const fn arity(self) -> usize {
         self.0.index() & Functor::MAX_ARITY
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Atom(u32, Fleeting);
+
+impl Atom {
+    #[inline(always)]
+    pub(crate) const fn from_index(index: usize) -> Atom {
+        Atom(index as u32, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn cell(self) -> Cell {
+        Cell::new(Tag::Atom, self.index())
     }
 }

@@ -23,7 +23,7 @@ impl CellSet {
     /// Whether the term is new.
     pub(crate) fn insert(&mut self, store: &Store, term: Cell) -> bool {
         if self.bits.is_empty() {
-            let words = (2 * store.heap.len()).div_ceil(64);
+            let words = (2 * store.heap.cells.len()).div_ceil(64);
             if self.few.len() <= words / 4 {
                 return self.few.insert(position(term));
             }

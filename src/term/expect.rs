@@ -1,6 +1,6 @@
 //! Accessors for the arguments of built-ins, which raise the standard's errors.
 
-use super::{Atom, Cell, Functor, ListEnd, Number, Result, Store, Tag, Terms, known};
+use super::{Atom, Cell, Functor, ListEnd, Number, Result, Store, Tag, Terms};
 
 impl Store {
     pub(crate) fn expect_nonvar(&mut self, term: Cell) -> Result<Cell> {
@@ -87,18 +87,15 @@ impl Store {
         Some(text)
     }
 
-    /// Strips `Module:` from a term. The innermost module wins; `module` if there is none.
-    #[inline]
-    pub(crate) fn strip_module(&self, term: Cell, mut module: Atom) -> (Cell, Atom) {
-        let mut term = self.resolve(term);
-        let mut steps = self.heap.len();
-        while let Some([qualifier, inner]) = self.unpack(term, known::COLON)
-            && let Some(name) = qualifier.as_atom()
-            && steps > 0
-        {
-            (term, module, steps) = (inner, name, steps - 1);
-            self.charge(1);
-        }
-        (term, module)
+    /// The name of a compound or an atom, and its resolved arguments.
+    pub(crate) fn name_and_args(&self, term: Cell) -> Option<(std::sync::Arc<str>, Vec<Cell>)> {
+        let term = self.resolve(term);
+        let name = self.atoms.shared_name(self.functor(term)?.name());
+        Some((name, self.args(term).iter().map(|&it| self.resolve(it)).collect()))
+    }
+
+    /// `unpack` for a name that has no constant.
+    pub(crate) fn unpack_named<const N: usize>(&self, term: Cell, name: &str) -> Option<[Cell; N]> {
+        self.unpack(term, self.atoms.find(name)?)
     }
 }

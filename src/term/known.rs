@@ -1,5 +1,6 @@
 //! Atoms with a fixed index, for code that is too hot to look a name up.
 
+use super::cell::Cell;
 use super::{Atom, Functor};
 
 macro_rules! known_atoms {
@@ -31,3 +32,7 @@ pub(crate) const SOFT_IF_THEN: Functor = Functor::new(SOFT_ARROW, 2);
 pub(crate) const RULE: Functor = Functor::new(NECK, 2);
 pub(crate) const QUALIFIED: Functor = Functor::new(COLON, 2);
 pub(crate) const ARG: Functor = Functor::new(ARG_NAME, 3);
+
+impl Cell {
+    pub(crate) const NIL: Cell = NIL.cell();
+}

@@ -3,7 +3,7 @@
 //! Nothing here recurses over a term, and every walk ends on a cyclic one.
 
 mod alarm;
-mod atom;
+mod atoms;
 pub(crate) mod big;
 mod budget;
 mod build;
@@ -12,8 +12,11 @@ mod cell_set;
 mod error;
 mod expect;
 mod flags;
+mod goal;
+mod heap;
 mod indexed;
 pub(crate) mod known;
+mod landmarks;
 mod number;
 mod order;
 mod store;
@@ -26,16 +29,35 @@ mod walk;
 pub(crate) const CHECKED: bool = cfg!(any(debug_assertions, test, feature = "checked"));
 
 pub(crate) use alarm::{ALARMS, After};
-pub(crate) use atom::{Atom, AtomMarks, Atoms};
+pub(crate) use atoms::{AtomMarks, Atoms, Pinned};
 pub(crate) use budget::Budget;
-pub(crate) use cell::{Cell, Functor, Tag};
+pub(crate) use cell::{Atom, Cell, Functor, Tag};
 pub(crate) use cell_set::CellSet;
 pub(crate) use error::{Result, Stop, Throw};
 pub(crate) use flags::{Flags, OccursCheck, Quotes, Unknown};
+pub(crate) use goal::Goal;
+pub(crate) use heap::Heap;
+pub(crate) use heap::TrailEntry;
 pub(crate) use indexed::IndexedText;
 pub(crate) use number::Number;
 pub(crate) use order::compare_numbers;
-pub(crate) use store::{Store, TrailEntry, Unchecked};
+pub(crate) use store::Unchecked;
 pub(crate) use stored::Stored;
 pub(crate) use view::{Shape, Terms};
 pub(crate) use walk::{ListEnd, Revisits};
+
+/// All that terms are made of. The files of this folder each give it their methods.
+pub(crate) struct Store {
+    heap: Heap,
+    pub(crate) budget: Budget,
+    pub(crate) atoms: Atoms,
+    pub(crate) flags: Flags,
+    pub(crate) random: fastrand::Rng,
+    /// Whether the program chose the seed, so that a fork must draw the same numbers.
+    pub(crate) is_seeded: bool,
+    /// Scratch space for the walks over two terms.
+    pairs: Vec<(Cell, Cell)>,
+    /// Scratch space for copying.
+    moved: Vec<TrailEntry>,
+    block: Vec<Cell>,
+}

@@ -116,7 +116,9 @@ impl Store {
         match (a.tag(), b.tag()) {
             (Tag::Int, Tag::Int) => a.int_value().cmp(&b.int_value()),
             (Tag::List, Tag::List) => Ordering::Equal,
-            (Tag::Struct, Tag::Struct) if self.heap[a.index()] == self.heap[b.index()] => {
+            (Tag::Struct, Tag::Struct)
+                if self.heap.cells[a.index()] == self.heap.cells[b.index()] =>
+            {
                 Ordering::Equal
             }
             (Tag::Atom, Tag::Atom) => {

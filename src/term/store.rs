@@ -1,18 +1,12 @@
-//! The heap, the trail and the atoms: all that terms are made of.
+//! Changing the heap: binding, assigning, trials and scratch work.
 //!
 //! Cells stay valid until the machine collects or backtracks, which it never does inside a
-//! built-in. Rust data that outlives a built-in must hold a `Stored` term instead.
+//! built-in.
 
-use super::{Atom, Atoms, Budget, CHECKED, Cell, Flags, Tag, Terms};
+use super::heap::{Heap, TrailEntry};
+use super::{Atom, Atoms, Budget, CHECKED, Cell, Flags, Store, Tag, Terms};
 
 const FIRST_HEAP_CELLS: usize = 1 << 12;
-
-/// A heap cell and what backtracking puts back in it.
-#[derive(Clone, Copy)]
-pub(crate) struct TrailEntry {
-    pub(crate) index: usize,
-    pub(crate) old: Cell,
-}
 
 /// A state to return to after a trial unification.
 #[must_use]
@@ -22,32 +16,10 @@ pub(crate) struct Mark {
     woken: usize,
 }
 
-pub(crate) struct Store {
-    pub(crate) heap: Vec<Cell>,
-    pub(crate) trail: Vec<TrailEntry>,
-    /// Changes below this index are trailed.
-    pub(crate) boundary: usize,
-    /// Backtracking keeps the heap below this index, for `nb_setval/2` and its kin.
-    pub(crate) floor: usize,
-    pub(crate) budget: Budget,
-    /// Attributes and new value of each attributed variable bound since its hooks last ran.
-    pub(crate) woken: Vec<[Cell; 2]>,
-    pub(crate) atoms: Atoms,
-    pub(crate) flags: Flags,
-    pub(crate) random: fastrand::Rng,
-    /// Whether the program chose the seed, so that a fork must draw the same numbers.
-    pub(crate) is_seeded: bool,
-    /// Scratch space for the walks over two terms.
-    pub(super) pairs: Vec<(Cell, Cell)>,
-    /// Scratch space for copying.
-    pub(super) moved: Vec<TrailEntry>,
-    pub(super) block: Vec<Cell>,
-}
-
 impl Terms for Store {
     #[inline(always)]
     fn cells(&self) -> &[Cell] {
-        &self.heap
+        &self.heap.cells
     }
 }
 
@@ -58,13 +30,19 @@ pub(crate) struct Unchecked<'a>(&'a Store);
 impl Terms for Unchecked<'_> {
     #[inline(always)]
     fn cells(&self) -> &[Cell] {
-        &self.0.heap
+        &self.0.heap.cells
     }
 
     #[inline(always)]
     fn cell(&self, index: usize) -> Cell {
         // SAFETY: the caller of `Store::unchecked` has promised it.
         unsafe { self.0.at(index) }
+    }
+}
+
+impl AsMut<Store> for Store {
+    fn as_mut(&mut self) -> &mut Store {
+        self
     }
 }
 
@@ -78,8 +56,8 @@ impl Store {
 
     /// A copy of what would be left if every binding were undone.
     pub(crate) fn fork(&self) -> Store {
-        let mut heap = self.heap[..self.floor].to_vec();
-        for entry in self.trail.iter().rev().filter(|entry| entry.index < self.floor) {
+        let mut heap = self.heap.cells[..self.heap.floor].to_vec();
+        for entry in self.heap.trail.iter().rev().filter(|entry| entry.index < self.heap.floor) {
             heap[entry.index] = entry.old;
         }
         let mut fork = Store::with(heap, self.atoms.clone(), self.flags, self.budget.fork());
@@ -91,12 +69,8 @@ impl Store {
 
     fn with(heap: Vec<Cell>, atoms: Atoms, flags: Flags, budget: Budget) -> Store {
         Store {
-            boundary: heap.len(),
-            floor: heap.len(),
-            heap,
-            trail: Vec::new(),
+            heap: Heap::starting_with(heap),
             budget,
-            woken: Vec::new(),
             atoms,
             flags,
             random: fastrand::Rng::new(),
@@ -112,11 +86,41 @@ impl Store {
         self.atoms.name(atom)
     }
 
+    #[inline(always)]
+    pub(crate) fn heap(&self) -> &Heap {
+        &self.heap
+    }
+
+    /// # Safety
+    /// No live cell and no entry of the trail may be left pointing past the top.
+    #[inline(always)]
+    pub(crate) unsafe fn raw_heap(&mut self) -> &mut Heap {
+        &mut self.heap
+    }
+
+    /// Does work, and frees the terms that it built. Being `Send`, its result holds none of them.
+    /// They are kept if it returns an error, or has made something older refer to them.
+    #[inline]
+    pub(crate) fn scratch<Owner: AsMut<Store>, T: Send, E>(
+        owner: &mut Owner,
+        work: impl FnOnce(&mut Owner) -> std::result::Result<T, E>,
+    ) -> std::result::Result<T, E> {
+        let (top, mark) = (owner.as_mut().heap.cells.len(), owner.as_mut().mark());
+        let result = work(owner);
+        let heap = &mut owner.as_mut().heap;
+        let is_untouched = (heap.trail.len(), heap.woken.len()) == (mark.trail, mark.woken);
+        if result.is_ok() && is_untouched && heap.floor <= top {
+            heap.cells.truncate(top);
+        }
+        owner.as_mut().keep(mark);
+        result
+    }
+
     /// Makes space for `cells` more, and returns the index of the first.
     #[inline(always)]
-    pub(crate) fn reserve(&mut self, cells: usize) -> usize {
-        let top = self.heap.len();
-        if self.heap.capacity() - top < cells {
+    pub(super) fn reserve(&mut self, cells: usize) -> usize {
+        let top = self.heap.cells.len();
+        if self.heap.cells.capacity() - top < cells {
             self.grow(cells);
         }
         top
@@ -128,10 +132,10 @@ impl Store {
     /// Each must be `set` before it is read, and before the heap is next collected or copied.
     #[inline(always)]
     pub(crate) unsafe fn try_claim(&mut self, cells: usize) -> Option<usize> {
-        let top = self.heap.len();
-        (top + cells <= self.heap.capacity()).then(|| {
+        let top = self.heap.cells.len();
+        (top + cells <= self.heap.cells.capacity()).then(|| {
             // SAFETY: the space is there, and a `Cell` needs no dropping.
-            unsafe { self.heap.set_len(top + cells) };
+            unsafe { self.heap.cells.set_len(top + cells) };
             top
         })
     }
@@ -147,9 +151,9 @@ impl Store {
     /// The index must lie in a live term, none of which points past the top of the heap.
     #[inline(always)]
     pub(crate) unsafe fn at(&self, index: usize) -> Cell {
-        assert!(!CHECKED || index < self.heap.len());
+        assert!(!CHECKED || index < self.heap.cells.len());
         // SAFETY: the caller's promise.
-        unsafe { *self.heap.as_ptr().add(index) }
+        unsafe { *self.heap.cells.as_ptr().add(index) }
     }
 
     /// Writes the heap, untrailed.
@@ -158,15 +162,15 @@ impl Store {
     /// As for `at`.
     #[inline(always)]
     pub(crate) unsafe fn set(&mut self, index: usize, value: Cell) {
-        assert!(!CHECKED || index < self.heap.len());
+        assert!(!CHECKED || index < self.heap.cells.len());
         // SAFETY: the caller's promise.
-        unsafe { self.heap.as_mut_ptr().add(index).write(value) }
+        unsafe { self.heap.cells.as_mut_ptr().add(index).write(value) }
     }
 
     #[cold]
     #[inline(never)]
-    fn grow(&mut self, cells: usize) {
-        self.heap.reserve_exact(cells + (self.heap.len() / 4).max(FIRST_HEAP_CELLS));
+    pub(crate) fn grow(&mut self, cells: usize) {
+        self.heap.cells.reserve_exact(cells + (self.heap.cells.len() / 4).max(FIRST_HEAP_CELLS));
         self.request_attention();
     }
 
@@ -174,12 +178,12 @@ impl Store {
     #[inline(always)]
     pub(crate) fn bind(&mut self, variable: Cell, value: Cell) {
         if variable.is(Tag::AttVar) {
-            self.wake(variable, value);
+            self.wake(self.heap.cells[variable.index() + 1], value);
         }
         let index = variable.index();
-        self.heap[index] = value;
-        if index < self.boundary {
-            self.trail.push(TrailEntry { index, old: variable });
+        self.heap.cells[index] = value;
+        if index < self.heap.boundary {
+            self.heap.trail.push(TrailEntry { index, old: variable });
         }
     }
 
@@ -189,55 +193,69 @@ impl Store {
     /// The variable must be live.
     #[inline(always)]
     pub(crate) unsafe fn try_bind(&mut self, variable: Cell, value: Cell) -> bool {
-        let (index, top) = (variable.index(), self.trail.len());
+        let (index, top) = (variable.index(), self.heap.trail.len());
         if !variable.is(Tag::Ref) {
             return false;
         }
-        if index < self.boundary {
-            let Some(entry) = self.trail.spare_capacity_mut().first_mut() else { return false };
+        if index < self.heap.boundary {
+            let Some(entry) = self.heap.trail.spare_capacity_mut().first_mut() else {
+                return false;
+            };
             entry.write(TrailEntry { index, old: variable });
             // SAFETY: the entry has just been written.
-            unsafe { self.trail.set_len(top + 1) };
+            unsafe { self.heap.trail.set_len(top + 1) };
         }
         // SAFETY: the caller's promise.
         unsafe { self.set(index, value) };
         true
     }
 
+    /// Has the hooks of these attributes called with the value. With `[]`, the value is a goal.
     #[cold]
     #[inline(never)]
-    fn wake(&mut self, variable: Cell, value: Cell) {
-        self.woken.push([self.heap[variable.index() + 1], value]);
+    pub(crate) fn wake(&mut self, attributes: Cell, value: Cell) {
+        self.heap.woken.push([attributes, value]);
         self.request_attention();
     }
 
     /// Overwrites a heap cell until backtracking.
     #[inline]
     pub(crate) fn assign(&mut self, index: usize, value: Cell) {
-        let old = std::mem::replace(&mut self.heap[index], value);
-        if index < self.boundary {
-            self.trail.push(TrailEntry { index, old });
+        let old = std::mem::replace(&mut self.heap.cells[index], value);
+        if index < self.heap.boundary {
+            self.heap.trail.push(TrailEntry { index, old });
+        }
+    }
+
+    /// `assign` for cells in a row.
+    #[inline(always)]
+    pub(crate) fn assign_all(&mut self, start: usize, values: &[Cell]) {
+        if start >= self.heap.boundary {
+            self.heap.cells[start..][..values.len()].copy_from_slice(values);
+        } else {
+            (start..).zip(values).for_each(|(index, &value)| self.assign(index, value));
         }
     }
 
     /// Overwrites a heap cell for good. The value is shared, not copied.
+    #[inline]
     pub(crate) fn assign_for_good(&mut self, index: usize, value: Cell) {
         if value.is_pointer() {
             self.keep_heap();
         }
-        self.heap[index] = value;
+        self.heap.cells[index] = value;
     }
 
     /// Lets all that is now on the heap outlive backtracking.
     pub(crate) fn keep_heap(&mut self) {
-        self.floor = self.heap.len();
-        self.boundary = self.floor;
+        self.heap.floor = self.heap.cells.len();
+        self.heap.boundary = self.heap.floor;
     }
 
     #[inline(always)]
     pub(crate) fn undo_to(&mut self, trail_length: usize) {
-        while self.trail.len() > trail_length
-            && let Some(TrailEntry { index, old }) = self.trail.pop()
+        while self.heap.trail.len() > trail_length
+            && let Some(TrailEntry { index, old }) = self.heap.trail.pop()
         {
             // SAFETY: an entry is dropped no later than the cell that it is for.
             unsafe { self.set(index, old) };
@@ -246,32 +264,35 @@ impl Store {
 
     /// Trails every change from now on, until `undo` or `keep` ends the trial.
     pub(crate) fn mark(&mut self) -> Mark {
-        let mark =
-            Mark { trail: self.trail.len(), boundary: self.boundary, woken: self.woken.len() };
-        self.boundary = self.heap.len();
+        let mark = Mark {
+            trail: self.heap.trail.len(),
+            boundary: self.heap.boundary,
+            woken: self.heap.woken.len(),
+        };
+        self.heap.boundary = self.heap.cells.len();
         mark
     }
 
     /// Resets the variables that existed at the mark. Newer terms stay on the heap.
     pub(crate) fn undo(&mut self, mark: Mark) {
         self.undo_to(mark.trail);
-        self.woken.truncate(mark.woken);
+        self.heap.woken.truncate(mark.woken);
         self.keep(mark);
     }
 
     pub(crate) fn keep(&mut self, mark: Mark) {
-        self.boundary = mark.boundary.max(self.floor);
+        self.heap.boundary = mark.boundary.max(self.heap.floor);
     }
 
     /// The changes made since the mark.
     pub(crate) fn changes_since(&self, mark: &Mark) -> &[TrailEntry] {
-        &self.trail[mark.trail..]
+        &self.heap.trail[mark.trail..]
     }
 
     /// The `att(Module, Value, More)` chain of a resolved variable; `[]` if it has none.
     pub(crate) fn attributes(&self, variable: Cell) -> Cell {
         if variable.is(Tag::AttVar) {
-            self.resolve(self.heap[variable.index() + 1])
+            self.resolve(self.heap.cells[variable.index() + 1])
         } else {
             Cell::NIL
         }
@@ -287,7 +308,7 @@ impl Store {
             }
             (false, false) => {
                 let attributed = Cell::new(Tag::AttVar, self.reserve(2));
-                self.heap.extend([attributed, attributes]);
+                self.heap.cells.extend([attributed, attributes]);
                 self.bind(variable, attributed);
             }
             (false, true) => {}

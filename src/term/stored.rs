@@ -1,6 +1,7 @@
 //! Copies of terms that live off the heap. Copying keeps sharing and cycles.
 
-use super::{Cell, CellSet, Result, Store, Tag, Terms, Throw, TrailEntry};
+use super::heap::TrailEntry;
+use super::{Cell, CellSet, Result, Store, Tag, Terms, Throw};
 
 /// A small heap of its own, whose first cell is the term. Its atoms belong to one `Store`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +42,7 @@ impl Store {
     pub(crate) fn ensure_room_to_copy(&self, term: Cell) -> Result<()> {
         // The scratch space is given back at once, so it may pass the limit a little.
         let room = self.room().saturating_add(self.budget.memory_limit / 4);
-        let is_ample = 3 * size_of_val(self.heap.as_slice()) <= room;
+        let is_ample = 3 * size_of_val(self.heap.cells.as_slice()) <= room;
         if is_ample || self.can_copy_within(term, room) { Ok(()) } else { Err(Throw::Memory) }
     }
 
@@ -117,7 +118,7 @@ impl Store {
         let base = self.reserve(block.len());
         self.charge(block.len());
         let mut raw_words = 0;
-        self.heap.extend(block.iter().map(|&cell| {
+        self.heap.cells.extend(block.iter().map(|&cell| {
             if raw_words > 0 {
                 raw_words -= 1;
             } else if cell.is_pointer() {
@@ -148,7 +149,7 @@ impl Store {
         }
         self.charge(scan - start);
         while let Some(TrailEntry { index, old }) = self.moved.pop() {
-            self.heap[index] = old;
+            self.heap.cells[index] = old;
         }
         self.moved.shrink_to(SCRATCH_CELLS);
     }
@@ -170,7 +171,7 @@ impl Store {
             Tag::MovedAttVar => return Cell::new(Tag::AttVar, index),
             Tag::AttVar if attributes => {
                 let address = Cell::new(Tag::MovedAttVar, end);
-                block.extend([address, self.heap[index + 1]]);
+                block.extend([address, self.heap.cells[index + 1]]);
                 self.forward(index, address);
                 return Cell::new(Tag::AttVar, end);
             }
@@ -179,20 +180,20 @@ impl Store {
                 return Cell::new(Tag::Ref, at);
             }
             Tag::Int | Tag::Atom => return cell,
-            _ if self.heap[index].is(Tag::Moved) => {
-                return cell.with_index(self.heap[index].index());
+            _ if self.heap.cells[index].is(Tag::Moved) => {
+                return cell.with_index(self.heap.cells[index].index());
             }
             Tag::List => 2,
             Tag::Struct => 1 + self.args(cell).len(),
-            _ => 1 + self.heap[index].index(),
+            _ => 1 + self.heap.cells[index].index(),
         };
-        block.extend_from_slice(&self.heap[index..index + size]);
+        block.extend_from_slice(&self.heap.cells[index..index + size]);
         self.forward(index, Cell::new(Tag::Moved, end));
         cell.with_index(end)
     }
 
     fn forward(&mut self, index: usize, address: Cell) {
-        let old = std::mem::replace(&mut self.heap[index], address);
+        let old = std::mem::replace(&mut self.heap.cells[index], address);
         self.moved.push(TrailEntry { index, old });
     }
 }

@@ -15,15 +15,38 @@ impl Store {
     #[inline(always)]
     pub(crate) fn unify_resolved(&mut self, a: Cell, b: Cell) -> bool {
         if a.is_compound() && b.is_compound() {
-            a == b || self.unify_compounds(a, b)
+            a == b || self.unify_compounds::<false>(a, b)
         } else {
             self.unify_leaves(a, b, |store| store.same_blob(a, b))
         }
     }
 
+    /// `unify_resolved` without bounds checks.
+    ///
+    /// # Safety
+    /// Both terms must be live.
+    #[inline(always)]
+    pub(crate) unsafe fn unify_live(&mut self, a: Cell, b: Cell) -> bool {
+        if a.is_compound() && b.is_compound() {
+            self.unify_compounds::<true>(a, b)
+        } else {
+            self.unify_leaves(a, b, |store| store.same_blob(a, b))
+        }
+    }
+
+    #[inline(always)]
+    fn fetch<const LIVE: bool>(&self, index: usize) -> Cell {
+        if !LIVE {
+            return self.resolve(self.cell(index));
+        }
+        // SAFETY: only `unify_live` sets `LIVE`.
+        let terms = unsafe { self.unchecked() };
+        terms.resolve(terms.cell(index))
+    }
+
     /// Nearly every unification ends within a few steps, and so needs no guard against cycles.
     #[inline(never)]
-    fn unify_compounds(&mut self, a: Cell, b: Cell) -> bool {
+    fn unify_compounds<const LIVE: bool>(&mut self, a: Cell, b: Cell) -> bool {
         let (mut cells, mut met_long_blob) = (2 * SHORT_WALK, false);
         let is_done = |_: &Store, _, arity| {
             cells = cells.checked_sub(arity)?;
@@ -35,7 +58,7 @@ impl Store {
                 false
             })
         };
-        match self.unify_arguments::<false>(a, b, is_done, same_blob) {
+        match self.unify_arguments::<false, LIVE>(a, b, is_done, same_blob) {
             Some(unified) if !met_long_blob => unified,
             _ => self.unify_carefully::<false>(a, b),
         }
@@ -46,7 +69,7 @@ impl Store {
         let (mut revisits, mut blobs) = (Revisits::new(self), EqualBlobs::default());
         let is_done = |store: &Store, pair, arity| Some(revisits.repeats_wide(store, pair, arity));
         let same_blob = |store: &Store, a, b| blobs.same(store, a, b);
-        self.unify_arguments::<OCCURS_CHECK>(a, b, is_done, same_blob) == Some(true)
+        self.unify_arguments::<OCCURS_CHECK, false>(a, b, is_done, same_blob) == Some(true)
     }
 
     pub(crate) fn unify_with_occurs_check(&mut self, a: Cell, b: Cell) -> bool {
@@ -96,7 +119,7 @@ impl Store {
 
     /// `is_done` says whether a pair of compounds of some arity may be skipped, or gives up with `None`.
     #[inline(always)]
-    fn unify_arguments<const OCCURS_CHECK: bool>(
+    fn unify_arguments<const OCCURS_CHECK: bool, const LIVE: bool>(
         &mut self,
         mut a: Cell,
         mut b: Cell,
@@ -105,18 +128,18 @@ impl Store {
     ) -> Option<bool> {
         self.pairs.clear();
         loop {
-            if a.is(Tag::Struct) != b.is(Tag::Struct)
-                || a.is(Tag::Struct) && self.cell(a.index()) != self.cell(b.index())
-            {
-                return Some(false);
-            }
-            let args = self.arg_range(a);
-            let args = if is_done(self, (a, b), args.len())? { 0..0 } else { args };
+            // Both are compounds, so they are lists if they are not structures.
+            let args = match (a.is(Tag::Struct), b.is(Tag::Struct)) {
+                (false, false) => a.index()..a.index() + 2,
+                (true, true) if self.cell(a.index()) == self.cell(b.index()) => self.arg_range(a),
+                _ => return Some(false),
+            };
+            let args = if is_done(self, (a, b), args.end - args.start)? { 0..0 } else { args };
             let distance = b.index().wrapping_sub(a.index());
             let mut next = None;
             for at in args {
-                let left = self.resolve(self.cell(at));
-                let right = self.resolve(self.cell(at.wrapping_add(distance)));
+                let left = self.fetch::<LIVE>(at);
+                let right = self.fetch::<LIVE>(at.wrapping_add(distance));
                 if left.is_compound() && right.is_compound() {
                     if left == right {
                     } else if next.is_none() {

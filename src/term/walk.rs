@@ -112,7 +112,7 @@ impl<'s> Walk<'s> {
     /// Makes the attributes of a variable come next.
     pub(crate) fn enter_attributes(&mut self, variable: Cell) {
         self.pending.push(self.siblings);
-        self.siblings = std::slice::from_ref(&self.store.heap[variable.index() + 1]);
+        self.siblings = std::slice::from_ref(&self.store.heap.cells[variable.index() + 1]);
     }
 
     #[cold]
@@ -176,7 +176,7 @@ impl Store {
         let mut rest = self.resolve(list);
         let (mut length, mut landmark) = (0usize, rest);
         while rest.is(Tag::List) {
-            rest = self.resolve(self.heap[rest.index() + 1]);
+            rest = self.resolve(self.heap.cells[rest.index() + 1]);
             length += 1;
             if rest == landmark {
                 break;
@@ -275,7 +275,7 @@ impl Store {
                 path.pop();
                 continue;
             };
-            let child = self.resolve(self.heap[at]);
+            let child = self.resolve(self.heap.cells[at]);
             if !child.is_compound() {
             } else if !entered.insert(self, child) {
                 entries.extend(settled.insert(self, child).then_some(child));
@@ -290,7 +290,7 @@ impl Store {
 
     /// Whether a walk that remembers nothing ends within as many steps as there are cells.
     fn is_small_tree(&self, term: Cell) -> bool {
-        let mut steps = self.heap.len();
+        let mut steps = self.heap.cells.len();
         let mut pending: SmallVec<[Cell; 16]> = smallvec![term];
         while let Some(term) = pending.pop() {
             let args = self.args(term);
@@ -299,7 +299,7 @@ impl Store {
             let resolved = args.iter().rev().map(|&arg| self.resolve(arg));
             pending.extend(resolved.filter(|arg| arg.is_compound()));
         }
-        self.charge(self.heap.len() - steps);
+        self.charge(self.heap.cells.len() - steps);
         true
     }
 }

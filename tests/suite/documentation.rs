@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::io::{Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::support::{Folder, assert_none, project_files};
 
@@ -49,7 +49,8 @@ fn examples_in_library_headers_are_true() {
         let mut examples = queries(comments.zip(1..), true);
         count += examples.len();
         let name = file.strip_prefix(root).unwrap().with_extension("");
-        if !name.starts_with("system") && name != Path::new("boot") {
+        if !name.starts_with("system") {
+            let name = name.iter().skip(1).collect::<PathBuf>();
             let name = name.to_string_lossy().replace('\\', "/");
             examples.insert(0, Example::load(1, format!("use_module(library({name})).")));
         }

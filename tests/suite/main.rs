@@ -2,27 +2,17 @@
 
 mod support;
 
+mod api;
 #[cfg(feature = "cli")]
-mod command_line;
-mod compiler;
+mod cli;
+mod compile;
 #[cfg(feature = "cli")]
 mod documentation;
-mod embedding;
-mod forks;
-mod host_predicates;
-mod large_work;
-mod limits;
+mod layout;
 mod load;
-mod owned_terms;
+mod machine;
 #[cfg(feature = "cli")]
-mod plunit;
-#[cfg(all(unix, feature = "cli"))]
-mod prompt;
-mod random_text;
+mod prolog;
 mod search;
-mod search_examples;
-#[cfg(feature = "serde")]
-mod serde_terms;
-mod tabling;
-#[cfg(feature = "cli")]
-mod test_reports;
+mod syntax;
+mod tables;

@@ -8,15 +8,15 @@ use std::sync::Arc;
 use crate::machine::Machine;
 use crate::term::{Cell, Result, Terms, Throw, known};
 
-pub(super) struct TermOption {
-    pub(super) name: Arc<str>,
-    pub(super) value: Cell,
+pub(crate) struct TermOption {
+    pub(crate) name: Arc<str>,
+    pub(crate) value: Cell,
     whole: Cell,
     /// `read_option` or `write_option`.
     domain: &'static str,
 }
 
-pub(super) fn term_options(
+pub(crate) fn term_options(
     m: &mut Machine,
     list: Cell,
     domain: &'static str,
@@ -38,15 +38,15 @@ pub(super) fn term_options(
 }
 
 impl TermOption {
-    pub(super) fn rejected(&self, m: &mut Machine) -> Throw {
+    pub(crate) fn rejected(&self, m: &mut Machine) -> Throw {
         m.domain_error(self.domain, self.whole)
     }
 
-    pub(super) fn unknown(&self, m: &mut Machine) -> Result<()> {
+    pub(crate) fn unknown(&self, m: &mut Machine) -> Result<()> {
         if m.flags.iso { Err(self.rejected(m)) } else { Ok(()) }
     }
 
-    pub(super) fn boolean(&self, m: &mut Machine) -> Result<bool> {
+    pub(crate) fn boolean(&self, m: &mut Machine) -> Result<bool> {
         if m.flags.iso {
             self.choice(m, &[("true", true), ("false", false)])
         } else {
@@ -55,7 +55,7 @@ impl TermOption {
     }
 
     /// What the option's atom stands for.
-    pub(super) fn choice<T: Copy>(&self, m: &mut Machine, choices: &[(&str, T)]) -> Result<T> {
+    pub(crate) fn choice<T: Copy>(&self, m: &mut Machine, choices: &[(&str, T)]) -> Result<T> {
         let given = m.expect_nonvar(self.value)?.as_atom().map(|atom| m.name(atom));
         match choices.iter().find(|(name, _)| Some(*name) == given) {
             Some(&(_, meaning)) => Ok(meaning),

@@ -35,12 +35,14 @@ impl Machine {
     /// The open stream that a stream term or an alias names.
     pub(crate) fn find_stream(&self, term: Cell) -> Option<StreamId> {
         match self.resolve(term).as_atom() {
-            Some(alias) => self.streams.find_alias(self.name(alias)).or(match self.name(alias) {
-                "current_input" if !self.flags.iso => Some(self.streams.current_input),
-                "current_output" if !self.flags.iso => Some(self.streams.current_output),
-                _ => None,
-            }),
-            None => self.stream_handle(term).filter(|&id| self.streams.get(id).is_some()),
+            Some(alias) => {
+                self.world.streams.find_alias(self.name(alias)).or(match self.name(alias) {
+                    "current_input" if !self.flags.iso => Some(self.world.streams.current_input),
+                    "current_output" if !self.flags.iso => Some(self.world.streams.current_output),
+                    _ => None,
+                })
+            }
+            None => self.stream_handle(term).filter(|&id| self.world.streams.get(id).is_some()),
         }
     }
 
@@ -77,11 +79,11 @@ impl Machine {
         let reading = matches!(purpose, ReadText | ReadBytes | ReadAny);
         let id = match term {
             Some(term) => self.any_stream(term)?,
-            None if reading => self.streams.current_input,
-            None => self.streams.current_output,
+            None if reading => self.world.streams.current_input,
+            None => self.world.streams.current_output,
         };
         let iso = self.flags.iso;
-        let Some(stream) = self.streams.get(id) else { return Err(self.closed(id)) };
+        let Some(stream) = self.world.streams.get(id) else { return Err(self.closed(id)) };
         let is_unicode_file = || stream.file_name.is_some() && !stream.encoding().is_single_byte();
         let obstacle = match purpose {
             _ if stream.is_input() != reading => "stream",
@@ -100,7 +102,7 @@ impl Machine {
 
     #[inline]
     pub(crate) fn stream(&mut self, id: StreamId) -> Result<&mut Stream> {
-        match self.streams.get_mut(id) {
+        match self.world.streams.get_mut(id) {
             Some(stream) => Ok(stream),
             None => {
                 let handle = self.store.compound("$stream", &[Cell::count(id.0)]);
@@ -146,7 +148,7 @@ impl Machine {
         // The buffer may double, and it is held both as bytes and as text.
         let unread = self.stream(id)?.buffered_bytes().len();
         self.ensure_room(unread.saturating_mul(4))?;
-        let prepared = self.streams.prepare_to_read(id);
+        let prepared = self.world.streams.prepare_to_read(id);
         prepared.map_err(|error| self.io_error("write", StreamId::USER_OUTPUT, error))?;
         let outcome = loop {
             self.check_limits()?;
@@ -155,7 +157,7 @@ impl Machine {
                 outcome => break outcome,
             }
         };
-        self.streams.finish_reading(id);
+        self.world.streams.finish_reading(id);
         outcome.map_err(|error| self.read_error(id, error))
     }
 
@@ -172,9 +174,11 @@ impl Machine {
 
     /// `file:line`, for a message.
     pub(crate) fn stream_place(&self, id: StreamId, line: usize) -> String {
-        match self.streams.get(id).and_then(|stream| stream.file_name.as_ref()) {
+        match self.world.streams.get(id).and_then(|stream| stream.file_name.as_ref()) {
             Some(path) => format!("{}:{line}", path.display()),
-            None => format!("{}:{line}", self.streams.aliases_of(id).next().unwrap_or("stream")),
+            None => {
+                format!("{}:{line}", self.world.streams.aliases_of(id).next().unwrap_or("stream"))
+            }
         }
     }
 
@@ -186,7 +190,7 @@ impl Machine {
         }
         let args = [self.atom(operation), self.stream_term(id)];
         let formal = Throw::Error(self.compound("io_error", &args));
-        match self.streams.get(id).and_then(|stream| stream.file_name.clone()) {
+        match self.world.streams.get(id).and_then(|stream| stream.file_name.clone()) {
             Some(path) => {
                 self.explained(formal, &format!("{}: {}", path.display(), reason(&error)))
             }
@@ -196,7 +200,7 @@ impl Machine {
 }
 
 /// The system's words for an error, without its number.
-pub(super) fn reason(error: &io::Error) -> String {
+pub(crate) fn reason(error: &io::Error) -> String {
     error.to_string().split(" (os error").next().unwrap_or_default().into()
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use crate::machine::Machine;
 use crate::syntax;
 use crate::term::{Atom, Cell, ListEnd, Result, Store, Tag, Terms, Throw};
 
@@ -165,4 +166,9 @@ impl Store {
             (None, _) => self.type_error(expected, term),
         }
     }
+}
+
+pub(crate) fn unify_atom(m: &mut Machine, term: Cell, name: &str) -> bool {
+    let atom = m.atom(name);
+    m.unify(term, atom)
 }

@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 
 use super::Collection;
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, Store, Tag, known};
+use crate::term::{Cell, Result, Store, Tag, Terms, known};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -41,14 +41,14 @@ fn hash_new(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn hash_get(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (_, _, slot) = find(m, a[0], a[1])?;
-    let value = if m.heap[slot] == Cell::NIL { a[2] } else { m.heap[slot + 2] };
+    let value = if m.cells()[slot] == Cell::NIL { a[2] } else { m.cells()[slot + 2] };
     Ok(m.unify(a[3], value))
 }
 
 fn hash_put(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (mut table, hash, slot) = find(m, a[0], a[1])?;
     m.assign(slot + 2, a[2]);
-    if m.heap[slot] == Cell::NIL {
+    if m.cells()[slot] == Cell::NIL {
         m.assign(slot, hash);
         m.assign(slot + 1, a[1]);
         table.set_count(m, table.count + 1);
@@ -80,7 +80,7 @@ fn probe(
     hash: Cell,
     is_key: impl Fn(Cell) -> bool,
 ) -> Option<usize> {
-    let (slots, _) = store.heap[table.slots.clone()].as_chunks::<SLOT>();
+    let (slots, _) = store.cells()[table.slots.clone()].as_chunks::<SLOT>();
     for step in 0..slots.len() {
         let position = (hash.index() + step) & (slots.len() - 1);
         let [found, key, _] = slots[position];
@@ -95,11 +95,12 @@ fn probe(
 fn grow(store: &mut Store, table: &mut Collection) -> Result<()> {
     let old = table.double(store)?;
     for from in (0..old.len() / SLOT).map(|position| old.start + position * SLOT) {
-        let hash = store.heap[from];
+        let hash = store.cells()[from];
         if hash != Cell::NIL
             && let Some(to) = probe(store, table, hash, |_| false)
         {
-            store.heap.copy_within(from..from + SLOT, to);
+            let slot: [Cell; SLOT] = std::array::from_fn(|at| store.cell(from + at));
+            store.assign_all(to, &slot);
         }
     }
     Ok(())
@@ -125,7 +126,7 @@ fn hash_on_heap(store: &Store, key: Cell) -> Option<u64> {
         if !term.is_pointer() {
             hasher.write_u64(term.bits());
         } else if term.is(Tag::Struct) {
-            hasher.write_u64(store.heap[term.index()].bits());
+            hasher.write_u64(store.cells()[term.index()].bits());
         } else if term.is(Tag::List) {
             hasher.write_u8(0);
         } else if term.is_blob() {

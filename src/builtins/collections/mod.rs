@@ -3,12 +3,15 @@
 //!
 //! A program can forge or damage such a term, so every use checks what its indexing relies on.
 
-pub(super) mod hash_table;
-pub(super) mod priority_queue;
+mod hash_table;
+mod priority_queue;
 
 use std::ops::Range;
 
+use crate::machine::Builtin;
 use crate::term::{Atom, Cell, Functor, Result, Store, Tag, Terms, known};
+
+pub(super) const TABLES: &[&[Builtin]] = &[hash_table::BUILTINS, priority_queue::BUILTINS];
 
 /// The term `Name(Count, Extra, Slots)`, where `Slots` is a compound that is replaced to grow.
 struct Collection {
@@ -29,7 +32,7 @@ impl Collection {
         if !term.is(Tag::Struct) {
             return None;
         }
-        let &[functor, count, _, slots] = store.heap[term.index()..].first_chunk()?;
+        let &[functor, count, _, slots] = store.cells()[term.index()..].first_chunk()?;
         (functor == Functor::new(name, 3).cell() && count.is(Tag::Int) && slots.is(Tag::Struct))
             .then(|| Collection {
                 fields: term.index() + 1,
@@ -56,8 +59,5 @@ fn empty_slots(store: &mut Store, cells: usize) -> Result<Cell> {
     if cells > Functor::MAX_ARITY {
         return Err(store.representation_error("max_arity"));
     }
-    let at = store.reserve(1 + cells);
-    store.heap.push(Functor::new(known::SLOTS, cells).cell());
-    store.heap.resize(at + 1 + cells, Cell::NIL);
-    Ok(Cell::new(Tag::Struct, at))
+    Ok(store.filled(Functor::new(known::SLOTS, cells), Cell::NIL))
 }

@@ -48,9 +48,12 @@ fn pq_push(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     }
     if queue.count == queue.slots.len() / ENTRY {
         let old = queue.double(m)?;
-        m.heap.copy_within(old, queue.slots.start);
+        for (from, to) in old.zip(queue.slots.clone()) {
+            let cell = m.cell(from);
+            m.assign(to, cell);
+        }
     }
-    let pushes = Cell::count(m.heap[queue.fields + 1].index() + 1);
+    let pushes = Cell::count(m.cells()[queue.fields + 1].index() + 1);
     m.assign(queue.fields + 1, pushes);
     queue.set_count(m, queue.count + 1);
     sift_up(m, queue.slots.start, queue.count, [a[1], a[2], pushes, a[3]]);
@@ -103,17 +106,12 @@ fn sift_up(store: &mut Store, base: usize, mut hole: usize, entry: Entry) {
 #[inline(always)]
 fn read(store: &Store, base: usize, position: usize) -> &Entry {
     let at = base + position * ENTRY;
-    &store.heap[at..at + ENTRY].as_chunks().0[0]
+    &store.cells()[at..at + ENTRY].as_chunks().0[0]
 }
 
 #[inline(always)]
 fn write(store: &mut Store, base: usize, position: usize, entry: Entry) {
-    let at = base + position * ENTRY;
-    if at >= store.boundary {
-        store.heap[at..at + ENTRY].copy_from_slice(&entry);
-    } else {
-        (at..).zip(entry).for_each(|(index, cell)| store.assign(index, cell));
-    }
+    store.assign_all(base + position * ENTRY, &entry);
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, Store, Terms, known};
+use crate::term::{Cell, Goal, Result, Store, Terms};
 
 pub(super) const BUILTINS: &[Builtin] =
     &[Builtin::det("$copy_lambda", &["+Free", "+Lambda", "-Copy"], "", copy_lambda)];
@@ -45,7 +45,7 @@ impl Renaming {
             return Some(term);
         };
         // Looking for variables from each control construct would cross a large value many times.
-        let is_open = matches!(functor, known::AND | known::OR | known::IF_THEN | known::QUALIFIED)
+        let is_open = Goal::is_control(functor)
             || store.args(term).iter().any(|&arg| store.resolve(arg).is_var());
         if !is_open && store.is_ground(term) {
             return Some(term);

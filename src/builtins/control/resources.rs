@@ -1,9 +1,10 @@
 //! Time, inferences and memory: measuring them and limiting them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::machine::{Builtin, Flow, Machine, State};
-use crate::term::{After, Cell, Result};
+use crate::machine::{Builtin, Flow, Machine};
+use crate::os::clock;
+use crate::term::{After, Cell, Result, Terms};
 
 #[rustfmt::skip]
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -34,56 +35,37 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$overtaken", &["+Alarm"], "An alarm outside this one has rung.", |m, a| Ok(m.is_overtaken(a[0]))),
 ];
 
-#[derive(Clone)]
-struct Clocks {
-    origin: Instant,
-    /// What each of the keys that also give the time since last asked gave then.
-    last: [i64; 3],
-}
-
-impl Default for Clocks {
-    fn default() -> Clocks {
-        Clocks { origin: Instant::now(), last: [0; 3] }
-    }
-}
-
-impl State for Clocks {
-    fn fork(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
-}
-
 fn collect(m: &mut Machine, _: &[Cell]) -> Result<Flow> {
-    m.collector.hasten();
+    m.task.collector.hasten();
     m.request_attention();
     Ok(Flow::True)
 }
 
 fn statistics(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let key = m.expect_atom(a[0])?;
-    let cpu = || cpu_time::ProcessTime::try_now().map_or(Duration::ZERO, |it| it.as_duration());
+    let cpu = clock::process_time;
     let integers = |m: &mut Machine, values: &[usize]| {
         m.list_with_tail(values.iter().map(|&it| Cell::count(it)), Cell::NIL)
     };
     let lap = |m: &mut Machine, clock: usize, now: i64| {
-        let before = std::mem::replace(&mut m.state::<Clocks>().last[clock], now);
+        let before = std::mem::replace(&mut m.world.os.clocks.last[clock], now);
         m.list(&[Cell::small(now), Cell::small(now - before)])
     };
     m.count_memory();
-    let (heap, trail) = (size_of_val(m.heap.as_slice()), size_of_val(m.trail.as_slice()));
-    let (used, room, collector) = (m.memory_used(), m.room(), m.collector);
+    let (heap, trail) = (size_of_val(m.cells()), size_of_val(m.heap().trail.as_slice()));
+    let (used, room, collector) = (m.memory_used(), m.room(), m.task.collector);
     let value = match &*m.atoms.shared_name(key) {
         "inferences" => Cell::count(m.inferences() as usize),
         "cputime" | "process_cputime" => m.float(cpu().as_secs_f64()),
         "runtime" => lap(m, 0, cpu().as_millis() as i64),
         "system_time" => integers(m, &[0, 0]),
         "walltime" => {
-            let elapsed = m.state::<Clocks>().origin.elapsed();
+            let elapsed = m.world.os.clocks.origin.elapsed();
             lap(m, 1, elapsed.as_millis() as i64)
         }
-        "real_time" => lap(m, 2, jiff::Timestamp::now().as_second()),
+        "real_time" => lap(m, 2, clock::now().as_second()),
         "epoch" | "process_epoch" => {
-            let start = jiff::Timestamp::now() - m.state::<Clocks>().origin.elapsed();
+            let start = clock::now() - m.world.os.clocks.origin.elapsed();
             m.float(start.as_duration().as_secs_f64())
         }
         "global" | "globalused" => Cell::count(heap),
@@ -97,7 +79,7 @@ fn statistics(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             integers(m, &[stack, room])
         }
         "memory" | "core" => integers(m, &[used, room]),
-        "program_space" | "heapused" => Cell::count(m.program.bytes()),
+        "program_space" | "heapused" => Cell::count(m.world.database.bytes()),
         "atoms" => Cell::count(m.atoms.len()),
         "collections" => Cell::count(collector.collections as usize),
         "collected" => Cell::count(collector.bytes_freed as usize),

@@ -7,7 +7,7 @@ use crate::term::{Cell, Result};
 #[rustfmt::skip]
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::inline("findall", &["?Template", ":Goal", "?List"],
-        "List holds a copy of Template for each solution of Goal.", Primitive::Findall),
+        "List holds a copy of Template for each solution of Goal.", Primitive::Findall).iso(),
     Builtin::inline("findall", &["?Template", ":Goal", "?List", "?Tail"],
         "As findall/3, with List ending in Tail.", Primitive::Findall),
     Builtin::det("$bag_open", &["?List"], "Starts collecting solutions.", open_bag),

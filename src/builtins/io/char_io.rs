@@ -2,9 +2,8 @@
 //!
 //! Each of these takes a stream as its first argument, or uses the current one.
 
-use super::stream_args::{Purpose, optional_stream};
-use super::text_args::char_from_code;
 use crate::arith::evaluate;
+use crate::builtins::args::{Purpose, char_from_code, optional_stream};
 use crate::machine::{Builtin, Machine};
 use crate::stream::StreamId;
 use crate::term::{Cell, Number, Result, Terms, known};
@@ -13,49 +12,56 @@ const TAKE: bool = true;
 const PEEK: bool = false;
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("get_char", &["?Char"], "Reads a character, or `end_of_file`.", char_in::<TAKE>),
-    Builtin::det("get_char", &["+Stream", "?Char"], "get_char/1 on Stream.", char_in::<TAKE>),
+    Builtin::det("get_char", &["?Char"], "Reads a character, or `end_of_file`.", char_in::<TAKE>)
+        .iso(),
+    Builtin::det("get_char", &["+Stream", "?Char"], "get_char/1 on Stream.", char_in::<TAKE>).iso(),
     Builtin::det(
         "peek_char",
         &["?Char"],
         "Like get_char/1, but leaves it unread.",
         char_in::<PEEK>,
-    ),
-    Builtin::det("peek_char", &["+Stream", "?Char"], "peek_char/1 on Stream.", char_in::<PEEK>),
-    Builtin::det("get_code", &["?Code"], "Reads a character's code, or -1.", code_in::<TAKE>),
-    Builtin::det("get_code", &["+Stream", "?Code"], "get_code/1 on Stream.", code_in::<TAKE>),
+    )
+    .iso(),
+    Builtin::det("peek_char", &["+Stream", "?Char"], "peek_char/1 on Stream.", char_in::<PEEK>)
+        .iso(),
+    Builtin::det("get_code", &["?Code"], "Reads a character's code, or -1.", code_in::<TAKE>).iso(),
+    Builtin::det("get_code", &["+Stream", "?Code"], "get_code/1 on Stream.", code_in::<TAKE>).iso(),
     Builtin::det(
         "peek_code",
         &["?Code"],
         "Like get_code/1, but leaves it unread.",
         code_in::<PEEK>,
-    ),
-    Builtin::det("peek_code", &["+Stream", "?Code"], "peek_code/1 on Stream.", code_in::<PEEK>),
-    Builtin::det("get_byte", &["?Byte"], "Reads a byte, or -1.", byte_in::<TAKE>),
-    Builtin::det("get_byte", &["+Stream", "?Byte"], "get_byte/1 on Stream.", byte_in::<TAKE>),
+    )
+    .iso(),
+    Builtin::det("peek_code", &["+Stream", "?Code"], "peek_code/1 on Stream.", code_in::<PEEK>)
+        .iso(),
+    Builtin::det("get_byte", &["?Byte"], "Reads a byte, or -1.", byte_in::<TAKE>).iso(),
+    Builtin::det("get_byte", &["+Stream", "?Byte"], "get_byte/1 on Stream.", byte_in::<TAKE>).iso(),
     Builtin::det(
         "peek_byte",
         &["?Byte"],
         "Like get_byte/1, but leaves it unread.",
         byte_in::<PEEK>,
-    ),
-    Builtin::det("peek_byte", &["+Stream", "?Byte"], "peek_byte/1 on Stream.", byte_in::<PEEK>),
+    )
+    .iso(),
+    Builtin::det("peek_byte", &["+Stream", "?Byte"], "peek_byte/1 on Stream.", byte_in::<PEEK>)
+        .iso(),
     Builtin::det("get0", &["?Code"], "The same as get_code/1.", code_in::<TAKE>),
     Builtin::det("get0", &["+Stream", "?Code"], "The same as get_code/2.", code_in::<TAKE>),
     Builtin::det("get", &["?Code"], "Like get_code/1, but first skips layout.", get),
     Builtin::det("get", &["+Stream", "?Code"], "get/1 on Stream.", get),
     Builtin::det("skip", &["+Char"], "Reads up to and including Char, or to the end.", skip),
     Builtin::det("skip", &["+Stream", "+Char"], "skip/1 on Stream.", skip),
-    Builtin::det("put_char", &["+Char"], "Writes a character.", put_char),
-    Builtin::det("put_char", &["+Stream", "+Char"], "put_char/1 on Stream.", put_char),
-    Builtin::det("put_code", &["+Code"], "Writes the character that has Code.", put_code),
-    Builtin::det("put_code", &["+Stream", "+Code"], "put_code/1 on Stream.", put_code),
-    Builtin::det("put_byte", &["+Byte"], "Writes a byte.", put_byte),
-    Builtin::det("put_byte", &["+Stream", "+Byte"], "put_byte/1 on Stream.", put_byte),
+    Builtin::det("put_char", &["+Char"], "Writes a character.", put_char).iso(),
+    Builtin::det("put_char", &["+Stream", "+Char"], "put_char/1 on Stream.", put_char).iso(),
+    Builtin::det("put_code", &["+Code"], "Writes the character that has Code.", put_code).iso(),
+    Builtin::det("put_code", &["+Stream", "+Code"], "put_code/1 on Stream.", put_code).iso(),
+    Builtin::det("put_byte", &["+Byte"], "Writes a byte.", put_byte).iso(),
+    Builtin::det("put_byte", &["+Stream", "+Byte"], "put_byte/1 on Stream.", put_byte).iso(),
     Builtin::det("put", &["+Char"], "Writes a character, given as itself or as its code.", put),
     Builtin::det("put", &["+Stream", "+Char"], "put/1 on Stream.", put),
-    Builtin::det("nl", &[], "Writes a newline.", nl),
-    Builtin::det("nl", &["+Stream"], "nl/0 on Stream.", nl),
+    Builtin::det("nl", &[], "Writes a newline.", nl).iso(),
+    Builtin::det("nl", &["+Stream"], "nl/0 on Stream.", nl).iso(),
     Builtin::det("tab", &["+Count"], "Writes Count spaces. Count is evaluated.", tab),
     Builtin::det("tab", &["+Stream", "+Count"], "tab/1 on Stream.", tab),
 ];

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::machine::{Builtin, Flow, Machine, State};
 use crate::stream::StreamId;
-use crate::term::{Cell, Result, Stop, Throw};
+use crate::term::{AtomMarks, Cell, Result, Stop, Throw};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -35,11 +35,18 @@ impl State for Console {
     fn fork(&self) -> Box<dyn State> {
         Box::new(Console::default())
     }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    fn mark_atoms(&self, _: &mut AtomMarks) {}
 }
 
 fn get_single_char(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let read_key = m.state::<Console>().read_key;
-    let Some(read_key) = read_key.filter(|_| m.streams.user_input() == StreamId::USER_INPUT) else {
+    let Some(read_key) = read_key.filter(|_| m.world.streams.user_input() == StreamId::USER_INPUT)
+    else {
         let input = m.atom("user_input");
         return Ok(Flow::Call(m.compound("get_code", &[input, a[0]])));
     };

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::builtins::args::{expect_priority, expect_type, operator_definitions};
 use crate::machine::{Builtin, Flow, Machine, State};
-use crate::syntax::{CharConversions, MAX_PRIORITY, OpType};
-use crate::term::{Atom, Cell, ListEnd, Result, known};
+use crate::syntax::{CharConversions, Operator};
+use crate::term::{AtomMarks, Cell, Result, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -12,71 +13,50 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+Priority", "+Type", "+Names"],
         "Makes an atom, or each of a list of atoms, an operator of Type xfx, xfy, yfx, fy, fx, xf or yf. Priority is at most 1200, and 0 removes the operator.",
         op,
-    ),
+    ).iso(),
     Builtin::control(
         "current_op",
         &["?Priority", "?Type", "?Name"],
         "Name is an operator of this Priority and Type.",
         current_op,
-    ),
+    ).iso(),
     Builtin::det(
         "char_conversion",
         &["+From", "+To"],
         "While the flag char_conversion is on, the character From is read as To outside quotes.",
         char_conversion,
-    ),
+    ).iso(),
     Builtin::control(
         "current_char_conversion",
         &["?From", "?To"],
         "The character From converts to To. An unbound From ranges over Latin-1 and the converted characters.",
         current_char_conversion,
-    ),
+    ).iso(),
 ];
 
 impl State for CharConversions {
     fn fork(&self) -> Box<dyn State> {
         Box::new(self.clone())
     }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    fn mark_atoms(&self, _: &mut AtomMarks) {}
 }
 
 /// ISO 8.14.3. Nothing is defined unless all can be.
 fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    m.expect_nonvar(a[0])?;
-    m.expect_nonvar(a[1])?;
-    let names = operator_names(m, a[2])?;
-    let (priority, kind) = (expect_priority(m, a[0])?, expect_type(m, a[1])?);
-    for &name in &names {
-        if let Some(action) = m.operators.refusal(name, priority, kind, m.flags.iso) {
-            return Err(m.permission_error(action, "operator", name.cell()));
+    for (Operator { priority, kind, name }, _) in
+        operator_definitions(m, [a[0], a[1], a[2]], known::USER)?
+    {
+        if priority > 0 {
+            m.ensure_not_full()?;
         }
-    }
-    if priority > 0 {
-        m.ensure_not_full()?;
-    }
-    for name in names {
-        m.operators.define(priority, kind, name);
+        m.world.operators.define(priority, kind, name);
     }
     Ok(true)
-}
-
-fn operator_names(m: &mut Machine, names: Cell) -> Result<Vec<Atom>> {
-    let names = m.strip_module(names, known::USER).0;
-    let items = match m.list_items(names) {
-        (_, ListEnd::Other(_)) if names.is_atom() => vec![names],
-        _ => m.expect_list(names)?,
-    };
-    items.iter().try_for_each(|&item| m.expect_nonvar(item).map(drop))?;
-    items.into_iter().map(|item| m.expect_atom(item)).collect()
-}
-
-fn expect_priority(m: &mut Machine, term: Cell) -> Result<u16> {
-    let priority = u16::try_from(m.expect_int(term)?).ok().filter(|&it| it <= MAX_PRIORITY);
-    priority.ok_or_else(|| m.domain_error("operator_priority", term))
-}
-
-fn expect_type(m: &mut Machine, term: Cell) -> Result<OpType> {
-    let name = m.expect_atom(term)?;
-    OpType::from_name(m.name(name)).ok_or_else(|| m.domain_error("operator_specifier", term))
 }
 
 /// ISO 8.14.4, which has domain errors even for terms of the wrong type.
@@ -90,7 +70,7 @@ fn current_op(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let priority = (!a[0].is_var()).then(|| expect_priority(m, a[0])).transpose()?;
     let kind = (!a[1].is_var()).then(|| expect_type(m, a[1])).transpose()?;
     let name = m.strip_module(a[2], known::USER).0;
-    let operators = m.operators.clone();
+    let operators = m.world.operators.clone();
     let definitions: Vec<_> = match m.var_or(name, |store, name| store.expect_atom(name))? {
         Some(name) => operators.definitions(name).collect(),
         None => operators.iter().collect(),

@@ -1,10 +1,8 @@
 //! Reading terms from streams (ISO 8.14.1), and converting between terms and text.
 
-use super::stream_args::{Purpose, optional_stream};
-use super::term_options::term_options;
-use super::term_output::Request;
 use super::term_positions::{comments, subterm_positions};
-use super::text_args::{Text, TextKind};
+use super::write::Request;
+use crate::builtins::args::{Purpose, Text, TextKind, optional_stream, term_options};
 use crate::machine::{Builtin, Flow, Machine};
 use crate::stream::{Position, StreamId};
 use crate::syntax::{
@@ -18,20 +16,20 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["-Term"],
         "Reads a term and its full stop. At the end of the input, Term is end_of_file. After a syntax error, reading goes on past the next full stop.",
         read,
-    ),
-    Builtin::det("read", &["+Stream", "-Term"], "As read/1, from Stream.", read),
+    ).iso(),
+    Builtin::det("read", &["+Stream", "-Term"], "As read/1, from Stream.", read).iso(),
     Builtin::control(
         "read_term",
         &["-Term", "+Options"],
         "As read/1. The options variables, variable_names, singletons, term_position, subterm_positions and comments give details of the term. double_quotes and back_quotes overrule their flags. syntax_errors takes error, fail, quiet or dec10.",
         read_term,
-    ),
+    ).iso(),
     Builtin::control(
         "read_term",
         &["+Stream", "-Term", "+Options"],
         "As read_term/2, from Stream.",
         read_term,
-    ),
+    ).iso(),
     Builtin::control(
         "read_clause",
         &["+Stream", "-Term", "+Options"],
@@ -140,12 +138,12 @@ pub(crate) fn read_buffered(
     complete: bool,
 ) -> (Read, usize) {
     let conversions = m.flags.char_conversion.then(|| m.state::<CharConversions>().clone());
-    let text = m.streams.get(id).map_or("", |stream| stream.buffered());
+    let text = m.world.streams.get(id).map_or("", |stream| stream.buffered());
     match conversions {
         Some(conversions) => {
-            conversions.read_clause(&mut m.store, &m.operators, options, text, complete)
+            conversions.read_clause(&mut m.store, &m.world.operators, options, text, complete)
         }
-        None => syntax::read_clause(&mut m.store, &m.operators, options, text, complete),
+        None => syntax::read_clause(&mut m.store, &m.world.operators, options, text, complete),
     }
 }
 
@@ -282,7 +280,7 @@ fn syntax_ball(m: &mut Machine, error: &SyntaxError, place: Cell) -> Cell {
 
 /// `file(Name, Line, Column, Offset)`, or `stream(Stream, ...)` if there is no file.
 fn stream_place(m: &mut Machine, id: StreamId, at: Position) -> Cell {
-    let file = m.streams.get(id).and_then(|stream| stream.file_name.clone());
+    let file = m.world.streams.get(id).and_then(|stream| stream.file_name.clone());
     let (name, source) = match file {
         Some(path) => ("file", m.atom(&path.to_string_lossy())),
         None => ("stream", m.stream_term(id)),
@@ -337,7 +335,7 @@ fn read_text(m: &mut Machine, source: Cell, target: Cell, options: Cell) -> Resu
         // Until the machine next counts, which so long a text has made due.
         m.budget.memory_elsewhere += copy.len();
     }
-    match syntax::read_first(&mut m.store, &m.operators, &wishes.options, &text) {
+    match syntax::read_first(&mut m.store, &m.world.operators, &wishes.options, &text) {
         Ok(read) => Ok(wishes
             .grant(m, target, &read, &Source { text: &text, start: Position::default() })?
             .into()),

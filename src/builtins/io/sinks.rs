@@ -12,7 +12,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Makes a new Buffer the current output.",
         |m, a| {
             Sink::of_term(m, a[0])?;
-            let buffer = m.streams.begin_capture();
+            let buffer = m.world.streams.begin_capture();
             let buffer = m.stream_term(buffer);
             Ok(m.unify(a[1], buffer))
         },
@@ -27,14 +27,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+Buffer"],
         "Closes Buffer, and returns to the output before it if that is still open.",
         |m, a| {
-            m.stream_handle(a[0]).into_iter().for_each(|buffer| m.streams.end_captures(buffer));
+            m.stream_handle(a[0])
+                .into_iter()
+                .for_each(|buffer| m.world.streams.end_captures(buffer));
             Ok(true)
         },
     ),
 ];
 
 #[derive(Clone, Copy)]
-pub(super) enum Sink {
+pub(crate) enum Sink {
     Stream(StreamId),
     Atom(Cell),
     String(Cell),
@@ -44,7 +46,7 @@ pub(super) enum Sink {
 
 impl Sink {
     /// A stream, an alias, or what `of_term` takes.
-    pub(super) fn new(m: &mut Machine, term: Cell) -> Result<Sink> {
+    pub(crate) fn new(m: &mut Machine, term: Cell) -> Result<Sink> {
         if term.is_compound() && m.stream_handle(term).is_none() {
             Sink::of_term(m, term)
         } else {
@@ -65,7 +67,7 @@ impl Sink {
         })
     }
 
-    pub(super) fn deliver(self, m: &mut Machine, text: &str) -> Result<bool> {
+    pub(crate) fn deliver(self, m: &mut Machine, text: &str) -> Result<bool> {
         let (target, value) = match self {
             Sink::Stream(id) => return m.put_text(id, text).map(|()| true),
             Sink::Atom(atom) => (atom, m.ensure_room(text.len()).map(|()| m.atom(text))?),

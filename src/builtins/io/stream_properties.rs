@@ -2,8 +2,8 @@
 
 use std::io::{ErrorKind, SeekFrom};
 
-use super::stream_args::Purpose;
 use super::streams::{self, Setting};
+use crate::builtins::args::Purpose;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::stream::{Encoding, Newline, Position, StreamId};
 use crate::term::{Cell, Result, Terms, Throw};
@@ -16,7 +16,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
          end_of_stream/1, eof_action/1, reposition/1, type/1, file_no/1, buffer/1, encoding/1, \
          bom/1, newline/1 and tty/1.",
         stream_property,
-    ),
+    )
+    .iso(),
     Builtin::det(
         "set_stream",
         &["+Stream", "+Property"],
@@ -29,7 +30,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+Stream", "+Position"],
         "Returns to a Position that stream_property/2 gave.",
         set_stream_position,
-    ),
+    )
+    .iso(),
     Builtin::det(
         "seek",
         &["+Stream", "+Offset", "+Method", "-NewOffset"],
@@ -46,8 +48,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
             Ok(true)
         },
     ),
-    Builtin::det("at_end_of_stream", &[], "The current input has nothing left.", at_end_of_stream),
-    Builtin::det("at_end_of_stream", &["+Stream"], "Stream has nothing left.", at_end_of_stream),
+    Builtin::det("at_end_of_stream", &[], "The current input has nothing left.", at_end_of_stream)
+        .iso(),
+    Builtin::det("at_end_of_stream", &["+Stream"], "Stream has nothing left.", at_end_of_stream)
+        .iso(),
     Builtin::det("line_count", &["+Stream", "-Line"], "Stream is on Line, from 1.", |m, a| {
         counter(m, a, |position| position.line)
     }),
@@ -88,7 +92,7 @@ const OTHER_PROPERTIES: [&str; 6] = ["file_no", "buffer", "encoding", "bom", "ne
 fn stream_property(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let ids = match m.find_stream(a[0]) {
         Some(id) => vec![id],
-        None if a[0].is_var() => m.streams.ids().collect(),
+        None if a[0].is_var() => m.world.streams.ids().collect(),
         None if m.flags.iso => return Err(m.domain_error("stream", a[0])),
         None => vec![m.any_stream(a[0])?],
     };
@@ -140,7 +144,7 @@ fn properties(m: &mut Machine, id: StreamId, name: &str) -> Result<Vec<Cell>> {
             return Ok(file.iter().map(|&file| m.compound(name, &[file])).collect());
         }
         "alias" => {
-            let aliases: Vec<String> = m.streams.aliases_of(id).map(Into::into).collect();
+            let aliases: Vec<String> = m.world.streams.aliases_of(id).map(Into::into).collect();
             return Ok(aliases.iter().map(|alias| property(m, name, alias)).collect());
         }
         "position" => {
@@ -175,7 +179,7 @@ fn property(m: &mut Machine, name: &str, value: &str) -> Cell {
 fn set_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let id = m.any_stream(a[0])?;
     match streams::setting(m, a[1])? {
-        Some(Setting::Alias(alias)) => m.streams.set_alias(&alias, id),
+        Some(Setting::Alias(alias)) => m.world.streams.set_alias(&alias, id),
         Some(Setting::Binary(binary)) => {
             let stream = m.stream(id)?;
             if std::mem::replace(&mut stream.binary, binary) != binary {

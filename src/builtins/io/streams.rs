@@ -1,10 +1,10 @@
 //! Opening, closing and choosing streams (ISO 8.11), and Edinburgh's `see/1` and `tell/1`.
 
-use super::paths::unify_atom;
-use super::stream_args::Purpose;
-use crate::machine::{Access, Builtin, Machine, State};
+use crate::builtins::args::{Purpose, unify_atom};
+use crate::machine::{Builtin, Machine, State};
+use crate::os::{Access, files};
 use crate::stream::{Buffering, Encoding, EofAction, Mode, Newline, Options, StreamId};
-use crate::term::{Cell, Result, Terms, known};
+use crate::term::{AtomMarks, Cell, Result, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -13,6 +13,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Opens File as text. Mode is `read`, `write`, `append` or `update`.",
         open,
     )
+    .iso()
     .needs(Access::Files),
     Builtin::det(
         "open",
@@ -21,64 +22,71 @@ pub(super) const BUILTINS: &[Builtin] = &[
          bom/1, newline/1 and buffer/1.",
         open,
     )
+    .iso()
     .needs(Access::Files),
     Builtin::det("open_string", &["+Text", "-Stream"], "Stream reads Text.", |m, a| {
         let text = m.text(a[0])?.to_string();
         m.ensure_room(text.len())?;
         m.ensure_not_full()?;
-        let id = m.streams.open_string(text);
+        let id = m.world.streams.open_string(text);
         Ok(unify_new_stream(m, a[1], id))
     }),
     Builtin::det("open_null_stream", &["-Stream"], "Stream discards its output.", |m, a| {
         m.ensure_not_full()?;
-        let id = m.streams.open_null();
+        let id = m.world.streams.open_null();
         Ok(unify_new_stream(m, a[0], id))
     }),
-    Builtin::det("close", &["+Stream"], "Flushes and closes Stream.", close),
+    Builtin::det("close", &["+Stream"], "Flushes and closes Stream.", close).iso(),
     Builtin::det(
         "close",
         &["+Stream", "+Options"],
         "Like close/1. With force(true), a failure to flush is ignored.",
         close,
-    ),
+    )
+    .iso(),
     Builtin::det("is_stream", &["@Term"], "Term is an open stream or an alias of one.", |m, a| {
         Ok(m.find_stream(a[0]).is_some())
     }),
     Builtin::det("current_input", &["?Stream"], "Stream is the current input.", |m, a| {
-        is_current(m, a[0], m.streams.current_input)
-    }),
+        is_current(m, a[0], m.world.streams.current_input)
+    })
+    .iso(),
     Builtin::det("current_output", &["?Stream"], "Stream is the current output.", |m, a| {
-        is_current(m, a[0], m.streams.current_output)
-    }),
+        is_current(m, a[0], m.world.streams.current_output)
+    })
+    .iso(),
     Builtin::det("set_input", &["+Stream"], "Makes Stream the current input.", |m, a| {
-        m.streams.current_input = m.stream_for(Some(a[0]), Purpose::ReadAny)?;
+        m.world.streams.current_input = m.stream_for(Some(a[0]), Purpose::ReadAny)?;
         Ok(true)
-    }),
+    })
+    .iso(),
     Builtin::det("set_output", &["+Stream"], "Makes Stream the current output.", |m, a| {
-        m.streams.current_output = m.stream_for(Some(a[0]), Purpose::WriteAny)?;
+        m.world.streams.current_output = m.stream_for(Some(a[0]), Purpose::WriteAny)?;
         Ok(true)
-    }),
-    Builtin::det("flush_output", &[], "Sends on what the current output has buffered.", flush),
-    Builtin::det("flush_output", &["+Stream"], "Sends on what Stream has buffered.", flush),
+    })
+    .iso(),
+    Builtin::det("flush_output", &[], "Sends on what the current output has buffered.", flush)
+        .iso(),
+    Builtin::det("flush_output", &["+Stream"], "Sends on what Stream has buffered.", flush).iso(),
     Builtin::det("flush", &[], "The same as flush_output/0.", flush),
     Builtin::det("ttyflush", &[], "Flushes `user_output`.", |m, _| {
-        m.flush(m.streams.user_output()).map(|()| true)
+        m.flush(m.world.streams.user_output()).map(|()| true)
     }),
     Builtin::det(
         "prompt",
         &["-Old", "+New"],
         "Old is the prompt for a program that reads from a terminal, and New replaces it.",
         |m, a| {
-            let old = m.streams.prompt.clone();
+            let old = m.world.streams.prompt.clone();
             if !unify_atom(m, a[0], &old) {
                 return Ok(false);
             }
-            m.streams.prompt = m.text(a[1])?.to_string();
+            m.world.streams.prompt = m.text(a[1])?.to_string();
             Ok(true)
         },
     ),
     Builtin::det("prompt1", &["+Prompt"], "Sets the prompt for the next line only.", |m, a| {
-        m.streams.next_prompt = Some(m.text(a[0])?.to_string());
+        m.world.streams.next_prompt = Some(m.text(a[0])?.to_string());
         Ok(true)
     }),
     Builtin::det(
@@ -100,22 +108,22 @@ pub(super) const BUILTINS: &[Builtin] = &[
     })
     .needs(Access::Files),
     Builtin::det("seeing", &["?Source"], "Source is the current input, or `user`.", |m, a| {
-        Ok(is_selected(m, a[0], m.streams.current_input))
+        Ok(is_selected(m, a[0], m.world.streams.current_input))
     }),
     Builtin::det("telling", &["?Sink"], "Sink is the current output, or `user`.", |m, a| {
-        Ok(is_selected(m, a[0], m.streams.current_output))
+        Ok(is_selected(m, a[0], m.world.streams.current_output))
     }),
     Builtin::det(
         "seen",
         &[],
         "Closes the current input, and returns to the one before.",
-        |m, _| deselect(m, m.streams.current_input),
+        |m, _| deselect(m, m.world.streams.current_input),
     ),
     Builtin::det(
         "told",
         &[],
         "Closes the current output, and returns to the one before.",
-        |m, _| deselect(m, m.streams.current_output),
+        |m, _| deselect(m, m.world.streams.current_output),
     ),
 ];
 
@@ -124,7 +132,7 @@ fn unify_new_stream(m: &mut Machine, term: Cell, id: StreamId) -> bool {
     let unified = m.unify(term, stream);
     if !unified {
         // Nothing has been written, so nothing can be lost.
-        let _ = m.streams.close(id);
+        let _ = m.world.streams.close(id);
     }
     unified
 }
@@ -260,11 +268,12 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let option = m.compound(option, &[value]);
         Err(m.permission_error("open", "source_sink", option))
     };
-    if let Some(taken) = request.aliases.iter().find(|it| m.streams.find_alias(it).is_some()) {
+    if let Some(taken) = request.aliases.iter().find(|it| m.world.streams.find_alias(it).is_some())
+    {
         return refuse(m, "alias", taken);
     }
     if request.reposition == Some(true) {
-        let is_device = m.path(a[0])?.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+        let is_device = files::is_device(&m.path(a[0])?);
         if is_device || mode == Mode::Append {
             return refuse(m, "reposition", "true");
         }
@@ -274,7 +283,7 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     stream.repositionable &= request.reposition != Some(false);
     stream.set_buffering(request.buffering.unwrap_or(Buffering::Full));
     for alias in &request.aliases {
-        m.streams.set_alias(alias, id);
+        m.world.streams.set_alias(alias, id);
     }
     Ok(own_alias.is_some() || unify_new_stream(m, a[2], id))
 }
@@ -282,7 +291,7 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn open_file(m: &mut Machine, file: Cell, mode: Mode, options: Options) -> Result<StreamId> {
     let path = m.path(file)?;
     m.ensure_not_full()?;
-    let opened = m.streams.open_file(path, mode, options);
+    let opened = m.world.streams.open_file(path, mode, options);
     opened.map_err(|error| m.file_error("open", "source_sink", file, &error))
 }
 
@@ -307,7 +316,7 @@ fn close(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn close_stream(m: &mut Machine, id: StreamId) -> Result<bool> {
     // Flushed first, while the error can still name the file.
     let flushed = m.flush(id);
-    let _ = m.streams.close(id);
+    let _ = m.world.streams.close(id);
     flushed.map(|()| true)
 }
 
@@ -343,16 +352,22 @@ impl State for Selections {
     fn fork(&self) -> Box<dyn State> {
         Box::<Selections>::default()
     }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    fn mark_atoms(&self, _: &mut AtomMarks) {}
 }
 
 fn current(m: &mut Machine, reading: bool) -> &mut StreamId {
-    if reading { &mut m.streams.current_input } else { &mut m.streams.current_output }
+    if reading { &mut m.world.streams.current_input } else { &mut m.world.streams.current_output }
 }
 
 fn select(m: &mut Machine, term: Cell, mode: Mode) -> Result<bool> {
     let reading = mode == Mode::Read;
     let id = if term == known::USER.cell() {
-        if reading { m.streams.user_input() } else { m.streams.user_output() }
+        if reading { m.world.streams.user_input() } else { m.world.streams.user_output() }
     } else if m.find_stream(term).or(m.stream_handle(term)).is_some() {
         m.stream_for(Some(term), if reading { Purpose::ReadAny } else { Purpose::WriteAny })?
     } else {
@@ -365,7 +380,7 @@ fn select(m: &mut Machine, term: Cell, mode: Mode) -> Result<bool> {
 fn select_file(m: &mut Machine, file: Cell, mode: Mode) -> Result<StreamId> {
     let (name, reading) = (m.file_name(file)?, mode == Mode::Read);
     let mut selections = std::mem::take(&mut m.state::<Selections>().0);
-    selections.retain(|it| m.streams.get(it.stream).is_some());
+    selections.retain(|it| m.world.streams.get(it.stream).is_some());
     let open = selections.iter().find(|it| it.name == name && it.reading == reading);
     let outcome = match open {
         Some(selection) => Ok(selection.stream),
@@ -378,7 +393,7 @@ fn select_file(m: &mut Machine, file: Cell, mode: Mode) -> Result<StreamId> {
 }
 
 fn is_selected(m: &mut Machine, term: Cell, id: StreamId) -> bool {
-    let is_user = id == m.streams.user_input() || id == m.streams.user_output();
+    let is_user = id == m.world.streams.user_input() || id == m.world.streams.user_output();
     let name = if is_user { known::USER.cell() } else { m.stream_term(id) };
     m.unify(term, name)
 }
@@ -388,7 +403,7 @@ fn deselect(m: &mut Machine, id: StreamId) -> Result<bool> {
     let selection =
         selections.iter().position(|it| it.stream == id).map(|at| selections.remove(at));
     let closed = close_stream(m, id);
-    if let Some(selection) = selection.filter(|it| m.streams.get(it.previous).is_some()) {
+    if let Some(selection) = selection.filter(|it| m.world.streams.get(it.previous).is_some()) {
         *current(m, selection.reading) = selection.previous;
     }
     closed

@@ -1,19 +1,18 @@
 //! Writing terms to streams and to text (ISO 8.14.2).
 
-use super::stream_args::{Purpose, optional_stream};
-use super::term_options::{TermOption, term_options};
+use crate::builtins::args::{Purpose, TermOption, optional_stream, term_options};
 use crate::machine::{Builtin, Flow, Machine};
 use crate::stream::StreamId;
 use crate::syntax::{self, Attributes, Escapes, MAX_PRIORITY, WriteOptions};
 use crate::term::{Cell, Functor, ListEnd, Result, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("write", &["+Term"], "Writes Term with operators and without quotes.", write),
-    Builtin::det("write", &["+Stream", "+Term"], "As write/1, to Stream.", write),
+    Builtin::det("write", &["+Term"], "Writes Term with operators and without quotes.", write).iso(),
+    Builtin::det("write", &["+Stream", "+Term"], "As write/1, to Stream.", write).iso(),
     Builtin::det("writeln", &["+Term"], "As write/1, then starts a new line.", writeln),
     Builtin::det("writeln", &["+Stream", "+Term"], "As writeln/1, to Stream.", writeln),
-    Builtin::det("writeq", &["+Term"], "Writes Term with the quotes that read/1 needs.", writeq),
-    Builtin::det("writeq", &["+Stream", "+Term"], "As writeq/1, to Stream.", writeq),
+    Builtin::det("writeq", &["+Term"], "Writes Term with the quotes that read/1 needs.", writeq).iso(),
+    Builtin::det("writeq", &["+Stream", "+Term"], "As writeq/1, to Stream.", writeq).iso(),
     Builtin::control(
         "print",
         &["+Term"],
@@ -26,25 +25,25 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+Term"],
         "Writes Term with quotes and without operators, so that it reads back under any operator table.",
         write_canonical,
-    ),
+    ).iso(),
     Builtin::det(
         "write_canonical",
         &["+Stream", "+Term"],
         "As write_canonical/1, to Stream.",
         write_canonical,
-    ),
+    ).iso(),
     Builtin::control(
         "write_term",
         &["+Term", "+Options"],
         "Writes Term. The options quoted, ignore_ops, numbervars, portray, dotlists, no_lists, brace_terms, character_escapes, character_escapes_unicode, fullstop and nl take true or false. The others are max_depth(N), priority(P), variable_names([Name=Var, ...]), spacing(standard or next_argument) and attributes(ignore, dots or write).",
         write_term,
-    ),
+    ).iso(),
     Builtin::control(
         "write_term",
         &["+Stream", "+Term", "+Options"],
         "As write_term/2, to Stream.",
         write_term,
-    ),
+    ).iso(),
     Builtin::det(
         "$write_portrayed",
         &["+Stream", "+Skeleton", "+Texts", "+Options"],
@@ -110,7 +109,7 @@ impl Request {
 
     pub(super) fn text(&self, m: &Machine, term: Cell) -> Result<String> {
         let mut text = String::new();
-        syntax::write_term(&m.store, &m.operators, &self.options, term, &mut text)?;
+        syntax::write_term(&m.store, &m.world.operators, &self.options, term, &mut text)?;
         if self.full_stop {
             text += if text.ends_with(syntax::is_symbol) { " ." } else { "." };
         }
@@ -231,6 +230,6 @@ fn write_portrayed(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 pub(super) fn has_portray_hook(m: &Machine) -> bool {
     let portray = m.atoms.find("portray").map(|name| Functor::new(name, 1));
-    let hook = portray.and_then(|functor| m.program.find(known::USER, functor));
-    hook.is_some_and(|id| m.program[id].clause_count() > 0)
+    let hook = portray.and_then(|functor| m.world.database.find(known::USER, functor));
+    hook.is_some_and(|id| m.world.database[id].clause_count() > 0)
 }

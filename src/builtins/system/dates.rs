@@ -10,10 +10,11 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 
-use super::paths::unify_atom;
-use super::sinks::Sink;
 use crate::arith::to_float;
+use crate::builtins::args::unify_atom;
+use crate::builtins::io::Sink;
 use crate::machine::{Builtin, Machine};
+use crate::os::clock;
 use crate::term::{Cell, Result, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -22,7 +23,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["-Stamp"],
         "Stamp is the time now, in seconds since 1970.",
         |m, a| {
-            let now = m.float(seconds_since_epoch(SystemTime::now()));
+            let now = m.float(clock::now().as_duration().as_secs_f64());
             Ok(m.unify(a[0], now))
         },
     ),
@@ -119,7 +120,7 @@ fn stamp_date_time(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         None if !a[2].is_var() => (fixed_zone(m, a[2])?, [a[2], unknown, unknown]),
         None | Some("local") => {
             unify_atom(m, a[2], "local");
-            let zone = TimeZone::system();
+            let zone = clock::local_zone();
             let fields = zone_fields(m, &zone, moment);
             (zone, fields)
         }
@@ -155,7 +156,7 @@ fn moment_of_date(m: &mut Machine, term: Cell) -> Result<(Timestamp, TimeZone)> 
     let zone = match m.atom_or_string(name) {
         _ if !offset.is_var() => fixed_zone(m, offset)?,
         Some("UTC") => TimeZone::UTC,
-        _ => TimeZone::system(),
+        _ => clock::local_zone(),
     };
     let moment = in_range(m, zone.to_timestamp(time).ok())?;
     if offset.is_var() {
@@ -181,7 +182,7 @@ fn civil_time(whole: [i64; 5], second: f64) -> Option<DateTime> {
 fn format_time(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (sink, template) = (Sink::new(m, a[0])?, m.text(a[1])?);
     let (moment, zone) = match a[2].is_number() {
-        true => (moment_of_stamp(m, a[2])?, TimeZone::system()),
+        true => (moment_of_stamp(m, a[2])?, clock::local_zone()),
         false => moment_of_date(m, a[2])?,
     };
     let zone_name = m.args(a[2]).get(7).and_then(|&name| m.atom_or_string(name));
@@ -238,7 +239,7 @@ fn parse_iso_8601(text: &str) -> Option<Timestamp> {
     };
     let zone = match (pieces.to_numeric_offset(), pieces.time()) {
         (Some(offset), _) => TimeZone::fixed(offset),
-        (None, Some(_)) => TimeZone::system(),
+        (None, Some(_)) => clock::local_zone(),
         (None, None) => TimeZone::UTC,
     };
     zone.to_timestamp(pieces.date().to_datetime(pieces.time().unwrap_or_default())).ok()

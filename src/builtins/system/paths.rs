@@ -1,11 +1,11 @@
-//! File names: the engine's own working directory, names as arguments, and their parts.
+//! File names: the working directory, and the parts of a name.
 
-use std::io::{self, ErrorKind};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use super::stream_args::reason;
-use crate::machine::{Access, Builtin, Machine, State};
-use crate::term::{Cell, Result, Terms, Throw};
+use crate::builtins::args::{LONGEST_NAME, unify_atom};
+use crate::machine::{Builtin, Machine};
+use crate::os::{Access, is_directory};
+use crate::term::{Cell, Result, Terms};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -65,105 +65,18 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-/// In bytes; the most that any common system takes.
-const LONGEST_NAME: usize = 32_767;
-
-/// `None` follows the process. Changing it would disturb the host and other engines.
-#[derive(Clone, Default)]
-struct WorkingDirectory(Option<PathBuf>);
-
-impl State for WorkingDirectory {
-    fn fork(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
-}
-
-impl Machine {
-    /// The text of an argument that names a file.
-    pub(crate) fn file_name(&mut self, term: Cell) -> Result<String> {
-        let term = self.resolve(term);
-        if term.is_number() {
-            return Err(self.type_error("text", term));
-        }
-        let name = self.text(term)?.to_string();
-        if name.len() > LONGEST_NAME {
-            Err(self.representation_error("max_path_length"))
-        } else if name.contains('\0') {
-            Err(self.domain_error("file_name", term))
-        } else {
-            Ok(name)
-        }
-    }
-
-    /// The path by which the operating system finds the file that an argument names.
-    pub(crate) fn path(&mut self, term: Cell) -> Result<PathBuf> {
-        let name = self.file_name(term)?;
-        Ok(match &self.state::<WorkingDirectory>().0 {
-            Some(directory) if !name.is_empty() => directory.join(name),
-            _ => name.into(),
-        })
-    }
-
-    /// Resolves a name against the engine's working directory, and removes `.` and `..`.
-    pub(crate) fn absolute_path(&mut self, name: impl AsRef<Path>) -> PathBuf {
-        let directory = self.state::<WorkingDirectory>().0.clone();
-        let directory = directory.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let mut path = PathBuf::new();
-        for component in directory.join(name).components() {
-            match component {
-                Component::ParentDir => drop(path.pop()),
-                Component::CurDir => {}
-                part => path.push(part),
-            }
-        }
-        path
-    }
-
-    pub(crate) fn path_atom(&mut self, path: &Path) -> Cell {
-        self.atom(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-    }
-
-    /// The error for an `action` that failed on a `kind` of thing, with the system's reason.
-    #[cold]
-    pub(crate) fn file_error(
-        &mut self,
-        action: &str,
-        kind: &str,
-        culprit: Cell,
-        error: &io::Error,
-    ) -> Throw {
-        const TOO_MANY_OPEN_FILES: [i32; 2] = [23, 24];
-        let formal = match error.kind() {
-            ErrorKind::NotFound | ErrorKind::NotADirectory => self.existence_error(kind, culprit),
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => self.resource_error("disk_space"),
-            _ if cfg!(unix)
-                && error.raw_os_error().is_some_and(|it| TOO_MANY_OPEN_FILES.contains(&it)) =>
-            {
-                self.resource_error("max_files")
-            }
-            _ => self.permission_error(action, kind, culprit),
-        };
-        self.explained(formal, &reason(error))
-    }
-}
-
-pub(super) fn unify_atom(m: &mut Machine, term: Cell, name: &str) -> bool {
-    let atom = m.atom(name);
-    m.unify(term, atom)
-}
-
 fn working_directory(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let old = m.absolute_path("").join("");
+    let old = m.world.os.absolute_path("").join("");
     let old = m.path_atom(&old);
     if !m.unify(a[0], old) {
         return Ok(false);
     }
     let name = m.file_name(a[1])?;
-    let new = m.absolute_path(name);
-    if !new.is_dir() {
+    let new = m.world.os.absolute_path(name);
+    if !is_directory(&new) {
         return Err(m.existence_error("directory", a[1]));
     }
-    m.state::<WorkingDirectory>().0 = Some(new);
+    m.world.os.directory = Some(new);
     Ok(true)
 }
 
@@ -185,7 +98,7 @@ fn absolute_file_name(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             return Err(m.representation_error("max_path_length"));
         }
     }
-    let path = m.absolute_path(&name);
+    let path = m.world.os.absolute_path(&name);
     let path = if name.ends_with('/') || name.is_empty() { path.join("") } else { path };
     let absolute = m.path_atom(&path);
     Ok(m.unify(a[1], absolute))

@@ -1,11 +1,11 @@
 //! Other processes, environment variables and waiting.
 
-use std::collections::BTreeMap;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::paths::unify_atom;
-use crate::machine::{Access, Builtin, Machine, State};
+use crate::builtins::args::unify_atom;
+use crate::machine::{Builtin, Machine};
+use crate::os::clock::Instant;
+use crate::os::{Access, clock};
 use crate::stream::StreamId;
 use crate::term::{Cell, Result};
 
@@ -21,7 +21,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .needs(Access::Process),
     Builtin::det("getenv", &["+Name", "-Value"], "Reads an environment variable.", |m, a| {
         let name = m.text(a[0])?;
-        Ok(environment_variable(m, &name).is_some_and(|value| unify_atom(m, a[1], &value)))
+        Ok(m.world.os.environment.get(&name).is_some_and(|value| unify_atom(m, a[1], &value)))
     })
     .needs(Access::Environment),
     Builtin::det(
@@ -47,56 +47,21 @@ pub(super) const BUILTINS: &[Builtin] = &[
 /// How long a wait may go without a look at the interrupt flag and the time limits.
 const NAP: Duration = Duration::from_millis(10);
 
-/// The engine's changes to the environment. Changing the process's own is not thread-safe.
-#[derive(Clone, Default)]
-struct Environment {
-    changes: BTreeMap<String, Option<String>>,
-    bytes: usize,
-}
-
-impl State for Environment {
-    fn fork(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
-
-    fn bytes(&self) -> usize {
-        self.bytes
-    }
-}
-
-pub(super) fn environment_variable(m: &mut Machine, name: &str) -> Option<String> {
-    match m.state::<Environment>().changes.get(name) {
-        Some(changed) => changed.clone(),
-        None => std::env::var_os(name).map(|value| value.to_string_lossy().into_owned()),
-    }
-}
-
 fn change_variable(m: &mut Machine, variable: Cell, value: Option<String>) -> Result<bool> {
     let name = m.text(variable)?;
     if name.is_empty() || name.contains(['=', '\0']) {
         return Err(m.domain_error("variable_name", variable));
     }
-    let size = |value: &Option<String>| 64 + name.len() + value.as_ref().map_or(0, String::len);
-    m.ensure_room(size(&value))?;
-    let environment = m.state::<Environment>();
-    environment.bytes += size(&value);
-    environment.bytes -=
-        environment.changes.insert(name.to_string(), value).as_ref().map_or(0, size);
+    m.ensure_room(name.len() + value.as_ref().map_or(0, String::len))?;
+    m.world.os.environment.set(&name, value);
     Ok(true)
 }
 
 fn shell(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-    let mut command = Command::new(program);
-    command.arg(flag).arg(&*m.text(a[0])?).current_dir(m.absolute_path(""));
-    for (name, value) in &m.state::<Environment>().changes {
-        match value {
-            Some(value) => command.env(name, value),
-            None => command.env_remove(name),
-        };
-    }
+    let line = m.text(a[0])?;
     m.flush(StreamId::USER_OUTPUT)?;
-    let mut child = command.spawn().map_err(|it| m.file_error("execute", "shell", a[0], &it))?;
+    let child = m.world.os.environment.start_shell(&line, &m.world.os.absolute_path(""));
+    let mut child = child.map_err(|it| m.file_error("execute", "shell", a[0], &it))?;
     let started = Instant::now();
     let status = loop {
         if let Some(status) = child.try_wait().transpose() {
@@ -107,7 +72,7 @@ fn shell(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             let _ = child.kill().and_then(|()| child.wait());
             return Err(stop);
         }
-        std::thread::sleep(NAP.min(started.elapsed() / 4));
+        clock::sleep(NAP.min(started.elapsed() / 4));
     };
     // A command that a signal ended has no status of its own.
     let status = Cell::small(status.code().unwrap_or(1).into());
@@ -120,7 +85,7 @@ fn sleep(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         (Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX), Instant::now());
     m.flush(StreamId::USER_OUTPUT)?;
     while let Some(left) = wanted.checked_sub(started.elapsed()) {
-        std::thread::sleep(left.min(NAP));
+        clock::sleep(left.min(NAP));
         m.check_limits()?;
     }
     Ok(true)

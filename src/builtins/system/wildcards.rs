@@ -2,9 +2,9 @@
 
 use glob::{MatchOptions, Pattern};
 
-use super::files::entry_names;
-use super::system::environment_variable;
-use crate::machine::{Access, Builtin, Machine};
+use crate::machine::{Builtin, Machine};
+use crate::os::Access;
+use crate::os::files::{entry_names, exists};
 use crate::term::{Cell, Result};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -83,10 +83,10 @@ fn expand_variables(m: &mut Machine, pattern: &str) -> Result<String> {
             continue;
         }
         let culprit = m.atom(name);
-        if !m.grants.allows(Access::Environment) {
+        if !m.world.os.grants.allows(Access::Environment) {
             return Err(m.permission_error("access", "environment", culprit));
         }
-        let value = environment_variable(m, name);
+        let value = m.world.os.environment.get(name);
         expanded += &value.ok_or_else(|| m.existence_error("variable", culprit))?;
         expanded += rest;
         m.ensure_room(expanded.len())?;
@@ -119,7 +119,7 @@ fn expand_file_name(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 /// Walks the pattern a part at a time, so that the names keep its spelling, relative or not.
 fn matching_files(m: &mut Machine, pattern: &str, culprit: Cell) -> Result<Vec<String>> {
     let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
-    let base = m.absolute_path("");
+    let base = m.world.os.absolute_path("");
     let mut found = vec![String::new()];
     for part in pattern.split_inclusive('/') {
         if !has_wildcards(part) {
@@ -137,6 +137,6 @@ fn matching_files(m: &mut Machine, pattern: &str, culprit: Cell) -> Result<Vec<S
         }
     }
     m.check_limits()?;
-    found.retain(|name| base.join(name).exists());
+    found.retain(|name| exists(&base.join(name)));
     Ok(found)
 }

@@ -33,7 +33,7 @@ fn expect_variable(m: &mut Machine, term: Cell) -> Result<()> {
 /// The links of a variable's chain. `put_attrs/2` can make one that is cyclic.
 fn links(m: &Machine, variable: Cell) -> impl Iterator<Item = [Cell; 3]> {
     let first = m.unpack(m.attributes(variable), known::ATT);
-    std::iter::successors(first, |&[_, _, more]| m.unpack(more, known::ATT)).take(m.heap.len())
+    std::iter::successors(first, |&[_, _, more]| m.unpack(more, known::ATT)).take(m.cells().len())
 }
 
 fn get(m: &mut Machine, a: &[Cell]) -> Result<bool> {

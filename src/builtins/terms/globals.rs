@@ -17,7 +17,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("nb_current", &["?Name", "?Value"], "Name is a global variable with this Value.", current),
     Builtin::det("nb_delete", &["+Name"], "Removes a global variable.", |m, a| {
         let name = m.expect_atom(a[0])?;
-        m.globals.remove(&name);
+        m.task.globals.remove(&name);
         Ok(true)
     }),
     Builtin::det("setarg", &["+Position", "+Compound", "+Value"], "Replaces an argument until backtracking.", |m, a| {
@@ -37,20 +37,20 @@ pub(super) const BUILTINS: &[Builtin] = &[
 /// none, as after backtracking over its first `b_setval/2`.
 fn holder(m: &mut Machine, name: Cell) -> Result<usize> {
     let name = m.expect_atom(name)?;
-    if let Some(holder) = m.globals.get(&name) {
+    if let Some(holder) = m.task.globals.get(&name) {
         return Ok(holder.index());
     }
     m.ensure_not_full()?;
     let holder = m.cons(Cell::NIL, Cell::NIL);
     m.keep_heap();
-    m.globals.insert(name, holder);
+    m.task.globals.insert(name, holder);
     Ok(holder.index())
 }
 
 fn set_until_backtracking(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let at = holder(m, a[0])?;
     m.assign(at, a[1]);
-    if m.heap[at + 1] == Cell::NIL {
+    if m.cells()[at + 1] == Cell::NIL {
         m.assign(at + 1, known::TRUE.cell());
     }
     Ok(true)
@@ -67,7 +67,7 @@ fn set_for_good(m: &mut Machine, name: Cell, value: Cell) -> Result<bool> {
 }
 
 fn value(m: &Machine, name: Atom) -> Option<Cell> {
-    let &holder = m.globals.get(&name)?;
+    let &holder = m.task.globals.get(&name)?;
     (m.arg(holder, 1) != Cell::NIL).then(|| m.arg(holder, 0))
 }
 
@@ -86,7 +86,7 @@ fn current(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
             .into());
     }
     let set: Vec<(Atom, Cell)> =
-        m.globals.keys().filter_map(|&name| Some((name, value(m, name)?))).collect();
+        m.task.globals.keys().filter_map(|&name| Some((name, value(m, name)?))).collect();
     let pairs: Vec<Cell> =
         set.into_iter().map(|(name, value)| m.pair(name.cell(), value)).collect();
     let pattern = m.pair(a[0], a[1]);

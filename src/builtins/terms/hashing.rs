@@ -109,7 +109,7 @@ fn digest<D: Digest>(
     numbers: &HashMap<Cell, usize>,
 ) -> Result<Option<D::Output>> {
     // A tree has no more subterms than the heap has cells. Past that, subterms are shared.
-    let steps_in_a_tree = store.heap.len();
+    let steps_in_a_tree = store.cells().len();
     let mut known: HashMap<(Cell, usize), D::Output> = HashMap::new();
     let mut path: Vec<(Cell, std::ops::Range<usize>, D)> = Vec::new();
     let levels_below = |level: usize| if depth == WHOLE { WHOLE } else { depth - level - 1 };
@@ -128,7 +128,7 @@ fn digest<D: Digest>(
                 digest.add(output.as_ref());
             }
             if let Some(at) = args.next() {
-                break store.resolve(store.heap[at]);
+                break store.resolve(store.cells()[at]);
             }
             let (parent, output) = (*parent, digest.output());
             path.pop();

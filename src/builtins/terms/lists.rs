@@ -36,7 +36,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
 fn list_drop(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let count = if a[0].is(Tag::Int) { usize::try_from(a[0].int_value()).unwrap_or(0) } else { 0 };
     // Only a cyclic list is longer than the heap.
-    let (most, mut rest, mut dropped) = (count.min(m.heap.len()), a[1], 0);
+    let (most, mut rest, mut dropped) = (count.min(m.cells().len()), a[1], 0);
     while dropped < most && rest.is(Tag::List) {
         (rest, dropped) = (m.resolve(m.arg(rest, 1)), dropped + 1);
     }
@@ -70,7 +70,7 @@ fn length(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
 fn extend(store: &mut Store, tail: Cell, count: usize) -> Result<bool> {
     store.ensure_cells(count.saturating_mul(2))?;
     // Each head refers to itself, and so is an unbound variable.
-    let first = store.reserve(2 * count);
+    let first = store.cells().len();
     let heads = (0..count).map(|position| Cell::new(Tag::Ref, first + 2 * position));
     let list = store.list_with_tail(heads, Cell::NIL);
     Ok(store.unify(tail, list))
@@ -102,9 +102,9 @@ fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
             return Ok(Flow::True);
         }
         if head.is_var() || !is_constant {
-            let (mark, woken) = (m.mark(), m.woken.len());
+            let (mark, woken) = (m.mark(), m.heap().woken.len());
             let unified = m.unify(element, head);
-            if unified && m.woken.len() == woken {
+            if unified && m.heap().woken.len() == woken {
                 m.keep(mark);
                 return Ok(Flow::True);
             }

@@ -11,7 +11,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+List", "-Sorted"],
         "Sorted is List in the standard order of terms, without duplicates.",
         sort,
-    ),
+    ).iso(),
     Builtin::det(
         "msort",
         &["+List", "-Sorted"],
@@ -23,7 +23,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+Pairs", "-Sorted"],
         "Sorted is the Key-Value terms of Pairs in the order of their keys. Pairs with equal keys keep their order.",
         keysort,
-    ),
+    ).iso(),
     Builtin::det(
         "sort",
         &["+Key", "+Order", "+List", "-Sorted"],
@@ -131,7 +131,7 @@ fn sort_by_key(
     if order.unique {
         entries.dedup_by(|later, earlier| store.identical(later.key, earlier.key));
     }
-    store.reserve(2 * entries.len());
+
     let list = store.list_with_tail(entries.iter().map(|entry| entry.item), Cell::NIL);
     Ok(store.unify(sorted, list))
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
-use crate::term::{Atom, Cell, Functor, Result, Revisits, Store, Terms, known};
+use crate::term::{Atom, Cell, Functor, Goal, Result, Revisits, Store, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -11,7 +11,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["?Term", "?Name", "?Arity"],
         "Term has this Name and Arity. An unbound Term is built with fresh arguments.",
         functor,
-    ),
+    )
+    .iso(),
     Builtin::det(
         "functor",
         &["?Term", "?Name", "?Arity", "?Type"],
@@ -23,13 +24,15 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["?N", "+Term", "?Argument"],
         "Argument is the Nth argument of Term, counting from 1.",
         arg,
-    ),
+    )
+    .iso(),
     Builtin::det(
         "=..",
         &["?Term", "?List"],
         "List is the name of Term followed by its arguments.",
         univ,
-    ),
+    )
+    .iso(),
     Builtin::det(
         "compound_name_arity",
         &["?Compound", "?Name", "?Arity"],
@@ -47,7 +50,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+Term", "-Copy"],
         "Copy is Term with fresh variables, which have the same attributes.",
         |m, a| copy(m, a, true),
-    ),
+    )
+    .iso(),
     Builtin::det(
         "copy_term_nat",
         &["+Term", "-Copy"],
@@ -84,7 +88,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Term contains itself or a subterm that does.",
         |m, a| Ok(m.is_cyclic(a[0])),
     ),
-    Builtin::det("acyclic_term", &["@Term"], "Term is finite.", |m, a| Ok(!m.is_cyclic(a[0]))),
+    Builtin::det("acyclic_term", &["@Term"], "Term is finite.", |m, a| Ok(!m.is_cyclic(a[0])))
+        .iso(),
     Builtin::det(
         "is_callable",
         &["@Term"],
@@ -306,11 +311,10 @@ fn is_callable(store: &Store, goal: Cell) -> bool {
     let mut pending = vec![goal];
     while let Some(goal) = pending.pop() {
         let goal = store.strip_module(goal, known::USER).0;
-        let is_control = match store.functor(goal) {
-            Some(known::AND | known::OR | known::IF_THEN | known::SOFT_IF_THEN) => true,
-            Some(functor) => functor == Functor::new(known::NOT, 1),
-            None if goal.is_var() => false,
-            None => return false,
+        let is_control = match Goal::of(store, goal) {
+            Goal::And(_) | Goal::Or(_) | Goal::IfThen { .. } | Goal::Not(_) => true,
+            Goal::Variable | Goal::Qualified(_) | Goal::Plain => false,
+            Goal::NotCallable => return false,
         };
         if is_control && !revisits.repeats(store, goal) {
             pending.extend(store.args(goal));

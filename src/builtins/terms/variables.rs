@@ -8,7 +8,7 @@ use crate::term::{Cell, ListEnd, OccursCheck, Result, Store, Tag, Terms, Throw, 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("ground", &["@Term"], "Term holds no unbound variable.", |m, a| {
         Ok(m.is_ground(a[0]))
-    }),
+    }).iso(),
     Builtin::det(
         "nonground",
         &["@Term", "-Variable"],
@@ -20,7 +20,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["@Term", "-Variables"],
         "Variables lists the distinct variables of Term, from left to right.",
         |m, a| term_variables(m, a, Cell::NIL),
-    ),
+    ).iso(),
     Builtin::det(
         "term_variables",
         &["@Term", "-Variables", "?Tail"],
@@ -89,7 +89,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["?Term1", "?Term2"],
         "Unifies the terms, unless that would bind a variable to a term that contains it.",
         |m, a| Ok(m.unify_with_occurs_check(a[0], a[1])),
-    ),
+    ).iso(),
     Builtin::det(
         "$unify_checked",
         &["?Term1", "?Term2"],
@@ -101,7 +101,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["@General", "@Specific"],
         "General can be made identical to Specific by binding only its own variables. Binds nothing.",
         |m, a| Ok(subsumes(m, a[0], a[1])),
-    ),
+    ).iso(),
     Builtin::det(
         "unifiable",
         &["@Term1", "@Term2", "-Unifier"],
@@ -224,7 +224,7 @@ fn unifiable(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mark = m.mark();
     let unified = m.unify(a[0], a[1]);
     let changes = m.changes_since(&mark).iter().rev();
-    let bindings: Vec<[Cell; 2]> = changes.map(|it| [it.old, m.heap[it.index]]).collect();
+    let bindings: Vec<[Cell; 2]> = changes.map(|it| [it.old, m.cells()[it.index]]).collect();
     m.undo(mark);
     if !unified {
         return Ok(false);

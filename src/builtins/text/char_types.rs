@@ -2,11 +2,12 @@
 
 use unicode_general_category::{GeneralCategory, get_general_category};
 
-use super::text_args::{TextKind, char_from_code};
-use super::text_conversion::{to_lower, to_upper};
+use super::conversion::{to_lower, to_upper};
+use crate::builtins::args::{TextKind, char_from_code};
 use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
 use crate::syntax;
 use crate::term::{Cell, Result, Terms, known};
+use Class::{EndOfFile, Paired, Plain, Weighted};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::mostly_det(
@@ -32,8 +33,6 @@ enum Class {
     Paired(fn(char) -> Option<char>, fn(char) -> Option<char>),
     EndOfFile,
 }
-
-use Class::{EndOfFile, Paired, Plain, Weighted};
 
 const CLASSES: &[(&str, Class)] = &[
     ("alnum", Plain(is_alnum)),

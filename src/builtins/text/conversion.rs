@@ -1,6 +1,6 @@
 //! Conversions between atoms, strings, numbers and lists, and the length and case of text.
 
-use super::text_args::{TextKind, char_from_code};
+use crate::builtins::args::{TextKind, char_from_code};
 use crate::machine::{Builtin, Machine};
 use crate::syntax;
 use crate::term::{Cell, ListEnd, Number, Result, Tag, known};
@@ -11,7 +11,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+Atom", "?Length"],
         "Length is the number of characters in Atom.",
         atom_length,
-    ),
+    )
+    .iso(),
     Builtin::det(
         "string_length",
         &["+Text", "?Length"],
@@ -23,13 +24,15 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["?Atom", "?Chars"],
         "Chars is the list of the characters of Atom.",
         |m, a| atom_list(m, a, TextKind::Chars),
-    ),
+    )
+    .iso(),
     Builtin::det(
         "atom_codes",
         &["?Atom", "?Codes"],
         "Codes is the list of the character codes of Atom.",
         |m, a| atom_list(m, a, TextKind::Codes),
-    ),
+    )
+    .iso(),
     Builtin::det(
         "string_chars",
         &["?String", "?Chars"],
@@ -47,19 +50,22 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["?Number", "?Chars"],
         "Chars spells Number. Raises a syntax error if Chars spells no number.",
         |m, a| number_list(m, a, TextKind::Chars),
-    ),
+    )
+    .iso(),
     Builtin::det(
         "number_codes",
         &["?Number", "?Codes"],
         "Codes spells Number. Raises a syntax error if Codes spells no number.",
         |m, a| number_list(m, a, TextKind::Codes),
-    ),
+    )
+    .iso(),
     Builtin::det(
         "char_code",
         &["?Char", "?Code"],
         "Code is the Unicode code point of Char.",
         char_code,
-    ),
+    )
+    .iso(),
     Builtin::det(
         "atom_number",
         &["?Atom", "?Number"],

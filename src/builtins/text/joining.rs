@@ -1,6 +1,6 @@
 //! Joining texts and splitting them.
 
-use super::text_args::{Text, TextKind};
+use crate::builtins::args::{Text, TextKind};
 use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
 use crate::term::{Cell, ListEnd, Result, Tag, Terms, Throw, known};
 
@@ -10,7 +10,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["?Start", "?End", "?Whole"],
         "Whole is the atom Start followed by End. Given only Whole, gives each way to split it.",
         atom_concat,
-    ),
+    )
+    .iso(),
     Builtin::mostly_det(
         "string_concat",
         &["?Start", "?End", "?Whole"],

@@ -1,7 +1,7 @@
 //! Parts of a text, by position or by search. Each answer takes time for its own size only.
 
-use super::text_args::{Text, TextKind};
-use super::text_conversion::to_lower;
+use super::conversion::to_lower;
+use crate::builtins::args::{Text, TextKind};
 use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
 use crate::term::{Cell, IndexedText, Result, Store, Terms, Throw};
 
@@ -11,7 +11,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+Atom", "?Before", "?Length", "?After", "?Sub"],
         "Sub is the atom of Length characters that has Before characters of Atom before it and After after it. Gives the answers from left to right, shortest first.",
         sub_atom,
-    ),
+    ).iso(),
     Builtin::control(
         "sub_string",
         &["+Text", "?Before", "?Length", "?After", "?Sub"],

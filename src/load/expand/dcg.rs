@@ -1,11 +1,9 @@
 //! Grammar rules: their translation to clauses, and `phrase/2,3`.
 
 use crate::machine::{Builtin, Flow, Machine};
-use crate::term::{Atom, Cell, ListEnd, Result, Store, Tag, Terms, known};
+use crate::term::{Atom, Cell, Goal, ListEnd, Result, Store, Tag, Terms, known};
 
-use super::terms::{conjunction, extended, qualified, step};
-
-pub(super) const BUILTINS: &[Builtin] = &[
+pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::control(
         "phrase",
         &[":Body", "?List"],
@@ -63,7 +61,7 @@ fn translate_rule(m: &mut Machine, a: &[Cell], for_indexing: bool) -> Result<boo
 }
 
 /// The clause for `head --> body`. With `for_indexing`, leading terminals go into the head.
-pub(super) fn translate(s: &mut Store, head: Cell, body: Cell, for_indexing: bool) -> Result<Cell> {
+pub(crate) fn translate(s: &mut Store, head: Cell, body: Cell, for_indexing: bool) -> Result<Cell> {
     let (head, pushback) = match s.unpack(head, known::COMMA) {
         Some([head, pushback]) => (head, Some(pushback)),
         None => (head, None),
@@ -87,8 +85,8 @@ pub(super) fn translate(s: &mut Store, head: Cell, body: Cell, for_indexing: boo
         let restore = translate_body(s, pushback, end, middle)?;
         goal = s.structure(known::COMMA, &[goal, restore]);
     }
-    let head = extended(s, nonterminal, &[start, end])?;
-    let head = qualified(s, module, head);
+    let head = s.extended(nonterminal, &[start, end])?;
+    let head = s.qualified(module, head);
     Ok(if for_indexing && goal == known::TRUE.cell() {
         head
     } else {
@@ -131,9 +129,9 @@ impl Translator<'_> {
         let mut items = smallvec::SmallVec::<[_; 8]>::from_slice(&[(body, module)]);
         let mut goals = smallvec::SmallVec::<[Cell; 8]>::new();
         while let Some((item, module)) = items.pop() {
-            step(self.store, items.len() + goals.len() + self.parts.len())?;
+            self.store.pace_walk(items.len() + goals.len() + self.parts.len())?;
             let (item, module) = split_module(self.store, item, module);
-            if let Some([first, second]) = self.store.unpack(item, known::COMMA) {
+            if let Goal::And([first, second]) = Goal::of(self.store, item) {
                 items.extend([(second, module), (first, module)]);
             } else if let Some(test) = self.test(item, module, state) {
                 goals.push(test);
@@ -147,14 +145,14 @@ impl Translator<'_> {
                 state = next;
             }
         }
-        Ok(conjunction(self.store, &goals))
+        Ok(self.store.conjunction(&goals))
     }
 
     /// The goal for an item that consumes nothing.
     fn test(&mut self, item: Cell, module: Option<Atom>, state: Cell) -> Option<Cell> {
         if let Some([goal]) = self.store.unpack(item, known::CURLY) {
-            Some(qualified(self.store, module, goal))
-        } else if let Some([body]) = self.store.unpack(item, known::NOT) {
+            Some(self.store.qualified(module, goal))
+        } else if let Goal::Not(body) = Goal::of(self.store, item) {
             let ignored = self.store.new_var();
             let goal = self.later(body, module, state, ignored);
             Some(self.store.structure(known::NOT, &[goal]))
@@ -173,33 +171,31 @@ impl Translator<'_> {
         end: Cell,
     ) -> Result<Cell> {
         if item.is_var() {
-            let body = qualified(self.store, module, item);
+            let body = self.store.qualified(module, item);
             return Ok(self.store.compound("phrase", &[body, start, end]));
         }
         if is_terminals(item) {
             return terminals(self.store, item, start, end);
         }
-        let functor = self.store.expect_callable(item)?;
-        let Some([left, right]) = self.store.unpack(item, functor.name()) else {
-            let goal = extended(self.store, item, &[start, end])?;
-            return Ok(qualified(self.store, module, goal));
-        };
-        Ok(match functor.name() {
-            known::SEMICOLON | known::BAR => {
-                let arms = [left, right].map(|arm| self.later(arm, module, start, end));
+        Ok(match Goal::as_written(self.store, item) {
+            Goal::Or(arms) => {
+                let arms = arms.map(|arm| self.later(arm, module, start, end));
                 self.store.structure(known::SEMICOLON, &arms)
             }
-            known::ARROW | known::SOFT_ARROW => {
+            Goal::IfThen { parts: [left, right], is_soft } => {
                 let middle = self.store.new_var();
                 let condition = self.later(left, module, start, middle);
                 let action = self.later(right, module, middle, end);
-                self.store.structure(functor.name(), &[condition, action])
+                self.store.structure(
+                    if is_soft { known::SOFT_ARROW } else { known::ARROW },
+                    &[condition, action],
+                )
             }
             // The module is not known yet.
-            known::COLON => self.store.compound("call", &[item, start, end]),
-            name => {
-                let goal = self.store.structure(name, &[left, right, start, end]);
-                qualified(self.store, module, goal)
+            Goal::Qualified(_) => self.store.compound("call", &[item, start, end]),
+            _ => {
+                let goal = self.store.extended(item, &[start, end])?;
+                self.store.qualified(module, goal)
             }
         })
     }

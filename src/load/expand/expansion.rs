@@ -6,7 +6,7 @@ use crate::compile::PredId;
 use crate::machine::{Builtin, Machine};
 use crate::term::{Atom, Cell, Functor, Terms, known};
 
-pub(super) const BUILTINS: &[Builtin] =
+pub(crate) const BUILTINS: &[Builtin] =
     &[Builtin::det("$expanders", &["+Hook", "+Module", "-Modules"], "", |m, a| {
         let (hook, module) = (m.expect_atom(a[0])?, m.expect_atom(a[1])?);
         let modules: Vec<Cell> = hooks(m, hook, module).map(|it| it.0.cell()).collect();
@@ -18,9 +18,9 @@ pub(super) const BUILTINS: &[Builtin] =
 fn hooks(m: &Machine, name: Atom, module: Atom) -> impl Iterator<Item = (Atom, PredId)> {
     let own = Some(module).filter(|&it| it != known::USER && it != known::SYSTEM);
     own.into_iter().chain([known::USER, known::SYSTEM]).filter_map(move |module| {
-        let id = m.program.find(module, Functor::new(name, 2))?;
-        let id = m.program[id].imported().unwrap_or(id);
-        (m.program[id].clause_count() > 0).then_some((module, id))
+        let id = m.world.database.find(module, Functor::new(name, 2))?;
+        let id = m.world.database[id].imported().unwrap_or(id);
+        (m.world.database[id].clause_count() > 0).then_some((module, id))
     })
 }
 
@@ -36,7 +36,7 @@ impl Patterns {
     fn of(m: &Machine, hook: Option<Atom>, module: Atom) -> Patterns {
         let mut patterns = Patterns::default();
         let definitions = hook.into_iter().flat_map(|name| hooks(m, name, module));
-        for clause in definitions.flat_map(|(_, id)| m.program[id].clauses()) {
+        for clause in definitions.flat_map(|(_, id)| m.world.database[id].clauses()) {
             match clause.term.functor(clause.term.arg(clause.head(), 0)) {
                 Some(functor) => drop(patterns.functors.insert(functor)),
                 None => patterns.anything = true,
@@ -60,27 +60,27 @@ impl Patterns {
     }
 }
 
-pub(super) struct Hooks {
+pub(crate) struct Hooks {
     terms: Patterns,
     goals: Patterns,
     own_names: [Option<Functor>; 2],
 }
 
 impl Hooks {
-    pub(super) fn of(m: &Machine, module: Atom) -> Hooks {
+    pub(crate) fn of(m: &Machine, module: Atom) -> Hooks {
         let names = ["term_expansion", "goal_expansion"].map(|it| m.atoms.find(it));
         let [terms, goals] = names.map(|name| Patterns::of(m, name, module));
         Hooks { terms, goals, own_names: names.map(|name| Some(Functor::new(name?, 2))) }
     }
 
     /// Whether a clause for this predicate changes the hooks.
-    pub(super) fn include(&self, functor: Functor) -> bool {
+    pub(crate) fn include(&self, functor: Functor) -> bool {
         self.own_names.contains(&Some(functor))
     }
 
     /// Whether a term that has just been read, and so is a tree, should be offered to the hooks.
     #[inline]
-    pub(super) fn want(&self, m: &Machine, term: Cell) -> bool {
+    pub(crate) fn want(&self, m: &Machine, term: Cell) -> bool {
         if self.terms.match_top(m, term) {
             return true;
         }

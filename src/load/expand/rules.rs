@@ -5,14 +5,15 @@
 
 use hashbrown::HashSet;
 
-use super::terms::{conjunction, general_head, members, qualified, step, unpack_named};
+use crate::builtins::members;
 use crate::compile::Clause;
-use crate::machine::{Builtin, Machine, Predicate};
+use crate::database::Predicate;
+use crate::machine::{Builtin, Machine};
 use crate::term::{Cell, Functor, Result, Store, Terms, Throw, known};
 
 const NO_MATCH: &str = "$no_matching_rule";
 
-pub(super) const BUILTINS: &[Builtin] = &[Builtin::det(NO_MATCH, &["+Goal"], "", no_match)];
+pub(crate) const BUILTINS: &[Builtin] = &[Builtin::det(NO_MATCH, &["+Goal"], "", no_match)];
 
 fn no_match(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let functor = m.expect_callable(a[0])?;
@@ -24,7 +25,7 @@ fn no_match(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 /// The clause for `left => body`. It shares the rule's variables.
-pub(super) fn translate(s: &mut Store, left: Cell, body: Cell) -> Result<Cell> {
+pub(crate) fn translate(s: &mut Store, left: Cell, body: Cell) -> Result<Cell> {
     let [head, mut guard] = s.unpack(left, known::COMMA).unwrap_or([left, known::TRUE.cell()]);
     let (pattern, module) = s.strip_module(head, known::USER);
     let module = (pattern != head).then_some(module);
@@ -43,9 +44,9 @@ pub(super) fn translate(s: &mut Store, left: Cell, body: Cell) -> Result<Cell> {
         matcher.finish(s)?;
         guard = rest;
     }
-    let tests = conjunction(s, &matcher.tests);
-    let body = conjunction(s, &[tests, guard, known::CUT.cell(), body]);
-    let head = qualified(s, module, skeleton);
+    let tests = s.conjunction(&matcher.tests);
+    let body = s.conjunction(&[tests, guard, known::CUT.cell(), body]);
+    let head = s.qualified(module, skeleton);
     Ok(s.structure(known::NECK, &[head, body]))
 }
 
@@ -76,7 +77,7 @@ impl Matcher {
 
     fn finish(&mut self, s: &mut Store) -> Result<()> {
         while let Some((subject, pattern)) = self.pending.pop() {
-            step(s, self.pending.len() + self.tests.len())?;
+            s.pace_walk(self.pending.len() + self.tests.len())?;
             if pattern.is_compound() {
                 let opened = self.open(s, pattern);
                 self.tests.push(s.compound("nonvar", &[subject]));
@@ -90,14 +91,14 @@ impl Matcher {
 }
 
 /// The clause that ends a predicate made of rules.
-pub(super) fn fallback(s: &mut Store, functor: Functor) -> Cell {
-    let head = general_head(s, functor);
+pub(crate) fn fallback(s: &mut Store, functor: Functor) -> Cell {
+    let head = s.general_head(functor);
     let body = s.compound(NO_MATCH, &[head]);
     s.structure(known::NECK, &[head, body])
 }
 
 /// A test for the clauses that `fallback` makes.
-pub(super) fn fallback_test(s: &Store) -> impl Fn(&Clause) -> bool + use<> {
+pub(crate) fn fallback_test(s: &Store) -> impl Fn(&Clause) -> bool + use<> {
     let marker = s.atoms.find(NO_MATCH).map(|name| Functor::new(name, 1));
     move |clause| {
         let body = clause.body().map(|body| clause.term.resolve(body));
@@ -105,22 +106,22 @@ pub(super) fn fallback_test(s: &Store) -> impl Fn(&Clause) -> bool + use<> {
     }
 }
 
-pub(super) fn is_made_of_rules(s: &Store, predicate: &Predicate) -> bool {
+pub(crate) fn is_made_of_rules(s: &Store, predicate: &Predicate) -> bool {
     let is_fallback = fallback_test(s);
     predicate.clauses().any(|clause| is_fallback(clause))
 }
 
 /// The rule that a clause was translated from. It binds the clause's variables.
-pub(super) fn restore(s: &mut Store, clause: Cell) -> Option<Cell> {
+pub(crate) fn restore(s: &mut Store, clause: Cell) -> Option<Cell> {
     let [head, body] = s.unpack(clause, known::NECK)?;
     let [tests, rest] = s.unpack(body, known::COMMA)?;
     let [guard, rest] = s.unpack(rest, known::COMMA)?;
     let [_, body] = s.unpack(rest, known::COMMA).filter(|it| it[0] == known::CUT.cell())?;
     for (test, _) in members(s, tests, known::USER).ok()? {
-        if let Some([a, b]) = s.unpack(test, known::EQUAL).or(unpack_named(s, test, "==")) {
+        if let Some([a, b]) = s.unpack(test, known::EQUAL).or(s.unpack_named(test, "==")) {
             s.unify(a, b);
         }
     }
-    let left = if guard == known::TRUE.cell() { head } else { conjunction(s, &[head, guard]) };
+    let left = if guard == known::TRUE.cell() { head } else { s.conjunction(&[head, guard]) };
     Some(s.structure(known::RULE_ARROW, &[left, body]))
 }

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use crate::syntax::{ReadTerm, Variable};
-use crate::term::{Cell, Store, Terms, known};
+use crate::term::{Cell, Goal, Store, Terms, known};
 
 /// Control constructs nested deeper than this count as plain goals.
 const DEEPEST: usize = 64;
@@ -14,7 +14,7 @@ const DEEPEST: usize = 64;
 const MOST_USES: usize = 16;
 
 /// The warnings for a term just read, each with the place of its first variable.
-pub(super) fn check(store: &Store, read: &ReadTerm) -> Vec<(String, Range<usize>)> {
+pub(crate) fn check(store: &Store, read: &ReadTerm) -> Vec<(String, Range<usize>)> {
     let mut warnings = Vec::new();
     let mut warn = |one: &str, many: &str, is_culprit: &dyn Fn(&Variable) -> bool| {
         let culprits: Vec<&Variable> = read.variables.iter().filter(|it| is_culprit(it)).collect();
@@ -63,11 +63,9 @@ fn is_numbered(name: &str) -> bool {
 }
 
 fn has_branches(store: &Store, mut body: Cell) -> bool {
-    let is_branching = |goal| {
-        let name = store.functor(goal).map(|it| it.name());
-        matches!(name, Some(known::SEMICOLON | known::BAR | known::NOT | known::COMMA))
-    };
-    while let Some([goal, rest]) = store.unpack(body, known::COMMA) {
+    let is_branching =
+        |goal| matches!(Goal::as_written(store, goal), Goal::Or(_) | Goal::Not(_) | Goal::And(_));
+    while let Goal::And([goal, rest]) = Goal::of(store, body) {
         if is_branching(goal) {
             return true;
         }
@@ -110,22 +108,21 @@ impl Paths<'_> {
         if depth > DEEPEST {
             return self.goal(body, branch);
         }
-        let either = |term, names: &[_]| names.iter().find_map(|&name| store.unpack(term, name));
-        while let Some([first, rest]) =
-            either(body, &[known::COMMA, known::ARROW, known::SOFT_ARROW])
+        while let Goal::And([first, rest]) | Goal::IfThen { parts: [first, rest], .. } =
+            Goal::of(store, body)
         {
             self.body(first, branch, depth + 1);
             body = rest;
         }
         let mut arms = Vec::new();
-        while let Some([arm, rest]) = either(body, &[known::SEMICOLON, known::BAR]) {
+        while let Goal::Or([arm, rest]) = Goal::as_written(store, body) {
             arms.push(self.branch(arm, branch, depth));
             body = rest;
         }
         if !arms.is_empty() {
             arms.push(self.branch(body, branch, depth));
             arms.iter().for_each(|&arm| self.branches[arm].hidden_from.end = self.position);
-        } else if let Some([negated]) = store.unpack(body, known::NOT) {
+        } else if let Goal::Not(negated) = Goal::of(store, body) {
             self.branch(negated, branch, depth);
         } else {
             self.goal(body, branch);

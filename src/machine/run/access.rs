@@ -3,191 +3,192 @@
 //! The compiler keeps register numbers below `REGISTERS` and slots within their frames, and no
 //! live cell points past the top of the heap. Debug builds and the feature `checked` assert all three.
 
-use super::Machine;
-use super::choice::Choice;
-use super::code::Pc;
-use crate::compile::{Offset, Reg};
-use crate::term::{CHECKED, Cell, Unchecked};
+use crate::compile::{Pc, Reg};
+use crate::machine::Machine;
+use crate::machine::choice::Choice;
+use crate::term::{CHECKED, Cell, Heap, Store, Unchecked};
 
 /// A frame's parent and continuation.
-pub(super) const FRAME_HEADER: usize = 2;
+pub(in crate::machine) const FRAME_HEADER: usize = 2;
+
+impl Store {
+    #[inline(always)]
+    pub(in crate::machine) fn heap_mut(&mut self) -> &mut Heap {
+        // SAFETY: the machine shrinks the heap only by backtracking and by collecting.
+        unsafe { self.raw_heap() }
+    }
+}
 
 impl Machine {
     /// For the terms in registers and slots, and all that they lead to.
     #[inline(always)]
-    pub(super) fn terms(&self) -> Unchecked<'_> {
+    pub(in crate::machine) fn terms(&self) -> Unchecked<'_> {
         // SAFETY: see the module's invariants.
         unsafe { self.store.unchecked() }
     }
 
     #[inline(always)]
-    pub(super) fn set_heap(&mut self, index: usize, value: Cell) {
+    pub(in crate::machine) fn set_heap(&mut self, index: usize, value: Cell) {
         // SAFETY: see the module's invariants.
         unsafe { self.store.set(index, value) }
     }
 
     #[inline(always)]
-    pub(super) fn try_claim(&mut self, cells: usize) -> Option<usize> {
+    pub(in crate::machine) fn try_claim(&mut self, cells: usize) -> Option<usize> {
         // SAFETY: the checker sees that every compound gets all its arguments at once.
         unsafe { self.store.try_claim(cells) }
     }
 
     #[inline(always)]
-    pub(super) fn try_bind(&mut self, variable: Cell, value: Cell) -> bool {
+    pub(in crate::machine) fn try_bind(&mut self, variable: Cell, value: Cell) -> bool {
         // SAFETY: see the module's invariants.
         unsafe { self.store.try_bind(variable, value) }
     }
 
     #[inline(always)]
-    pub(super) fn register(&self, register: Reg) -> Cell {
-        assert!(!CHECKED || usize::from(register) < self.registers.len());
+    pub(in crate::machine) fn register(&self, register: Reg) -> Cell {
+        assert!(!CHECKED || usize::from(register) < self.task.registers.len());
         // SAFETY: see the module's invariants.
-        unsafe { *self.registers.get_unchecked(usize::from(register)) }
+        unsafe { *self.task.registers.get_unchecked(usize::from(register)) }
     }
 
     #[inline(always)]
-    pub(super) fn set_register(&mut self, register: Reg, value: Cell) {
-        assert!(!CHECKED || usize::from(register) < self.registers.len());
+    pub(in crate::machine) fn set_register(&mut self, register: Reg, value: Cell) {
+        assert!(!CHECKED || usize::from(register) < self.task.registers.len());
         // SAFETY: see the module's invariants.
-        unsafe { *self.registers.get_unchecked_mut(usize::from(register)) = value }
+        unsafe { *self.task.registers.get_unchecked_mut(usize::from(register)) = value }
     }
 
     #[inline(always)]
-    pub(super) fn stack_at(&self, index: usize) -> Cell {
-        assert!(!CHECKED || index < self.stack.len());
+    pub(in crate::machine) fn stack_at(&self, index: usize) -> Cell {
+        assert!(!CHECKED || index < self.task.stack.len());
         // SAFETY: room was made for every frame and choice point.
-        unsafe { *self.stack.get_unchecked(index) }
+        unsafe { *self.task.stack.get_unchecked(index) }
     }
 
     #[inline(always)]
-    pub(super) fn set_stack(&mut self, index: usize, value: Cell) {
-        assert!(!CHECKED || index < self.stack.len());
+    pub(in crate::machine) fn set_stack(&mut self, index: usize, value: Cell) {
+        assert!(!CHECKED || index < self.task.stack.len());
         // SAFETY: as above.
-        unsafe { *self.stack.get_unchecked_mut(index) = value }
+        unsafe { *self.task.stack.get_unchecked_mut(index) = value }
     }
 
     #[inline(always)]
-    pub(super) fn slot(&self, slot: u16) -> Cell {
-        self.stack_at(slot_index(self.frame, slot))
+    pub(in crate::machine) fn slot(&self, slot: u16) -> Cell {
+        self.stack_at(slot_index(self.task.frame, slot))
     }
 
     #[inline(always)]
-    pub(super) fn set_slot(&mut self, slot: u16, value: Cell) {
-        self.set_stack(slot_index(self.frame, slot), value);
+    pub(in crate::machine) fn set_slot(&mut self, slot: u16, value: Cell) {
+        self.set_stack(slot_index(self.task.frame, slot), value);
     }
 
     /// The frame and the continuation that a frame returns to.
     #[inline(always)]
-    pub(super) fn parent_of(&self, frame: usize) -> (usize, Pc) {
+    pub(in crate::machine) fn parent_of(&self, frame: usize) -> (usize, Pc) {
         // SAFETY: `try_allocate` put it there.
         let continuation = unsafe { Pc::from_cell(self.stack_at(frame - 2)) };
         (self.stack_at(frame - 1).bits() as usize, continuation)
     }
 
     #[inline(always)]
-    pub(super) fn stack_top(&self) -> usize {
-        self.frame.max(self.choice_top)
+    pub(in crate::machine) fn stack_top(&self) -> usize {
+        self.task.frame.max(self.task.choice_top)
     }
 
     /// Whether a choice point and this many cells fit above all that is in use.
     #[inline(always)]
-    pub(super) fn has_choice_room(&self, cells: usize) -> bool {
-        self.stack_top() + cells <= self.stack.len() && self.choices.len() < self.choices.capacity()
+    pub(in crate::machine) fn has_choice_room(&self, cells: usize) -> bool {
+        self.stack_top() + cells <= self.task.stack.len()
+            && self.task.choices.len() < self.task.choices.capacity()
     }
 
     /// Makes room for a frame or a choice point of this many cells, and gives `pc` back.
     #[cold]
     #[inline(never)]
-    pub(super) fn grow_stacks(&mut self, cells: usize, pc: Pc) -> Pc {
+    pub(in crate::machine) fn grow_stacks(&mut self, cells: usize, pc: Pc) -> Pc {
         let end = self.stack_top() + FRAME_HEADER + cells;
-        if end > self.stack.len() {
-            self.stack.resize(end + (end / 8).max(256), Cell::NIL);
+        if end > self.task.stack.len() {
+            self.task.stack.resize(end + (end / 8).max(256), Cell::NIL);
         }
-        self.choices.reserve(1);
+        self.task.choices.reserve(1);
         pc
     }
 
     /// Needs `has_choice_room`.
     #[inline(always)]
-    pub(super) fn store_choice(&mut self, choice: Choice) {
-        let level = self.choices.len();
-        assert!(!CHECKED || level < self.choices.capacity());
+    pub(in crate::machine) fn store_choice(&mut self, choice: Choice) {
+        let level = self.task.choices.len();
+        assert!(!CHECKED || level < self.task.choices.capacity());
         // SAFETY: the caller has checked the capacity.
         unsafe {
-            self.choices.as_mut_ptr().add(level).write(choice);
-            self.choices.set_len(level + 1);
+            self.task.choices.as_mut_ptr().add(level).write(choice);
+            self.task.choices.set_len(level + 1);
         }
     }
 
     #[inline(always)]
-    pub(super) fn choice_at(&self, level: usize) -> &Choice {
-        assert!(!CHECKED || level < self.choices.len());
+    pub(in crate::machine) fn choice_at(&self, level: usize) -> &Choice {
+        assert!(!CHECKED || level < self.task.choices.len());
         // SAFETY: a running query has choice points that nothing cuts.
-        unsafe { self.choices.get_unchecked(level) }
+        unsafe { self.task.choices.get_unchecked(level) }
     }
 
     /// As `stack_at`, for a loop that would otherwise become a call of `memcpy`, which is slow for
     /// so few cells.
     #[inline(always)]
-    pub(super) fn saved_at(&self, index: usize) -> Cell {
-        assert!(!CHECKED || index < self.stack.len());
+    pub(in crate::machine) fn saved_at(&self, index: usize) -> Cell {
+        assert!(!CHECKED || index < self.task.stack.len());
         // SAFETY: as for `stack_at`.
-        unsafe { self.stack.as_ptr().add(index).read_volatile() }
+        unsafe { self.task.stack.as_ptr().add(index).read_volatile() }
     }
 
     /// As `set_stack`, for the same reason.
     #[inline(always)]
-    pub(super) fn save_at(&mut self, index: usize, value: Cell) {
-        assert!(!CHECKED || index < self.stack.len());
+    pub(in crate::machine) fn save_at(&mut self, index: usize, value: Cell) {
+        assert!(!CHECKED || index < self.task.stack.len());
         // SAFETY: as for `stack_at`.
-        unsafe { self.stack.as_mut_ptr().add(index).write_volatile(value) }
+        unsafe { self.task.stack.as_mut_ptr().add(index).write_volatile(value) }
     }
 
     #[inline(always)]
-    pub(super) fn try_allocate(&mut self, slots: u16) -> bool {
+    pub(in crate::machine) fn try_allocate(&mut self, slots: u16) -> bool {
         let end = self.stack_top() + FRAME_HEADER + usize::from(slots);
-        if end > self.stack.len() {
+        if end > self.task.stack.len() {
             return false;
         }
-        self.set_stack(end - 1, Cell::from_bits(self.frame as u64));
-        self.set_stack(end - 2, self.continuation.to_cell());
-        self.frame = end;
+        self.set_stack(end - 1, Cell::from_bits(self.task.frame as u64));
+        self.set_stack(end - 2, self.task.continuation.to_cell());
+        self.task.frame = end;
         true
     }
 
     #[inline(always)]
-    pub(super) fn allocate(&mut self, slots: u16) {
+    pub(in crate::machine) fn allocate(&mut self, slots: u16) {
         while !self.try_allocate(slots) {
-            self.grow_stacks(slots.into(), self.continuation);
+            self.grow_stacks(slots.into(), self.task.continuation);
         }
     }
 
     #[inline(always)]
-    pub(super) fn deallocate(&mut self) {
-        (self.frame, self.continuation) = self.parent_of(self.frame);
+    pub(in crate::machine) fn deallocate(&mut self) {
+        (self.task.frame, self.task.continuation) = self.parent_of(self.task.frame);
     }
 
     /// Makes a frame that holds `terms` and returns to one of the machine's own continuations.
-    pub(super) fn push_frame(&mut self, terms: &[Cell], continuation: Pc) {
+    pub(in crate::machine) fn push_frame(&mut self, terms: &[Cell], continuation: Pc) {
         self.allocate(terms.len() as u16);
         terms.iter().zip(0..).for_each(|(&term, slot)| self.set_slot(slot, term));
-        self.continuation = continuation;
+        self.task.continuation = continuation;
     }
 
     #[inline(always)]
-    pub(super) fn set_arguments(&mut self, args: &[Cell]) {
-        self.registers[..args.len()].copy_from_slice(args);
+    pub(in crate::machine) fn set_arguments(&mut self, args: &[Cell]) {
+        self.task.registers[..args.len()].copy_from_slice(args);
     }
 }
 
 #[inline(always)]
-pub(super) fn slot_index(frame: usize, slot: u16) -> usize {
+pub(in crate::machine) fn slot_index(frame: usize, slot: u16) -> usize {
     frame - FRAME_HEADER - 1 - usize::from(slot)
-}
-
-/// Where an offset in the instruction at `pc` leads.
-#[inline(always)]
-pub(super) fn target(pc: Pc, offset: Offset) -> Pc {
-    // SAFETY: the assembler makes offsets only from labels in the same code.
-    unsafe { pc.offset(offset) }
 }

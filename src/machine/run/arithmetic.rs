@@ -2,13 +2,12 @@
 
 use dashu_int::IBig;
 
-use super::Machine;
-use super::access::target;
-use super::code::Pc;
-use super::dispatch::Step::{self, Slow};
-use super::instructions::branch;
+use super::step::Step::{self, Slow};
+use super::step::branch;
+use super::step::target;
 use crate::arith::{self, Binary, Unary};
-use crate::compile::{Comparison, Offset, Reg};
+use crate::compile::{Comparison, Offset, Pc, Reg};
+use crate::machine::Machine;
 use crate::term::{Cell, Number, Result, Tag, Terms};
 
 /// The easy cases of a function. `None` and results that are not finite are left to `arith`.

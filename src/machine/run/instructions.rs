@@ -1,14 +1,64 @@
-//! What each instruction does.
+//! What each instruction does, and how control passes to the next.
+//!
+//! Each instruction is a function that ends by calling the next one's. An optimising compiler makes
+//! those calls jumps, each predicted on its own, which is much faster than one shared `match`.
+//! Nothing depends on that: a chain of calls returns to `run` after a fixed number of steps.
 
-use super::access::target;
 use super::arithmetic as ops;
-use super::code::Pc;
-use super::dispatch::Step::{self, Fail, Go, Slow};
-use super::dispatch::{Handler, follow};
 use super::matching::{VAL, VAR};
-use super::{Machine, Outcome, Purpose};
-use crate::compile::{Instr, Offset, Reg, SwitchTable, index_key};
+use super::step::Step::{self, Fail, Go, Slow};
+use super::step::branch;
+use super::step::jump;
+use super::step::target;
+use crate::compile::{Instr, Offset, Pc, Reg, SwitchTable, index_key};
+use crate::machine::Machine;
+use crate::machine::choice::BASE;
+use crate::machine::query::Outcome;
+use crate::machine::resource::Purpose;
 use crate::term::{Cell, Tag, Terms};
+
+const CHAIN_LENGTH: u32 = if cfg!(debug_assertions) { 8 } else { 256 };
+
+pub(super) type Handler = fn(&mut Machine, Pc, u32) -> Pc;
+
+impl Machine {
+    pub(in crate::machine) fn run(&mut self, mut pc: Pc) -> Outcome {
+        while pc != self.world.stubs.leave {
+            pc = handler(pc.instruction())(self, pc, CHAIN_LENGTH);
+        }
+        self.task.outcome.take().unwrap_or(Outcome::Failure)
+    }
+}
+
+#[inline(always)]
+pub(super) fn follow(m: &mut Machine, step: Step, chain: u32) -> Pc {
+    match step {
+        Step::Go(pc) => go(m, pc, chain),
+        Step::Slow(pc) => pc,
+        Step::Fail => fail(m, chain),
+        Step::Unify(a, b, next) => unify(m, next, chain, a, b),
+    }
+}
+
+#[inline(always)]
+fn go(m: &mut Machine, pc: Pc, chain: u32) -> Pc {
+    let left = chain.wrapping_sub(1);
+    if left == 0 { pc } else { handler(pc.instruction())(m, pc, left) }
+}
+
+#[inline(never)]
+fn fail(m: &mut Machine, chain: u32) -> Pc {
+    match m.backtrack_quickly() {
+        Some(alternative) => go(m, alternative, chain),
+        None => m.poll_and_backtrack(),
+    }
+}
+
+#[inline(never)]
+fn unify(m: &mut Machine, next: Pc, chain: u32, a: Cell, b: Cell) -> Pc {
+    // SAFETY: both come from registers, or from terms that registers hold.
+    if unsafe { m.store.unify_live(a, b) } { go(m, next, chain) } else { fail(m, chain) }
+}
 
 /// Makes a function of each arm, and `handler`, which picks the one for an instruction.
 macro_rules! instructions {
@@ -110,11 +160,11 @@ instructions! { |m, pc, next|
 
     Builtin(arity, number, ref args) => Go(m.call_inline(number, &args[..arity.into()], pc)),
     SetModule(module) => {
-        m.module = module;
+        m.task.module = module;
         Go(next)
     },
     Qualify(it, module) => {
-        let qualified = m.qualify(m.register(it), module);
+        let qualified = m.store.qualify(m.register(it), module);
         m.put(it, qualified, next)
     },
     Allocate(slots) => m.allocate_step(slots, &[], pc),
@@ -126,29 +176,29 @@ instructions! { |m, pc, next|
         Go(next)
     },
     Call(id, _) => {
-        (m.continuation, m.caller) = (next, pc);
+        (m.task.continuation, m.task.caller) = (next, pc);
         m.enter_step(id)
     },
     Execute(id) => {
-        m.caller = pc;
+        m.task.caller = pc;
         m.enter_step(id)
     },
     MoveExecute([to, from], id) => {
         m.set_register(to, m.register(from));
-        m.caller = pc;
+        m.task.caller = pc;
         m.enter_step(id)
     },
     DeallocateExecute(id) => {
         m.deallocate();
-        m.caller = pc;
+        m.task.caller = pc;
         m.enter_step(id)
     },
     CallGoal(extra, module, _) => {
-        (m.continuation, m.caller) = (next, pc);
+        (m.task.continuation, m.task.caller) = (next, pc);
         Go(m.call_closure(extra.into(), module))
     },
     ExecuteGoal(extra, module) => {
-        m.caller = pc;
+        m.task.caller = pc;
         Go(m.call_closure(extra.into(), module))
     },
     Proceed => m.proceed_step(),
@@ -156,7 +206,7 @@ instructions! { |m, pc, next|
         m.deallocate();
         m.proceed_step()
     },
-    Wake(ref site) => if m.store.woken.is_empty() { Go(next) } else { Slow(m.suspend(site, pc)) },
+    Wake(ref site) => if m.store.heap().woken.is_empty() { Go(next) } else { Slow(m.suspend(site, pc)) },
 
     Jump(offset) => Go(target(pc, offset)),
     Backtrack => Fail,
@@ -171,7 +221,7 @@ instructions! { |m, pc, next|
     Neck(arity) => m.neck_step(arity.into(), pc),
     Commit(ref site) => m.commit(site, pc),
     Choice(alternative, ref site) => m.choice(site, target(pc, alternative), pc),
-    Barrier(to) => m.put(to, Cell::count(m.choices.len()), next),
+    Barrier(to) => m.put(to, Cell::count(m.task.choices.len()), next),
     Cut(barrier, ref site) => m.cut(barrier, site, pc),
     SoftCut(barrier) => {
         m.soft_cut(m.register(barrier).index());
@@ -181,34 +231,24 @@ instructions! { |m, pc, next|
     Link => Slow(m.link_callee()),
     Native(number, module) => Go(m.call_native(number, module)),
     Host(id) => Go(m.call_host(id)),
-    Search(id) => Go(m.search_clauses(id, Purpose::Call)),
-    Tabled(id) => Go(m.divert(id, m.hooks.tabled)),
+    Scan(id) => Go(m.scan_clauses(id, Purpose::Call)),
+    Tabled(id) => Go(m.divert(id, m.world.hooks.tabled)),
 
     Resume => Go(m.resume()),
     ExitCatch => Go(m.exit_catch()),
     ExitCleanup => Go(m.exit_cleanup()),
     ExitReset => Go(m.exit_reset()),
     FailCleanup => Go(m.fail_cleanup()),
-    RetrySearch => Go(m.retry_search()),
+    RetryScan => Go(m.retry_scan()),
     RetryGenerator => Go(m.retry_generator()),
     RetryList => Go(m.each_member(m.register(0), m.register(1))),
     RetryBetween => Go(m.count_from(m.register(0), m.register(1), m.register(2))),
     Solution => {
-        m.outcome = Some(Outcome::Solution { more: m.choices.len() > super::choice::BASE });
-        Slow(m.stubs.leave)
+        m.task.outcome = Some(Outcome::Solution { more: m.task.choices.len() > BASE });
+        Slow(m.world.stubs.leave)
     },
-    Leave => Slow(m.stubs.leave),
-    Describe(_) => Slow(m.stubs.leave),
-}
-
-#[inline(always)]
-fn jump(offset: Offset, pc: Pc) -> Step {
-    if offset == 0 { Fail } else { Go(target(pc, offset)) }
-}
-
-#[inline(always)]
-pub(super) fn branch(holds: bool, otherwise: Offset, pc: Pc) -> Step {
-    if holds { Go(pc.next()) } else { jump(otherwise, pc) }
+    Leave => Slow(m.world.stubs.leave),
+    Describe(_) => Slow(m.world.stubs.leave),
 }
 
 impl Machine {
@@ -220,7 +260,7 @@ impl Machine {
 
     /// A register's term, resolved.
     #[inline(always)]
-    pub(super) fn value(&self, register: Reg) -> Cell {
+    pub(in crate::machine) fn value(&self, register: Reg) -> Cell {
         self.terms().resolve(self.register(register))
     }
 

@@ -3,10 +3,9 @@
 //! Each does the common cases itself and leaves the rest to `Step::Unify`. One that finds the heap
 //! full has it grown, before changing anything, and runs again.
 
-use super::Machine;
-use super::code::Pc;
-use super::dispatch::Step::{self, Fail, Go, Slow};
-use crate::compile::Reg;
+use super::step::Step::{self, Fail, Go, Slow};
+use crate::compile::{Pc, Reg};
+use crate::machine::Machine;
 use crate::term::{Cell, Functor, Tag, Terms};
 
 /// An argument that is a variable's first occurrence.
@@ -16,7 +15,7 @@ pub(super) const VAL: bool = false;
 
 /// The next argument of the compound being matched, or being built.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cursor {
+pub(in crate::machine) struct Cursor {
     at: usize,
     writing: bool,
 }
@@ -31,7 +30,7 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn grow_heap(&mut self, cells: usize, pc: Pc) -> Pc {
-        self.store.reserve(cells);
+        self.store.grow(cells);
         pc
     }
 
@@ -111,7 +110,7 @@ impl Machine {
         let Some((compound, at)) = self.try_open(functor) else {
             return Slow(self.grow_heap(size(functor), pc));
         };
-        self.cursor = Cursor { at, writing: true };
+        self.task.cursor = Cursor { at, writing: true };
         self.put(to, compound, pc.next())
     }
 
@@ -133,7 +132,7 @@ impl Machine {
     pub(super) fn get_compound(&mut self, register: Reg, functor: Option<Functor>, pc: Pc) -> Step {
         let term = self.value(register);
         if let Some(at) = self.arguments_of(term, functor) {
-            self.cursor = Cursor { at, writing: false };
+            self.task.cursor = Cursor { at, writing: false };
             return Go(pc.next());
         } else if !term.is_var() {
             return Fail;
@@ -141,7 +140,7 @@ impl Machine {
         let Some((compound, at)) = self.try_open(functor) else {
             return Slow(self.grow_heap(size(functor), pc));
         };
-        self.cursor = Cursor { at, writing: true };
+        self.task.cursor = Cursor { at, writing: true };
         self.bind_step(term, compound, pc.next())
     }
 
@@ -191,7 +190,7 @@ impl Machine {
         more_follow: bool,
     ) {
         if more_follow {
-            self.cursor = Cursor { at: at + 2, writing: true };
+            self.task.cursor = Cursor { at: at + 2, writing: true };
         }
         self.write::<A>(at, a);
         self.write::<B>(at + 1, b);
@@ -207,7 +206,7 @@ impl Machine {
         next: Pc,
     ) -> Step {
         if more_follow {
-            self.cursor = Cursor { at: at + 2, writing: false };
+            self.task.cursor = Cursor { at: at + 2, writing: false };
         }
         let (first, second) = (self.terms().cell(at), self.terms().cell(at + 1));
         match (A, B) {
@@ -240,8 +239,8 @@ impl Machine {
 
     #[inline(always)]
     fn advance(&mut self) -> Cursor {
-        let cursor = self.cursor;
-        self.cursor.at += 1;
+        let cursor = self.task.cursor;
+        self.task.cursor.at += 1;
         cursor
     }
 
@@ -265,7 +264,7 @@ impl Machine {
         b: Reg,
         next: Pc,
     ) -> Step {
-        let Cursor { at, writing } = self.cursor;
+        let Cursor { at, writing } = self.task.cursor;
         if !writing {
             return self.read_two::<A, B>(at, a, b, true, next);
         }

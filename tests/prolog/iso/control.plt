@@ -1,7 +1,7 @@
 % Control, the database, all solutions and flags: the examples and error tables of
 % ISO/IEC 13211-1 with its corrigenda.
 
-:- include('support/checks.pl').
+:- include('../support/checks.pl').
 
 :- dynamic(pet/1).
 pet(cat).

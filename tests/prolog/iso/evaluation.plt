@@ -1,6 +1,6 @@
 % The evaluable functors: the examples and errors of ISO/IEC 13211-1, clause 9, with its corrigenda.
 
-:- include('support/checks.pl').
+:- include('../support/checks.pl').
 
 values(Expressions, Values) :-
     findall(Value, ( member(Expression, Expressions), Value is Expression ), Values).

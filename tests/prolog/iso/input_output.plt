@@ -1,7 +1,7 @@
 % Streams, characters and bytes: the examples and error tables of ISO/IEC 13211-1, 8.11 to 8.13,
 % with its corrigenda.
 
-:- include('support/checks.pl').
+:- include('../support/checks.pl').
 
 % Each goal takes a stream, which it reads from, writes to, or does either with.
 user_of(text_input, S, Goal) :-

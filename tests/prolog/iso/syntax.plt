@@ -1,7 +1,7 @@
 % Reading and writing terms in the strict dialect: ISO/IEC 13211-1, clause 6, 7.10.5 and 8.14,
 % with its corrigenda.
 
-:- include('support/checks.pl').
+:- include('../support/checks.pl').
 
 converting(Pairs, Goal) :-
     \+ ( member(From-To, Pairs), \+ char_conversion(From, To) ),

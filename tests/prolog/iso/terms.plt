@@ -1,7 +1,7 @@
 % Unification, comparison, term construction and text: the examples and error tables of
 % ISO/IEC 13211-1 with its corrigenda.
 
-:- include('support/checks.pl').
+:- include('../support/checks.pl').
 
 :- begin_tests(iso_terms).
 

@@ -1,6 +1,6 @@
 % Reading and writing terms in the default dialect. The expected values are SWI-Prolog's.
 
-:- include('support/checks.pl').
+:- include('../support/checks.pl').
 
 portray(secret(_)) :- write('<hidden>').
 

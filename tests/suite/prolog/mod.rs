@@ -1,5 +1,7 @@
 //! Runs the Prolog tests in `tests/prolog`, each file in a process and a folder of its own.
 
+mod reports;
+
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -16,7 +18,7 @@ fn prolog_tests_pass_with_a_collection_at_every_call() {
 }
 
 fn run_all(goal: &str) {
-    let files = project_files("tests/prolog/*.plt");
+    let files = project_files("tests/prolog/*/*.plt");
     assert!(!files.is_empty());
     let queue = Mutex::new(files);
     let next = || queue.lock().unwrap().pop();
@@ -30,13 +32,12 @@ fn run_all(goal: &str) {
 
 /// The report of a file that does not pass.
 fn run(file: PathBuf, goal: &str) -> Option<String> {
-    let name = file.file_name()?.to_string_lossy();
     let path = file.to_string_lossy();
     let mut args = vec![&*path, "--time-limit", "300", "-g", goal];
-    if name.starts_with("iso_") {
+    if file.parent()?.ends_with("iso") {
         args.push("--iso");
     }
     let run = Folder::with(&[]).run(&args, "");
     (run.status != Some(0))
-        .then(|| format!("{name}: {:?}\n{}{}", run.status, run.stdout, run.stderr))
+        .then(|| format!("{path}: {:?}\n{}{}", run.status, run.stdout, run.stderr))
 }

@@ -33,7 +33,9 @@ fn the_picture_in_the_docs_is_current() {
     let goal = "tmp_file(picture, File), picture(File), read_file_to_string(File, Svg, []), \
                 delete_file(File), write(Svg)";
     assert!(
-        output_of("grid.pl", goal).lines().eq(include_str!("../../docs/five-barriers.svg").lines()),
+        output_of("grid.pl", goal)
+            .lines()
+            .eq(include_str!("../../../docs/five-barriers.svg").lines()),
         "run: caprolog examples/grid.pl -g \"picture('docs/five-barriers.svg')\""
     );
 }

@@ -8,15 +8,15 @@ mod numbers;
 
 use std::str::Chars;
 
-use columns::Page;
 use dashu_int::IBig;
 
 use super::sinks::Sink;
-use super::term_output::has_portray_hook;
+use super::write::has_portray_hook;
 use crate::arith::evaluate;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Cell, ListEnd, Number, Result, Terms, Throw, known};
+use columns::Page;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("format", &["+Template"], "format/2 with no arguments.", |m, a| {
@@ -212,7 +212,7 @@ impl Formatter<'_> {
         } else {
             // On its own, so that the writer does not space it from the text before.
             let mut text = String::new();
-            write_term(&self.m.store, &self.m.operators, options, term, &mut text)?;
+            write_term(&self.m.store, &self.m.world.operators, options, term, &mut text)?;
             self.page.text.push_str(&text);
         }
         Ok(())

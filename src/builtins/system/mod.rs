@@ -1,0 +1,24 @@
+//! Built-ins on files, processes, dates and flags.
+
+mod dates;
+mod files;
+mod flag_table;
+pub(crate) mod flags;
+mod paths;
+mod processes;
+mod wildcards;
+
+use crate::machine::Builtin;
+pub(crate) use flag_table::let_programs_raise_memory_limit;
+#[cfg(test)]
+pub(crate) use flag_table::{FLAGS, Flag};
+pub(crate) use flags::{is_set_to, set_flag, set_prolog_flag};
+
+pub(super) const TABLES: &[&[Builtin]] = &[
+    dates::BUILTINS,
+    files::BUILTINS,
+    flags::BUILTINS,
+    paths::BUILTINS,
+    processes::BUILTINS,
+    wildcards::BUILTINS,
+];

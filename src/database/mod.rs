@@ -1,0 +1,18 @@
+//! The program: modules, predicates, clauses and their indexes, and the list of bundled libraries.
+//!
+//! Nothing here runs code or holds a function. Forks share all that they have not changed.
+
+pub(crate) mod bundled;
+mod change;
+mod clauses;
+pub(crate) mod index;
+mod module;
+mod predicates;
+mod rows;
+
+pub(crate) use change::Change;
+pub(crate) use clauses::Clauses;
+pub(crate) use index::{Indexes, Pattern};
+pub(crate) use module::Module;
+pub(crate) use predicates::{Database, Definition, Native, Predicate};
+pub(crate) use rows::{ClauseId, End, NONE};

@@ -1,0 +1,114 @@
+//! The rows that hold a predicate's clauses, and the chains that put them in order.
+
+use std::sync::Arc;
+
+use crate::compile::Clause;
+
+/// A row of the table. Rows are reused, so only together with its birth does it name a clause.
+pub(crate) type ClauseId = u32;
+
+pub(crate) const NONE: ClauseId = ClauseId::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum End {
+    Front,
+    Back,
+}
+
+#[derive(Clone)]
+pub(crate) struct Row {
+    pub(crate) clause: Option<Arc<Clause>>,
+    /// The generation of its birth, negated by `asserta/1`, so that it also gives the order.
+    pub(crate) birth: i64,
+    pub(crate) death: i64,
+}
+
+impl Row {
+    #[inline(always)]
+    pub(crate) fn is_visible(&self, generation: i64) -> bool {
+        self.birth.abs() <= generation && generation < self.death
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_erased(&self) -> bool {
+        self.death != i64::MAX
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Table {
+    pub(crate) rows: Vec<Row>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) chain: Chain,
+    pub(crate) vacant: Vec<ClauseId>,
+    pub(crate) alive: usize,
+    pub(crate) clause_bytes: usize,
+}
+
+impl Table {
+    /// Every linked clause in order, from the first that is not erased.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ClauseId, &Row)> {
+        let valid = |id: ClauseId| Some(id).filter(|&id| id != NONE);
+        std::iter::successors(valid(self.chain.first), move |&id| {
+            valid(self.links[id as usize].next)
+        })
+        .map(|id| (id, &self.rows[id as usize]))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub(crate) next: ClauseId,
+    pub(crate) previous: ClauseId,
+}
+
+/// A doubly linked list of clauses. Erased ones may lie before `first`, where only older scans
+/// find them.
+#[derive(Clone, Copy)]
+pub(crate) struct Chain {
+    pub(crate) first: ClauseId,
+    pub(crate) last: ClauseId,
+}
+
+impl Default for Chain {
+    fn default() -> Chain {
+        Chain { first: NONE, last: NONE }
+    }
+}
+
+impl Chain {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.last == NONE
+    }
+
+    pub(crate) fn insert(&mut self, links: &mut Vec<Link>, id: ClauseId, end: End) {
+        let next = if end == End::Front { self.first } else { NONE };
+        let before = links.get_mut(next as usize).map_or(&mut self.last, |link| &mut link.previous);
+        let previous = std::mem::replace(before, id);
+        if let Some(link) = links.get_mut(previous as usize) {
+            link.next = id;
+        }
+        if links.len() <= id as usize {
+            links.resize(id as usize + 1, Link { next: NONE, previous: NONE });
+        }
+        links[id as usize] = Link { next, previous };
+        if self.first == next {
+            self.first = id;
+        }
+    }
+
+    pub(crate) fn remove(&mut self, links: &mut [Link], rows: &[Row], id: ClauseId) {
+        self.skip_erased(links, rows);
+        let Link { next, previous } = links[id as usize];
+        *links.get_mut(next as usize).map_or(&mut self.last, |link| &mut link.previous) = previous;
+        if let Some(link) = links.get_mut(previous as usize) {
+            link.next = next;
+        }
+    }
+
+    pub(crate) fn skip_erased(&mut self, links: &[Link], rows: &[Row]) {
+        while rows.get(self.first as usize).is_some_and(Row::is_erased) {
+            self.first = links[self.first as usize].next;
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! What shows a loaded program: help, listing, properties, undefined calls and the tracer.
+
+mod help;
+mod listing;
+pub(crate) mod modules;
+mod portray;
+mod properties;
+mod tracer;
+mod undefined;
+
+use crate::machine::Builtin;
+
+pub(crate) const TABLES: &[&[Builtin]] = &[
+    help::BUILTINS,
+    listing::BUILTINS,
+    modules::BUILTINS,
+    properties::BUILTINS,
+    tracer::BUILTINS,
+    undefined::BUILTINS,
+];

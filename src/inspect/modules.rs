@@ -1,0 +1,63 @@
+//! What can be asked about a module.
+
+use hashbrown::HashSet;
+
+use crate::machine::{Builtin, Flow, Machine};
+use crate::syntax::Operator;
+use crate::term::{Atom, Cell, Result};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::control("current_module", &["?Module"], "Module is a module that exists.", |m, a| {
+        let names = all_modules(m);
+        Ok(Flow::any_of(m, a[0], &names))
+    }),
+    Builtin::control(
+        "module_property",
+        &["?Module", "?Property"],
+        "Property is one of class(C), file(F), exports(Indicators) and exported_operators(Ops).",
+        module_property,
+    ),
+];
+
+fn all_modules(m: &mut Machine) -> Vec<Cell> {
+    let mut names: HashSet<Atom> = m.world.database.modules.names().collect();
+    let defined =
+        m.world.database.ids().map(|id| &m.world.database[id]).filter(|it| it.is_defined());
+    names.extend(defined.map(|it| it.module));
+    let mut names: Vec<Atom> = names.into_iter().collect();
+    names.sort_by_key(|&name| m.name(name));
+    names.into_iter().map(Atom::cell).collect()
+}
+
+fn module_property(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let wanted = m.var_or(a[0], |s, it| s.expect_atom(it))?;
+    let mut pairs = Vec::new();
+    for name in all_modules(m).into_iter().filter_map(Cell::as_atom) {
+        if wanted.is_some_and(|it| it != name) {
+            continue;
+        }
+        let module = m.world.database.modules.get(name).cloned().unwrap_or_default();
+        let class = match name {
+            _ if m.world.database.modules.is_system(name) => "system",
+            _ if m.world.database.is_library(name) => "library",
+            _ => "user",
+        };
+        let exports: Vec<Cell> = module.exports().map(|it| m.indicator(it)).collect();
+        let term = |it: &Operator| {
+            let parts = [Cell::small(it.priority.into()), m.atom(it.kind.name()), it.name.cell()];
+            m.compound("op", &parts)
+        };
+        let operators: Vec<Cell> = module.operators.iter().map(term).collect();
+        let mut properties = vec![("class", m.atom(class)), ("exports", m.list(&exports))];
+        properties.extend(module.file.map(|file| ("file", file.cell())));
+        if !operators.is_empty() {
+            properties.push(("exported_operators", m.list(&operators)));
+        }
+        for (key, value) in properties {
+            let property = m.compound(key, &[value]);
+            pairs.push(m.pair(name.cell(), property));
+        }
+    }
+    let pattern = m.pair(a[0], a[1]);
+    Ok(Flow::any_of(m, pattern, &pairs))
+}

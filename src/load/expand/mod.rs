@@ -1,0 +1,8 @@
+//! What happens to a term between reading and storing it.
+
+pub(crate) mod dcg;
+pub(crate) mod expansion;
+pub(crate) mod rules;
+pub(crate) mod singletons;
+
+pub(crate) use expansion::Hooks;

@@ -1,0 +1,38 @@
+//! The data that a choice point owns besides cells.
+
+use super::builtin::Generator;
+use crate::compile::PredId;
+use crate::database::ClauseId;
+use crate::term::{Atom, Functor};
+
+/// What must be released when a choice point is cut.
+pub(super) enum Resource {
+    Scan(Scan),
+    Generator(Generating),
+    Cleanup,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Call,
+    /// This and the next have a body and a clause reference in the registers after the arguments.
+    Inspect,
+    Retract,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Scan {
+    pub(super) predicate: PredId,
+    pub(super) generation: i64,
+    pub(super) index: Option<u8>,
+    /// The next candidate in each of two chains, which are merged in clause order.
+    pub(super) ahead: [ClauseId; 2],
+    pub(super) purpose: Purpose,
+}
+
+/// A generator, with what is needed to call it again.
+pub(super) struct Generating {
+    pub(super) generator: Box<dyn Generator>,
+    pub(super) functor: Functor,
+    pub(super) module: Atom,
+}

@@ -1,0 +1,82 @@
+//! One line of execution: its registers, frames and choice points.
+
+use hashbrown::HashMap;
+
+use super::bags::Bags;
+use super::choice::Choice;
+use super::collect::Schedule;
+use super::exception::Unwinding;
+use super::query::Outcome;
+use super::resource::Resource;
+use super::run::Cursor;
+use crate::compile::{Pc, PredId, REGISTERS};
+use crate::tables::Unfinished;
+use crate::term::{Atom, Cell, known};
+
+/// Its heap and trail are in the `Store` while it runs.
+pub(crate) struct Task {
+    /// Each global variable is the argument of a term that outlives backtracking.
+    pub(crate) globals: HashMap<Atom, Cell>,
+    pub(crate) tables: Unfinished,
+    pub(crate) collector: Schedule,
+    pub(crate) tracing: bool,
+
+    pub(super) registers: [Cell; REGISTERS],
+    pub(super) cursor: Cursor,
+    /// Frames, and the registers that choice points have saved.
+    pub(super) stack: Vec<Cell>,
+    /// The end of the current frame: its parent, its continuation and its slots lie below.
+    pub(super) frame: usize,
+    pub(super) continuation: Pc,
+    pub(super) choices: Vec<Choice>,
+    /// The top choice point's `top` and `heap`.
+    pub(super) choice_top: usize,
+    pub(super) choice_heap: usize,
+    /// The alternative noted by `Try`, and the length of the trail at that moment.
+    pub(super) alternative: Option<Pc>,
+    pub(super) alternative_trail: usize,
+    /// What the next `Commit` must cut to, if goals were woken since its `Try`.
+    pub(super) guard_barrier: Option<usize>,
+    /// What choice points own besides cells, in the order of the choice points.
+    pub(super) resources: Vec<(usize, Resource)>,
+    pub(super) bags: Bags,
+    pub(super) callee: PredId,
+    /// The last call instruction. Only its address is used, to place errors.
+    pub(super) caller: Pc,
+    pub(super) module: Atom,
+    pub(super) unwinding: Unwinding,
+    pub(super) outcome: Option<Outcome>,
+    /// The goal of a query that has not run yet.
+    pub(super) pending_goal: Option<Cell>,
+}
+
+impl Task {
+    /// `end` is the continuation of a query.
+    pub(super) fn idle(end: Pc) -> Task {
+        Task {
+            globals: HashMap::new(),
+            tables: Unfinished::default(),
+            collector: Schedule::default(),
+            tracing: false,
+            registers: [Cell::NIL; REGISTERS],
+            cursor: Cursor::default(),
+            stack: Vec::new(),
+            frame: 0,
+            continuation: end,
+            choices: Vec::new(),
+            choice_top: 0,
+            choice_heap: 0,
+            alternative: None,
+            alternative_trail: 0,
+            guard_barrier: None,
+            resources: Vec::new(),
+            bags: Bags::default(),
+            callee: PredId(0),
+            caller: end,
+            module: known::USER,
+            unwinding: Unwinding::default(),
+            outcome: None,
+            pending_goal: None,
+        }
+    }
+}

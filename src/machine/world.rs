@@ -1,0 +1,99 @@
+//! What all the tasks of an engine share.
+
+use std::sync::Arc;
+
+use super::Machine;
+use super::builtin::{Builtin, HostFunction};
+use super::continuation::ResumePoints;
+use super::state::State;
+use super::stubs::{Hooks, Stubs};
+use crate::compile::PredId;
+use crate::database::Database;
+use crate::os::Os;
+use crate::stream::{StreamId, Streams};
+use crate::syntax::Operators;
+use crate::tables::CompleteTables;
+use crate::term::{Atom, Functor, Result, Store};
+
+/// Finds, and loads if need be, a library's definition for a call in a module.
+pub(crate) type Autoload = fn(&mut Machine, Atom, Functor) -> Result<Option<PredId>>;
+
+/// Its atoms, flags and budget are in the `Store`, where terms need them.
+pub(crate) struct World {
+    pub(crate) database: Database,
+    pub(crate) operators: Operators,
+    pub(crate) streams: Streams,
+    pub(crate) os: Os,
+    pub(crate) tables: CompleteTables,
+    pub(crate) peak_memory: usize,
+    /// Collect at every call, to test the collector.
+    pub(crate) gc_stress: bool,
+    /// By the numbers that the database holds.
+    pub(crate) builtins: Arc<[&'static Builtin]>,
+    pub(super) hosts: Vec<HostFunction>,
+    pub(super) stubs: Arc<Stubs>,
+    pub(super) hooks: Hooks,
+    pub(super) autoload: Autoload,
+    pub(super) states: Vec<Box<dyn State>>,
+    pub(super) resume_points: ResumePoints,
+}
+
+impl World {
+    pub(super) fn new(
+        store: &mut Store,
+        tables: &[&'static [Builtin]],
+        autoload: Autoload,
+    ) -> World {
+        let builtins: Arc<[&Builtin]> = tables.iter().copied().flatten().collect();
+        let natives = builtins.iter().enumerate().map(|(number, it)| {
+            (Functor::new(*store.atoms.permanent(it.name), it.args.len()), it.native(number as u16))
+        });
+        let stubs = Arc::new(Stubs::new());
+        let mut database = Database::new(natives, stubs.link);
+        World {
+            hooks: Hooks::new(&mut store.atoms, &mut database),
+            database,
+            operators: Operators::new(&mut store.atoms, store.flags.iso),
+            streams: Streams::new(),
+            os: Os::default(),
+            tables: CompleteTables::default(),
+            peak_memory: 0,
+            gc_stress: false,
+            builtins,
+            hosts: Vec::new(),
+            stubs,
+            autoload,
+            states: Vec::new(),
+            resume_points: ResumePoints::default(),
+        }
+    }
+
+    pub(super) fn fork(&self) -> World {
+        World {
+            database: self.database.clone(),
+            operators: self.operators.clone(),
+            streams: self.streams.fork(),
+            os: self.os.fork(),
+            tables: self.tables.clone(),
+            peak_memory: 0,
+            gc_stress: false,
+            builtins: Arc::clone(&self.builtins),
+            hosts: self.hosts.clone(),
+            stubs: Arc::clone(&self.stubs),
+            states: self.states.iter().map(|state| state.fork()).collect(),
+            resume_points: self.resume_points.clone(),
+            ..*self
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn builtin(&self, number: u16) -> &'static Builtin {
+        self.builtins[usize::from(number)]
+    }
+
+    pub(super) fn end_query(&mut self) {
+        self.tables.end_query();
+        // A halt skips cleanup handlers, and so may a stop.
+        self.streams.end_captures(StreamId::USER_INPUT);
+    }
+}

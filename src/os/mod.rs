@@ -1,0 +1,67 @@
+//! All that an engine has of the operating system, but for streams.
+//!
+//! An engine has a working directory and an environment of its own, so it disturbs neither its host
+//! nor other engines.
+
+pub(crate) mod clock;
+mod environment;
+pub(crate) mod files;
+mod grants;
+mod temporary;
+
+use std::path::{Component, Path, PathBuf};
+
+use clock::Clocks;
+use environment::Environment;
+pub(crate) use files::{current_directory, is_directory};
+pub use grants::Access;
+use grants::Grants;
+use temporary::TemporaryFiles;
+
+#[derive(Default)]
+pub(crate) struct Os {
+    pub(crate) grants: Grants,
+    pub(crate) clocks: Clocks,
+    /// `None` follows the process.
+    pub(crate) directory: Option<PathBuf>,
+    pub(crate) environment: Environment,
+    pub(crate) temporary: TemporaryFiles,
+}
+
+impl Os {
+    pub(crate) fn fork(&self) -> Os {
+        Os {
+            grants: self.grants,
+            clocks: self.clocks.clone(),
+            directory: self.directory.clone(),
+            environment: self.environment.clone(),
+            temporary: TemporaryFiles::default(),
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.environment.bytes + self.temporary.bytes
+    }
+
+    /// The path by which the operating system finds a name.
+    pub(crate) fn path(&self, name: String) -> PathBuf {
+        match &self.directory {
+            Some(directory) if !name.is_empty() => directory.join(name),
+            _ => name.into(),
+        }
+    }
+
+    /// Resolves a name against the working directory, and removes `.` and `..`.
+    pub(crate) fn absolute_path(&self, name: impl AsRef<Path>) -> PathBuf {
+        let directory = self.directory.clone().unwrap_or_else(files::current_directory);
+        let mut path = PathBuf::new();
+        for component in directory.join(name).components() {
+            match component {
+                Component::ParentDir => drop(path.pop()),
+                Component::CurDir => {}
+                part => path.push(part),
+            }
+        }
+        path
+    }
+}

@@ -1,0 +1,6 @@
+mod engine;
+mod forks;
+mod host_predicates;
+mod owned_terms;
+#[cfg(feature = "serde")]
+mod serde_terms;

@@ -1,0 +1,3 @@
+mod command_line;
+#[cfg(unix)]
+mod prompt;
