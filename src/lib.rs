@@ -1,6 +1,8 @@
 #![doc = include_str!("../docs/embedding.md")]
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
+// Names are kept from being `Send`, and the tables that forks share opt back in as a whole.
+#![allow(clippy::arc_with_non_send_sync)]
 // Parts of the lower layers serve only the command. The default build still finds what is dead.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 

@@ -175,13 +175,7 @@ impl<'a> Lowering<'a> {
         }
         match self.linker.callee(module, functor) {
             Callee::Primitive(primitive) => self.primitive(primitive, goal, &args, scope),
-            Callee::Builtin(number, _) if functor == known::ARG => {
-                let operands = [self.build(args[0])?, self.build(args[1])?];
-                let result = self.unseen(args[2]).unwrap_or_else(|| self.temp());
-                self.seen.insert(result);
-                self.ops.push(Op::NthArg(result, number, operands));
-                self.unify_with(result, args[2])
-            }
+            Callee::Builtin(number, _) if functor == known::ARG => self.nth_argument(number, &args),
             Callee::Builtin(number, needs_module) => {
                 let args = self.build_all(&args)?;
                 self.ops.push(Op::Builtin(number, needs_module.then_some(module), args));
@@ -189,6 +183,34 @@ impl<'a> Lowering<'a> {
             }
             Callee::Predicate(id) => self.call(Target::Predicate(id), &args),
         }
+    }
+
+    /// `arg/3` fetches into a new variable. A free index is left to the built-in if the result must
+    /// still be unified, so that what the index wakes sees that done.
+    fn nth_argument(&mut self, number: u16, args: &[Cell]) -> Lowered {
+        let operands = [self.build(args[0])?, self.build(args[1])?];
+        let fresh = self.unseen(args[2]);
+        let fetch = |this: &mut Self| {
+            let result = fresh.unwrap_or_else(|| this.temp());
+            this.seen.insert(result);
+            this.ops.push(Op::NthArg(result, number, operands));
+            this.unify_with(result, args[2])
+        };
+        if fresh.is_some() || !args[0].is_var() {
+            return fetch(self);
+        }
+        let before = self.seen.clone();
+        let enumerate = self.block(|this| {
+            let wanted = this.build(args[2])?;
+            this.ops.push(Op::Builtin(number, None, vec![operands[0], operands[1], wanted]));
+            Ok(())
+        })?;
+        self.seen = before;
+        let ops = vec![Op::Type(1 << Tag::Ref as u16 | 1 << Tag::AttVar as u16, operands[0])];
+        let condition = Some(Condition { ops, barrier: self.barrier(), soft: false });
+        let bound = Branch { condition: None, body: self.block(fetch)? };
+        self.ops.push(Op::Choose(vec![Branch { condition, body: enumerate }, bound]));
+        Ok(())
     }
 
     /// The goals after such a one cannot have been compiled beforehand.

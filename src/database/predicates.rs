@@ -14,6 +14,10 @@ use super::rows::{ClauseId, End};
 use crate::compile::{Callee, Clause, Code, Linker, Origin, Pc, PredId};
 use crate::term::{Atom, AtomMarks, CHECKED, Cell, Functor, Terms, known};
 
+/// In bytes: a row's share of the hash tables, and the least that a table of clauses allocates.
+const ROW_OVERHEAD: usize = 96;
+const EMPTY_CLAUSES: usize = 384;
+
 /// What must be known here of a built-in. The machine has the rest under its number.
 #[derive(Clone, Copy)]
 pub(crate) struct Native {
@@ -176,7 +180,9 @@ impl Database {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.bytes + self.retired_bytes + self.predicates.len() * (size_of::<Predicate>() + 32)
+        self.bytes
+            + self.retired_bytes
+            + self.predicates.len() * (size_of::<Predicate>() + ROW_OVERHEAD)
     }
 
     pub(crate) fn retired_bytes(&self) -> usize {
@@ -330,7 +336,10 @@ impl Database {
         id: PredId,
         change: impl FnOnce(&mut Clauses) -> T,
     ) -> T {
-        let clauses = self.predicates[id.0 as usize].store.get_or_insert_default();
+        let clauses = self.predicates[id.0 as usize].store.get_or_insert_with(|| {
+            self.bytes += EMPTY_CLAUSES;
+            Box::default()
+        });
         let before = clauses.bytes();
         let result = change(clauses);
         self.bytes = self.bytes + clauses.bytes() - before;

@@ -6,13 +6,11 @@
 use std::mem::take;
 use std::time::Duration;
 
-use hashbrown::HashSet;
-
 use super::Machine;
 use super::run::slot_index;
 use crate::compile::Pc;
 use crate::os::clock::Instant;
-use crate::term::{ALARMS, Cell, Functor, Heap, Result, Tag, Throw, TrailEntry};
+use crate::term::{ALARMS, Cell, Functor, Heap, Result, Tag, Terms, Throw, TrailEntry};
 
 /// How much the heap grows between collections, unless much of it or very little of it is live.
 const USUAL_GROWTH: usize = 8 << 20;
@@ -342,10 +340,15 @@ impl Machine {
     /// cell that was assigned more than once between two choice points.
     fn drop_needless_trail(&mut self) {
         let floor = self.store.heap().floor;
-        let mut assigned: HashSet<(usize, usize)> = HashSet::new();
+        let mut assigned = Bits::new(self.store.cells().len());
+        // The cells in `assigned`, and the choice point that they are for.
+        let (mut indices, mut current) = (Vec::new(), 0);
         self.retain_trail(|(level, heap), TrailEntry { index, old }| {
-            index < heap.max(floor)
-                && (old.is_var() && old.index() == index || assigned.insert((level, index)))
+            if level != std::mem::replace(&mut current, level) {
+                indices.drain(..).for_each(|index: usize| assigned.0[index / 64] = 0);
+            }
+            let mut is_oldest = || assigned.insert(index).then(|| indices.push(index)).is_some();
+            index < heap.max(floor) && (old.is_var() && old.index() == index || is_oldest())
         });
     }
 

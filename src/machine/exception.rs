@@ -12,10 +12,10 @@ use crate::compile::{Origin, Pc, PredId};
 use crate::os::clock::Instant;
 use crate::term::{Cell, Functor, Stop, Stored, Terms, Throw, known};
 
-/// Once a query has been stopped, each cleanup handler gets the grace of a shield. The rest are
-/// skipped after this many have used it up, or after this time in all.
-const GRACE_OVERRUNS: u32 = 3;
-const ALL_GRACE: Duration = Duration::from_secs(1);
+/// Once a query has been stopped, each cleanup handler gets the grace of a shield. None starts
+/// after they have used this much together.
+const ALL_GRACE_TIME: Duration = Duration::from_millis(110);
+const ALL_GRACE_INFERENCES: u64 = 200_000;
 
 #[derive(Default)]
 pub(super) struct Unwinding {
@@ -29,8 +29,7 @@ pub(super) struct Grace {
     stop: Stop,
     /// Only handlers older than the running one get their turn.
     level: usize,
-    overruns: u32,
-    began: Instant,
+    began: (Instant, u64),
     /// The query's own deadline and inference limit.
     limits: (Option<Instant>, Option<u64>),
 }
@@ -245,14 +244,16 @@ impl Machine {
 
     fn stop(&mut self, stop: Stop) -> Pc {
         self.abandon_clause();
-        let (now, budget) = (Instant::now(), &self.store.budget);
+        let (now, count, budget) = (Instant::now(), self.store.inferences(), &self.store.budget);
         let limits = (budget.deadline, budget.inference_limit);
-        let fresh = Grace { stop, level: usize::MAX, overruns: 0, began: now, limits };
-        let mut grace = self.task.unwinding.grace.take().unwrap_or(fresh);
-        grace.overruns += u32::from(stop != Stop::Abort);
+        let fresh = Grace { stop, level: usize::MAX, began: (now, count), limits };
+        let grace = self.task.unwinding.grace.take().unwrap_or(fresh);
+        // What an inference limit lets run does not depend on the clock.
+        let is_timed = grace.stop != Stop::InferenceLimit;
         let is_over = matches!(stop, Stop::Halt(_))
-            || grace.overruns > GRACE_OVERRUNS
-            || now - grace.began > ALL_GRACE;
+            || !is_timed && !matches!(stop, Stop::InferenceLimit | Stop::Abort)
+            || is_timed && now - grace.began.0 > ALL_GRACE_TIME
+            || count - grace.began.1 > ALL_GRACE_INFERENCES;
         let is_waiting = |(level, resource): &&(usize, Resource)| {
             matches!(resource, Resource::Cleanup) && *level < grace.level
         };
@@ -261,9 +262,9 @@ impl Machine {
             (self.store.budget.deadline, self.store.budget.inference_limit) = grace.limits;
             return self.leave(Outcome::Stopped(grace.stop));
         };
+        self.store.budget.deadline = if is_timed { Some(now) } else { grace.limits.0 };
+        self.store.budget.inference_limit = Some(count);
         self.task.unwinding.grace = Some(Grace { level, ..grace });
-        self.store.budget.deadline = Some(now);
-        self.store.budget.inference_limit = Some(self.store.inferences());
         self.store.request_attention();
         self.unwind_to(level);
         self.run_cleanup("$stop", None)

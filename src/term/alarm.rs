@@ -18,8 +18,8 @@ const OWN: usize = 1;
 /// The earliest moments of this link and all outer ones, as far as a shield.
 const EARLIEST: usize = 3;
 const KIND: usize = 5;
-/// Whether an alarm further out has rung.
-const OVERTAKEN: usize = 6;
+/// `true` if the last ball is its own; otherwise how many alarms had rung when it was last set.
+const RINGS: usize = 6;
 const FIELDS: usize = 7;
 
 const ALARM: Cell = Cell::count(0);
@@ -87,6 +87,7 @@ impl Store {
             After::Inferences(count) => (OWN + 1, self.inferences().saturating_add(count)),
         };
         self.heap.cells[at + field] = Cell::small(moment.min(NEVER) as i64);
+        self.heap.cells[at + RINGS] = self.rings();
         self.sum_up(at);
         self.assign(ALARMS, self.resolve(alarm));
         self.request_attention();
@@ -95,13 +96,19 @@ impl Store {
     /// Takes an alarm or a shield away, if it is the innermost.
     pub(crate) fn disarm(&mut self, link: Cell) {
         if let Some(at) = self.link_at(link).filter(|_| self.resolve(link) == self.alarm_chain()) {
+            self.heap.cells[at + RINGS] = self.rings();
             self.restore_alarms(self.resolve(self.heap.cells[at + OUTER]));
         }
     }
 
-    /// Whether the last ball that passed this alarm came from one further out.
+    /// Whether the last ball came from another alarm, whether or not this one was in force.
     pub(crate) fn is_overtaken(&self, alarm: Cell) -> bool {
-        self.link_at(alarm).is_some_and(|at| self.heap.cells[at + OVERTAKEN] == known::TRUE.cell())
+        let noted = self.link_at(alarm).map(|at| self.heap.cells[at + RINGS]);
+        noted.is_some_and(|it| it != known::TRUE.cell() && it != self.rings())
+    }
+
+    fn rings(&self) -> Cell {
+        Cell::count(self.budget.rings)
     }
 
     /// Spends the outermost alarm that is due, and returns its ball.
@@ -117,10 +124,11 @@ impl Store {
             if depth == due {
                 self.heap.cells[at + OWN..at + EARLIEST].fill(Cell::small(NEVER as i64));
             }
-            self.heap.cells[at + OVERTAKEN] =
-                if depth < due { known::TRUE } else { known::FALSE }.cell();
+            self.heap.cells[at + RINGS] =
+                if depth == due { known::TRUE.cell() } else { self.rings() };
             self.sum_up(at);
         }
+        self.budget.rings += 1;
         self.atom(if counts_inferences {
             "inference_limit_exceeded"
         } else {
@@ -139,7 +147,7 @@ impl Store {
 
     fn new_link(&mut self, kind: Cell) -> Cell {
         let mut fields = [Cell::small(NEVER as i64); FIELDS];
-        (fields[OUTER], fields[KIND]) = (self.alarm_chain(), kind);
+        (fields[OUTER], fields[KIND], fields[RINGS]) = (self.alarm_chain(), kind, self.rings());
         self.structure(known::ALARM, &fields)
     }
 

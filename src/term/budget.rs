@@ -14,7 +14,7 @@ use crate::os::clock::Instant;
 /// Cells or bytes handled between two looks at the clock.
 pub(super) const LONG_WORK: usize = 1 << 14;
 /// How long the host's limits wait for a setup or a cleanup handler.
-const GRACE_TIME: Duration = Duration::from_millis(100);
+const GRACE_TIME: Duration = Duration::from_millis(50);
 const GRACE_INFERENCES: u64 = 50_000;
 
 #[derive(Clone)]
@@ -42,6 +42,8 @@ pub(crate) struct Budget {
     pub(crate) is_waived: bool,
     /// What the moments of alarms are counted from.
     pub(super) origin: Instant,
+    /// How many alarms have rung.
+    pub(super) rings: usize,
 }
 
 impl Budget {
@@ -59,6 +61,7 @@ impl Budget {
             memory_elsewhere: 0,
             is_waived: false,
             origin: Instant::now(),
+            rings: 0,
         }
     }
 

@@ -87,7 +87,10 @@ impl Author {
             8 => self.pick(&["true", "true", "fail"]).into(),
             9..=11 => format!("{} = {}", self.open(), self.term()),
             12 => format!("{} is {}", self.open(), self.expression()),
-            13 => format!("arg(_, g({},{}), {})", self.term(), self.term(), self.open()),
+            13 => {
+                let index = if self.rng.bool() { self.open() } else { "_".into() };
+                format!("arg({index}, g({},{}), {})", self.term(), self.term(), self.term())
+            }
             14 => format!("functor({}, f, 2)", self.open()),
             15 => format!("step({})", self.term()),
             16 => format!("either({})", self.open()),

@@ -72,6 +72,7 @@ fn conditions_leave_what_their_else_branch_needs() {
 fn the_choices_of_woken_and_postponed_goals_are_kept() {
     let program = format!(
         "argument(X) :- ( arg(_, g(a, b), X) *-> true ; X = none ).
+         nth(N, A) :- arg(N, f(a, b), A).
          bind(X) :- ( X = 1 *-> true ; true ).
          both(X, Y) :- X = 1, Y = 2.
          long(go) :- {0}.
@@ -82,6 +83,7 @@ fn the_choices_of_woken_and_postponed_goals_are_kept() {
     check_on(
         &mut engine_with(&program),
         &[
+            ("freeze(N, nonvar(A)), nth(N, A)", "N = 1, A = a ; N = 2, A = b"),
             ("argument(X)", "X = a ; X = b"),
             ("freeze(_X, member(Y, [l, r])), bind(_X)", "Y = l ; Y = r"),
             ("freeze(_X, member(Y, [l, r])), long(_X)", "Y = l ; Y = r"),

@@ -377,3 +377,26 @@ fn a_file_that_a_limit_cut_short_is_loaded_again() {
     let goal = engine.prepare(goal).unwrap().bind("F", file.to_str().unwrap());
     first(&mut engine, goal);
 }
+
+#[test]
+fn an_inner_limit_never_takes_the_ball_of_an_outer_one() {
+    let mut engine = engine(Engine::builder());
+    for inner in ["true", "between(1, 2, _)", "fail"] {
+        let goal =
+            format!("( call_with_inference_limit({inner}, 999, _I), _I \\== true ; true ), spin");
+        let sweep = format!(
+            "between(0, 40, Limit), call_with_inference_limit(({goal}), Limit, R), R \\== inference_limit_exceeded"
+        );
+        assert_eq!(outcome(&mut engine, sweep), "false", "{inner}");
+    }
+}
+
+#[test]
+fn cleanup_handlers_share_one_allowance_after_a_stop() {
+    let mut engine = engine(Engine::builder().inference_limit(20_000));
+    let program = "nest(0) :- !, spin.
+        nest(N) :- M is N - 1, call_cleanup(nest(M), (forall(between(1, 10000, _), true), write(x))).";
+    engine.consult_str("nest.pl", program).unwrap();
+    error_of(&mut engine, "nest(1000)");
+    assert!((1..30).contains(&engine.take_output().len()));
+}
