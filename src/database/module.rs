@@ -3,21 +3,29 @@
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::bundled::Library;
-use crate::syntax::Operator;
-use crate::term::{Atom, Functor, Pinned, known};
+use crate::syntax::{Operator, OwnOperators};
+use crate::term::{Atom, Functor, Pinned, SyntaxFlags, Unknown, known};
 
 #[derive(Clone, Default)]
 pub(crate) struct Module {
     pub(crate) file: Option<Pinned<Atom>>,
     exports: Vec<Pinned<Functor>>,
     exported: HashSet<Functor>,
-    /// Those that it exports.
-    pub(crate) operators: Vec<Operator>,
+    pub(crate) exported_operators: Vec<Operator>,
+    operators: OwnOperators,
+    /// This and `unknown` are inherited if they are `None`.
+    pub(crate) syntax: Option<SyntaxFlags>,
+    pub(crate) unknown: Option<Unknown>,
 }
 
 impl Module {
+    pub(crate) fn operators(&self) -> &OwnOperators {
+        &self.operators
+    }
+
     pub(crate) fn exports(&self) -> impl Iterator<Item = Functor> {
         self.exports.iter().map(|it| **it)
     }
@@ -40,7 +48,15 @@ pub(crate) struct Modules {
     owners: HashMap<Atom, &'static Library>,
     /// The module of each library that has been loaded, by the library's name.
     loaded: HashMap<&'static str, Atom>,
+    /// The import modules of those that do not have the usual one.
+    bases: HashMap<Atom, Vec<Atom>>,
+    /// The modules that have been named in `bases`.
+    ancestors: HashSet<Atom>,
+    operator_count: usize,
 }
+
+/// A module, and then those that it inherits from, in the order in which they are searched.
+pub(crate) type Lineage = SmallVec<[Atom; 4]>;
 
 impl Modules {
     pub(crate) fn get(&self, name: Atom) -> Option<&Arc<Module>> {
@@ -50,6 +66,60 @@ impl Modules {
     /// Declares the module if need be.
     pub(crate) fn get_mut(&mut self, name: Pinned<Atom>) -> &mut Module {
         Arc::make_mut(self.declared.entry(*name).or_default())
+    }
+
+    /// Drops what a module has declared, except its import modules.
+    pub(crate) fn forget(&mut self, name: Atom) {
+        self.operator_count -= self.declared.remove(&name).map_or(0, |it| it.operators.len());
+    }
+
+    pub(crate) fn define_operator(&mut self, module: Pinned<Atom>, operator: Operator) {
+        self.operator_count += usize::from(self.get_mut(module).operators.define(operator));
+    }
+
+    pub(crate) fn operator_count(&self) -> usize {
+        self.operator_count
+    }
+
+    /// A library does not see the user's predicates, operators or flags.
+    pub(crate) fn is_library(&self, module: Atom) -> bool {
+        module == known::SYSTEM || self.library(module).is_some()
+    }
+
+    /// The modules that this one inherits from directly.
+    pub(crate) fn bases(&self, module: Atom) -> &[Atom] {
+        match self.bases.get(&module) {
+            Some(bases) => bases,
+            None if module == known::SYSTEM => &[],
+            None if module == known::USER || self.is_library(module) => &[known::SYSTEM],
+            None => &[known::USER],
+        }
+    }
+
+    pub(super) fn set_bases(&mut self, module: Pinned<Atom>, bases: Option<&[Pinned<Atom>]>) {
+        let Some(bases) = bases else { return drop(self.bases.remove(&*module)) };
+        self.ancestors.extend(bases.iter().map(|it| **it));
+        self.bases.insert(*module, bases.iter().map(|it| **it).collect());
+    }
+
+    /// Whether other modules may inherit from it.
+    pub(super) fn is_ancestor(&self, module: Atom) -> bool {
+        module == known::USER || self.ancestors.contains(&module)
+    }
+
+    /// It always ends in `system`.
+    pub(crate) fn lineage(&self, module: Atom) -> Lineage {
+        let (mut lineage, mut pending) = (Lineage::new(), Lineage::from_slice(&[module]));
+        // Only import modules can lead to one module twice.
+        let mut seen = (!self.bases.is_empty()).then(HashSet::new);
+        while let Some(next) = pending.pop() {
+            if next != known::SYSTEM && seen.as_mut().is_none_or(|seen| seen.insert(next)) {
+                lineage.push(next);
+                pending.extend(self.bases(next).iter().rev().copied());
+            }
+        }
+        lineage.push(known::SYSTEM);
+        lineage
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = Atom> {

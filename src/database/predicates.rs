@@ -12,7 +12,7 @@ use super::clauses::Clauses;
 use super::module::Modules;
 use super::rows::{ClauseId, End};
 use crate::compile::{Callee, Clause, Code, Linker, Origin, Pc, PredId};
-use crate::term::{Atom, AtomMarks, CHECKED, Cell, Functor, Terms, known};
+use crate::term::{Atom, AtomMarks, CHECKED, Cell, Functor, Pinned, Terms, known};
 
 /// In bytes: a row's share of the hash tables, and the least that a table of clauses allocates.
 const ROW_OVERHEAD: usize = 96;
@@ -227,8 +227,7 @@ impl Database {
     /// The definition that a call in `module` finds without loading anything.
     pub(crate) fn visible(&self, module: Atom, functor: Functor) -> Option<PredId> {
         let own = |module: Atom| self.definition_of(self.find(module, functor)?);
-        let inherited = || own(known::USER).filter(|_| !self.is_library(module));
-        own(module).or_else(inherited).or_else(|| own(known::SYSTEM))
+        own(module).or_else(|| self.modules.lineage(module).into_iter().skip(1).find_map(own))
     }
 
     /// Follows imports, which may form a circle.
@@ -237,9 +236,21 @@ impl Database {
         imports.take(self.homes.len()).find(|&id| self[id].is_defined())
     }
 
-    /// A library does not see the user's predicates.
     pub(crate) fn is_library(&self, module: Atom) -> bool {
-        module == known::SYSTEM || self.modules.library(module).is_some()
+        self.modules.is_library(module)
+    }
+
+    /// Gives a module its import modules, or with `None` the usual one. They must form no circle.
+    pub(crate) fn set_bases(&mut self, module: Pinned<Atom>, bases: Option<&[Pinned<Atom>]>) {
+        self.modules.set_bases(module, bases);
+        if self.homes.contains(&*module) || self.modules.is_ancestor(*module) {
+            self.recompile_heirs_of(*module);
+        }
+    }
+
+    fn recompile_heirs_of(&mut self, module: Atom) {
+        let is_ancestor = self.modules.is_ancestor(module);
+        self.recompile(|database, it| it == module || is_ancestor && !database.is_library(it));
     }
 
     /// Makes `target` visible in `module`, unless that has a definition of its own.
@@ -254,16 +265,14 @@ impl Database {
         self[id].definition = definition;
         let (module, functor) = (self[id].module, self[id].functor);
         self.unlink(id);
-        if module == known::USER {
+        if self.modules.is_ancestor(module) {
             let heirs: Vec<PredId> =
                 self.homes.iter().filter_map(|&it| self.find(it, functor)).collect();
             heirs.into_iter().for_each(|heir| self.unlink(heir));
         }
         // Calls of a built-in may have been compiled in line.
         if self.find(known::SYSTEM, functor).is_some_and(|it| self[it].builtin().is_some()) {
-            self.recompile(|database, caller| {
-                caller == module || module == known::USER && !database.is_library(caller)
-            });
+            self.recompile_heirs_of(module);
         }
     }
 

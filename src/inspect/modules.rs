@@ -47,7 +47,7 @@ fn module_property(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
             let parts = [Cell::small(it.priority.into()), m.atom(it.kind.name()), it.name.cell()];
             m.compound("op", &parts)
         };
-        let operators: Vec<Cell> = module.operators.iter().map(term).collect();
+        let operators: Vec<Cell> = module.exported_operators.iter().map(term).collect();
         let mut properties = vec![("class", m.atom(class)), ("exports", m.list(&exports))];
         properties.extend(module.file.map(|file| ("file", file.cell())));
         if !operators.is_empty() {

@@ -84,7 +84,7 @@ impl Load {
         leniency: Leniency,
     ) -> Result<Option<Cell>> {
         let depth = self.inputs.len() - 1;
-        let Reading { read, used, bad_bytes } = self.inputs[depth].read(m)?;
+        let Reading { read, used, bad_bytes } = self.inputs[depth].read(m, *self.module)?;
         if let Some(diagnostic) = bad_bytes {
             let topic = message_topic(m, "io_warning", 2);
             self.notify(m, topic, diagnostic)?;

@@ -9,8 +9,7 @@ use super::input::Input;
 use crate::machine::{Machine, State};
 use crate::os::clock::Instant;
 use crate::report::{Diagnostic, Messages, Place, is_hooked, report_or_halt};
-use crate::syntax::Operators;
-use crate::term::{Atom, AtomMarks, Cell, Flags, Pinned, Result, Stored, Terms, Throw};
+use crate::term::{Atom, AtomMarks, Cell, Pinned, Result, Stored, Terms, Throw, known};
 
 /// The loads in progress, innermost last.
 #[derive(Default)]
@@ -25,7 +24,6 @@ impl State for Loads {
 
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         for load in &self.stack {
-            load.outer_syntax.iter().for_each(|(operators, _)| operators.mark_atoms(marks));
             load.initializations.iter().for_each(|(goal, _)| marks.cells(goal.cells()));
             load.notices.iter().for_each(|(topic, _)| marks.cells(topic.cells()));
         }
@@ -64,8 +62,6 @@ pub(super) struct Load {
     pub(super) module: Pinned<Atom>,
     pub(super) module_place: Option<Place>,
     pub(super) import: Import,
-    /// The syntax to go back to after a module file.
-    pub(super) outer_syntax: Option<(Operators, Flags)>,
     pub(super) outer_leniency: Leniency,
     pub(super) definitions: Definitions,
     pub(super) conditions: Conditions,
@@ -90,6 +86,7 @@ pub(super) fn with_load<T>(
     work: impl FnOnce(&mut Load, &mut Machine) -> Result<T>,
 ) -> Result<Option<T>> {
     let Some(mut load) = pop(m) else { return Ok(None) };
+    m.world.source_module = load.module;
     let outcome = work(&mut load, m);
     push(m, load);
     outcome.map(Some)
@@ -97,12 +94,15 @@ pub(super) fn with_load<T>(
 
 pub(super) fn push(m: &mut Machine, load: Load) {
     m.state::<Messages>().place = load.place.clone();
+    m.world.source_module = load.module;
     m.state::<Loads>().stack.push(load);
 }
 
 pub(super) fn pop(m: &mut Machine) -> Option<Load> {
     let load = m.state::<Loads>().stack.pop()?;
     m.state::<Messages>().place = current(m).and_then(|outer| outer.place.clone());
+    let outer = current(m).map(|outer| outer.module);
+    m.world.source_module = outer.unwrap_or_else(|| m.atoms.pin(known::USER));
     Some(load)
 }
 
@@ -114,7 +114,6 @@ impl Load {
             module: import.into,
             module_place: None,
             import,
-            outer_syntax: None,
             outer_leniency: *m.state::<Leniency>(),
             definitions: Definitions::default(),
             conditions: Conditions::default(),

@@ -1,11 +1,11 @@
 //! The directives that steer a load, and the predicates that ask about it.
 
-use super::context::{Leniency, Load, Loads, current, not_loading};
+use super::context::{Leniency, Load, current, not_loading, with_load};
 use super::sources;
-use crate::builtins::{members, operator_definitions};
+use crate::builtins::members;
 use crate::machine::{Builtin, Flow, Machine, State};
 use crate::stream::Encoding;
-use crate::term::{Atom, AtomMarks, Cell, Result, Stored, Terms, known};
+use crate::term::{AtomMarks, Cell, Result, Stored, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
@@ -72,20 +72,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(true)
     }),
     Builtin::det("$current_source_module", &["-Module"], "", |m, a| {
-        let module = current(m).map_or(known::USER, |load| *load.module);
-        Ok(m.unify(a[0], module.cell()))
+        let module = m.world.source_module.cell();
+        Ok(m.unify(a[0], module))
     }),
     Builtin::det("$set_source_module", &["+Module"], "", |m, a| {
         let module = m.expect_atom(a[0])?;
         let module = m.atoms.pin(module);
-        current(m).into_iter().for_each(|load| load.module = module);
-        Ok(true)
+        with_load(m, |load, _| Ok(std::mem::replace(&mut load.module, module))).map(|_| true)
     }),
 ];
 
 /// Carries out a directive that changes the load itself; `false` if it is to be run as a goal.
 pub(super) fn obey(m: &mut Machine, load: &mut Load, goal: Cell) -> Result<bool> {
-    let (bare, module) = m.strip_module(goal, *load.module);
+    let (bare, _) = m.strip_module(goal, *load.module);
     let Some((name, args)) = m.name_and_args(bare) else { return Ok(false) };
     match (&*name, &args[..]) {
         ("module", &[name, exports] | &[name, exports, _]) => {
@@ -93,24 +92,7 @@ pub(super) fn obey(m: &mut Machine, load: &mut Load, goal: Cell) -> Result<bool>
             Ok(true)
         }
         ("autoload_only", [_]) => Ok(true),
-        ("op", &[priority, kind, names]) => {
-            keep_global_operators(m, load, [priority, kind, names], module);
-            Ok(false)
-        }
         _ => Ok(false),
-    }
-}
-
-/// An operator that a module file declares for `user` outlives the file.
-fn keep_global_operators(m: &mut Machine, load: &mut Load, op: [Cell; 3], module: Atom) {
-    // Running the directive reports any error.
-    let operators = operator_definitions(m, op, module).unwrap_or_default();
-    let loads = m.state::<Loads>();
-    let saved = loads.stack.iter_mut().chain([load]).filter_map(|it| it.outer_syntax.as_mut());
-    for (table, _) in saved {
-        for (operator, _) in operators.iter().filter(|it| it.1 == known::USER) {
-            table.define(operator.priority, operator.kind, operator.name);
-        }
     }
 }
 

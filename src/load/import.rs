@@ -6,11 +6,9 @@ use hashbrown::HashSet;
 
 use crate::builtins::{indicator, indicator_or_head, members, operator_definitions};
 use crate::compile::{Origin, PredId};
-use crate::database::Module;
 use crate::machine::{Builtin, Machine};
 use crate::report::{Severity, report_here, show, show_predicate};
-use crate::syntax::Operator;
-use crate::term::{Atom, Cell, Functor, Pinned, Result, Terms, known};
+use crate::term::{Atom, Cell, Functor, Pinned, Result, SyntaxFlags, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -38,13 +36,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-fn module_mut(m: &mut Machine, name: Atom) -> &mut Module {
-    m.world.database.modules.get_mut(m.store.atoms.pin(name))
-}
-
 fn add_export(m: &mut Machine, module: Atom, functor: Functor) {
     let functor = m.atoms.pin(functor);
-    module_mut(m, module).export(functor);
+    m.module_mut(module).export(functor);
 }
 
 /// Starts a module afresh, and defines the operators that it exports.
@@ -54,14 +48,16 @@ pub(super) fn declare(
     file: Pinned<Atom>,
     exports: Cell,
 ) -> Result<()> {
-    let declared = module_mut(m, module);
-    *declared = Module::default();
-    declared.file = Some(file);
+    m.world.database.modules.forget(module);
+    let syntax = SyntaxFlags::new(m.flags.iso);
+    let declared = m.module_mut(module);
+    (declared.file, declared.syntax) = (Some(file), Some(syntax));
     for item in m.expect_list(exports)? {
         if let Some(op) = m.unpack_named(item, "op") {
-            for (operator, _) in operator_definitions(m, op, module)? {
-                define(m, operator);
-                module_mut(m, module).operators.push(operator);
+            for (operator, home) in operator_definitions(m, op, module)? {
+                m.atoms.pin(operator.name);
+                m.define_operator(home, operator);
+                m.module_mut(module).exported_operators.push(operator);
             }
         } else {
             let (_, functor) = indicator(m, item, module)?;
@@ -69,12 +65,6 @@ pub(super) fn declare(
         }
     }
     Ok(())
-}
-
-/// Its name is pinned, as the module that exports it may be imported again.
-pub(super) fn define(m: &mut Machine, Operator { priority, kind, name }: Operator) {
-    m.atoms.pin(name);
-    m.world.operators.define(priority, kind, name);
 }
 
 /// Which exports go where.
@@ -136,13 +126,13 @@ impl Import {
 pub(super) fn import(m: &mut Machine, from: Atom, import: &Import) -> Result<()> {
     let Some(module) = m.world.database.modules.get(from).cloned() else { return Ok(()) };
     let into = *import.into;
-    for &operator in &module.operators {
+    for &operator in &module.exported_operators {
         let matches =
             |listed: &Option<Pinned<Atom>>| listed.is_none_or(|name| *name == operator.name);
         if import.listed_operators.iter().any(matches) != import.takes_rest {
-            define(m, operator);
+            m.define_operator(into, operator);
             if import.reexport {
-                module_mut(m, into).operators.push(operator);
+                m.module_mut(into).exported_operators.push(operator);
             }
         }
     }

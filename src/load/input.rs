@@ -8,7 +8,7 @@ use crate::builtins::{LONG_TEXT, read_buffered};
 use crate::machine::Machine;
 use crate::report::{Diagnostic, MARGIN, Passage, Severity, tail};
 use crate::stream::{Position, Stream, StreamError, StreamId};
-use crate::syntax::{Read, ReadOptions, SyntaxError, Token, tokens};
+use crate::syntax::{Read, SyntaxError, Token, tokens};
 use crate::term::{Atom, Pinned, Result};
 
 /// A clause with more undecodable bytes than this is taken for binary data.
@@ -68,15 +68,16 @@ impl Input {
         Passage { file: &self.name, text, line, column, before: &self.before }
     }
 
-    pub(super) fn read(&mut self, m: &mut Machine) -> Result<Reading> {
+    pub(super) fn read(&mut self, m: &mut Machine, module: Atom) -> Result<Reading> {
+        let syntax = m.syntax_of(module);
         let mut bad = Vec::new();
         loop {
             // A directive may have closed the stream.
             let Some(stream) = m.world.streams.get(self.stream) else {
                 return Ok(Reading { read: Read::End, used: 0, bad_bytes: None });
             };
-            let (length, options) = (stream.buffered().len(), ReadOptions::new(&m.flags));
-            let (read, used) = read_buffered(m, self.stream, &options, self.complete);
+            let length = stream.buffered().len();
+            let (read, used) = read_buffered(m, self.stream, &syntax, self.complete);
             if let Read::Error(SyntaxError { limit: Some(limit), .. }) = read {
                 return Err(limit);
             }

@@ -9,10 +9,10 @@ use super::import::{self, Import};
 use crate::builtins::{members, operator_definitions, path_text, set_prolog_flag};
 use crate::compile::PredId;
 use crate::database::bundled::{self, LIBRARIES, Library};
-use crate::machine::{Builtin, Machine, State};
+use crate::machine::{Builtin, Machine, Syntax};
 use crate::report::{Diagnostic, Passage, Severity, ball_of, report, words};
-use crate::syntax::{Operators, Read, ReadOptions, read_clause};
-use crate::term::{Atom, AtomMarks, Cell, Flags, Functor, Result, Store, known};
+use crate::syntax::{Read, read_clause};
+use crate::term::{Atom, Cell, Flags, Functor, Result, Store, known};
 
 pub(super) const BUILTINS: &[Builtin] =
     &[Builtin::det("$import_library", &["+Name", "+Import"], "", |m, a| {
@@ -23,29 +23,12 @@ pub(super) const BUILTINS: &[Builtin] =
 const BOOT: Library =
     Library { name: "boot", module: "system", text: include_str!("../../prolog/system/boot.pl") };
 
-/// The operators that libraries are read with.
-#[derive(Clone, Default)]
-struct LibrarySyntax(Option<Operators>);
-
-impl State for LibrarySyntax {
-    fn fork(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
-
-    fn bytes(&self) -> usize {
-        0
-    }
-
-    fn mark_atoms(&self, _: &mut AtomMarks) {}
-}
-
 pub(crate) fn boot(m: &mut Machine) {
     // `lists:member(X, L)` must mean the library's even before that is loaded.
     for library in LIBRARIES {
         let module = m.atoms.permanent(library.module);
         m.world.database.modules.reserve(module, library);
     }
-    m.state::<LibrarySyntax>().0 = (!m.flags.iso).then(|| m.world.operators.clone());
     read_library(m, &BOOT, known::SYSTEM);
 }
 
@@ -53,9 +36,10 @@ pub(crate) fn boot(m: &mut Machine) {
 pub(crate) fn autoload(m: &mut Machine, module: Atom, functor: Functor) -> Result<Option<PredId>> {
     let exports = bundled::exports(m.name(functor.name()), functor.arity());
     let own = m.world.database.modules.library(module);
-    for library in
-        own.into_iter().chain(exports.iter().filter(|it| it.autoloads).map(|it| it.library()))
-    {
+    // Libraries count on each other, and those that count as built-ins are always there.
+    let takes_any = m.flags.autoload || m.world.database.is_library(module);
+    let offers = exports.iter().filter(|it| it.autoloads).map(|it| it.library());
+    for library in own.into_iter().chain(offers.filter(|it| takes_any || it.is_system())) {
         let home = load(m, library);
         let id = m
             .world
@@ -101,14 +85,10 @@ pub(super) fn load(m: &mut Machine, library: &'static Library) -> Atom {
 }
 
 fn read_library(m: &mut Machine, library: &Library, module: Atom) {
-    let (syntax, store) = m.state_and_store::<LibrarySyntax>();
-    let defaults = syntax.0.get_or_insert_with(|| Operators::new(&mut store.atoms, false));
-    let defaults = defaults.clone();
-    let operators = std::mem::replace(&mut m.world.operators, defaults);
     let flags = std::mem::replace(&mut m.flags, Flags::new(false));
     let was_waived = std::mem::replace(&mut m.budget.is_waived, true);
     read_clauses(m, library, module);
-    (m.world.operators, m.flags) = (operators, flags);
+    m.flags = flags;
     m.budget.is_waived = was_waived;
 }
 
@@ -119,8 +99,10 @@ fn read_clauses(m: &mut Machine, library: &Library, module: Atom) {
     let mut definitions = Definitions::default();
     // The error is the end of the text.
     while let Ok(used) = Store::scratch(m, |m| {
-        let options = ReadOptions::new(&m.flags);
-        let (read, used) = read_clause(&mut m.store, &m.world.operators, &options, rest.text, true);
+        let (read, used) = {
+            let Syntax { operators, options } = m.syntax_of(module);
+            read_clause(&mut m.store, &operators, &options, rest.text, true)
+        };
         let (outcome, span) = match &read {
             Read::Term(read) => {
                 let written = Written { file, line: rest.line_at(read.span.start), variables: &[] };
@@ -163,10 +145,10 @@ pub(super) fn declare(m: &mut Machine, goal: Cell, module: Atom) -> Result<()> {
         ("autoload_only" | "$iso", [_]) => Ok(()),
         ("op", &[priority, kind, names]) => {
             let operators = operator_definitions(m, [priority, kind, names], module)?;
-            operators.into_iter().for_each(|(operator, _)| import::define(m, operator));
+            operators.into_iter().for_each(|(operator, home)| m.define_operator(home, operator));
             Ok(())
         }
-        ("set_prolog_flag", &[flag, value]) => set_prolog_flag(m, flag, value),
+        ("set_prolog_flag", &[flag, value]) => set_prolog_flag(m, module, flag, value),
         ("meta_predicate", &[heads]) => declarations::meta_predicate(m, heads, module),
         ("dynamic", &[specs]) => declarations::declare(m, specs, module, Kind::Dynamic),
         ("multifile", &[specs]) => declarations::declare(m, specs, module, Kind::Multifile),

@@ -18,7 +18,7 @@ use crate::report::{
     Diagnostic, Severity, message_topic, report_here, shortened, show_predicate, show_progress,
 };
 use crate::stream::{Mode, Options};
-use crate::term::{Atom, AtomMarks, Cell, Flags, Pinned, Result, Throw, known};
+use crate::term::{Atom, AtomMarks, Cell, Pinned, Result, Throw, known};
 
 const EXTENSIONS: [&str; 3] = [".pl", ".prolog", ""];
 
@@ -345,7 +345,7 @@ fn include(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(true)
 }
 
-/// `:- module(Name, Exports)`. The rest of the file has operators and quote flags of its own.
+/// `:- module(Name, Exports)`.
 pub(super) fn begin_module(m: &mut Machine, load: &mut Load, name: Cell, list: Cell) -> Result<()> {
     let module = m.expect_atom(name)?;
     m.world.database.modules.surrender(module);
@@ -356,17 +356,10 @@ pub(super) fn begin_module(m: &mut Machine, load: &mut Load, name: Cell, list: C
         load.inputs.iter_mut().for_each(|input| input.ended = true);
         return Err(m.explained(error, &message));
     }
-    load.outer_syntax.get_or_insert_with(|| (m.world.operators.clone(), m.flags));
-    let iso = m.flags.iso;
-    copy_module_flags(&Flags::new(iso), &mut m.flags);
     (load.module, load.module_place) = (m.atoms.pin(module), load.place.clone());
     loaded(m, *load.file).into_iter().for_each(|it| it.module = Some(load.module));
+    m.world.source_module = load.module;
     import::declare(m, module, load.file, list)
-}
-
-fn copy_module_flags(from: &Flags, to: &mut Flags) {
-    (to.double_quotes, to.back_quotes) = (from.double_quotes, from.back_quotes);
-    to.unknown = from.unknown;
 }
 
 /// Ends the reading of a file, however far it has come.
@@ -377,10 +370,6 @@ fn release(m: &mut Machine, load: &mut Load) -> Result<()> {
     std::mem::take(&mut load.inputs).iter().for_each(|input| close(m, input));
     show_progress(m, None);
     *m.state::<Leniency>() = load.outer_leniency;
-    if let Some((operators, flags)) = load.outer_syntax.take() {
-        m.world.operators = operators;
-        copy_module_flags(&flags, &mut m.flags);
-    }
     if let Some(record) = loaded(m, *load.file) {
         record.predicates.extend(load.definitions.predicates());
     }

@@ -53,12 +53,10 @@ impl Machine {
 
     fn unknown_procedure(&mut self, module: Atom, functor: Functor) -> Pc {
         let indicator = self.qualified_indicator(module, functor);
-        match self.store.flags.unknown {
-            Unknown::Fail if !self.world.database.is_library(module) => self.backtrack(),
-            Unknown::Warning if !self.world.database.is_library(module) => {
-                self.call_hook(self.world.hooks.unknown, &[indicator])
-            }
-            _ => {
+        match self.unknown_flag(module) {
+            Unknown::Fail => self.backtrack(),
+            Unknown::Warning => self.call_hook(self.world.hooks.unknown, &[indicator]),
+            Unknown::Error => {
                 let procedure = self.store.atom("procedure");
                 let formal = self.store.compound("existence_error", &[procedure, indicator]);
                 let ball = self.store.structure(known::ERROR, &[formal, indicator]);

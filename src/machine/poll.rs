@@ -64,13 +64,14 @@ impl Machine {
 
     pub(crate) fn count_memory(&mut self) {
         let states: usize = self.world.states.iter().map(|state| state.bytes()).sum();
+        let operators = self.world.operators.len() + self.world.database.modules.operator_count();
         self.store.budget.memory_elsewhere = self.stack_bytes()
             + size_of_val(self.store.heap().trail.as_slice())
             + size_of_val(self.task.resources.as_slice())
             + self.task.bags.bytes()
             + self.world.database.bytes()
             + self.world.streams.bytes()
-            + (self.world.operators.len() + self.task.globals.len()) * TABLE_ENTRY
+            + (operators + self.task.globals.len()) * TABLE_ENTRY
             + self.world.os.bytes()
             + self.world.tables.bytes()
             + self.task.tables.evaluation.bytes()

@@ -13,7 +13,7 @@ use crate::os::Os;
 use crate::stream::{StreamId, Streams};
 use crate::syntax::Operators;
 use crate::tables::CompleteTables;
-use crate::term::{Atom, Functor, Result, Store};
+use crate::term::{Atom, Functor, Pinned, Result, Store, known};
 
 /// Finds, and loads if need be, a library's definition for a call in a module.
 pub(crate) type Autoload = fn(&mut Machine, Atom, Functor) -> Result<Option<PredId>>;
@@ -21,7 +21,11 @@ pub(crate) type Autoload = fn(&mut Machine, Atom, Functor) -> Result<Option<Pred
 /// Its atoms, flags and budget are in the `Store`, where terms need them.
 pub(crate) struct World {
     pub(crate) database: Database,
+    /// Those of `user`, which the program's other modules inherit.
     pub(crate) operators: Operators,
+    pub(super) library_operators: Operators,
+    /// The module that is being loaded, or else `user`: where terms are read and `op/3` acts.
+    pub(crate) source_module: Pinned<Atom>,
     pub(crate) streams: Streams,
     pub(crate) os: Os,
     pub(crate) tables: CompleteTables,
@@ -50,10 +54,17 @@ impl World {
         });
         let stubs = Arc::new(Stubs::new());
         let mut database = Database::new(natives, stubs.link);
+        let library_operators = Operators::new(&mut store.atoms, false);
+        let operators = match store.flags.iso {
+            true => Operators::new(&mut store.atoms, true),
+            false => library_operators.clone(),
+        };
         World {
             hooks: Hooks::new(&mut store.atoms, &mut database),
             database,
-            operators: Operators::new(&mut store.atoms, store.flags.iso),
+            operators,
+            library_operators,
+            source_module: store.atoms.pin(known::USER),
             streams: Streams::new(),
             os: Os::default(),
             tables: CompleteTables::default(),
@@ -72,6 +83,7 @@ impl World {
         World {
             database: self.database.clone(),
             operators: self.operators.clone(),
+            library_operators: self.library_operators.clone(),
             streams: self.streams.fork(),
             os: self.os.fork(),
             tables: self.tables.clone(),

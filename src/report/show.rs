@@ -12,7 +12,8 @@ pub(crate) fn show(m: &Machine, term: Cell) -> String {
     options.max_bytes = Some(LONGEST * char::MAX_LEN_UTF8);
     options.anonymous = true;
     let mut text = String::new();
-    let written = write_term(&m.store, &m.world.operators, &options, term, &mut text);
+    let written =
+        write_term(&m.store, &m.operators_of(*m.world.source_module), &options, term, &mut text);
     if let Some((cut, _)) = text.char_indices().nth(LONGEST) {
         text.replace_range(cut.., "...");
     } else if written.is_err() {

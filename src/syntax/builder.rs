@@ -177,14 +177,14 @@ impl<'b> Builder<'b> {
     }
 
     pub(super) fn double_quoted(&mut self, span: Span) -> Step {
-        self.quoted_text(self.options.double_quotes, span)
+        self.quoted_text(self.options.syntax.double_quotes, span)
     }
 
     pub(super) fn back_quoted(&mut self, span: Span) -> Step {
         if self.options.iso {
             return Err(Slip::BackQuotes.at(span));
         }
-        self.quoted_text(self.options.back_quotes, span)
+        self.quoted_text(self.options.syntax.back_quotes, span)
     }
 
     pub(super) fn open(&mut self, at: usize) -> Step {

@@ -32,7 +32,7 @@ pub(crate) use conversion::CharConversions;
 pub(crate) use diagnosis::SyntaxError;
 pub(crate) use lexer::{Token, tokens, tokens_of_dialect};
 pub(crate) use numbers::number_text;
-pub(crate) use operators::{MAX_PRIORITY, OpType, Operator, Operators};
+pub(crate) use operators::{MAX_PRIORITY, OpType, Operator, Operators, OwnOperators};
 pub(crate) use quoted::Escapes;
 pub(crate) use reader::parse_number;
 pub(crate) use reader::{Read, may_end_after, read_clause, read_first, read_text};

@@ -1,8 +1,9 @@
-//! The operator table (ISO 6.3.4.4). A clone shares it until either copy changes.
+//! Operator tables (ISO 6.3.4.4). A clone shares them until either copy changes.
 
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use crate::term::{Atom, AtomMarks, Atoms, known};
 
@@ -57,7 +58,7 @@ impl OpType {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Op {
-    /// From 1 to 1200.
+    /// From 1 to 1200, or 0 in `OwnOperators`.
     pub(crate) priority: u16,
     pub(crate) kind: OpType,
 }
@@ -96,6 +97,24 @@ impl Roles {
     pub(super) fn any(self) -> bool {
         self.prefix.is_some() || self.infix.is_some() || self.postfix.is_some()
     }
+
+    fn of(&mut self, fixity: Fixity) -> &mut Option<Op> {
+        match fixity {
+            Fixity::Prefix => &mut self.prefix,
+            Fixity::Infix => &mut self.infix,
+            Fixity::Postfix => &mut self.postfix,
+        }
+    }
+
+    fn under(self, own: Roles) -> Roles {
+        let choose =
+            |own: Option<Op>, inherited| own.or(inherited).filter(|it: &Op| it.priority > 0);
+        Roles {
+            prefix: choose(own.prefix, self.prefix),
+            infix: choose(own.infix, self.infix),
+            postfix: choose(own.postfix, self.postfix),
+        }
+    }
 }
 
 /// The standard's table, and `:` for modules.
@@ -127,40 +146,65 @@ const EXTENDED: &[(u16, OpType, &str)] = &[
     (1, Fx, "$"),
 ];
 
+type Table = Arc<HashMap<Atom, Roles>>;
+
+/// The operators that one module defines. One of priority 0 hides what the module would inherit.
+#[derive(Clone, Default)]
+pub(crate) struct OwnOperators(Option<Table>);
+
+impl OwnOperators {
+    /// Returns whether the name is new here. It must be pinned.
+    pub(crate) fn define(&mut self, Operator { priority, kind, name }: Operator) -> bool {
+        let table = Arc::make_mut(self.0.get_or_insert_default());
+        let before = table.len();
+        *table.entry(name).or_default().of(kind.fixity()) = Some(Op { priority, kind });
+        table.len() > before
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |table| table.len())
+    }
+}
+
 #[derive(Clone)]
-pub(crate) struct Operators(Arc<HashMap<Atom, Roles>>);
+pub(crate) struct Operators {
+    table: Table,
+    /// What modules lay over the table, the nearest last.
+    layers: SmallVec<[Table; 2]>,
+}
 
 impl Operators {
     pub(crate) fn new(atoms: &mut Atoms, iso: bool) -> Operators {
-        let mut operators = Operators(Arc::new(HashMap::with_capacity(100)));
+        let table = Arc::new(HashMap::with_capacity(100));
+        let mut operators = Operators { table, layers: SmallVec::new() };
         for &(priority, kind, names) in STANDARD.iter().chain(if iso { &[] } else { EXTENDED }) {
             for name in names.split(' ') {
-                operators.define(priority, kind, *atoms.permanent(name));
+                operators.define(Operator { priority, kind, name: *atoms.permanent(name) });
             }
         }
         operators
     }
 
     /// Replaces the name's definition of the same fixity. Priority 0 removes it.
-    pub(crate) fn define(&mut self, priority: u16, kind: OpType, name: Atom) {
-        let table = Arc::make_mut(&mut self.0);
+    pub(crate) fn define(&mut self, Operator { priority, kind, name }: Operator) {
+        let table = Arc::make_mut(&mut self.table);
         let roles = table.entry(name).or_default();
-        *match kind.fixity() {
-            Fixity::Prefix => &mut roles.prefix,
-            Fixity::Infix => &mut roles.infix,
-            Fixity::Postfix => &mut roles.postfix,
-        } = (priority > 0).then_some(Op { priority, kind });
+        *roles.of(kind.fixity()) = (priority > 0).then_some(Op { priority, kind });
         if !roles.any() {
             table.remove(&name);
         }
     }
 
+    pub(crate) fn overlay(&mut self, own: &OwnOperators) {
+        self.layers.extend(own.0.clone());
+    }
+
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.table.len()
     }
 
     pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.0.keys().for_each(|&name| marks.atom(name));
+        self.table.keys().for_each(|&name| marks.atom(name));
     }
 
     /// The action of the permission error, if `op/3` must refuse this definition.
@@ -187,7 +231,8 @@ impl Operators {
 
     #[inline]
     pub(super) fn roles(&self, name: Atom) -> Roles {
-        self.0.get(&name).copied().unwrap_or_default()
+        let inherited = self.table.get(&name).copied().unwrap_or_default();
+        self.layers.iter().filter_map(|it| it.get(&name)).fold(inherited, |it, own| it.under(*own))
     }
 
     pub(crate) fn prefix(&self, name: Atom) -> Option<Op> {
@@ -204,8 +249,10 @@ impl Operators {
 
     /// Every definition, in an order that is the same from run to run.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Atom, Op)> + '_ {
-        let mut names: Vec<Atom> = self.0.keys().copied().collect();
+        let tables = self.layers.iter().chain([&self.table]);
+        let mut names: Vec<Atom> = tables.flat_map(|it| it.keys()).copied().collect();
         names.sort_unstable_by_key(|name| name.index());
+        names.dedup();
         names.into_iter().flat_map(|name| self.definitions(name))
     }
 

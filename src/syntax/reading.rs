@@ -2,21 +2,20 @@
 
 use std::ops::Range;
 
-use crate::term::{Cell, Flags, Quotes, Store, Throw, known};
+use crate::term::{Cell, Flags, Store, SyntaxFlags, Throw, known};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ReadOptions {
     pub(crate) iso: bool,
-    pub(crate) double_quotes: Quotes,
-    pub(crate) back_quotes: Quotes,
+    pub(crate) syntax: SyntaxFlags,
     /// Whether to fill in `ReadTerm::subterms`.
     pub(crate) subterms: bool,
 }
 
 impl ReadOptions {
+    /// For reading in `user`.
     pub(crate) fn new(flags: &Flags) -> ReadOptions {
-        let Flags { iso, double_quotes, back_quotes, .. } = *flags;
-        ReadOptions { iso, double_quotes, back_quotes, subterms: false }
+        ReadOptions { iso: flags.iso, syntax: flags.syntax, subterms: false }
     }
 }
 

@@ -36,13 +36,30 @@ pub(crate) struct FloatSpecials {
     pub(crate) undefined: bool,
 }
 
+/// The flags for reading, of which each module has its own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SyntaxFlags {
+    pub(crate) double_quotes: Quotes,
+    pub(crate) back_quotes: Quotes,
+}
+
+impl SyntaxFlags {
+    pub(crate) fn new(iso: bool) -> SyntaxFlags {
+        SyntaxFlags {
+            double_quotes: if iso { Quotes::Codes } else { Quotes::String },
+            back_quotes: Quotes::Codes,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Flags {
     /// The strict dialect of ISO/IEC 13211-1.
     pub(crate) iso: bool,
-    pub(crate) double_quotes: Quotes,
-    pub(crate) back_quotes: Quotes,
+    /// This and `unknown` are those of `user`.
+    pub(crate) syntax: SyntaxFlags,
     pub(crate) unknown: Unknown,
+    pub(crate) autoload: bool,
     pub(crate) occurs_check: OccursCheck,
     pub(crate) char_conversion: bool,
     pub(crate) prefer_rationals: bool,
@@ -53,9 +70,9 @@ impl Flags {
     pub(crate) fn new(iso: bool) -> Flags {
         Flags {
             iso,
-            double_quotes: if iso { Quotes::Codes } else { Quotes::String },
-            back_quotes: Quotes::Codes,
+            syntax: SyntaxFlags::new(iso),
             unknown: Unknown::Error,
+            autoload: true,
             occurs_check: OccursCheck::Off,
             char_conversion: false,
             prefer_rationals: false,

@@ -8,7 +8,7 @@ mod streams;
 mod text;
 
 pub(crate) use operators::{expect_priority, expect_type, operator_definitions};
-pub(crate) use options::{TermOption, term_options};
+pub(crate) use options::{TermOption, module_option, term_options};
 pub(crate) use paths::{LONGEST_NAME, path_text};
 pub(crate) use predicates::{indicator, indicator_or_head, members};
 pub(crate) use streams::{Purpose, optional_stream};

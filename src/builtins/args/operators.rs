@@ -2,7 +2,7 @@
 
 use crate::machine::Machine;
 use crate::syntax::{MAX_PRIORITY, OpType, Operator};
-use crate::term::{Atom, Cell, ListEnd, Result};
+use crate::term::{Atom, Cell, ListEnd, Result, known};
 
 /// What they define, each with the module that it is meant for.
 pub(crate) fn operator_definitions(
@@ -24,14 +24,15 @@ pub(crate) fn operator_definitions(
     };
     let names: Vec<(Atom, Atom)> = items.iter().map(name).collect::<Result<_>>()?;
     let (priority, kind) = (expect_priority(m, priority)?, expect_type(m, kind)?);
-    let define = |(name, module): (Atom, Atom)| match m.world.operators.refusal(
-        name,
-        priority,
-        kind,
-        m.flags.iso,
-    ) {
-        Some(action) => Err(m.permission_error(action, "operator", name.cell())),
-        None => Ok((Operator { priority, kind, name }, module)),
+    let define = |(name, module): (Atom, Atom)| {
+        if module == known::SYSTEM {
+            let culprit = m.qualify(name.cell(), module);
+            return Err(m.permission_error("redefine", "operator", culprit));
+        }
+        match m.operators_of(module).refusal(name, priority, kind, m.flags.iso) {
+            Some(action) => Err(m.permission_error(action, "operator", name.cell())),
+            None => Ok((Operator { priority, kind, name }, module)),
+        }
     };
     names.into_iter().map(define).collect()
 }

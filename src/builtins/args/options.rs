@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::machine::Machine;
-use crate::term::{Cell, Result, Terms, Throw, known};
+use crate::term::{Atom, Cell, Result, Terms, Throw, known};
 
 pub(crate) struct TermOption {
     pub(crate) name: Arc<str>,
@@ -35,6 +35,12 @@ pub(crate) fn term_options(
         options.push(TermOption { name: m.atoms.shared_name(name), value, whole, domain });
     }
     Ok(options)
+}
+
+/// The last `module(M)`, which the other options overrule wherever it stands.
+pub(crate) fn module_option(m: &mut Machine, options: &[TermOption]) -> Result<Option<Atom>> {
+    let option = options.iter().rfind(|it| &*it.name == "module" && !m.flags.iso);
+    option.map(|it| m.expect_atom(it.value)).transpose()
 }
 
 impl TermOption {

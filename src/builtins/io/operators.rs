@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::builtins::args::{expect_priority, expect_type, operator_definitions};
 use crate::machine::{Builtin, Flow, Machine, State};
-use crate::syntax::{CharConversions, Operator};
+use crate::syntax::CharConversions;
 use crate::term::{AtomMarks, Cell, Result, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "op",
         &["+Priority", "+Type", "+Names"],
-        "Makes an atom, or each of a list of atoms, an operator of Type xfx, xfy, yfx, fy, fx, xf or yf. Priority is at most 1200, and 0 removes the operator.",
+        "Makes an atom, or each of a list of atoms, an operator of Type xfx, xfy, yfx, fy, fx, xf or yf. Priority is at most 1200, and 0 removes the operator. It belongs to the module that is being loaded, or else to user; Module:Names names another.",
         op,
     ).iso(),
     Builtin::control(
@@ -48,13 +48,11 @@ impl State for CharConversions {
 
 /// ISO 8.14.3. Nothing is defined unless all can be.
 fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    for (Operator { priority, kind, name }, _) in
-        operator_definitions(m, [a[0], a[1], a[2]], known::USER)?
-    {
-        if priority > 0 {
+    for (operator, module) in operator_definitions(m, [a[0], a[1], a[2]], *m.world.source_module)? {
+        if operator.priority > 0 || module != known::USER {
             m.ensure_not_full()?;
         }
-        m.world.operators.define(priority, kind, name);
+        m.define_operator(module, operator);
     }
     Ok(true)
 }
@@ -69,8 +67,8 @@ fn current_op(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     }
     let priority = (!a[0].is_var()).then(|| expect_priority(m, a[0])).transpose()?;
     let kind = (!a[1].is_var()).then(|| expect_type(m, a[1])).transpose()?;
-    let name = m.strip_module(a[2], known::USER).0;
-    let operators = m.world.operators.clone();
+    let (name, module) = m.strip_module(a[2], *m.world.source_module);
+    let operators = m.operators_of(module);
     let definitions: Vec<_> = match m.var_or(name, |store, name| store.expect_atom(name))? {
         Some(name) => operators.definitions(name).collect(),
         None => operators.iter().collect(),

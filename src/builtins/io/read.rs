@@ -2,8 +2,10 @@
 
 use super::term_positions::{comments, subterm_positions};
 use super::write::Request;
-use crate::builtins::args::{Purpose, Text, TextKind, optional_stream, term_options};
-use crate::machine::{Builtin, Flow, Machine};
+use crate::builtins::args::{
+    Purpose, Text, TextKind, module_option, optional_stream, term_options,
+};
+use crate::machine::{Builtin, Flow, Machine, Syntax};
 use crate::stream::{Position, StreamId};
 use crate::syntax::{
     self, CharConversions, Read, ReadOptions, ReadTerm, SyntaxError, Variable, WriteOptions,
@@ -21,7 +23,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
         "read_term",
         &["-Term", "+Options"],
-        "As read/1. The options variables, variable_names, singletons, term_position, subterm_positions and comments give details of the term. double_quotes and back_quotes overrule their flags. syntax_errors takes error, fail, quiet or dec10.",
+        "As read/1. The options variables, variable_names, singletons, term_position, subterm_positions and comments give details of the term. module(M) reads with the operators and flags of M. double_quotes and back_quotes overrule their flags. syntax_errors takes error, fail, quiet or dec10.",
         read_term,
     ).iso(),
     Builtin::control(
@@ -75,23 +77,24 @@ pub(super) const BUILTINS: &[Builtin] = &[
 /// From this length on, the text that is being read must be counted as memory in use.
 pub(crate) const LONG_TEXT: usize = 1 << 18;
 
-/// Reads the next clause of a stream. Spans count from the position that is returned, and after
+/// Reads the next clause of a stream in `user`. Spans count from the position that is returned, and after
 /// an error the text is that of the clause.
 pub(crate) fn read_from(
     m: &mut Machine,
     id: StreamId,
     options: &ReadOptions,
 ) -> Result<(Read, Position, String)> {
-    take_clause(m, id, options, false)
+    let syntax = Syntax { operators: m.world.operators.clone(), options: *options };
+    take_clause(m, id, &syntax, false)
 }
 
 fn take_clause(
     m: &mut Machine,
     id: StreamId,
-    options: &ReadOptions,
+    syntax: &Syntax,
     keep_text: bool,
 ) -> Result<(Read, Position, String)> {
-    let (read, used) = peek_clause(m, id, options)?;
+    let (read, used) = peek_clause(m, id, syntax)?;
     let stream = m.stream(id)?;
     if let Read::Error(SyntaxError { limit: Some(limit), .. }) = read {
         stream.consume(used);
@@ -108,10 +111,10 @@ fn take_clause(
 }
 
 /// Buffers and parses the next clause, without consuming it. Also returns its length.
-fn peek_clause(m: &mut Machine, id: StreamId, options: &ReadOptions) -> Result<(Read, usize)> {
+fn peek_clause(m: &mut Machine, id: StreamId, syntax: &Syntax) -> Result<(Read, usize)> {
     let mut complete = false;
     loop {
-        let (read, used) = read_buffered(m, id, options, complete);
+        let (read, used) = read_buffered(m, id, syntax, complete);
         if !matches!(read, Read::NeedMore) {
             return Ok((read, used));
         }
@@ -134,16 +137,16 @@ fn peek_clause(m: &mut Machine, id: StreamId, options: &ReadOptions) -> Result<(
 pub(crate) fn read_buffered(
     m: &mut Machine,
     id: StreamId,
-    options: &ReadOptions,
+    Syntax { operators, options }: &Syntax,
     complete: bool,
 ) -> (Read, usize) {
     let conversions = m.flags.char_conversion.then(|| m.state::<CharConversions>().clone());
     let text = m.world.streams.get(id).map_or("", |stream| stream.buffered());
     match conversions {
         Some(conversions) => {
-            conversions.read_clause(&mut m.store, &m.world.operators, options, text, complete)
+            conversions.read_clause(&mut m.store, operators, options, text, complete)
         }
-        None => syntax::read_clause(&mut m.store, &m.world.operators, options, text, complete),
+        None => syntax::read_clause(&mut m.store, operators, options, text, complete),
     }
 }
 
@@ -167,7 +170,7 @@ enum Detail {
 
 /// What `read_term/2` is asked for.
 struct Wishes {
-    options: ReadOptions,
+    syntax: Syntax,
     on_error: OnError,
     details: Vec<(Detail, Cell)>,
 }
@@ -185,9 +188,11 @@ impl Wishes {
             [("codes", Codes), ("chars", Chars), ("atom", Atom), ("string", String)];
         const ON_ERROR: [(&str, OnError); 4] =
             [("error", Throw), ("quiet", Fail), ("fail", ReportAndFail), ("dec10", ReportAndRetry)];
-        let mut wishes =
-            Wishes { options: ReadOptions::new(&m.flags), on_error, details: Vec::new() };
-        for option in term_options(m, list, "read_option")? {
+        let options = term_options(m, list, "read_option")?;
+        let module = module_option(m, &options)?.unwrap_or(*m.world.source_module);
+        let mut wishes = Wishes { syntax: m.syntax_of(module), on_error, details: Vec::new() };
+        for option in options {
+            let flags = &mut wishes.syntax.options.syntax;
             let mut wish = |detail| wishes.details.push((detail, option.value));
             match &*option.name {
                 "variables" => wish(Variables),
@@ -196,13 +201,14 @@ impl Wishes {
                 "term_position" => wish(TermPosition),
                 "subterm_positions" => wish(SubtermPositions),
                 "comments" => wish(Comments),
-                "double_quotes" => wishes.options.double_quotes = option.choice(m, &QUOTES)?,
-                "back_quotes" => wishes.options.back_quotes = option.choice(m, &QUOTES)?,
+                "double_quotes" => flags.double_quotes = option.choice(m, &QUOTES)?,
+                "back_quotes" => flags.back_quotes = option.choice(m, &QUOTES)?,
                 "syntax_errors" => wishes.on_error = option.choice(m, &ON_ERROR)?,
+                "module" if !m.flags.iso => {}
                 _ => option.unknown(m)?,
             }
         }
-        wishes.options.subterms = wishes.details.iter().any(|it| it.0 == SubtermPositions);
+        wishes.syntax.options.subterms = wishes.details.iter().any(|it| it.0 == SubtermPositions);
         Ok(wishes)
     }
 
@@ -292,8 +298,8 @@ fn stream_place(m: &mut Machine, id: StreamId, at: Position) -> Cell {
 fn read(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (stream, a) = optional_stream(a, 1);
     let id = m.stream_for(stream, Purpose::ReadText)?;
-    let options = ReadOptions::new(&m.flags);
-    match read_from(m, id, &options)? {
+    let syntax = m.syntax_of(*m.world.source_module);
+    match take_clause(m, id, &syntax, false)? {
         (Read::Term(read), ..) => Ok(m.unify(a[0], read.term)),
         (Read::End | Read::NeedMore, ..) => Ok(m.unify(a[0], known::END_OF_FILE.cell())),
         (Read::Error(error), start, text) => {
@@ -312,7 +318,7 @@ fn read_stream_term(m: &mut Machine, a: &[Cell], on_error: OnError) -> Result<Fl
     stream.map(|stream| m.expect_nonvar(stream)).transpose()?;
     let wishes = Wishes::parse(m, a[1], on_error)?;
     let id = m.stream_for(stream, Purpose::ReadText)?;
-    let (read, start, text) = take_clause(m, id, &wishes.options, wishes.need_text())?;
+    let (read, start, text) = take_clause(m, id, &wishes.syntax, wishes.need_text())?;
     let read = match read {
         Read::Term(read) => read,
         Read::End | Read::NeedMore => ReadTerm::end_of_file(text.len()),
@@ -335,7 +341,8 @@ fn read_text(m: &mut Machine, source: Cell, target: Cell, options: Cell) -> Resu
         // Until the machine next counts, which so long a text has made due.
         m.budget.memory_elsewhere += copy.len();
     }
-    match syntax::read_first(&mut m.store, &m.world.operators, &wishes.options, &text) {
+    match syntax::read_first(&mut m.store, &wishes.syntax.operators, &wishes.syntax.options, &text)
+    {
         Ok(read) => Ok(wishes
             .grant(m, target, &read, &Source { text: &text, start: Position::default() })?
             .into()),

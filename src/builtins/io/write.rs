@@ -4,7 +4,7 @@ use crate::builtins::args::{Purpose, TermOption, optional_stream, term_options};
 use crate::machine::{Builtin, Flow, Machine};
 use crate::stream::StreamId;
 use crate::syntax::{self, Attributes, Escapes, MAX_PRIORITY, WriteOptions};
-use crate::term::{Cell, Functor, ListEnd, Result, Terms, known};
+use crate::term::{Atom, Cell, Functor, ListEnd, Result, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("write", &["+Term"], "Writes Term with operators and without quotes.", write).iso(),
@@ -35,7 +35,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
         "write_term",
         &["+Term", "+Options"],
-        "Writes Term. The options quoted, ignore_ops, numbervars, portray, dotlists, no_lists, brace_terms, character_escapes, character_escapes_unicode, fullstop and nl take true or false. The others are max_depth(N), priority(P), variable_names([Name=Var, ...]), spacing(standard or next_argument) and attributes(ignore, dots or write).",
+        "Writes Term. The options quoted, ignore_ops, numbervars, portray, dotlists, no_lists, brace_terms, character_escapes, character_escapes_unicode, fullstop and nl take true or false. The others are max_depth(N), priority(P), module(M) for its operators, variable_names([Name=Var, ...]), spacing(standard or next_argument) and attributes(ignore, dots or write).",
         write_term,
     ).iso(),
     Builtin::control(
@@ -56,6 +56,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
 #[derive(Default)]
 pub(super) struct Request {
     pub(super) options: WriteOptions,
+    /// Whose operators to use, if not those of `user`.
+    module: Option<Atom>,
     portray: bool,
     full_stop: bool,
     new_line: bool,
@@ -101,6 +103,7 @@ impl Request {
                     [("ignore", Ignore), ("dots", Dots), ("write", Write), ("portray", Write)];
                 options.attributes = option.choice(m, &choices)?;
             }
+            "module" if !m.flags.iso => self.module = Some(m.expect_atom(option.value)?),
             "variable_names" => options.variable_names = variable_names(m, option)?,
             _ => option.unknown(m)?,
         }
@@ -109,7 +112,9 @@ impl Request {
 
     pub(super) fn text(&self, m: &Machine, term: Cell) -> Result<String> {
         let mut text = String::new();
-        syntax::write_term(&m.store, &m.world.operators, &self.options, term, &mut text)?;
+        let of_module = self.module.map(|module| m.operators_of(module));
+        let operators = of_module.as_ref().unwrap_or(&m.world.operators);
+        syntax::write_term(&m.store, operators, &self.options, term, &mut text)?;
         if self.full_stop {
             text += if text.ends_with(syntax::is_symbol) { " ." } else { "." };
         }

@@ -2,7 +2,7 @@
 
 use crate::compile::MAX_PROCEDURE_ARITY;
 use crate::machine::{Machine, State};
-use crate::term::{AtomMarks, Cell, Functor, OccursCheck, Quotes, Result, Unknown};
+use crate::term::{Atom, AtomMarks, Cell, Functor, OccursCheck, Quotes, Result, Unknown};
 use Kind::{Any, Boolean, Integer, OneOf, ReadOnly};
 
 /// What a flag may be set to.
@@ -21,9 +21,12 @@ pub(crate) enum Kind {
 pub(super) enum Value {
     /// Kept as a term, for Prolog code to read. This is the text of the first.
     Kept(&'static str),
-    /// The machine has it. The writer is given a value of the flag's kind.
-    Live { read: fn(&mut Machine) -> Cell, write: fn(&mut Machine, Cell) -> Result<()> },
+    /// The machine has it, perhaps for each module. The writer is given a value of the flag's kind.
+    Live { read: Reader, write: Writer },
 }
+
+type Reader = fn(&mut Machine, Atom) -> Cell;
+type Writer = fn(&mut Machine, Atom, Cell) -> Result<()>;
 
 pub(crate) struct Flag {
     pub(crate) name: &'static str,
@@ -45,38 +48,48 @@ const fn inert(name: &'static str, kind: Kind, first: &'static str) -> Flag {
     Flag { is_inert: true, ..kept(name, kind, first) }
 }
 
-const fn live(
-    name: &'static str,
-    kind: Kind,
-    read: fn(&mut Machine) -> Cell,
-    write: fn(&mut Machine, Cell) -> Result<()>,
-) -> Flag {
+const fn live(name: &'static str, kind: Kind, read: Reader, write: Writer) -> Flag {
     Flag { value: Value::Live { read, write }, ..kept(name, kind, "") }
 }
 
-const fn computed(name: &'static str, read: fn(&mut Machine) -> Cell) -> Flag {
-    live(name, ReadOnly, read, |_, _| Ok(()))
+const fn computed(name: &'static str, read: Reader) -> Flag {
+    live(name, ReadOnly, read, |_, _, _| Ok(()))
 }
 
-const fn of_module(flag: Flag) -> Flag {
-    Flag { is_of_module: true, ..flag }
-}
-
-/// A flag that is a field of the machine, with the word for each of its values.
-macro_rules! field {
-    ($name:literal, $kind:expr, $m:ident => $field:expr, $($word:literal => $value:expr),+ $(; $then:expr)?) => {
-        live($name, $kind(&[$($word),+]), |$m| {
+/// A flag that the machine reads and writes in these places, with the word for each of its values.
+macro_rules! worded {
+    ($name:literal, $kind:expr, |$m:ident, $module:pat_param| $read:expr, $place:expr,
+     $($word:literal => $value:expr),+ $(; $then:expr)?) => {
+        live($name, $kind(&[$($word),+]), |$m, $module| {
             let words = [$(($word, $value)),+];
-            let word = words.iter().find(|it| it.1 == $field).map_or("", |it| it.0);
+            let word = words.iter().find(|it| it.1 == $read).map_or("", |it| it.0);
             $m.atom(word)
-        }, |$m, word| {
+        }, |$m, $module, word| {
             let words = [$(($word, $value)),+];
             let chosen = words.iter().find(|it| Some(it.0) == $m.atom_or_string(word));
-            $field = chosen.map_or($field, |it| it.1);
+            $place = chosen.map_or($read, |it| it.1);
             $($then;)?
             Ok(())
         })
     };
+}
+
+macro_rules! field {
+    ($name:literal, $kind:expr, $m:ident => $field:expr, $($values:tt)+) => {
+        worded!($name, $kind, |$m, _| $field, $field, $($values)+)
+    };
+}
+
+/// A field of `SyntaxFlags`.
+macro_rules! syntax {
+    ($name:literal, $kind:expr, $field:ident, $($values:tt)+) => {
+        of_module(worded!($name, $kind, |m, module| m.syntax_flags(module).$field,
+            m.syntax_flags_mut(module).$field, $($values)+))
+    };
+}
+
+const fn of_module(flag: Flag) -> Flag {
+    Flag { is_of_module: true, ..flag }
 }
 
 macro_rules! switch {
@@ -97,9 +110,9 @@ pub(crate) const FLAGS: &[Flag] = &[
     switch!("$gc_stress", m => m.world.gc_stress),
     inert("answer_write_options", Any, "[quoted(true),portray(true),spacing(next_argument)]"),
     kept("argv", Any, "[]"),
-    inert("autoload", Any, "true"),
-    of_module(field!("back_quotes", OneOf, m => m.flags.back_quotes,
-        "codes" => Quotes::Codes, "chars" => Quotes::Chars, "string" => Quotes::String)),
+    field!("autoload", boolean, m => m.flags.autoload, "false" => false, "true" => true),
+    syntax!("back_quotes", OneOf, back_quotes,
+        "codes" => Quotes::Codes, "chars" => Quotes::Chars, "string" => Quotes::String),
     kept("bounded", ReadOnly, "false"),
     kept("caprolog", ReadOnly, concat!("'", env!("CARGO_PKG_VERSION"), "'")),
     switch!("char_conversion", m => m.flags.char_conversion),
@@ -109,8 +122,8 @@ pub(crate) const FLAGS: &[Flag] = &[
     inert("debug", Boolean, "false"),
     inert("debug_on_error", Boolean, "false"),
     kept("dialect", ReadOnly, "swi"),
-    of_module(field!("double_quotes", OneOf, m => m.flags.double_quotes,
-        "codes" => Quotes::Codes, "chars" => Quotes::Chars, "atom" => Quotes::Atom, "string" => Quotes::String)),
+    syntax!("double_quotes", OneOf, double_quotes,
+        "codes" => Quotes::Codes, "chars" => Quotes::Chars, "atom" => Quotes::Atom, "string" => Quotes::String),
     inert("encoding", Kind::Atom, "utf8"),
     kept("float_max", ReadOnly, "1.7976931348623157e308"),
     kept("float_min", ReadOnly, "2.2250738585072014e-308"),
@@ -122,13 +135,13 @@ pub(crate) const FLAGS: &[Flag] = &[
     kept("integer_rounding_function", ReadOnly, "toward_zero"),
     switch!("iso", m => m.flags.iso),
     inert("last_call_optimisation", Boolean, "true"),
-    computed("max_arity", |m| if m.flags.iso { Cell::count(Functor::MAX_ARITY) } else { m.atom("unbounded") }),
+    computed("max_arity", |m, _| if m.flags.iso { Cell::count(Functor::MAX_ARITY) } else { m.atom("unbounded") }),
     kept("max_char_code", ReadOnly, "1114111"),
     kept("max_integer", ReadOnly, "9223372036854775807"),
-    computed("max_procedure_arity", |_| Cell::count(MAX_PROCEDURE_ARITY)),
-    computed("max_tagged_integer", |_| Cell::small(Cell::MAX_INT)),
+    computed("max_procedure_arity", |_, _| Cell::count(MAX_PROCEDURE_ARITY)),
+    computed("max_tagged_integer", |_, _| Cell::small(Cell::MAX_INT)),
     kept("min_integer", ReadOnly, "-9223372036854775808"),
-    computed("min_tagged_integer", |_| Cell::small(Cell::MIN_INT)),
+    computed("min_tagged_integer", |_, _| Cell::small(Cell::MIN_INT)),
     field!("occurs_check", OneOf, m => m.flags.occurs_check,
         "false" => OccursCheck::Off, "true" => OccursCheck::Fail, "error" => OccursCheck::Error;
         m.world.database.recompile(|_, _| true)),
@@ -137,10 +150,11 @@ pub(crate) const FLAGS: &[Flag] = &[
     inert("optimise", Boolean, "false"),
     switch!("prefer_rationals", m => m.flags.prefer_rationals),
     kept("print_write_options", Any, "[portray(true),quoted(true),numbervars(true)]"),
-    live("stack_limit", Integer, |m| m.store.int(m.budget.memory_limit.try_into().unwrap_or(i64::MAX)), set_memory_limit),
+    live("stack_limit", Integer, |m, _| m.store.int(m.budget.memory_limit.try_into().unwrap_or(i64::MAX)),
+        |m, _, bytes| set_memory_limit(m, bytes)),
     kept("threads", ReadOnly, "false"),
     kept("unix", ReadOnly, if cfg!(unix) { "true" } else { "false" }),
-    of_module(field!("unknown", OneOf, m => m.flags.unknown,
+    of_module(worded!("unknown", OneOf, |m, module| m.unknown_flag(module), *m.unknown_flag_mut(module),
         "error" => Unknown::Error, "warning" => Unknown::Warning, "fail" => Unknown::Fail)),
     kept("verbose", OneOf(&["normal", "silent"]), "normal"),
     kept("version", ReadOnly, "90209"),

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::flag_table::Kind::{self, Any, Boolean, OneOf, ReadOnly};
 use super::flag_table::{FLAGS, Flag, Value, set_memory_limit};
-use crate::machine::{Builtin, Flow, Machine, State};
-use crate::syntax::{ReadOptions, read_text};
-use crate::term::{AtomMarks, Cell, Result, Stored, Terms, known};
+use crate::machine::{Builtin, Flow, Machine, State, Syntax};
+use crate::syntax::read_text;
+use crate::term::{Atom, AtomMarks, Cell, Result, Stored, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
@@ -16,8 +16,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         current_prolog_flag,
     )
     .iso(),
-    Builtin::det("set_prolog_flag", &["+Flag", "+Value"], "Changes a flag.", |m, a| {
-        set_prolog_flag(m, a[0], a[1]).map(|()| true)
+    Builtin::det("set_prolog_flag", &["+Flag", "+Value"], "Changes a flag. One that each module has is set for the module that is being loaded, or else for user; Module:Flag names another.", |m, a| {
+        set_prolog_flag(m, *m.world.source_module, a[0], a[1]).map(|()| true)
     })
     .iso(),
     Builtin::det(
@@ -87,14 +87,14 @@ fn row(name: &str) -> Option<&'static Flag> {
     FLAGS.iter().find(|it| it.name == name)
 }
 
-fn value(m: &mut Machine, name: &str) -> Option<Cell> {
+fn value(m: &mut Machine, module: Atom, name: &str) -> Option<Cell> {
     let (settings, store) = m.state_and_store::<Settings>();
     let value = match (settings.values.get(name), row(name).map(|it| it.value)) {
         (Some((_, value)), _) => store.load(value),
-        (None, Some(Value::Live { read, .. })) => read(m),
+        (None, Some(Value::Live { read, .. })) => read(m, module),
         (None, Some(Value::Kept(text))) => {
-            let options = ReadOptions::new(&m.flags);
-            read_text(&mut m.store, &m.world.operators, &options, text).ok()?.term
+            let Syntax { operators, options } = m.syntax_of(known::SYSTEM);
+            read_text(&mut m.store, &operators, &options, text).ok()?.term
         }
         (None, None) => return None,
     };
@@ -106,8 +106,9 @@ fn value(m: &mut Machine, name: &str) -> Option<Cell> {
 }
 
 fn current_prolog_flag(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
-    if let Some(flag) = m.var_or(a[0], |s, it| s.expect_atom(it))? {
-        return match value(m, &m.atoms.shared_name(flag)) {
+    let (key, module) = key_and_module(m, a[0], *m.world.source_module);
+    if let Some(flag) = m.var_or(key, |s, it| s.expect_atom(it))? {
+        return match value(m, module, &m.atoms.shared_name(flag)) {
             Some(value) => Ok(m.unify(a[1], value).into()),
             None if m.flags.iso => Err(m.domain_error("prolog_flag", a[0])),
             None => Ok(Flow::Fail),
@@ -119,15 +120,25 @@ fn current_prolog_flag(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     names.sort();
     names.dedup();
     let pair = |name: &String| {
-        let (flag, value) = (m.atom(name), value(m, name)?);
+        let (flag, value) = (m.atom(name), value(m, module, name)?);
         Some(m.pair(flag, value))
     };
     let pairs: Vec<Cell> = names.iter().filter_map(pair).collect();
-    let pattern = m.pair(a[0], a[1]);
+    let pattern = m.pair(key, a[1]);
     Ok(Flow::any_of(m, pattern, &pairs))
 }
 
-pub(crate) fn set_prolog_flag(m: &mut Machine, flag: Cell, value: Cell) -> Result<()> {
+fn key_and_module(m: &Machine, flag: Cell, module: Atom) -> (Cell, Atom) {
+    if m.flags.iso { (flag, module) } else { m.strip_module(flag, module) }
+}
+
+pub(crate) fn set_prolog_flag(
+    m: &mut Machine,
+    module: Atom,
+    flag: Cell,
+    value: Cell,
+) -> Result<()> {
+    let (flag, module) = key_and_module(m, flag, module);
     let value = m.expect_nonvar(value)?;
     let name = m.expect_atom(flag).map(|atom| m.atoms.shared_name(atom))?;
     let kind = match kind_of(m, &name) {
@@ -141,7 +152,7 @@ pub(crate) fn set_prolog_flag(m: &mut Machine, flag: Cell, value: Cell) -> Resul
         if m.flags.iso { m.domain_error("flag_value", culprit) } else { error }
     })?;
     match row(&name).map(|it| it.value) {
-        Some(Value::Live { write, .. }) => write(m, value)?,
+        Some(Value::Live { write, .. }) => write(m, module, value)?,
         _ => store(m, &name, kind, value),
     }
     Ok(())
@@ -189,7 +200,7 @@ fn create_prolog_flag(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     };
     if kind_of(m, &name).is_some() {
         if option(m, "keep").as_deref() != Some("true") {
-            set_prolog_flag(m, a[0], value)?;
+            set_prolog_flag(m, *m.world.source_module, a[0], value)?;
         }
         return Ok(true);
     }
