@@ -13,6 +13,7 @@
 at_halt(Goal) :-
     strip_module(Goal, _, Plain),
     must_be(callable, Plain),
+    '$guard_exit',
     asserta(system:'$halt_hook'(Goal)).
 
 '$run_halt_hooks' :-

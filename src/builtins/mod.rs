@@ -5,6 +5,7 @@ mod collections;
 mod constraints;
 mod control;
 mod database;
+pub(crate) mod events;
 mod io;
 pub(crate) mod system;
 mod tabling;
@@ -23,6 +24,7 @@ pub(crate) use system::{is_set_to, let_programs_raise_memory_limit, set_flag, se
 pub(crate) const TOPICS: &[&[&[Builtin]]] = &[
     collections::TABLES,
     control::TABLES,
+    events::TABLES,
     io::TABLES,
     system::TABLES,
     terms::TABLES,

@@ -237,7 +237,7 @@ fn outcome_of(m: &mut Machine, error: Throw) -> Outcome {
         Throw::Stop(stop) => return Outcome::Stopped(stop),
         Throw::Ball(ball) => return Outcome::Exception(m.save(ball)),
         Throw::Error(formal) => formal,
-        Throw::Memory | Throw::Alarm => {
+        Throw::Memory | Throw::Alarm | Throw::Event => {
             let error = m.resource_error("memory");
             return outcome_of(m, error);
         }

@@ -141,6 +141,12 @@ impl Machine {
         match outcome {
             Ok(true) => pc.next(),
             Ok(false) => self.backtrack(),
+            Err(Throw::Event) => {
+                let has_module = builtin.args.iter().any(|arg| arg.starts_with(':'));
+                let module = if has_module { self.task.module } else { known::SYSTEM };
+                self.retry_after_event(number, args, module);
+                pc.next()
+            }
             Err(error) => self.raise_at(error, builtin.name, args.len(), pc),
         }
     }
@@ -181,6 +187,10 @@ impl Machine {
             (_, Run::Control(run) | Run::MostlyDet(run)) => run(self, &args),
             (_, Run::Inline(_)) => Ok(Flow::Fail),
         };
+        if let Err(Throw::Event) = flow {
+            self.retry_after_event(number, &args, module);
+            return self.proceed();
+        }
         self.follow(flow, self.world.database.builtin_functor(number))
     }
 

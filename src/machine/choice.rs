@@ -230,6 +230,7 @@ impl Machine {
     #[inline(never)]
     pub(super) fn poll_and_backtrack(&mut self) -> Pc {
         match self.poll(0) {
+            Ok(()) if self.wake_event() => self.backtrack_after_event(),
             Ok(()) => self.take_top_choice(),
             Err(error) => self.raise(error),
         }

@@ -148,6 +148,11 @@ impl Machine {
             Throw::Error(formal) => self.error_ball(formal),
             Throw::Memory => return self.refuse_memory(),
             Throw::Alarm => self.store.ring(),
+            Throw::Event => {
+                // Only a built-in can be called again.
+                let formal = self.store.atom("system_error");
+                self.error_ball(formal)
+            }
         };
         match self.store.ensure_room_to_copy(ball) {
             Ok(()) => self.unwind_with(ball),

@@ -9,6 +9,7 @@ mod call;
 mod choice;
 mod collect;
 mod continuation;
+mod events;
 mod exception;
 mod link;
 mod poll;

@@ -1,5 +1,5 @@
 //! What the machine does every few thousand calls, or when something asks for its attention:
-//! limits, collection, woken goals and tracing.
+//! limits, collection, woken goals, events, overdue output and tracing.
 
 use super::Machine;
 use super::choice::Choice;
@@ -23,6 +23,9 @@ impl Machine {
         if let Err(error) = self.poll(functor.arity()) {
             return self.raise(error);
         }
+        if self.wake_event() {
+            return self.poll_at_call();
+        }
         if self.task.tracing && !self.store.name(functor.name()).starts_with('$') {
             self.task.tracing = false;
             return self.divert(id, self.world.hooks.trace);
@@ -38,6 +41,7 @@ impl Machine {
             return self.call_hook(self.world.hooks.wake, &[woken]);
         }
         match self.poll(0) {
+            Ok(()) if self.wake_event() => self.poll_at_return(),
             Ok(()) => self.task.continuation,
             Err(error) => self.raise(error),
         }
@@ -52,6 +56,7 @@ impl Machine {
         } else {
             CALLS_BETWEEN_POLLS
         });
+        self.world.streams.flush_overdue();
         self.store.check_limits()?;
         self.count_memory();
         self.world.peak_memory = self.world.peak_memory.max(self.store.memory_used());

@@ -7,6 +7,7 @@ mod input;
 mod meter;
 mod options;
 mod output;
+mod pace;
 mod position;
 mod source;
 mod state;
@@ -14,9 +15,10 @@ mod state;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::fs::{File, OpenOptions};
 use std::io::{self, Cursor, IsTerminal, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use hashbrown::HashMap;
 
@@ -24,9 +26,10 @@ pub(crate) use encoding::Encoding;
 use input::Input;
 pub(crate) use input::StreamError;
 use meter::Meter;
-pub(crate) use options::{EofAction, Mode, Newline, Options};
+pub(crate) use options::{EofAction, Lock, Mode, Newline, Options};
 pub(crate) use output::Buffering;
 use output::{Output, Sink};
+use pace::Pace;
 pub(crate) use position::Position;
 use source::Source;
 pub(crate) use state::Stream;
@@ -54,6 +57,12 @@ pub(crate) struct Streams {
     pub(crate) prompt: String,
     /// Replaces `prompt` for one line.
     pub(crate) next_prompt: Option<String>,
+    /// Tells the reader of standard input that it must return now and then while it waits.
+    pub(crate) must_poll: Option<Arc<AtomicBool>>,
+    /// Makes sure that the streams are flushed if a signal ends the process.
+    guard_exit: fn(),
+    /// The flag `encoding`: that of text files, unless they are opened with another.
+    pub(crate) default_encoding: Encoding,
     standard: [Stream; 3],
     others: BTreeMap<StreamId, Stream>,
     next_id: usize,
@@ -79,6 +88,9 @@ impl Streams {
             current_output: StreamId::USER_OUTPUT,
             prompt: "|: ".into(),
             next_prompt: None,
+            default_encoding: Encoding::Utf8,
+            must_poll: None,
+            guard_exit: || {},
             standard: [
                 standard_input(Source::Reader(Box::new(io::empty())), &meter),
                 appending(output, buffering, &meter),
@@ -103,6 +115,7 @@ impl Streams {
             Streams::with_sinks(sink(StreamId::USER_OUTPUT), sink(StreamId::USER_ERROR).0);
         // The parent's handles, which its clauses may hold, stay closed in the fork.
         fork.next_id = self.next_id;
+        fork.default_encoding = self.default_encoding;
         fork
     }
 
@@ -131,6 +144,35 @@ impl Streams {
     ) {
         let buffering = if line_buffered { Buffering::Line } else { Buffering::Full };
         self.replace_output(StreamId::USER_OUTPUT, Sink::shared(writer), buffering);
+    }
+
+    /// Has standard output written promptly. `guard_exit` is called, perhaps often, from the moment
+    /// that a signal could cost whole lines of it, or anything of a file.
+    pub(crate) fn pace_output(&mut self, guard_exit: fn()) {
+        self.guard_exit = guard_exit;
+        if let Ok(output) = self.standard[1].output_mut() {
+            output.pace = Some(Pace::new(guard_exit));
+        }
+    }
+
+    pub(crate) fn guard_exit(&self) {
+        (self.guard_exit)();
+    }
+
+    /// Writes what a paced standard output has held for long enough.
+    #[inline]
+    pub(crate) fn flush_overdue(&mut self) {
+        if let Ok(output) = self.standard[1].output_mut() {
+            output.flush_overdue();
+        }
+    }
+
+    /// For a wait that only the end of the process can cut short. What cannot be written stays in
+    /// its buffer, so the next flush reports it.
+    pub(crate) fn flush_before_blocking(&mut self) {
+        for stream in self.others.values_mut().chain(&mut self.standard) {
+            let _ = stream.flush();
+        }
     }
 
     pub(crate) fn set_standard_error(&mut self, writer: Box<dyn Write + Send>) {
@@ -172,10 +214,15 @@ impl Streams {
         StreamId::STANDARD.into_iter().chain(self.others.keys().copied())
     }
 
-    /// Shows what has been written, and a prompt on a terminal, before standard input is read.
-    pub(crate) fn prepare_to_read(&mut self, id: StreamId) -> io::Result<()> {
+    /// Shows what has been written before a read that may wait, and a prompt on a terminal.
+    pub(crate) fn prepare_to_read(&mut self, id: StreamId, must_poll: bool) -> io::Result<()> {
         if id != StreamId::USER_INPUT {
-            return Ok(());
+            let may_block = self.get(id).is_some_and(Stream::may_block);
+            return if may_block { self.standard[1].flush() } else { Ok(()) };
+        }
+        if let Some(flag) = &self.must_poll {
+            flag.store(must_poll, Ordering::Relaxed);
+            self.flush_before_blocking();
         }
         let [input, output, _] = &mut self.standard;
         if input.terminal && input.may_block() && output.position().column == 0 {
@@ -200,12 +247,12 @@ impl Streams {
         options: Options,
     ) -> io::Result<StreamId> {
         let path = path.as_ref();
-        let mut file = match mode {
-            Mode::Read => File::open(path),
-            Mode::Write => File::create(path),
-            Mode::Append => OpenOptions::new().append(true).create(true).open(path),
-            Mode::Update => OpenOptions::new().write(true).create(true).truncate(false).open(path),
-        }?;
+        // Opening a named pipe waits for its other end.
+        if path.metadata().is_ok_and(|it| !it.is_file()) {
+            self.flush_before_blocking();
+        }
+        let options = options.or_encoding(self.default_encoding, mode);
+        let mut file = options.open(path, mode)?;
         let metadata = file.metadata()?;
         if metadata.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
@@ -273,6 +320,9 @@ impl Streams {
     }
 
     fn add(&mut self, stream: Stream) -> StreamId {
+        if stream.file_name.is_some() && !stream.is_input() {
+            self.guard_exit();
+        }
         let id = StreamId(self.next_id);
         self.next_id += 1;
         self.others.insert(id, stream);

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::meter::Charge;
 use super::options::{Newline, Options};
+use super::pace::Pace;
 use super::{Encoding, Position};
 
 const BUFFER_SIZE: usize = 1 << 15;
@@ -46,6 +47,8 @@ pub(super) struct Output {
     pub(super) encoding: Encoding,
     pub(super) newline: Newline,
     pub(super) position: Position,
+    /// Only the command's standard output has one.
+    pub(super) pace: Option<Pace>,
     buffer: Vec<u8>,
     charge: Charge,
 }
@@ -58,6 +61,7 @@ impl Output {
             encoding: Encoding::Utf8,
             newline: Newline::Posix,
             position: Position::default(),
+            pace: None,
             buffer: Vec::new(),
             charge,
         }
@@ -102,11 +106,20 @@ impl Output {
     fn after_writing(&mut self, ended_line: bool) -> io::Result<()> {
         self.charge.set(self.buffer.len());
         let due = match self.buffering {
-            Buffering::Full => false,
+            Buffering::Full => ended_line && self.pace.as_mut().is_some_and(Pace::lets_line_out),
             Buffering::Line => ended_line,
             Buffering::None => true,
         };
         if due || self.buffer.len() >= BUFFER_SIZE { self.flush_or_discard() } else { Ok(()) }
+    }
+
+    /// What cannot be written stays in the buffer, so the next flush reports it.
+    #[inline]
+    pub(super) fn flush_overdue(&mut self) {
+        let holds_text = !self.buffer.is_empty();
+        if self.pace.as_mut().is_some_and(|pace| pace.starts_period(holds_text)) {
+            let _ = self.flush();
+        }
     }
 
     /// What cannot be written stays in the buffer.
@@ -142,8 +155,8 @@ impl Output {
         }
         let bytes = std::mem::take(&mut self.buffer);
         self.charge.set(0);
-        match self.encoding.unicode() {
-            Some(unicode) => unicode.decode_without_bom_handling(&bytes).0.into_owned(),
+        match self.encoding.codec() {
+            Some(codec) => codec.decode_without_bom_handling(&bytes).0.into_owned(),
             None => encoding_rs::mem::decode_latin1(&bytes).into_owned(),
         }
     }

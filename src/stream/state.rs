@@ -65,7 +65,7 @@ impl Stream {
     }
 
     #[inline]
-    fn output_mut(&mut self) -> io::Result<&mut Output> {
+    pub(super) fn output_mut(&mut self) -> io::Result<&mut Output> {
         match &mut self.side {
             Side::Output(output) => Ok(output),
             Side::Input(_) => Err(io::ErrorKind::Unsupported.into()),
@@ -95,6 +95,20 @@ impl Stream {
         if let Some(input) = self.input_mut() {
             input.consume(length);
         }
+    }
+
+    /// Like `consume`, and gives the text with each CRLF as the source has it.
+    pub(crate) fn take_verbatim(&mut self, mut length: usize) -> String {
+        let mut text = String::with_capacity(length);
+        while length > 0 {
+            text.extend(self.input().is_some_and(Input::is_at_crlf).then_some('\r'));
+            let rest = &self.buffered()[..length];
+            let line = rest.bytes().skip(1).position(|it| it == b'\n').map_or(length, |it| it + 1);
+            text.push_str(&rest[..line]);
+            self.consume(line);
+            length -= line;
+        }
+        text
     }
 
     #[inline]
@@ -187,6 +201,14 @@ impl Stream {
         }
     }
 
+    /// Has a byte order mark looked for at the present place.
+    pub(crate) fn expect_bom(&mut self) {
+        if let Some(input) = self.input_mut() {
+            input.bom = None;
+            input.forget_text();
+        }
+    }
+
     pub(crate) fn encoding(&self) -> Encoding {
         match &self.side {
             Side::Input(input) => input.encoding,
@@ -199,7 +221,7 @@ impl Stream {
         match &mut self.side {
             Side::Input(input) => {
                 input.encoding = encoding;
-                if encoding.is_single_byte() {
+                if encoding.codec().is_none() {
                     input.bom.get_or_insert(false);
                 }
                 input.forget_text();
@@ -242,6 +264,11 @@ impl Stream {
 
     pub(crate) fn set_column(&mut self, column: usize) {
         self.position_mut().column = column;
+    }
+
+    /// Counts lines and characters afresh from here.
+    pub(crate) fn restart_counts(&mut self) {
+        *self.position_mut() = Position { bytes: self.position().bytes, ..Position::default() };
     }
 
     pub(crate) fn set_position(&mut self, position: Position) -> io::Result<()> {

@@ -40,6 +40,12 @@ pub(super) struct Alarms {
     pub(super) is_shielded: bool,
 }
 
+impl Alarms {
+    pub(super) fn is_timed(self) -> bool {
+        self.micros != NEVER
+    }
+}
+
 const NO_ALARMS: Alarms = Alarms { micros: NEVER, inferences: NEVER, is_shielded: false };
 
 impl Store {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::events::Events;
 use super::{Cell, Result, Stop, Store, Throw};
 use crate::os::clock::Instant;
 
@@ -44,6 +45,7 @@ pub(crate) struct Budget {
     pub(super) origin: Instant,
     /// How many alarms have rung.
     pub(super) rings: usize,
+    pub(crate) events: Events,
 }
 
 impl Budget {
@@ -62,20 +64,23 @@ impl Budget {
             is_waived: false,
             origin: Instant::now(),
             rings: 0,
+            events: Events::default(),
         }
     }
 
     /// The same counts and memory limit, for another engine.
     pub(super) fn fork(&self) -> Budget {
         let (interrupt, interrupted_at) = (Arc::default(), None.into());
-        Budget { interrupt, interrupted_at, deadline: None, inference_limit: None, ..self.clone() }
+        let (deadline, inference_limit, events) = (None, None, Events::default());
+        Budget { interrupt, interrupted_at, deadline, inference_limit, events, ..self.clone() }
     }
 
-    /// Whether the host may be waiting for the query to end.
+    /// Whether the host may be waiting for the query to end, or a handler for its turn.
     pub(super) fn is_watched(&self) -> bool {
         self.deadline.is_some()
             || self.inference_limit.is_some()
             || self.interrupted_at.get().is_some()
+            || self.events.are_expected()
     }
 
     fn check_interrupt(&self, is_shielded: bool) -> Result<()> {

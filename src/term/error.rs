@@ -27,6 +27,9 @@ pub(crate) enum Throw {
     Memory,
     /// A limit that the program has set is due. `Store::ring` says which.
     Alarm,
+    /// A timer or a signal is due during a wait for input. The machine runs its handler, and then
+    /// the built-in again, which must not have consumed anything that it needs.
+    Event,
     Stop(Stop),
 }
 

@@ -10,6 +10,7 @@ mod build;
 mod cell;
 mod cell_set;
 mod error;
+mod events;
 mod expect;
 mod flags;
 mod goal;

@@ -1,9 +1,11 @@
 //! Streams as arguments: finding them, reading and writing them, and the standard's errors.
 
 use std::io;
+use std::sync::Arc;
 
 use crate::machine::Machine;
-use crate::stream::{EofAction, Stream, StreamError, StreamId};
+use crate::stream::{Encoding, EofAction, Stream, StreamError, StreamId};
+use crate::syntax::Repertoire;
 use crate::term::{Cell, Result, Stop, Terms, Throw};
 
 /// What a built-in is about to do with a stream.
@@ -32,7 +34,15 @@ impl Machine {
         usize::try_from(self.arg(term, 0).as_small()?).ok().map(StreamId)
     }
 
-    /// The open stream that a stream term or an alias names.
+    /// The input and the output of a pair that `stream_pair/3` made, open or not.
+    pub(crate) fn pair_of_streams(&self, term: Cell) -> Option<[StreamId; 2]> {
+        let term = self.resolve(term);
+        let functor = self.functor(term).filter(|it| it.arity() == 2)?;
+        let side = |at| usize::try_from(self.arg(term, at).as_small()?).ok().map(StreamId);
+        (self.name(functor.name()) == "$stream").then_some([side(0)?, side(1)?])
+    }
+
+    /// The open stream that a stream term or an alias names; of a pair, the first that is open.
     pub(crate) fn find_stream(&self, term: Cell) -> Option<StreamId> {
         match self.resolve(term).as_atom() {
             Some(alias) => {
@@ -42,8 +52,17 @@ impl Machine {
                     _ => None,
                 })
             }
-            None => self.stream_handle(term).filter(|&id| self.world.streams.get(id).is_some()),
+            None => {
+                let is_open = |&id: &StreamId| self.world.streams.get(id).is_some();
+                let of_pair = || self.pair_of_streams(term)?.into_iter().find(is_open);
+                self.stream_handle(term).filter(is_open).or_else(of_pair)
+            }
         }
+    }
+
+    /// Whether it is a stream or a pair of them, open or not.
+    pub(crate) fn is_stream_term(&self, term: Cell) -> bool {
+        self.stream_handle(term).is_some() || self.pair_of_streams(term).is_some()
     }
 
     pub(crate) fn any_stream(&mut self, term: Cell) -> Result<StreamId> {
@@ -51,7 +70,7 @@ impl Machine {
             return Ok(id);
         }
         let term = self.expect_nonvar(term)?;
-        Err(if term.is_atom() || self.stream_handle(term).is_some() {
+        Err(if term.is_atom() || self.is_stream_term(term) {
             self.existence_error("stream", term)
         } else {
             self.domain_error("stream_or_alias", term)
@@ -78,7 +97,10 @@ impl Machine {
         use Purpose::*;
         let reading = matches!(purpose, ReadText | ReadBytes | ReadAny);
         let id = match term {
-            Some(term) => self.any_stream(term)?,
+            Some(term) => match self.pair_of_streams(term) {
+                Some(pair) => pair[usize::from(!reading)],
+                None => self.any_stream(term)?,
+            },
             None if reading => self.world.streams.current_input,
             None => self.world.streams.current_output,
         };
@@ -127,6 +149,26 @@ impl Machine {
         self.stream(id)?.write_str(text).map_err(|error| self.io_error("write", id, error))
     }
 
+    /// `None` if the stream can hold every character.
+    #[inline]
+    pub(crate) fn repertoire(&self, id: StreamId) -> Option<Repertoire> {
+        let encoding = self.world.streams.get(id)?.encoding();
+        (!encoding.is_unicode()).then(|| Arc::new(move |it| encoding.can_represent(it)) as _)
+    }
+
+    /// The encoding with this name; `default` is that of the flag.
+    pub(crate) fn encoding_named(&self, name: &str) -> Option<Encoding> {
+        match name {
+            "default" => Some(self.world.streams.default_encoding),
+            _ => Encoding::from_name(name),
+        }
+    }
+
+    pub(crate) fn expect_encoding(&mut self, term: Cell) -> Result<Encoding> {
+        let name = self.expect_atom(term)?;
+        self.encoding_named(self.name(name)).ok_or_else(|| self.domain_error("encoding", term))
+    }
+
     pub(crate) fn flush(&mut self, id: StreamId) -> Result<()> {
         self.stream(id)?.flush().map_err(|error| self.io_error("write", id, error))
     }
@@ -148,10 +190,13 @@ impl Machine {
         // The buffer may double, and it is held both as bytes and as text.
         let unread = self.stream(id)?.buffered_bytes().len();
         self.ensure_room(unread.saturating_mul(4))?;
-        let prepared = self.world.streams.prepare_to_read(id);
+        let prepared = self.world.streams.prepare_to_read(id, self.store.may_end_wait());
         prepared.map_err(|error| self.io_error("write", StreamId::USER_OUTPUT, error))?;
         let outcome = loop {
             self.check_limits()?;
+            if self.is_event_due() && self.stream(id)?.may_block() {
+                return Err(Throw::Event);
+            }
             match fill(self.stream(id)?) {
                 Err(StreamError::Io(error)) if error.kind() == io::ErrorKind::Interrupted => {}
                 outcome => break outcome,
@@ -169,7 +214,8 @@ impl Machine {
         };
         let place = self.stream_place(id, position.line);
         let formal = self.representation_error("character");
-        self.explained(formal, &format!("{place}:{}: {error}", position.column + 1))
+        let hint = "name the right one with an option such as encoding('windows-1252')";
+        self.explained(formal, &format!("{place}:{}: {error}; {hint}", position.column + 1))
     }
 
     /// `file:line`, for a message.

@@ -146,6 +146,10 @@ fn buffer_chars(m: &mut Machine, id: StreamId, mut count: usize) -> Result<usize
 
 /// Consumes as it goes, so that the stream's buffers stay small.
 fn read_rest(m: &mut Machine, id: StreamId) -> Result<String> {
+    // An event makes the read start again, so the text must stay in the stream until its end.
+    while m.budget.events.are_expected() && m.stream(id)?.may_block() {
+        m.fill(id)?;
+    }
     let mut text = String::new();
     loop {
         let stream = m.stream(id)?;

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use crate::builtins::args::unify_atom;
-use crate::machine::{Builtin, Machine};
+use crate::machine::{Builtin, Flow, Machine};
 use crate::os::clock::Instant;
 use crate::os::{Access, clock};
 use crate::stream::StreamId;
-use crate::term::{Cell, Result};
+use crate::term::{Cell, Result, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -41,7 +41,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m, a| change_variable(m, a[0], None),
     )
     .needs(Access::Environment),
-    Builtin::det("sleep", &["+Seconds"], "Waits for a number of seconds.", sleep),
+    Builtin::control("sleep", &["+Seconds"], "Waits for a number of seconds.", sleep),
+    Builtin::control("$sleep_until", &["+Uptime"], "", |m, a| {
+        let end = m.expect_seconds(a[0])?;
+        sleep_until(m, end)
+    }),
 ];
 
 /// How long a wait may go without a look at the interrupt flag and the time limits.
@@ -79,14 +83,31 @@ fn shell(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(m.unify(a.get(1).copied().unwrap_or(Cell::small(0)), status))
 }
 
-fn sleep(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let seconds = m.expect_seconds(a[0])?.max(0.0);
-    let (wanted, started) =
-        (Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX), Instant::now());
+fn sleep(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let end = uptime(m) + m.expect_seconds(a[0])?.max(0.0);
+    sleep_until(m, end)
+}
+
+fn uptime(m: &Machine) -> f64 {
+    m.world.os.clocks.origin.elapsed().as_secs_f64()
+}
+
+fn sleep_until(m: &mut Machine, end: f64) -> Result<Flow> {
     m.flush(StreamId::USER_OUTPUT)?;
-    while let Some(left) = wanted.checked_sub(started.elapsed()) {
-        clock::sleep(left.min(NAP));
+    loop {
         m.check_limits()?;
+        if m.is_event_due() {
+            let end = m.float(end);
+            let goals = [m.event_goal(), m.compound("$sleep_until", &[end])];
+            return Ok(Flow::Call(m.structure(known::COMMA, &goals)));
+        }
+        let left = end - uptime(m);
+        if left <= 0.0 {
+            return Ok(Flow::True);
+        }
+        let timer =
+            m.budget.events.next_timer.and_then(|it| it.checked_duration_since(Instant::now()));
+        let nap = timer.map_or(NAP, |it| it.min(NAP));
+        clock::sleep(Duration::from_secs_f64(left.min(nap.as_secs_f64())));
     }
-    Ok(true)
 }

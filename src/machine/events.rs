@@ -1,0 +1,40 @@
+//! Running the handlers of timers and signals, as woken goals.
+
+use super::Machine;
+use crate::compile::Pc;
+use crate::term::{Atom, Cell, known};
+
+impl Machine {
+    /// The goal that runs the handler of one event, if one is due.
+    pub(crate) fn event_goal(&mut self) -> Cell {
+        let goal = self.store.atom("$handle_event");
+        self.store.structure(known::COLON, &[known::SYSTEM.cell(), goal])
+    }
+
+    /// Queues the handler of an event that is due, and tells whether there was one.
+    #[inline]
+    pub(super) fn wake_event(&mut self) -> bool {
+        self.store.is_event_due() && {
+            let goal = self.event_goal();
+            self.store.wake(Cell::NIL, goal);
+            true
+        }
+    }
+
+    /// Runs the queued handler in the state of the top choice point, and then backtracks again.
+    #[cold]
+    pub(super) fn backtrack_after_event(&mut self) -> Pc {
+        let fail = self.store.atom("fail");
+        let args = [self.take_woken(), fail];
+        self.call_hook(self.world.hooks.wake_then, &args)
+    }
+
+    /// Queues the handler that ended a built-in's wait, and then the built-in itself.
+    #[cold]
+    pub(super) fn retry_after_event(&mut self, number: u16, args: &[Cell], module: Atom) {
+        self.wake_event();
+        let goal = self.store.callable(self.world.database.builtin_functor(number).name(), args);
+        let goal = self.store.structure(known::COLON, &[module.cell(), goal]);
+        self.store.wake(Cell::NIL, goal);
+    }
+}
