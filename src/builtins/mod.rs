@@ -15,7 +15,7 @@ mod text;
 use crate::machine::Builtin;
 pub(crate) use args::{indicator, indicator_or_head, members, operator_definitions, path_text};
 #[cfg(feature = "cli")]
-pub(crate) use io::Console;
+pub(crate) use io::{Console, Keys};
 pub(crate) use io::{LONG_TEXT, read_buffered, read_from};
 #[cfg(test)]
 pub(crate) use system::{FLAGS, Flag};

@@ -1,8 +1,7 @@
 //! The command line: options, files, and the words that belong to the program.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,16 +10,21 @@ use std::time::Duration;
 use clap::{CommandFactory, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
 
+use super::script::is_script;
+
 const AFTER_HELP: &str = "\
 Examples:
   caprolog family.pl                     load a file and start the prompt
   caprolog family.pl -g 'parent(X, bo)'  run a goal and exit
   caprolog -g save_the_goat              solve the ferryman's puzzle
 
+A script, which starts with #! or declares initialization(Goal, main), gets every word after its name.
+
 Exit status:
-  0  every goal succeeded
-  1  a goal failed, a file is missing, or an error was printed
-  2  a goal raised an error, or the command line is wrong";
+  0    every goal succeeded
+  1    a goal failed, a file is missing, or an error was printed
+  2    a goal raised an error, or the command line is wrong
+  141  the reader of standard output went away";
 
 /// A fast Prolog that runs programs written for SWI-Prolog.
 #[derive(Parser)]
@@ -79,23 +83,49 @@ pub(super) struct Arguments {
     #[arg(short = 's', value_name = "FILE", help_heading = "As in swipl")]
     scripts: Vec<PathBuf>,
 
+    /// Load FILE, and do not run any initialization(Goal, main); may be repeated
+    #[arg(short = 'l', value_name = "FILE", help_heading = "As in swipl")]
+    libraries: Vec<PathBuf>,
+
     /// No effect: arithmetic is always compiled
     #[arg(short = 'O', help_heading = "As in swipl")]
     optimise: bool,
 
     /// What a printed error does
     #[arg(long, value_name = "ACTION", default_value = "status", help_heading = "As in swipl")]
-    pub(super) on_error: OnError,
+    pub(super) on_error: Reaction,
+
+    /// What a printed warning does
+    #[arg(long, value_name = "ACTION", default_value = "print", help_heading = "As in swipl")]
+    pub(super) on_warning: Reaction,
+
+    /// Read whole lines from the terminal: no line editor and no single keys
+    #[arg(long, help_heading = "As in swipl")]
+    pub(super) no_tty: bool,
+
+    /// Handle no signal unless the program asks to: Ctrl-C ends the process at once
+    #[arg(long, alias = "nosignals", help_heading = "As in swipl")]
+    pub(super) no_signals: bool,
 
     #[arg(skip)]
     files: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum OnError {
+pub(super) enum Reaction {
     Print,
     Status,
     Halt,
+}
+
+impl Reaction {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Reaction::Print => "print",
+            Reaction::Status => "status",
+            Reaction::Halt => "halt",
+        }
+    }
 }
 
 impl Arguments {
@@ -112,7 +142,7 @@ impl Arguments {
             while !in_arguments
                 && let Some(file) = words.next_if(|word| files.is_empty() || is_source(word))
             {
-                in_arguments = is_script(file.as_ref());
+                in_arguments = words.peek().is_some() && is_script(file.as_ref());
                 in_arguments |= words.next_if(|word| word == "--").is_some();
                 files.push(file.into());
             }
@@ -126,7 +156,19 @@ impl Arguments {
     /// The files to load, in order.
     pub(super) fn sources(&self) -> impl Iterator<Item = &PathBuf> {
         let init_file = self.init_file.iter().filter(|file| file.as_os_str() != "none");
-        init_file.chain(&self.scripts).chain(&self.files)
+        init_file.chain(&self.scripts).chain(&self.libraries).chain(&self.files)
+    }
+
+    pub(super) fn runs_main(&self) -> bool {
+        self.libraries.is_empty()
+    }
+
+    /// Whether the toplevel is to follow, as far as can be told before loading.
+    pub(super) fn leads_to_toplevel(&self) -> bool {
+        let is_batch =
+            || !self.goals.is_empty() || self.runs_main() && self.sources().any(|it| is_script(it));
+        self.toplevel.as_ref().is_none_or(|goal| goal == "prolog")
+            && (self.interactive || !is_batch())
     }
 
     pub(super) fn for_program(&self) -> &[OsString] {
@@ -142,18 +184,6 @@ fn is_source(word: &OsStr) -> bool {
 /// A negative number is a word for the program.
 fn is_option(word: &OsStr) -> bool {
     matches!(word.as_encoded_bytes(), [b'-', next, ..] if !next.is_ascii_digit())
-}
-
-/// Whether a file starts with `#!`. A pipe is not looked into, since that would take from it.
-fn is_script(path: &Path) -> bool {
-    let mut with_extension = path.as_os_str().to_owned();
-    with_extension.push(".pl");
-    let found = [path, with_extension.as_ref()].into_iter().find(|path| path.is_file());
-    let mut start = Vec::new();
-    found.is_some_and(|path| {
-        let read = File::open(path).and_then(|file| file.take(8).read_to_end(&mut start));
-        read.is_ok() && encoding_rs::UTF_8.decode(&start).0.starts_with("#!")
-    })
 }
 
 fn answer_count(text: &str) -> Result<usize, &'static str> {

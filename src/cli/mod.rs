@@ -4,12 +4,16 @@ mod arguments;
 mod completion;
 mod editing;
 mod highlight;
+mod keys;
 mod output;
 mod progress;
+mod script;
 mod session;
+mod signals;
 mod terminal;
 mod toplevel;
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -33,8 +37,14 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn run(session: &mut Session, arguments: &Arguments) -> Step {
+    let has_prompt = io::stdin().is_terminal() && arguments.leads_to_toplevel();
+    signals::set_has_prompt(has_prompt);
+    let skips_to_prompt = |session: &Session| has_prompt && session.was_interrupted;
     for file in arguments.sources() {
         session.consult(file)?;
+        if skips_to_prompt(session) {
+            return toplevel::run(session, arguments);
+        }
     }
     for goal in &arguments.goals {
         let verdict = session.run_text(goal)?;
@@ -44,7 +54,11 @@ fn run(session: &mut Session, arguments: &Arguments) -> Step {
             break;
         }
     }
-    if let Some(goal) = load::take_main_goal(session.machine()) {
+    if arguments.runs_main()
+        && !skips_to_prompt(session)
+        && let Some(goal) = load::take_main_goal(session.machine())
+    {
+        signals::set_has_prompt(has_prompt && arguments.interactive);
         let verdict = session.run_goal(goal)?;
         if !arguments.interactive {
             return verdict.or_exit();

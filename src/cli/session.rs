@@ -4,13 +4,14 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use super::arguments::{Arguments, OnError};
-use super::output::{Output, OutputState, wants_colour};
-use super::{progress, terminal};
+use super::arguments::{Arguments, Reaction};
+use super::output::{ErrorOutput, Output, OutputState, wants_colour};
+use super::{keys, progress, signals};
 use crate::api::{Engine, Runner, Term};
-use crate::builtins::{Console, let_programs_raise_memory_limit, set_flag};
+use crate::builtins::{Console, Keys, let_programs_raise_memory_limit, set_flag};
 use crate::load::{self, Source};
 use crate::machine::{Machine, Outcome};
 use crate::os::Access;
@@ -18,6 +19,9 @@ use crate::report::{Diagnostic, Messages, Severity, describe, report};
 use crate::stream::StreamId;
 use crate::syntax::{ReadOptions, WriteOptions, read_text, write_term};
 use crate::term::{Cell, Functor, Stop, known};
+
+/// What a shell reports of any other command whose pipe was closed.
+const CLOSED_PIPE: i32 = 141;
 
 /// Why the run ends.
 #[derive(Clone, Copy)]
@@ -51,7 +55,9 @@ impl Verdict {
 pub(super) struct Session {
     pub(super) runner: Runner,
     pub(super) output: Arc<OutputState>,
-    on_error: OnError,
+    /// Whether Ctrl-C has stopped any goal.
+    pub(super) was_interrupted: bool,
+    on_error: Reaction,
 }
 
 impl Session {
@@ -69,18 +75,38 @@ impl Session {
         if arguments.memory_limit.is_none() {
             let_programs_raise_memory_limit(&mut runner.machine);
         }
-        let output = connect_streams(&mut runner.machine);
+        let output = connect_streams(&mut runner.machine, arguments);
+        signals::connect(&mut runner.machine, !arguments.no_signals);
         set_flags(&mut runner.machine, arguments);
-        Session { runner, output, on_error: arguments.on_error }
+        Session { runner, output, was_interrupted: false, on_error: arguments.on_error }
     }
 
     pub(super) fn machine(&mut self) -> &mut Machine {
         &mut self.runner.machine
     }
 
+    /// Whether a closed pipe or a signal has put an end to the work.
+    fn must_end(&self) -> bool {
+        self.output.is_closed() || signals::is_ending()
+    }
+
+    pub(super) fn start(&mut self, goal: Cell, keep: Cell) {
+        self.runner.start(goal, keep);
+        // Starting forgets an earlier interrupt.
+        if self.must_end() {
+            self.machine().budget.interrupt.store(true, Ordering::SeqCst);
+        }
+    }
+
+    /// Runs the handler of a timer or a signal that came between two goals.
+    pub(super) fn handle_event(&mut self) -> Step<Verdict> {
+        // Every goal begins with a poll.
+        self.run_named(known::TRUE.cell(), "true")
+    }
+
     pub(super) fn consult(&mut self, file: &Path) -> Step {
         let goal = load::consult_goal(self.machine(), Source::File(file.into()));
-        self.runner.start(goal, Cell::NIL);
+        self.start(goal, Cell::NIL);
         let outcome = self.runner.next_solution();
         let at_limit = matches!(outcome, Outcome::Stopped(Stop::TimeLimit));
         match self.conclude(outcome)? {
@@ -119,7 +145,7 @@ impl Session {
     }
 
     fn run_named(&mut self, goal: Cell, text: &str) -> Step<Verdict> {
-        self.runner.start(goal, Cell::NIL);
+        self.start(goal, Cell::NIL);
         let outcome = self.runner.next_solution();
         let verdict = self.conclude(outcome)?;
         if verdict == Verdict::Failed {
@@ -137,7 +163,7 @@ impl Session {
             self.print_exception(ball, account);
         }
         match (verdict?, cleanup.transpose()?) {
-            _ if self.output.is_closed() => Err(Exit::Plain),
+            _ if self.must_end() => Err(Exit::Plain),
             (_, Some(Verdict::Raised)) => Ok(Verdict::Raised),
             (verdict, _) => Ok(verdict),
         }
@@ -149,7 +175,7 @@ impl Session {
         outcome: Outcome,
         thrown: &mut Vec<(Option<Term>, String)>,
     ) -> Step<Verdict> {
-        if self.output.is_closed() {
+        if self.must_end() {
             return Err(Exit::Plain);
         }
         let (severity, message) = match outcome {
@@ -168,7 +194,10 @@ impl Session {
                 let seconds = self.runner.time_limit.unwrap_or_default().as_secs_f64();
                 (Severity::Error, format!("the time limit of {seconds} s was exceeded"))
             }
-            Outcome::Stopped(Stop::Interrupt) => (Severity::Warning, "interrupted".into()),
+            Outcome::Stopped(Stop::Interrupt) => {
+                self.was_interrupted = true;
+                (Severity::Warning, "interrupted".into())
+            }
             Outcome::Stopped(_) => (Severity::Warning, "aborted".into()),
         };
         self.complain(severity, message);
@@ -210,7 +239,7 @@ impl Session {
     }
 
     pub(super) fn after_error(&self) -> Step {
-        if self.on_error == OnError::Halt { Err(Exit::Status(1)) } else { Ok(()) }
+        if self.on_error == Reaction::Halt { Err(Exit::Status(1)) } else { Ok(()) }
     }
 
     /// Writes to standard output and shows it at once. The run cannot go on if that fails.
@@ -222,7 +251,7 @@ impl Session {
             let _ = self.machine().world.streams.flush_all();
             return Err(Exit::Status(1));
         }
-        if self.output.is_closed() { Err(Exit::Plain) } else { Ok(()) }
+        if self.must_end() { Err(Exit::Plain) } else { Ok(()) }
     }
 
     /// Writes to standard error, where a failure has nowhere to be reported.
@@ -239,11 +268,15 @@ impl Session {
     /// Flushes every stream, and prints the statistics of the run if it is known when that began.
     pub(super) fn end(mut self, exit: Exit, began: Option<Instant>) -> ExitCode {
         if has_halt_hooks(self.machine()) {
+            // After a signal, the hooks may not get the time that they need.
+            self.machine().world.streams.flush_before_blocking();
             self.run_unseen(&Term::atom("$run_halt_hooks"));
         }
-        let had_errors = self.machine().state::<Messages>().errors_printed > 0;
+        let Messages { errors_printed, warnings_counted, .. } = *self.machine().state::<Messages>();
+        let has_faults =
+            errors_printed > 0 && self.on_error != Reaction::Print || warnings_counted > 0;
         let mut status = match exit {
-            Exit::Plain => i32::from(had_errors && self.on_error != OnError::Print),
+            Exit::Plain => i32::from(has_faults),
             Exit::Status(status) => status,
         };
         if let Err(error) = self.machine().world.streams.flush_all()
@@ -252,25 +285,32 @@ impl Session {
             self.report_lost_output(&error);
             status = if status == 0 { 1 } else { status };
         }
+        if self.output.is_closed() && status == 0 {
+            status = CLOSED_PIPE;
+        }
         if let Some(began) = began {
             let statistics = statistics(self.machine(), began);
             self.remark(&statistics);
         }
+        self.machine().world.os.temporary.remove_all();
         // The system frees a large program much faster than dropping it clause by clause.
         std::mem::forget(self);
+        signals::end_if_asked();
         ExitCode::from(status as u8)
     }
 }
 
-fn connect_streams(m: &mut Machine) -> Arc<OutputState> {
+fn connect_streams(m: &mut Machine, arguments: &Arguments) -> Arc<OutputState> {
     let state = Arc::default();
-    let output = Output::new(io::stdout(), &state, &m.budget.interrupt);
-    let error = Output::new(io::stderr(), &state, &m.budget.interrupt);
+    let output = Output::new(&state, &m.budget.interrupt);
+    let error = ErrorOutput::new(&state);
     m.world.streams.use_process_input();
     m.world.streams.set_standard_output(Box::new(output), io::stdout().is_terminal());
     m.world.streams.set_standard_error(Box::new(error));
-    if io::stdin().is_terminal() && terminal::has_screen() {
-        m.state::<Console>().read_key = Some(terminal::read_key);
+    m.world.streams.pace_output(signals::guard_exit);
+    if io::stdin().is_terminal() {
+        let is_raw = !arguments.no_tty && keys::has_screen();
+        m.state::<Console>().keys = if is_raw { Keys::Raw(keys::read_key) } else { Keys::Lines };
     }
     if io::stdout().is_terminal() {
         m.state::<Console>().rows_and_columns = Some(|| console::Term::stdout().size_checked());
@@ -289,15 +329,15 @@ fn connect_streams(m: &mut Machine) -> Arc<OutputState> {
 
 fn set_flags(m: &mut Machine, arguments: &Arguments) {
     let words = arguments.for_program().iter();
-    let words: Vec<Cell> = words.map(|word| m.atom(&word.to_string_lossy())).collect();
+    let words: Vec<Cell> = words.map(|word| m.atom(&crate::os::name_to_text(word))).collect();
     let argv = m.list(&words);
     set_flag(m, "argv", argv);
-    let on_error = m.atom(match arguments.on_error {
-        OnError::Print => "print",
-        OnError::Status => "status",
-        OnError::Halt => "halt",
-    });
+    let on_error = m.atom(arguments.on_error.name());
     set_flag(m, "on_error", on_error);
+    if arguments.on_warning != Reaction::Print {
+        let on_warning = m.atom(arguments.on_warning.name());
+        set_flag(m, "on_warning", on_warning);
+    }
     if arguments.quiet {
         let silent = m.atom("silent");
         set_flag(m, "verbose", silent);

@@ -1,22 +1,36 @@
-//! The terminal: edited lines for the prompt and for the program, single keys, history and Ctrl-C.
+//! The line editor, for the prompt and for the program, and its history.
 
-use std::io;
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use console::{Key, Term};
+use console::Term;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 
 use super::editing::QueryHelper;
 use super::output::{OutputState, wants_colour};
+use super::{keys, signals};
 use crate::machine::Machine;
 use crate::stream::StreamId;
 use crate::syntax::{Read, ReadOptions, read_clause};
 
 const HISTORY_ENTRIES: usize = 5000;
+
+/// What the editor says of a line that it has given up.
+pub(super) const NOT_UTF8: &str = "the line was dropped, since a byte of it is not UTF-8";
+
+/// The editor draws on standard output, which must be a terminal that can move its cursor.
+pub(super) fn can_edit() -> bool {
+    let name = std::env::var("TERM").unwrap_or_default().to_lowercase();
+    io::stdout().is_terminal() && !matches!(name.as_str(), "dumb" | "cons25" | "emacs")
+}
+
+pub(super) fn is_bad_byte(error: &ReadlineError) -> bool {
+    matches!(error, ReadlineError::Io(cause) if cause.kind() == io::ErrorKind::InvalidData)
+}
 
 /// The prompt and `user_input` take turns to read, so that pasted text goes to whichever is next.
 pub(super) struct Terminal(Arc<Mutex<Lines>>);
@@ -32,9 +46,8 @@ impl Terminal {
     pub(super) fn open(m: &mut Machine, output: Arc<OutputState>) -> io::Result<Terminal> {
         let lines = Arc::new(Mutex::new(Lines::new().map_err(io::Error::other)?));
         let interrupt = m.budget.interrupt.clone();
-        let input = ProgramInput { lines: lines.clone(), output, interrupt: interrupt.clone() };
-        ctrlc::set_handler(move || interrupt.store(true, Ordering::Relaxed))
-            .map_err(io::Error::other)?;
+        let must_poll = m.world.streams.must_poll.get_or_insert_default().clone();
+        let input = ProgramInput { lines: lines.clone(), output, interrupt, must_poll };
         m.world.streams.set_standard_input(Box::new(input));
         if let Some(stream) = m.world.streams.get_mut(StreamId::USER_INPUT) {
             stream.terminal = true;
@@ -50,7 +63,8 @@ impl Terminal {
         }
         if lines.pending.is_empty() {
             lines.editor.set_helper(Some(QueryHelper::new(m)));
-            match lines.editor.readline(if m.task.tracing { "[trace] ?- " } else { "?- " }) {
+            m.world.streams.flush_before_blocking();
+            match lines.edit(if m.task.tracing { "[trace] ?- " } else { "?- " }) {
                 Ok(entry) => lines.enter(entry),
                 Err(ReadlineError::Interrupted) => {}
                 Err(ReadlineError::Eof) => return Ok(None),
@@ -88,6 +102,10 @@ impl Lines {
         Ok(Lines { editor, history, pending: String::new() })
     }
 
+    fn edit(&mut self, prompt: &str) -> rustyline::Result<String> {
+        signals::while_blocked(|| self.editor.readline(prompt))
+    }
+
     /// The history is saved at once, so that it survives a query that ends the process.
     fn enter(&mut self, entry: String) {
         if self.editor.add_history_entry(entry.trim()).unwrap_or(false)
@@ -98,12 +116,16 @@ impl Lines {
             {
                 Ok(()) => self.history = Some(path),
                 Err(error) => {
-                    eprintln!("warning: cannot keep the history in {}: {error}", path.display())
+                    warn(&format!("cannot keep the history in {}: {error}", path.display()));
                 }
             }
         }
         self.pending = entry + "\n";
     }
+}
+
+fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "warning: {message}");
 }
 
 fn history_file() -> Option<PathBuf> {
@@ -118,15 +140,26 @@ struct ProgramInput {
     lines: Arc<Mutex<Lines>>,
     output: Arc<OutputState>,
     interrupt: Arc<AtomicBool>,
+    /// Set while an alarm or a signal may end the wait, which the editor would not allow.
+    must_poll: Arc<AtomicBool>,
 }
 
 impl io::Read for ProgramInput {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut lines = lock(&self.lines);
+        if lines.pending.is_empty() && self.must_poll.load(Ordering::Relaxed) {
+            return keys::read_unedited(buffer).inspect(|_| drop(self.output.take_open_line()));
+        }
         let prompt = self.output.take_open_line();
         if lines.pending.is_empty() {
             lines.editor.set_helper(None);
-            match lines.editor.readline(&prompt) {
+            let entry = loop {
+                match lines.edit(&prompt) {
+                    Err(error) if is_bad_byte(&error) => warn(NOT_UTF8),
+                    entry => break entry,
+                }
+            };
+            match entry {
                 Ok(line) => lines.pending = line + "\n",
                 Err(ReadlineError::Eof) => return Ok(0),
                 Err(ReadlineError::Interrupted) => {
@@ -144,30 +177,5 @@ impl io::Read for ProgramInput {
         buffer[..length].copy_from_slice(&line.as_bytes()[..length]);
         lines.pending.drain(..length);
         Ok(length)
-    }
-}
-
-fn screen() -> Option<Term> {
-    [Term::stdout(), Term::stderr()].into_iter().find(Term::is_term)
-}
-
-/// Whether `read_key` can work.
-pub(super) fn has_screen() -> bool {
-    screen().is_some()
-}
-
-/// One key, at once and without echo, as the character that it sends.
-pub(super) fn read_key() -> io::Result<char> {
-    let screen = screen().ok_or(io::ErrorKind::NotConnected)?;
-    loop {
-        return Ok(match screen.read_key_raw()? {
-            Key::Char(character) => character,
-            Key::Enter => '\r',
-            Key::Tab => '\t',
-            Key::Escape => '\x1b',
-            Key::Backspace => '\x7f',
-            Key::CtrlC => '\x03',
-            _ => continue,
-        });
     }
 }

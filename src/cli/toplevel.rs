@@ -8,14 +8,15 @@ use console::Style;
 use super::arguments::Arguments;
 use super::output::wants_colour;
 use super::session::{Exit, Session, Step, Verdict};
-use super::terminal::{self, Terminal};
+use super::signals;
+use super::terminal::{self, NOT_UTF8, Terminal};
 use crate::api::bindings;
-use crate::builtins::read_from;
+use crate::builtins::{Console, Keys, read_from};
 use crate::machine::{Machine, Outcome};
 use crate::report::{Diagnostic, Messages, Severity, report};
-use crate::stream::StreamId;
-use crate::syntax::{Read, ReadOptions, ReadTerm};
-use crate::term::{Cell, Functor, Terms, Throw, known};
+use crate::stream::{Position, StreamId};
+use crate::syntax::{Read, ReadOptions, ReadTerm, Token, tokens};
+use crate::term::{Cell, Functor, Stop, Terms, Throw, known};
 
 /// On a terminal, the elements or levels of an answer that are shown.
 const SHOWN_DEPTH: usize = 200;
@@ -38,8 +39,25 @@ pub(super) fn run(session: &mut Session, arguments: &Arguments) -> Step {
     m.define_host(known::SYSTEM, collect, Arc::new(bindings::collect)).expect("the name is free");
     let on_terminal = io::stdin().is_terminal();
     let colour = on_terminal && wants_colour(&io::stdout());
-    let mut toplevel = Toplevel { session, on_terminal, colour, answers: arguments.answers };
-    if on_terminal { toplevel.converse(arguments.quiet) } else { toplevel.read_pipe() }
+    let mut toplevel = Toplevel {
+        session,
+        on_terminal,
+        colour,
+        answers: arguments.answers,
+        has_prompted: false,
+        is_spoilt: false,
+    };
+    if on_terminal {
+        signals::set_has_prompt(true);
+    }
+    if on_terminal && !arguments.quiet {
+        let version = env!("CARGO_PKG_VERSION");
+        toplevel.session.remark(&format!(
+            "caprolog {version}. End a query with a full stop. Try help(append). Ctrl-D exits.\n\n"
+        ));
+    }
+    let edits = on_terminal && !arguments.no_tty && terminal::can_edit();
+    if edits { toplevel.converse() } else { toplevel.read_stream() }
 }
 
 struct Toplevel<'a> {
@@ -48,6 +66,10 @@ struct Toplevel<'a> {
     colour: bool,
     /// How many to print for a piped query.
     answers: usize,
+    /// Whether a prompt on the screen still waits for its query.
+    has_prompted: bool,
+    /// Whether the query that is being read has a byte that could not be decoded.
+    is_spoilt: bool,
 }
 
 /// What to do about an answer that may not be the last.
@@ -60,28 +82,37 @@ enum Choice {
 }
 
 impl Toplevel<'_> {
-    fn converse(&mut self, quiet: bool) -> Step {
+    /// Takes queries from the line editor.
+    fn converse(&mut self) -> Step {
         let terminal =
             Terminal::open(&mut self.session.runner.machine, self.session.output.clone())
                 .map_err(|error| self.unreadable(&error))?;
-        if !quiet {
-            let version = env!("CARGO_PKG_VERSION");
-            self.session.remark(&format!(
-                "caprolog {version}. End a query with a full stop. Try help(append). Ctrl-D exits.\n\n"
-            ));
-        }
         loop {
             self.start_line()?;
-            let query = terminal.read_query(self.session.machine());
-            let Some((read, text)) = query.map_err(|error| self.unreadable(&error))? else {
-                return Ok(());
-            };
-            // Only the errors of loading and of piped queries decide the exit status.
-            let errors = self.session.machine().state::<Messages>().errors_printed;
-            self.respond(read, "query", &text, 1)?;
-            self.session.machine().state::<Messages>().errors_printed = errors;
+            match terminal.read_query(self.session.machine()) {
+                Ok(Some((read, text))) => {
+                    self.forgiving(|it| it.respond(read, "query", &text, 1))?
+                }
+                Ok(None) => return Ok(()),
+                Err(error) if terminal::is_bad_byte(&error) => {
+                    self.session.complain(Severity::Warning, NOT_UTF8.into());
+                }
+                Err(error) => return Err(self.unreadable(&error)),
+            }
             discard_line(self.session.machine(), false);
         }
+    }
+
+    /// Only what is printed by loading and by piped queries decides the exit status.
+    fn forgiving<T>(&mut self, work: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
+        let messages = self.session.machine().state::<Messages>();
+        let counts = (messages.errors_printed, messages.warnings_counted);
+        let outcome = work(self)?;
+        if self.on_terminal {
+            let messages = self.session.machine().state::<Messages>();
+            (messages.errors_printed, messages.warnings_counted) = counts;
+        }
+        Ok(outcome)
     }
 
     fn unreadable(&mut self, cause: &dyn std::fmt::Display) -> Exit {
@@ -89,22 +120,91 @@ impl Toplevel<'_> {
         Exit::Status(1)
     }
 
-    fn read_pipe(&mut self) -> Step {
-        loop {
-            let m = self.session.machine();
-            let options = ReadOptions::new(&m.flags);
-            match read_from(m, StreamId::USER_INPUT, &options) {
-                Ok((Read::End | Read::NeedMore, ..)) => return Ok(()),
-                Ok((read, start, text)) => {
-                    discard_line(m, true);
-                    self.respond(read, "user_input", &text, start.line)?;
+    /// Takes queries from `user_input`: a pipe, a file, or a terminal without the editor.
+    fn read_stream(&mut self) -> Step {
+        while self.forgiving(Self::take_query)? {}
+        if self.on_terminal { self.session.print("\n") } else { Ok(()) }
+    }
+
+    /// Returns whether there may be more. A query that a bad byte has spoilt is skipped.
+    fn take_query(&mut self) -> Step<bool> {
+        let unread = unread_text(self.session.machine()).len();
+        let error = match self.prompt_and_read()? {
+            Ok(Some((Read::End | Read::NeedMore, ..))) => return Ok(false),
+            Ok(query) => {
+                discard_line(self.session.machine(), true);
+                self.is_spoilt = false;
+                if let Some((read, start, text)) = query {
+                    let (source, line) =
+                        if self.on_terminal { ("query", 1) } else { ("user_input", start.line) };
+                    self.respond(read, source, &text, line)?;
                 }
-                Err(error) => {
-                    let outcome = outcome_of(m, error);
-                    return self.session.conclude(outcome).map(drop);
-                }
+                return Ok(true);
             }
+            Err(error) => error,
+        };
+        let m = &mut self.session.runner.machine;
+        let text = unread_text(m);
+        let is_bad_byte = text.len() > unread && text.ends_with(char::REPLACEMENT_CHARACTER);
+        let verdict = match error {
+            Throw::Event => self.session.handle_event()?,
+            Throw::Stop(Stop::Interrupt) if self.on_terminal => {
+                let length = text.len();
+                m.world
+                    .streams
+                    .get_mut(StreamId::USER_INPUT)
+                    .into_iter()
+                    .for_each(|it| it.consume(length));
+                self.is_spoilt = false;
+                return self.session.print("\n").map(|()| true);
+            }
+            Throw::Ball(_) if is_bad_byte => {
+                let last = tokens(text).last().map(|it| it.0);
+                let is_in_comment = matches!(last, Some(Token::Comment | Token::UnclosedComment));
+                if is_in_comment || std::mem::replace(&mut self.is_spoilt, true) {
+                    return Ok(true);
+                }
+                let outcome = outcome_of(m, error);
+                self.session.conclude(outcome)?
+            }
+            _ => {
+                let outcome = outcome_of(m, error);
+                return self.session.conclude(outcome).map(|_| false);
+            }
+        };
+        if verdict == Verdict::Raised && !self.on_terminal {
+            self.session.after_error()?;
         }
+        Ok(true)
+    }
+
+    /// The stream writes its prompts as it needs lines, and only if it is a terminal.
+    fn prompt_and_read(&mut self) -> Step<Result<Option<(Read, Position, String)>, Throw>> {
+        if self.on_terminal {
+            self.start_line()?;
+            discard_line(self.session.machine(), true);
+        }
+        let m = &mut self.session.runner.machine;
+        let first = if m.task.tracing { "[trace] ?- " } else { "?- " };
+        let is_fresh = !std::mem::take(&mut self.has_prompted) && unread_text(m).trim().is_empty();
+        let first = Some(if is_fresh { first } else { "" }.into());
+        let prompt = std::mem::replace(&mut m.world.streams.prompt, "|    ".into());
+        let next_prompt = std::mem::replace(&mut m.world.streams.next_prompt, first);
+        let options = ReadOptions::new(&m.flags);
+        let read = match self.is_spoilt {
+            true => skip_query(m, self.on_terminal).map(|()| None),
+            false => read_from(m, StreamId::USER_INPUT, &options).map(Some),
+        };
+        (m.world.streams.prompt, m.world.streams.next_prompt) = (prompt, next_prompt);
+        self.has_prompted = matches!(read, Err(Throw::Event));
+        if self.on_terminal
+            && let Some(output) = m.world.streams.get_mut(StreamId::USER_OUTPUT)
+        {
+            // The terminal has echoed the Enter key, wherever the output goes. After an event, the
+            // prompt is still the one to answer.
+            output.set_column(0);
+        }
+        Ok(read)
     }
 
     fn respond(&mut self, read: Read, source: &str, text: &str, line: usize) -> Step {
@@ -142,7 +242,7 @@ impl Toplevel<'_> {
         let arguments = [m.list(&values), m.new_var()];
         let goals = [m.structure(known::CALL, &[goal]), m.compound("$answer", &arguments)];
         let goal = m.structure(known::COMMA, &goals);
-        self.session.runner.start(goal, arguments[1]);
+        self.session.start(goal, arguments[1]);
 
         let (outcome, ending) =
             self.show_answers(&names).inspect_err(|_| _ = self.session.runner.finish())?;
@@ -185,12 +285,13 @@ impl Toplevel<'_> {
                     return Ok((outcome, format!("{}\n\n", bindings::full_stop(&text))));
                 }
                 self.session.print(" ")?;
+                let is_typed_out = wanted == 0 && self.echoes_keys();
                 match if wanted > 0 { Choice::Next } else { self.choose()? } {
                     Choice::Stop => return Ok((outcome, ".\n\n".into())),
                     Choice::InFull => max_depth = 0,
                     choice => {
                         wanted = if choice == Choice::All { usize::MAX } else { wanted };
-                        break self.session.print(";\n")?;
+                        break self.session.print(if is_typed_out { "" } else { ";\n" })?;
                     }
                 }
             }
@@ -198,16 +299,27 @@ impl Toplevel<'_> {
     }
 
     fn choose(&mut self) -> Step<Choice> {
-        while self.on_terminal && terminal::has_screen() {
-            match terminal::read_key() {
-                Ok(';' | ' ' | 'n' | '\t') => return Ok(Choice::Next),
-                Ok('a') => return Ok(Choice::All),
-                Ok('w') => return Ok(Choice::InFull),
-                Ok('\r' | '.' | 'q' | '\x03' | '\x04') | Err(_) => break,
+        while self.on_terminal {
+            let m = self.session.machine();
+            // Handlers wait, since the open query has the machine.
+            let events = std::mem::take(&mut m.budget.events);
+            let key = m.read_key();
+            m.budget.events = events;
+            match key {
+                Ok(Some(';' | ' ' | 'n' | '\t')) => return Ok(Choice::Next),
+                Ok(Some('a')) => return Ok(Choice::All),
+                Ok(Some('w')) => return Ok(Choice::InFull),
+                Ok(Some('\r' | '.' | 'q') | None) | Err(_) => break,
                 Ok(_) => self.session.print(KEYS)?,
             }
         }
         Ok(Choice::Stop)
+    }
+
+    /// Whether a key and its Enter show among the answers by themselves.
+    fn echoes_keys(&mut self) -> bool {
+        matches!(self.session.machine().state::<Console>().keys, Keys::Lines)
+            && io::stdout().is_terminal()
     }
 
     fn start_line(&mut self) -> Step {
@@ -219,6 +331,27 @@ impl Toplevel<'_> {
     fn styled(&self, text: &str, style: Style) -> String {
         style.force_styling(self.colour).apply_to(text).to_string()
     }
+}
+
+/// Reads past a query that has a bad byte; on a terminal, past the line.
+fn skip_query(m: &mut Machine, on_terminal: bool) -> Result<(), Throw> {
+    loop {
+        // As a symbol, the byte's stand-in would join a full stop. These letters are as long.
+        let text = unread_text(m).replace(char::REPLACEMENT_CHARACTER, "bad");
+        let end = match on_terminal {
+            true => text.strip_suffix('\n').map(str::len),
+            false => tokens(&text).find(|it| it.0 == Token::End).map(|it| it.1.end),
+        };
+        m.world.streams.next_prompt = Some(String::new());
+        if end.is_some_and(|it| it < text.len()) || !m.fill(StreamId::USER_INPUT)? {
+            m.stream(StreamId::USER_INPUT)?.consume(end.unwrap_or(text.len()));
+            return Ok(());
+        }
+    }
+}
+
+fn unread_text(m: &Machine) -> &str {
+    m.world.streams.get(StreamId::USER_INPUT).map_or("", |input| input.buffered())
 }
 
 /// Drops what is left of the input line, so that the next read starts on the next one.

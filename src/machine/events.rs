@@ -5,9 +5,11 @@ use crate::compile::Pc;
 use crate::term::{Atom, Cell, known};
 
 impl Machine {
-    /// The goal that runs the handler of one event, if one is due.
+    /// The goal that runs the handler of one event. Until it has, a shield keeps other polls from
+    /// starting one too.
     pub(crate) fn event_goal(&mut self) -> Cell {
-        let goal = self.store.atom("$handle_event");
+        let shield = self.store.raise_shield();
+        let goal = self.store.compound("$handle_event", &[shield]);
         self.store.structure(known::COLON, &[known::SYSTEM.cell(), goal])
     }
 

@@ -50,6 +50,8 @@ type ProgressHook = Arc<dyn Fn(Option<Progress>) + Send + Sync>;
 pub(crate) struct Messages {
     /// Collected errors count too.
     pub(crate) errors_printed: usize,
+    /// Those printed while the flag `on_warning` was `status`.
+    pub(crate) warnings_counted: usize,
     pub(crate) colour: bool,
     pub(crate) progress: Option<ProgressHook>,
     /// Where the directive that is running was written.
@@ -104,7 +106,7 @@ pub(crate) fn report(m: &mut Machine, diagnostic: Diagnostic) {
 pub(crate) fn report_or_halt(m: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
     let flag = if diagnostic.is_error() { "on_error" } else { "on_warning" };
     if !diagnostic.is_error() && is_set_to(m, flag, "status") {
-        m.state::<Messages>().errors_printed += 1;
+        m.state::<Messages>().warnings_counted += 1;
     }
     report(m, diagnostic);
     if is_set_to(m, flag, "halt") { Err(Throw::Stop(Stop::Halt(Some(1)))) } else { Ok(()) }

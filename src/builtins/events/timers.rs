@@ -52,9 +52,12 @@ struct Moment {
 }
 
 impl Moment {
+    /// Those in the past keep their order too.
     fn after(seconds: f64) -> Moment {
-        let wait = Duration::try_from_secs_f64(seconds.max(0.0)).map_or(NEVER, |it| it.min(NEVER));
-        Moment { instant: Instant::now() + wait, stamp: now() + seconds }
+        let span = Duration::try_from_secs_f64(seconds.abs()).map_or(NEVER, |it| it.min(NEVER));
+        let start = Instant::now();
+        let instant = if seconds < 0.0 { start.checked_sub(span) } else { start.checked_add(span) };
+        Moment { instant: instant.unwrap_or(start), stamp: now() + seconds }
     }
 }
 

@@ -3,6 +3,7 @@
 mod char_io;
 mod console;
 mod csv;
+mod encodings;
 mod format;
 mod line_io;
 mod operators;
@@ -15,7 +16,7 @@ mod write;
 
 use crate::machine::Builtin;
 #[cfg(feature = "cli")]
-pub(crate) use console::Console;
+pub(crate) use console::{Console, Keys};
 pub(crate) use read::{LONG_TEXT, read_buffered, read_from};
 pub(crate) use sinks::Sink;
 
@@ -23,6 +24,7 @@ pub(super) const TABLES: &[&[Builtin]] = &[
     char_io::BUILTINS,
     console::BUILTINS,
     csv::BUILTINS,
+    encodings::BUILTINS,
     format::BUILTINS,
     line_io::BUILTINS,
     operators::BUILTINS,

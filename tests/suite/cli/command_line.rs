@@ -16,6 +16,14 @@ fn folder() -> Folder {
             "tool",
             "#!/usr/bin/env caprolog\n:- initialization(main, main).\nmain(A) :- writeq(A).\n",
         ),
+        ("report.pl", "main(A) :- writeq(A).\n:- initialization( % now\n (true, main), main).\n"),
+        ("outer.pl", ":- include(outer).\n:- include('report').\n"),
+        (
+            "plain.pl",
+            "% :- initialization(main, main).\n:- initialization(atom_concat(a, main, _)).\n\
+             p :- initialization(main, main).\n:- initialization(p(a, main)).\np(_, _).\n",
+        ),
+        ("sloppy.pl", "lonely(X).\n:- write(loaded).\n"),
         ("unlucky.pl", ":- initialization(main, main).\nmain :- fail.\n"),
         ("deep.pl", "sink(N) :- M is N + 1, sink(M), write(N).\n"),
     ])
@@ -60,6 +68,43 @@ fn words_are_files_until_the_arguments_start() {
 }
 
 #[test]
+fn a_script_gets_every_word_after_its_name() {
+    check_runs(&[
+        (&["report.pl", "-t", "2", "sales.csv"], 0, "['-t','2','sales.csv']", ""),
+        (&["report", "--top=2", "herd.pl", "--help"], 0, "['--top=2','herd.pl','--help']", ""),
+        (&["report.pl", "--", "-g", "--"], 0, "['-g',--]", ""),
+        (&["herd.pl", "-g", "bleat", "report.pl", "-g"], 0, "meh['-g']", ""),
+        (&["outer.pl", "-q"], 0, "['-q']", "outer.pl"),
+        (&["plain.pl", "-g", ARGV], 0, "[]", ""),
+        (&["plain.pl", "--top=2"], 2, "", "--top"),
+        (&["-l", "report.pl", "-g", "main([by, hand])"], 0, "[by,hand]", ""),
+        (&["-l", "report.pl"], 0, "", ""),
+    ]);
+}
+
+#[test]
+fn a_main_goal_is_found_in_a_long_or_wide_file() {
+    let folder = folder();
+    let program = ":- initialization(main, main).\nmain(A) :- writeq(A).\n";
+    folder.write("long.pl", " ".repeat((1 << 15) - 8) + program);
+    let wide = format!("\u{feff}{program}");
+    folder.write("wide.pl", wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    for file in ["long.pl", "wide.pl"] {
+        assert_eq!(folder.run(&[file, "-q"], "").stdout, "['-q']", "{file}");
+    }
+}
+
+#[test]
+fn a_bad_byte_spoils_only_its_query() {
+    let folder = folder();
+    folder.write("input", b"A = 1.\nB = f('\xe9 \xe9'), B = caf\xe9.\n% caf\xe9\nC = 3.\n");
+    let input = std::fs::File::open(folder.path().join("input")).unwrap();
+    let output = folder.command(&[]).stdin(input).output().unwrap();
+    assert_eq!((output.status.code(), &*output.stdout), (Some(1), &b"A = 1.\n\nC = 3.\n\n"[..]));
+    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("0xE9").count(), 1);
+}
+
+#[test]
 fn exit_statuses() {
     check_runs(&[
         (&["-g", "fail", "-g", "write(no)"], 1, "", "failed"),
@@ -75,6 +120,11 @@ fn exit_statuses() {
         (&["broken.pl", "-g", "halt(0)"], 0, "loaded", "broken.pl:2"),
         (&["broken.pl", "--on-error=print"], 0, "loaded", "broken.pl:2"),
         (&["broken.pl", "--on-error=halt", "-g", "write(ran)"], 1, "", "broken.pl:2"),
+        (&["sloppy.pl"], 0, "loaded", "sloppy.pl:1"),
+        (&["sloppy.pl", "--on-warning=status"], 1, "loaded", "sloppy.pl:1"),
+        (&["sloppy.pl", "--on-warning=status", "--on-error=print"], 1, "loaded", "sloppy.pl:1"),
+        (&["sloppy.pl", "--on-warning=halt"], 1, "", "sloppy.pl:1"),
+        (&["--on-warning=shrug"], 2, "", "--on-warning"),
         (&["--answers", "0"], 2, "", "--answers"),
         (&["--memory-limit", "lots"], 2, "", "512m"),
         (&["--time-limit", "nan"], 2, "", "seconds"),
@@ -150,7 +200,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 2]).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+    assert_eq!((output.status.code(), output.stderr), (Some(141), vec![]));
 }
 
 #[cfg(target_os = "linux")]

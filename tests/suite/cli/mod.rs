@@ -1,3 +1,5 @@
 mod command_line;
 #[cfg(unix)]
 mod prompt;
+#[cfg(unix)]
+mod signals;

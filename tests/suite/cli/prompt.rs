@@ -1,5 +1,6 @@
 //! The prompt, through a pseudo-terminal.
 
+use std::io::Write;
 use std::process::Command;
 
 use rexpect::reader::Options;
@@ -24,7 +25,9 @@ impl Screen {
     }
 
     fn of(mut command: Command) -> Screen {
-        command.env("TERM", "xterm");
+        if command.get_envs().all(|(name, _)| name != "TERM") {
+            command.env("TERM", "xterm");
+        }
         Screen(spawn_with_options(command, Options::new().timeout_ms(Some(30_000))).unwrap())
     }
 
@@ -36,6 +39,11 @@ impl Screen {
 
     fn press(&mut self, keys: &str) -> &mut Screen {
         self.0.send(keys).and_then(|_| self.0.flush()).unwrap();
+        self
+    }
+
+    fn press_bad_byte(&mut self) -> &mut Screen {
+        self.0.process().get_file_handle().unwrap().write_all(b"\xff").unwrap();
         self
     }
 
@@ -159,4 +167,81 @@ fn a_slow_load_shows_its_progress() {
     let facts: String = (0..5000).map(|n| format!("n({n}).\n")).collect();
     folder.write("family.pl", format!(":- sleep(1.1).\n{facts}"));
     Screen::start(&folder).shows("Loading ").shows("family.pl").quit();
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_costs_only_its_line() {
+    let folder = folder();
+    let mut screen = Screen::start(&folder);
+    screen.enter("X = caf").press_bad_byte().shows("not UTF-8").enter("read(X).\r").enter("caf");
+    screen.press_bad_byte().shows("not UTF-8").enter("tea.\r").shows("X = tea.").quit();
+}
+
+#[test]
+fn ctrl_c_before_the_prompt_leads_to_it() {
+    let folder = folder();
+    folder.write("endless.pl", "here.\n:- writeln(busy), repeat, fail.\n");
+    let goal = "assertz(here), writeln(busy), repeat, fail";
+    for args in [&["-i", "-g", goal, "-g", "halt"][..], &["endless.pl", "endless.pl"]] {
+        let mut screen = Screen::of(folder.command(args));
+        screen.shows("busy\n").press("\x03").shows("interrupted");
+        screen.enter("here.\r").shows("true").quit();
+    }
+}
+
+#[test]
+fn a_plain_terminal_shows_each_prompt_once() {
+    let folder = folder();
+    for (term, option) in [("dumb", "-O"), ("xterm", "--no-tty")] {
+        let mut command = folder.command(&["-q", option]);
+        command.env("TERM", term).env("NO_COLOR", "1");
+        let mut screen = Screen::of(command);
+        screen.shows("?- ").press("write('Name? '),\n").shows("|    ").press("read(N).\n");
+        screen.shows("Name? ").press("ed.\n");
+        let between = screen.0.exp_string("N = ed.").unwrap();
+        assert!(!between.contains(['?', '\x1b']), "{between:?}");
+        screen.shows("?- ").press("half(\n").shows("|    ").press("\x03");
+        screen.shows("?- ").press("read(_).\n").shows("|: ").press("\x03").shows("interrupted");
+        screen.shows("?- ").press("X = caf").press_bad_byte().press(".\n");
+        screen.shows("0xFF").press("X = 1.\n").shows("X = 1.\n\n?- ");
+        screen.press("\x04").0.exp_eof().unwrap();
+    }
+}
+
+#[test]
+fn no_tty_takes_a_line_for_a_key() {
+    let folder = folder();
+    let mut screen = Screen::of(folder.command(&["--no-tty"]));
+    screen.shows("?- ").press("between(1, 9, N).\n").shows("N = 1 ").press(" ;\n");
+    screen.shows("N = 2 ").press("\n").shows("?- ");
+    screen.press("get_single_char(C).\nyes\n").shows("C = 121.");
+    screen.shows("?- ").press("\x04").0.exp_eof().unwrap();
+}
+
+#[test]
+fn a_log_of_the_session_has_no_escape_codes() {
+    let folder = folder();
+    for line in ["\"$0\" | tee log", "\"$0\" 2>&1 | tee log"] {
+        let mut command = Command::new("sh");
+        command.args(["-c", line, env!("CARGO_BIN_EXE_caprolog")]).current_dir(folder.path());
+        let mut screen = Screen::of(command);
+        screen.shows("?- ").press("between(1, 2, N).\n").shows("N = 1 ").press(";\n");
+        screen.shows("N = 2.").shows("?- ").press("\x04").0.exp_eof().unwrap();
+        let log = std::fs::read_to_string(folder.path().join("log")).unwrap();
+        assert!(log.contains("?- N = 1 ;\nN = 2.\n\n?- ") && !log.contains('\x1b'), "{log:?}");
+    }
+}
+
+#[test]
+fn an_alarm_ends_a_wait_for_the_keyboard() {
+    let folder = folder();
+    let mut screen = Screen::start(&folder);
+    for wait in ["read(_)", "get_single_char(_)"] {
+        screen.enter(&format!("catch((alarm(0.05, throw(late), _), {wait}), E, true).\r"));
+        screen.shows("E = late.");
+        screen.enter(&format!("catch(call_with_time_limit(0.05, {wait}), E, true).\r"));
+        screen.shows("E = time_limit_exceeded.");
+    }
+    screen.enter("alarm(0.05, (_X is 6*7, print(_X), nl), _), alarm(99, true, _), read(N).\r");
+    screen.shows("42\n").press("ed.\n").shows("N = ed.").quit();
 }
