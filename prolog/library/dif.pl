@@ -1,9 +1,15 @@
 % Disequality of terms.
 %
-% Two terms become identical only when every pair of their unifier does, so it is enough to watch
-% one pair at a time. The attribute is a list of watch(Fired, Pairs, Constraint), and of
-% mention(Constraint) on the other variables, so that they show it too. A constraint is
-% dif(Closed, X, Y), where Closed is bound once it is known to hold, or has been shown.
+% Two terms become identical only when every pair of their unifier does. The attribute is a list of
+% entries, on each variable that is a side of a pair:
+%
+%   - whole(Closed, X, Y, Pairs) for a unifier of few pairs, which each binding checks in full.
+%   - part(Closed, X, Y, Group) for one pair of many, so that a binding costs only its own pair.
+%     Group is group(Shown, OpenCount, Parts). Parts that only contradict each other are found out
+%     when few are left.
+%
+% Closed is bound when an entry is done with. Closed entries are dropped from the front of the list
+% at once, so a variable loses its attribute with its last open entry.
 
 :- module(dif, [dif/2]).
 
@@ -17,23 +23,23 @@
 
 dif(X, Y) :-
     X \== Y,
-    (   unifiable(X, Y, [Pair|Pairs])
-    ->  Constraint = dif(_, X, Y),
-        watch(Pair, Pairs, Constraint),
-        mention(Pairs, mention(Constraint))
+    (   var(X), \+ compound(Y)
+    ->  Entry = whole(_, X, Y, [X = Y]),
+        attach(X, Entry),
+        attach(Y, Entry)
+    ;   unifiable(X, Y, Pairs)
+    ->  (   Pairs = [_, _, _, _, _, _, _, _, _|_]
+        ->  add_parts(Pairs, group(0, []))
+        ;   attach_pairs(Pairs, whole(_, X, Y, Pairs))
+        )
     ;   true
     ).
 
-watch(Variable = Value, Pairs, Constraint) :-
-    Watch = watch(_, [Variable = Value|Pairs], Constraint),
-    attach(Variable, Watch),
-    attach(Value, Watch).
-
-mention([], _).
-mention([Variable = Value|Pairs], Mention) :-
-    attach(Variable, Mention),
-    attach(Value, Mention),
-    mention(Pairs, Mention).
+attach_pairs([], _).
+attach_pairs([X = Y|Pairs], Entry) :-
+    attach(X, Entry),
+    attach(Y, Entry),
+    attach_pairs(Pairs, Entry).
 
 attach(Term, Entry) :-
     (   nonvar(Term)
@@ -43,33 +49,101 @@ attach(Term, Entry) :-
     ;   put_attr(Term, dif, [Entry])
     ).
 
+release_pairs([]).
+release_pairs([X = Y|Pairs]) :-
+    (   var(X) -> release(X) ; true ),
+    (   var(Y) -> release(Y) ; true ),
+    release_pairs(Pairs).
+
+release(Variable) :-
+    (   get_attr(Variable, dif, [Entry|Entries]),
+        is_closed(Entry)
+    ->  keep_from_first_open(Entries, Variable)
+    ;   true
+    ).
+
+keep_from_first_open([], Variable) :-
+    del_attr(Variable, dif).
+keep_from_first_open([Entry|Entries], Variable) :-
+    (   is_closed(Entry)
+    ->  keep_from_first_open(Entries, Variable)
+    ;   put_attr(Variable, dif, [Entry|Entries])
+    ).
+
+is_closed(whole(Closed, _, _, _)) :- nonvar(Closed).
+is_closed(part(Closed, _, _, _)) :- nonvar(Closed).
+
 attr_unify_hook([], _).
 attr_unify_hook([Entry|Entries], Other) :-
     wake(Entry, Other),
     attr_unify_hook(Entries, Other).
 
-wake(mention(Constraint), Other) :-
-    attach(Other, mention(Constraint)).
-wake(watch(Fired, Pairs, Constraint), _) :-
-    (   var(Fired)
-    ->  Fired = true,
-        keep_apart(Pairs, Constraint)
-    ;   true
+% An atomic value brings no new variables, so the entry can stay where it is.
+wake(whole(Closed, X, Y, Pairs), Other) :-
+    (   nonvar(Closed)
+    ->  true
+    ;   atomic(X), atomic(Y)
+    ->  X \== Y
+    ;   atomic(Other), unifiable(X, Y, Left)
+    ->  Left \== []
+    ;   Closed = true,
+        release_pairs(Pairs),
+        (   atomic(Other) -> true ; start_again(Pairs) )
+    ).
+wake(part(Closed, X, Y, Group), _) :-
+    Group = group(Count, Parts),
+    (   nonvar(Closed)
+    ->  true
+    ;   Count =< 9
+    ->  close_parts(Parts, Open),
+        release_pairs(Open),
+        start_again(Open)
+    ;   unifiable(X, Y, Pairs)
+    ->  Closed = true,
+        release_pairs([X = Y]),
+        Fewer is Count - 1,
+        setarg(1, Group, Fewer),
+        (   Pairs == [] -> true ; add_parts(Pairs, Group) )
+    ;   close_parts(Parts, Open),
+        release_pairs(Open)
     ).
 
-% Fails when no pair is left that could differ.
-keep_apart([X = Y|Pairs], Constraint) :-
-    (   X == Y
-    ->  keep_apart(Pairs, Constraint)
-    ;   unifiable(X, Y, [Pair|Parts])
-    ->  prepend(Parts, Pairs, Rest),
-        watch(Pair, Rest, Constraint)
-    ;   arg(1, Constraint, true)
+start_again(Pairs) :-
+    (   Pairs = [X = Y]
+    ->  dif(X, Y)
+    ;   sides(Pairs, [], Lefts, [], Rights),
+        dif(Lefts, Rights)
     ).
 
-prepend([], Pairs, Pairs).
-prepend([Part|Parts], Pairs, All) :-
-    prepend(Parts, [Part|Pairs], All).
+add_parts(Pairs, Group) :-
+    Group = group(Count, Parts),
+    sides(Pairs, [], Lefts, [], Rights),
+    add_parts(Lefts, Rights, Count, Parts, Group).
+
+add_parts([], [], Count, Parts, Group) :-
+    setarg(1, Group, Count),
+    setarg(2, Group, Parts).
+add_parts([X|Xs], [Y|Ys], Count, Parts, Group) :-
+    Part = part(_, X, Y, Group),
+    attach(X, Part),
+    attach(Y, Part),
+    More is Count + 1,
+    add_parts(Xs, Ys, More, [Part|Parts], Group).
+
+% Open has the pairs of the parts that were still open.
+close_parts([], []).
+close_parts([part(Closed, X, Y, _)|Parts], Open) :-
+    (   var(Closed)
+    ->  Closed = true,
+        Open = [X = Y|More]
+    ;   Open = More
+    ),
+    close_parts(Parts, More).
+
+% unifiable/3 gives the last pair first, and this puts them in order.
+sides([], Lefts, Lefts, Rights, Rights).
+sides([Left = Right|Pairs], Lefts0, Lefts, Rights0, Rights) :-
+    sides(Pairs, [Left|Lefts0], Lefts, [Right|Rights0], Rights).
 
 attribute_goals(Variable) -->
     { get_attr(Variable, dif, Entries) },
@@ -78,14 +152,20 @@ attribute_goals(Variable) -->
 entries_goals([]) --> [].
 entries_goals([Entry|Entries]) -->
     entries_goals(Entries),
-    (   { constraint(Entry, dif(Closed, X, Y)), var(Closed), unifiable(X, Y, Pairs) }
-    ->  { Closed = true, residual(Pairs, X, Y, Goal) },
-        [Goal]
-    ;   []
+    (   { is_closed(Entry) }
+    ->  []
+    ;   { close_for_showing(Entry, X, Y) },
+        (   { unifiable(X, Y, Pairs) }
+        ->  { residual(Pairs, X, Y, Goal) },
+            [Goal]
+        ;   []
+        )
     ).
 
-constraint(mention(Constraint), Constraint).
-constraint(watch(_, _, Constraint), Constraint).
+close_for_showing(whole(true, X, Y, _), X, Y).
+close_for_showing(part(_, _, _, group(_, Parts)), Lefts, Rights) :-
+    close_parts(Parts, Open),
+    sides(Open, [], Lefts, [], Rights).
 
 residual(Pairs, X, Y, dif(Left, Right)) :-
     (   var(X), var(Y)
@@ -93,12 +173,7 @@ residual(Pairs, X, Y, dif(Left, Right)) :-
         Right = Y
     ;   Pairs = [Left = Right]
     ->  true
-    ;   prepend(Pairs, [], InOrder),
-        sides(InOrder, Lefts, Rights),
+    ;   sides(Pairs, [], Lefts, [], Rights),
         Left =.. [f|Lefts],
         Right =.. [f|Rights]
     ).
-
-sides([], [], []).
-sides([Left = Right|Pairs], [Left|Lefts], [Right|Rights]) :-
-    sides(Pairs, Lefts, Rights).

@@ -1,7 +1,8 @@
 % Goals that wait for a condition.
 %
-% The attribute is wait(Fired, Condition, Goal), or and(Earlier, Later) of such. Binding any of the
-% variables that share a wait/3 fires it: the condition is simplified, and waits again if need be.
+% The attribute is wait(Fired, Condition, Goal, Variables), or and(Earlier, Wait). Binding any of the
+% Variables fires the wait: the condition is simplified, and waits again if need be. The last wait
+% of an attribute is never one that has fired, so a variable with nothing to wait for is plain.
 
 :- module(when, [when/2]).
 
@@ -39,7 +40,7 @@ try(Condition, Goal) :-
     simplified(Condition, Rest),
     (   Rest == true
     ->  call(Goal)
-    ;   suspend(Rest, wait(_, Rest, Goal))
+    ;   suspend(Rest, Goal)
     ).
 
 simplified(nonvar(X), Rest) :-
@@ -65,24 +66,31 @@ from_first_variable([Part|Parts], Open) :-
         from_first_variable(Variables, Open)
     ).
 
-suspend(nonvar(X), Wait) :-
-    attach(X, Wait).
-suspend(ground(_, [X|_]), Wait) :-
-    attach(X, Wait).
-suspend(?=(X, Y), Wait) :-
-    unifiable(X, Y, Pairs),
-    suspend_pairs(Pairs, Wait).
-suspend((A, _), Wait) :-
-    suspend(A, Wait).
-suspend((A ; B), Wait) :-
-    suspend(A, Wait),
-    suspend(B, Wait).
+% A wait on one variable goes when that is bound, and has no others to release.
+suspend(Condition, Goal) :-
+    (   Condition = nonvar(X)
+    ->  attach(X, wait(_, Condition, Goal, []))
+    ;   Condition = ground(_, [X|_])
+    ->  attach(X, wait(_, Condition, Goal, []))
+    ;   triggers(Condition, Variables, []),
+        attach_all(Variables, wait(_, Condition, Goal, Variables))
+    ).
 
-suspend_pairs([], _).
-suspend_pairs([X = Y|Pairs], Wait) :-
-    attach(X, Wait),
-    (   var(Y) -> attach(Y, Wait) ; true ),
-    suspend_pairs(Pairs, Wait).
+triggers(nonvar(X)) --> [X].
+triggers(ground(_, [X|_])) --> [X].
+triggers(?=(X, Y)) --> { unifiable(X, Y, Pairs) }, sides(Pairs).
+triggers((A, _)) --> triggers(A).
+triggers((A ; B)) --> triggers(A), triggers(B).
+
+sides([]) --> [].
+sides([X = Y|Pairs]) -->
+    (   { var(Y) } -> [X, Y] ; [X] ),
+    sides(Pairs).
+
+attach_all([], _).
+attach_all([Variable|Variables], Wait) :-
+    attach(Variable, Wait),
+    attach_all(Variables, Wait).
 
 attach(Variable, Wait) :-
     (   get_attr(Variable, when, Earlier)
@@ -90,12 +98,30 @@ attach(Variable, Wait) :-
     ;   put_attr(Variable, when, Wait)
     ).
 
+release([]).
+release([Term|Terms]) :-
+    (   var(Term),
+        get_attr(Term, when, Waits)
+    ->  keep_unfired(Waits, Term)
+    ;   true
+    ),
+    release(Terms).
+
+keep_unfired(Waits, Variable) :-
+    (   Waits = and(Earlier, wait(Fired, _, _, _)), nonvar(Fired)
+    ->  keep_unfired(Earlier, Variable)
+    ;   Waits = wait(Fired, _, _, _), nonvar(Fired)
+    ->  del_attr(Variable, when)
+    ;   put_attr(Variable, when, Waits)
+    ).
+
 attr_unify_hook(and(Earlier, Later), Other) :-
     attr_unify_hook(Earlier, Other),
     attr_unify_hook(Later, Other).
-attr_unify_hook(wait(Fired, Condition, Goal), _) :-
+attr_unify_hook(wait(Fired, Condition, Goal, Variables), _) :-
     (   var(Fired)
     ->  Fired = true,
+        (   Variables == [] -> true ; release(Variables) ),
         try(Condition, Goal)
     ;   true
     ).
@@ -107,7 +133,7 @@ attribute_goals(Variable) -->
 waits_goals(and(Earlier, Later)) -->
     waits_goals(Earlier),
     waits_goals(Later).
-waits_goals(wait(Fired, Prepared, Goal)) -->
+waits_goals(wait(Fired, Prepared, Goal, _)) -->
     (   { var(Fired) }
     ->  { Fired = true, as_written(Prepared, Condition) },
         [when(Condition, Goal)]
