@@ -13,10 +13,11 @@ writef(Template) :-
 
 %!  writef(+Template, +Arguments) is det.
 %
-%   Writes Template. In it `%w`, `%d`, `%p` and `%q` write the next argument as write/1,
-%   write_canonical/1, print/1 and writeq/1 do; `%s` writes it as text and `%n` as a
-%   character code; `%Nl`, `%Nr` and `%Nc` align it in N columns; and `%f` flushes.
-%   A backslash escapes `n`, `l`, `r`, `t`, `%`, itself, or a decimal character code.
+%   Writes Template. In it `%w`, `%d` and `%q` write the next argument as write/1,
+%   write_canonical/1 and writeq/1 do, and `%p` and `%t` as print/1; `%s` writes it as text and
+%   `%n` as a character code; `%r` writes it as often as the argument after it says; `%Nl`, `%Nr`
+%   and `%Nc` align it in N columns; and `%f` flushes. A backslash escapes `n`, `l`, `r`, `t`, `%`,
+%   itself, or a decimal character code of up to three digits.
 
 writef(Template, Arguments) :-
     text_to_string(Template, Text),
@@ -51,15 +52,23 @@ emit([Char|Chars], Arguments0) :-
 
 special('%', Arguments, Arguments, flush_output) --> [f].
 special('%', [Term|Arguments], Arguments, Goal) --> [Letter], { writer(Letter, Term, Goal) }.
+special('%', [Term, Count|Arguments], Arguments, forall(between(1, Count, _), write(Term))) -->
+    [r], { integer(Count) }.
 special('%', [Term|Arguments], Arguments, aligned(Side, Width, Term)) -->
     decimal(Width), [Letter],
     { downcase_atom(Letter, Side), memberchk(Side, [l, r, c]) }.
 special(\, Arguments, Arguments, put_char(Char)) --> [Letter], { escape(Letter, Char) }.
-special(\, Arguments, Arguments, put_code(Code)) --> decimal(Code).
+special(\, Arguments, Arguments, put_code(Code)) -->
+    { member(Digits, [[_, _, _], [_, _], [_]]) },
+    next(Digits),
+    { phrase(decimal(Code), Digits) }.
+
+next(Chars, Text, Rest) :- append(Chars, Rest, Text).
 
 writer(w, Term, write(Term)).
 writer(d, Term, write_canonical(Term)).
 writer(p, Term, print(Term)).
+writer(t, Term, print(Term)).
 writer(q, Term, writeq(Term)).
 writer(s, Text, format('~s', [Text])).
 writer(n, Code, put_code(Code)).
@@ -82,9 +91,9 @@ aligned(Side, Width, Term) :-
     string_length(Text, Length),
     (   Length > Width -> Spare = 1 ; Spare is Width - Length ),
     (   Side == r -> Before = Spare
-    ;   Side == c, Length =< Width -> Before is (Spare + 1) // 2
+    ;   Side == c -> Before is (Spare + 1) // 2
     ;   Before = 0
     ),
     tab(Before),
     write(Text),
-    tab(Spare - Before).
+    (   Side == c, Length > Width -> tab(1) ; tab(Spare - Before) ).

@@ -32,8 +32,9 @@
 %   A plain test passes if its body succeeds. The options true(Goal), X == Y (also with =, =:= and
 %   =@=), all(X == List), set(X == List), fail, throws(Ball) and error(Formal) expect something
 %   else. The other options are nondet, forall(Generator), condition(Goal), setup(Goal),
-%   cleanup(Goal), blocked(Reason), fixme(Reason), timeout(Seconds) and occurs_check(Mode). A unit
-%   takes condition, setup, cleanup, blocked, timeout and occurs_check.
+%   cleanup(Goal), blocked(Reason), fixme(Reason), timeout(Seconds) and occurs_check(Mode), of which
+%   sto(finite_trees) and sto(rational_trees) are older forms. A unit takes condition, setup,
+%   cleanup, blocked, timeout, occurs_check and sto.
 
 begin_tests(Unit) :-
     begin_tests(Unit, []).
@@ -86,7 +87,7 @@ expand_in_unit(Term, Expanded) :-
     (   Term == end_of_file
     ->  end_tests(Unit),
         fail
-    ;   setting(load(never))
+    ;   are_tests_left_out
     ->  Term \= (:- end_tests(_)),
         Expanded = []
     ;   Term = (Head :- Body)
@@ -94,6 +95,16 @@ expand_in_unit(Term, Expanded) :-
         register_test(Unit, Name, Options, Body, Expanded)
     ;   test_head(Term, _, _),
         existence_error(body, Term)
+    ).
+
+are_tests_left_out :-
+    (   setting(load(When))
+    ->  true
+    ;   When = normal
+    ),
+    (   When == normal
+    ->  current_prolog_flag(optimise, true)
+    ;   When == never
     ).
 
 test_head(Head, Name, Options) :-
@@ -105,10 +116,25 @@ test_head(Head, Name, Options) :-
 
 register_test(Unit, Name, Options0, Body, ('$test'(Id, Shared) :- Body)) :-
     checked_options(Options0, is_test_option, Options),
+    check_one_expectation(Options),
     place_being_loaded(Place),
     flag('$plunit_test', Id, Id + 1),
     term_variables(Options, Shared),
     assertz(unit_test(Unit, Id, test(Name, Place, Options, Shared))).
+
+check_one_expectation(Options) :-
+    convlist(expectation, Options, Kinds),
+    (   sort(Kinds, [_, _|_])
+    ->  throw(error(domain_error(list_of_compatible_options, Options),
+                    context(_, 'a test expects only one of true, fail, throws, all and set')))
+    ;   true
+    ).
+
+expectation(true(Check), true) :- Check \== true.
+expectation(fail, fail).
+expectation(throws(_), throws).
+expectation(all(_), all).
+expectation(set(_), set).
 
 checked_options(Given, IsOption, Options) :-
     (   is_list(Given)
@@ -123,10 +149,16 @@ checked_option(IsOption, Given, Option) :-
     ;   Option = Given
     ),
     (   call(IsOption, Option)
-    ->  true
+    ->  check_value(Option)
     ;   domain_error(test_option, Given)
     ).
 
+check_value(occurs_check(Mode)) => must_be(oneof([false, true, error]), Mode).
+check_value(concurrent(Bool)) => must_be(boolean, Bool).
+check_value(_) => true.
+
+abbreviates(sto(Trees), occurs_check(true)) :- Trees == finite_trees.
+abbreviates(sto(Trees), occurs_check(false)) :- Trees == rational_trees.
 abbreviates(true, true(true)).
 abbreviates(false, fail).
 abbreviates(X = Y, true(X = Y)).
@@ -143,7 +175,6 @@ is_unit_option(setup(_)).
 is_unit_option(cleanup(_)).
 is_unit_option(timeout(_)).
 is_unit_option(occurs_check(_)).
-is_unit_option(sto(_)).
 is_unit_option(concurrent(_)).
 
 is_test_option(true(_)).
@@ -177,12 +208,36 @@ current_test_unit(Unit, Options) :-
 
 %!  set_test_options(+Options) is det.
 %
-%   Sets defaults for run_tests/2. With load(never), later units are left out as they load.
+%   Sets defaults for run_tests/2. With load(never), later units are left out as they load; with
+%   load(normal), the default, only if the flag optimise is true; with load(always), never.
+%   Tests run only when asked, so run(make) and run(make(all)) are refused.
 
-set_test_options(Options) :-
-    must_be(list(compound), Options),
+set_test_options(Given) :-
+    checked_settings(Given, Options),
     forall(member(Option, Options),
            ( same_functor(Option, Old), retractall(setting(Old)), assertz(setting(Option)) )).
+
+checked_settings(Given, Settings) :-
+    must_be(list(compound), Given),
+    merge_options(Given, [], Settings),
+    maplist(check_setting, Settings).
+
+check_setting(load(When)) => must_be(oneof([never, always, normal]), When).
+check_setting(format(Format)) => must_be(oneof([tty, log]), Format).
+check_setting(output(When)) => must_be(oneof([always, never, on_failure]), When).
+check_setting(show_blocked(Bool)) => must_be(boolean, Bool).
+check_setting(cleanup(Bool)) => must_be(boolean, Bool).
+check_setting(jobs(Count)) => must_be(nonneg, Count).
+check_setting(timeout(Seconds)) => must_be(number, Seconds).
+check_setting(run(When)), When \== manual =>
+    must_be(oneof([make, make(all)]), When),
+    refuse(run(When), 'running tests from make/0 is not supported; call run_tests').
+check_setting(summary(Dict)) =>
+    refuse(summary(Dict), 'the summary is a dict, and dicts are not supported').
+check_setting(Option) => check_value(Option).
+
+refuse(Option, Message) :-
+    throw(error(domain_error(supported_option, Option), context(_, Message))).
 
 %!  load_test_files(+Options) is det.
 %
@@ -208,7 +263,8 @@ load_test_files(Options) :-
 %   Runs tests, reports on user_error, and fails if any test failed. Selection is all, a unit,
 %   Unit:Test, Unit:Tests or a list of those. The options are timeout(Seconds), occurs_check(Mode),
 %   show_blocked(Bool) and output(When), which says when to show what a test writes: always, never
-%   or on_failure, the default.
+%   or on_failure, the default. format(log) also reports each test that passes, and cleanup(true)
+%   forgets the results afterwards. Tests run one at a time, whatever jobs(Count) allows.
 
 run_tests :-
     run_tests(all).
@@ -216,14 +272,17 @@ run_tests :-
 run_tests(Selection) :-
     run_tests(Selection, []).
 
-run_tests(Selection, Options0) :-
+run_tests(Selection, Given) :-
+    checked_settings(Given, Options0),
     findall(Setting, setting(Setting), Settings),
     append(Options0, Settings, Options),
     findall(Unit-Names, selected(Selection, Unit, Names), Units),
     retractall(result(_, _, _, _)),
     forall(member(Unit-Names, Units), run_unit(Unit, Names, Options)),
     report_totals(Options),
-    \+ result(failed, _, _, _).
+    (   result(failed, _, _, _) -> Outcome = failed ; Outcome = passed ),
+    (   option(cleanup(true), Options) -> retractall(result(_, _, _, _)) ; true ),
+    Outcome == passed.
 
 selected(Selection, Unit, Names) :-
     must_be(nonvar, Selection),
@@ -269,11 +328,24 @@ in_fixture(Module, Options, Title, Place, Goal) :-
         catch(Module:Condition, Ball, ( report(raised(condition, Ball), Title, Place), fail )),
         !,
         (   fixture_step(setup, Module:Setup, Title, Place)
-        ->  call_cleanup(Goal, ignore(fixture_step(cleanup, Module:Cleanup, Title, Place)))
+        ->  call_cleanup(Goal, clean_up(Module:Cleanup, Title, Place))
         ;   true
         )
     ;   true
     ).
+
+% What becomes of a cleanup does not change the verdict.
+clean_up(Goal, Title, Place) :-
+    catch(ignore(Goal), Ball,
+          (   is_request_to_stop(Ball)
+          ->  throw(Ball)
+          ;   say_about(Title, Place),
+              say(': its cleanup raised an exception~n', []),
+              say_ball('', Ball)
+          )).
+
+is_request_to_stop('$aborted').
+is_request_to_stop(unwind(_)).
 
 fixture_step(Step, Goal, Title, Place) :-
     (   catch(Goal, Ball, true)
@@ -290,6 +362,12 @@ run_test(Unit, Module, Id, test(Name, Place, Options, Shared), Defaults) :-
     append(Options, Defaults, Settings),
     Run = run_case(Module:'$test'(Id, Shared), Options, Settings, Title, Place),
     (   memberchk(forall(Generator), Options),
+        selectchk(condition(Condition), Options, Others),
+        \+ memberchk(blocked(_), Options),
+        is_independent(Condition, Generator)
+    ->  in_fixture(Module, [condition(Condition)], Unit:Name, Place,
+                   run_test(Unit, Module, Id, test(Name, Place, Others, Shared), Defaults))
+    ;   memberchk(forall(Generator), Options),
         \+ memberchk(blocked(_), Options)
     ->  term_variables(Generator, Bindings),
         Title = for(Unit:Name, Bindings),
@@ -299,6 +377,11 @@ run_test(Unit, Module, Id, test(Name, Place, Options, Shared), Defaults) :-
     ;   Title = Unit:Name,
         in_fixture(Module, Options, Title, Place, Run)
     ).
+
+% Such a condition guards the generator too. Any other is tried for each of its solutions.
+is_independent(Condition, Generator) :-
+    term_variables(Generator, Variables),
+    \+ ( member(Variable, Variables), contains_var(Variable, Condition) ).
 
 run_case(Body, Options, Settings, Title0, Place) :-
     copy_term_nat(Title0, Title),
@@ -316,7 +399,12 @@ run_case(Body, Options, Settings, Title0, Place) :-
     ->  verdict_kind(Verdict, Kind),
         assertz(result(fixme, Title, Place, Reason-Kind))
     ;   report(Verdict, Title, Place),
-        show_output(When, Verdict, Output)
+        show_output(When, Verdict, Output),
+        (   Verdict == passed, option(format(log), Settings)
+        ->  say_about(Title, Place),
+            say(' passed~n', [])
+        ;   true
+        )
     ).
 
 captured(When, Goal, Output) :-
@@ -368,7 +456,7 @@ verdict_on_ball(Ball, Options, Verdict) :-
         ->  Verdict = passed
         ;   Verdict = wrong_ball(Expected, Ball)
         )
-    ;   ( Ball == '$aborted' ; Ball = unwind(_) )
+    ;   is_request_to_stop(Ball)
     ->  throw(Ball)
     ;   Verdict = raised(body, Ball)
     ).

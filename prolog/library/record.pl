@@ -1,8 +1,11 @@
 % Named fields in a compound term.
 
-:- module(record, [(record)/1, op(1150, fx, record)]).
+:- module(record, [(record)/1, current_record/2, op(1150, fx, record)]).
 
-:- meta_predicate record(:).
+:- meta_predicate record(:), current_record(?, :).
+
+% declared(Name, Module, Spec)
+:- dynamic declared/3.
 
 %!  record(:Specs) is det.
 %
@@ -13,7 +16,16 @@
 record(Module:Specs) :-
     comma_list(Specs, List),
     findall(Module:Clause, ( member(Spec, List), record_clause(Spec, Clause) ), Clauses),
-    compile_aux_clauses(Clauses).
+    compile_aux_clauses(Clauses),
+    forall(( member(Spec, List), functor(Spec, Name, _) ),
+           ( retractall(declared(Name, Module, _)), assertz(declared(Name, Module, Spec)) )).
+
+%!  current_record(?Name, :Spec) is nondet.
+%
+%   The record Name was declared as Spec.
+
+current_record(Name, Module:Spec) :-
+    declared(Name, Module, Spec).
 
 record_clause(Spec, Clause) :-
     must_be(compound, Spec),

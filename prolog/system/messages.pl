@@ -12,7 +12,10 @@
 %   Prints Term in words on user_error. Kind is error, warning, informational,
 %   help, debug or silent. Term is an exception, format(Format, Arguments), or
 %   whatever prolog:message//1 translates to lines. If
-%   user:message_hook(Term, Kind, Lines) succeeds, nothing is printed.
+%   user:thread_message_hook/3 or user:message_hook(Term, Kind, Lines) succeeds,
+%   nothing is printed. user:message_property(Kind, Property) may give a kind
+%   a stream(Stream), prefix(Format), tag(Text), color(Styles), wait(Seconds)
+%   or location_prefix(File:Line, First, Later).
 
 print_message(Kind, Term) :-
     (   var(Kind)
@@ -79,6 +82,8 @@ deliver(Kind, Term, Lines) :-
     ->  true
     ;   is_muted(Kind)
     ->  true
+    ;   property(Kind, _)
+    ->  print_as_asked(Kind, Lines)
     ;   ( Kind == error ; Kind == warning )
     ->  text(Lines, '', Text),
         '$report'(Kind, Text)
@@ -89,8 +94,43 @@ deliver(Kind, Term, Lines) :-
 is_hooked(Term, Kind, Lines) :-
     \+ nb_current('$in_message_hook', true),
     \+ \+ ( b_setval('$in_message_hook', true),
-            user:message_hook(Term, Kind, Lines)
+            (   optional_hook(user:thread_message_hook(Term, Kind, Lines))
+            ;   user:message_hook(Term, Kind, Lines)
+            )
           ).
+
+optional_hook(Module:Goal) :-
+    functor(Goal, Name, Arity),
+    current_predicate(Module:Name/Arity),
+    Module:Goal.
+
+property(Kind, Property) :-
+    current_predicate(user:message_property/2),
+    member(Property, [stream(_), prefix(_), tag(_), color(_), wait(_), location_prefix(_, _, _)]),
+    (   Property = location_prefix(File:Line, _, _)
+    ->  source_location(File, Line)
+    ;   true
+    ),
+    optional_hook(user:message_property(Kind, Property)),
+    !.
+
+print_as_asked(Kind, Lines) :-
+    (   property(Kind, stream(Stream)) -> true ; Stream = user_error ),
+    (   property(Kind, location_prefix(_, First, Prefix))
+    ->  print_message_lines(Stream, First, [''])
+    ;   property(Kind, prefix(Prefix))
+    ->  true
+    ;   memberchk(Kind, [error, warning]), property(Kind, tag(Tag))
+    ->  Prefix = '~w: '-[Tag]
+    ;   Prefix = kind(Kind)
+    ),
+    (   property(Kind, color(Styles))
+    ->  with_output_to(string(Text),
+                       ( current_output(Out), print_message_lines(Out, Prefix, Lines) )),
+        ansi_format(Stream, Styles, '~N~w', [Text])
+    ;   print_message_lines(Stream, Prefix, Lines)
+    ),
+    (   property(Kind, wait(Seconds)) -> sleep(Seconds) ; true ).
 
 is_muted(silent).
 is_muted(informational) :-
@@ -133,7 +173,11 @@ text(Lines, Prefix, Text) :-
 
 write_lines([], _).
 write_lines([Element|Elements], Prefix) :-
-    element(Element, Prefix),
+    (   current_output(Out),
+        optional_hook(prolog:message_line_element(Out, Element))
+    ->  true
+    ;   element(Element, Prefix)
+    ),
     write_lines(Elements, Prefix).
 
 element(nl, Prefix) => nl, write(Prefix).

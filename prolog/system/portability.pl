@@ -1,12 +1,14 @@
 % Small built-ins of SWI-Prolog that follow from others, and declarations that need no action here.
 
 :- module('$portability',
-          [ nth_clause/3, write_length/3, prolog_current_choice/1, prolog_cut_to/1,
-            license/1, license/2, compile_predicates/1, redefine_system_predicate/1, require/1,
-            predicate_options/3, ($)/1, string_bytes/3
+          [ nth_clause/3, clause_property/2, copy_predicate_clauses/2, write_length/3,
+            prolog_current_choice/1, prolog_cut_to/1, license/1, license/2, compile_predicates/1,
+            redefine_system_predicate/1, require/1, predicate_options/3,
+            compiling/0, trim_heap/0, set_prolog_gc_thread/1, noprofile/1
           ]).
 
-:- meta_predicate nth_clause(:, ?, ?), $(0).
+:- meta_predicate
+    nth_clause(:, ?, ?), copy_predicate_clauses(:, :), compile_predicates(:), require(:).
 
 %!  nth_clause(:Head, ?Number, ?Reference) is nondet.
 %
@@ -26,6 +28,71 @@ nth_clause(Module:Head, Number, Reference) :-
     ;   Found = Reference
     ).
 
+%!  clause_property(+Reference, ?Property) is nondet.
+%
+%   Property is predicate(Module:Name/Arity), module(Module), fact or erased. The place and the
+%   size of a clause are not supported.
+
+clause_property(Reference, Property) :-
+    must_be(nonvar, Reference),
+    (   nonvar(Property),
+        memberchk(Property, [file(_), line_count(_), source(_), size(_)])
+    ->  refuse(supported_property, Property, 'the place and size of a clause are not supported')
+    ;   clause(Module:Head, Body, Reference)
+    ->  functor(Head, Name, Arity),
+        (   Body == true -> Rest = [fact] ; Rest = [] ),
+        Properties = [predicate(Module:Name/Arity), module(Module)|Rest],
+        (   var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) )
+    ;   Property = erased
+    ).
+
+refuse(Domain, Culprit, Message) :-
+    throw(error(domain_error(Domain, Culprit), context(_, Message))).
+
+%!  copy_predicate_clauses(:From, :To) is det.
+%
+%   Adds the clauses of the predicate From to To, which is dynamic or new. Both are Name/Arity.
+
+copy_predicate_clauses(From, To) :-
+    defined_head(From, Home:Head),
+    indicator_head(To, Module:Target),
+    Head =.. [_|Arguments],
+    functor(Target, Name, Arity),
+    (   Target =.. [_|Arguments]
+    ->  true
+    ;   domain_error(procedure, To)
+    ),
+    (   current_predicate(Module:Name/Arity),
+        \+ predicate_property(Module:Target, dynamic)
+    ->  permission_error(modify, static_procedure, Name/Arity)
+    ;   dynamic(Module:Name/Arity)
+    ),
+    forall(clause(Home:Head, Body),
+           (   ( Home == Module ; Body == true )
+           ->  assertz(Module:(Target :- Body))
+           ;   assertz(Module:(Target :- Home:Body))
+           )).
+
+indicator_head(Qualified, Module:Head) :-
+    strip_module(Qualified, Context, Indicator),
+    must_be(nonvar, Indicator),
+    (   ( Indicator = Named/Count, Extra = 0 ; Indicator = Named//Count, Extra = 2 )
+    ->  strip_module(Context:Named, Module, Name),
+        must_be(atom, Name),
+        must_be(nonneg, Count),
+        Arity is Count + Extra,
+        functor(Head, Name, Arity)
+    ;   type_error(predicate_indicator, Indicator)
+    ).
+
+defined_head(Indicator, Module:Head) :-
+    indicator_head(Indicator, Module:Head),
+    (   predicate_property(Module:Head, defined)
+    ->  true
+    ;   functor(Head, Name, Arity),
+        existence_error(procedure, Module:Name/Arity)
+    ).
+
 %!  write_length(@Term, -Length, +Options) is semidet.
 %
 %   write_term/2 writes Length characters for Term. Fails if that passes the option max_length(Most).
@@ -35,40 +102,6 @@ write_length(Term, Length, Options) :-
     format(string(Text), '~W', [Term, WriteOptions]),
     string_length(Text, Length),
     Length =< Most.
-
-%!  string_bytes(?String, ?Bytes, +Encoding) is semidet.
-%
-%   Bytes is String in Encoding, which is utf8, octet, iso_latin_1 or ascii.
-
-string_bytes(String, Bytes, Encoding) :-
-    must_be(oneof([utf8, octet, iso_latin_1, ascii]), Encoding),
-    (   nonvar(String)
-    ->  string_codes(String, Codes),
-        encoded(Encoding, Codes, Bytes)
-    ;   must_be(list(between(0, 255)), Bytes),
-        encoded(Encoding, Codes, Bytes),
-        string_codes(String, Codes)
-    ).
-
-encoded(utf8, Codes, Bytes) :- phrase(utf8_codes(Codes), Bytes).
-encoded(octet, Codes, Codes) :- must_be(list(between(0, 255)), Codes).
-encoded(iso_latin_1, Codes, Codes) :- must_be(list(between(0, 255)), Codes).
-encoded(ascii, Codes, Codes) :- must_be(list(between(0, 127)), Codes).
-
-%!  $(:Goal) is det.
-%
-%   Calls Goal, and throws a determinism_error if it fails or leaves a choice point.
-
-$(Goal) :-
-    (   call_cleanup(Goal, Done = true),
-        ( Done == true -> Found = det ; Found = nondet )
-    ->  true
-    ;   Found = fail
-    ),
-    (   Found == det
-    ->  true
-    ;   throw(error(determinism_error(Goal, det, Found, guard_in_caller), _))
-    ).
 
 %!  prolog_current_choice(-Choice) is det.
 %
@@ -93,23 +126,52 @@ prolog_cut_to(Choice) :-
 license(Licence) :- must_be(atom, Licence).
 license(Licence, _) :- license(Licence).
 
-%!  compile_predicates(+Indicators) is det.
+%!  compile_predicates(:Indicators) is det.
 %
-%   Accepted for SWI-Prolog's sake, but the predicates stay dynamic.
+%   Makes the dynamic predicates of this list static, with the clauses that they have now.
 
-compile_predicates(Indicators) :- must_be(list, Indicators).
+compile_predicates(Module:Indicators) :-
+    must_be(list, Indicators),
+    forall(member(Indicator, Indicators),
+           ( defined_head(Module:Indicator, Head), '$make_static'(Head) )).
 
 %!  redefine_system_predicate(+Head) is det.
 %
-%   Has no effect: a program may define any predicate that the standard does not.
+%   Is never needed: a program may define any predicate that the standard does not. A clause for
+%   one of the standard's is a permission error, also after this declaration.
 
 redefine_system_predicate(Head) :- must_be(callable, Head).
 
-%!  require(+Indicators) is det.
+%!  require(:Indicators) is det.
 %
-%   Has no effect: libraries load when they are first used.
+%   Checks that each predicate of a list or a conjunction is defined, built in or in a library.
+%
+%   @error existence_error(procedure, Indicator) for the first that is not.
 
-require(_).
+require(Module:Indicators) :-
+    must_be(nonvar, Indicators),
+    (   ( Indicators == [] ; Indicators = [_|_] )
+    ->  must_be(list, Indicators),
+        List = Indicators
+    ;   comma_list(Indicators, List)
+    ),
+    forall(member(Indicator, List), defined_head(Module:Indicator, _)).
+
+%!  compiling is semidet.
+%
+%   Fails, since no source is ever compiled to a file.
+
+compiling :- fail.
+
+%!  trim_heap is det.
+%!  set_prolog_gc_thread(+Status) is det.
+%!  noprofile(+Indicators) is det.
+%
+%   Hints about memory and profiling, which have no effect.
+
+trim_heap.
+set_prolog_gc_thread(Status) :- must_be(oneof([true, false, stop]), Status).
+noprofile(Indicators) :- must_be(nonvar, Indicators).
 
 %!  predicate_options(+Indicator, +Position, +Options) is det.
 %

@@ -11,6 +11,8 @@
 
 :- module(tabling,
           [ (table)/1, untable/1, abolish_all_tables/0, abolish_table_subgoals/1,
+            abolish_module_tables/1, abolish_private_tables/0, abolish_shared_tables/0,
+            abolish_nonincremental_tables/0, not_exists/1,
             tnot/1, undefined/0, call_delays/2, '$tabled'/1
           ]).
 
@@ -18,6 +20,8 @@
 
 % declared(Name, Arity, Module, File)
 :- dynamic declared/4.
+% is_shared(Name, Arity, Module)
+:- dynamic is_shared/3.
 % moded(Goal, Module, Wanted, Call, Worker, Value, Update): Wanted stands for the moded arguments of
 % Goal. Worker has Value in their place, and Call, which names the table, has constants.
 :- dynamic moded/7.
@@ -120,11 +124,22 @@ check_unbound(Update, Wanted) :-
 %   twice. Specs are separated by commas. Each is Name/Arity, Name//Arity for a grammar rule, or a
 %   head whose arguments are modes. An argument that is _, index or + tells answers apart. Of any
 %   other only one value is kept: the min, max, first, last or sum, the join by lattice(Name/3), or
-%   the best by po(Name/2).
+%   the best by po(Name/2). In `Specs as Options`, dynamic makes the predicates dynamic too, and
+%   variant, opaque, private and shared are accepted. Any other option is refused.
 
 table(Specs) :-
     strip_module(Specs, Module, Plain),
-    forall(spec(Plain, Module, Home, Head), declare(Home, Head)).
+    forall(spec(Plain, Module, Home, Head-Options),
+           ( declare(Home, Head), maplist(apply_option(Home, Head), Options) )).
+
+apply_option(Module, Head, Option) :-
+    functor(Head, Name, Arity),
+    (   Option == (dynamic)
+    ->  dynamic(Module:Name/Arity)
+    ;   Option == shared
+    ->  assertz(is_shared(Name, Arity, Module))
+    ;   true
+    ).
 
 %!  untable(:Specs) is det.
 %
@@ -132,9 +147,10 @@ table(Specs) :-
 
 untable(Specs) :-
     strip_module(Specs, Module, Plain),
-    forall(( spec(Plain, Module, Home, Head), functor(Head, Name, Arity) ),
+    forall(( spec(Plain, Module, Home, Head-_), functor(Head, Name, Arity) ),
            undeclare(Name, Arity, Home)).
 
+% Gives each Head-Options that the specification names.
 spec(Spec, _, _, _) :-
     var(Spec),
     !,
@@ -152,18 +168,20 @@ spec(Specs, Module, Home, Head) :-
     (   spec(First, Module, Home, Head)
     ;   spec(Others, Module, Home, Head)
     ).
-spec(as(Specs, Options), Module, Home, Head) :-
+spec(as(Specs, Given), Module, Home, Head-Options) :-
     !,
-    check_options(Options),
-    spec(Specs, Module, Home, Head).
-spec(Indicator, Module, Module, Head) :-
+    check_options(Given),
+    comma_list(Given, Outer),
+    spec(Specs, Module, Home, Head-Inner),
+    append(Inner, Outer, Options).
+spec(Indicator, Module, Module, Head-[]) :-
     ( Indicator = Name/Count, Extra = 0 ; Indicator = Name//Count, Extra = 2 ),
     !,
     must_be(atom, Name),
     must_be(nonneg, Count),
     Arity is Count + Extra,
     functor(Head, Name, Arity).
-spec(Head, Module, Module, Head) :-
+spec(Head, Module, Module, Head-[]) :-
     must_be(callable, Head).
 
 check_options(Options) :-
@@ -171,7 +189,7 @@ check_options(Options) :-
     (   Options = (First, Others)
     ->  check_options(First),
         check_options(Others)
-    ;   memberchk(Options, [variant, private, shared, opaque])
+    ;   memberchk(Options, [variant, private, shared, opaque, dynamic])
     ->  true
     ;   Options == incremental
     ->  unsupported(table_option, incremental,
@@ -241,6 +259,7 @@ closure(Spec, Arity, Context, Module:Name) :-
 undeclare(Name, Arity, Module) :-
     (   retract(declared(Name, Arity, Module, _))
     ->  functor(Head, Name, Arity),
+        retractall(is_shared(Name, Arity, Module)),
         retractall(moded(Head, Module, _, _, _, _, _)),
         '$table_abolish'(Module:Head),
         '$set_tabled'(Module:Head, false)
@@ -260,6 +279,34 @@ system:'$on_reload'(File) :-
 abolish_all_tables :-
     '$table_abolish'(_).
 
+%!  abolish_nonincremental_tables is det.
+%
+%   The same as abolish_all_tables/0, since no table is incremental.
+
+abolish_nonincremental_tables :-
+    abolish_all_tables.
+
+%!  abolish_module_tables(+Module) is det.
+%!  abolish_shared_tables is det.
+%!  abolish_private_tables is det.
+%
+%   Forgets the answers of the predicates of Module, of those tabled `as shared`, or of the others.
+
+abolish_module_tables(Module) :-
+    must_be(atom, Module),
+    forall(declared(Name, Arity, Module, _), abolish_tables_of(Name, Arity, Module)).
+
+abolish_shared_tables :-
+    forall(is_shared(Name, Arity, Module), abolish_tables_of(Name, Arity, Module)).
+
+abolish_private_tables :-
+    forall(( declared(Name, Arity, Module, _), \+ is_shared(Name, Arity, Module) ),
+           abolish_tables_of(Name, Arity, Module)).
+
+abolish_tables_of(Name, Arity, Module) :-
+    functor(Head, Name, Arity),
+    '$table_abolish'(Module:Head).
+
 %!  abolish_table_subgoals(:Goal) is det.
 %
 %   Forgets the answers of each tabled call that unifies with Goal.
@@ -276,6 +323,7 @@ abolish_table_subgoals(Qualified) :-
     ).
 
 %!  tnot(:Goal) is det.
+%!  not_exists(:Goal) is det.
 %!  undefined is det.
 %!  call_delays(:Goal, -Condition) is det.
 %
@@ -283,6 +331,7 @@ abolish_table_subgoals(Qualified) :-
 %   tabled goal that does not depend on its caller.
 
 tnot(_) :- no_well_founded_negation(tnot/1).
+not_exists(_) :- no_well_founded_negation(not_exists/1).
 undefined :- no_well_founded_negation(undefined/0).
 call_delays(_, _) :- no_well_founded_negation(call_delays/2).
 

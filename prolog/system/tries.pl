@@ -2,7 +2,8 @@
 
 :- module('$tries',
           [ trie_new/1, trie_destroy/1, is_trie/1, current_trie/1, trie_insert/2, trie_insert/3,
-            trie_update/3, trie_lookup/3, trie_delete/3, trie_gen/2, trie_gen/3, trie_property/2
+            trie_update/3, trie_lookup/3, trie_delete/3, trie_gen/2, trie_gen/3, trie_property/2,
+            trie_insert/4, trie_term/2, trie_gen_compiled/2, trie_gen_compiled/3
           ]).
 
 % entry(Hash, Id, Key, Value), where Hash covers Id and Key
@@ -75,6 +76,23 @@ trie_insert(Trie, Key, Value) :-
     ;   assertz(entry(Hash, Id, Key, Value))
     ).
 
+%!  trie_insert(+Trie, +Key, +Value, -Handle) is semidet.
+%!  trie_term(+Handle, -Key) is det.
+%
+%   As trie_insert/3, and Handle stands for Key.
+
+trie_insert(Trie, Key, Value, Handle) :-
+    trie_insert(Trie, Key, Value),
+    copy_term(Key, Copy),
+    Handle = '$trie_key'(Copy).
+
+trie_term(Handle, Key) :-
+    must_be(nonvar, Handle),
+    (   Handle = '$trie_key'(Stored)
+    ->  copy_term(Stored, Key)
+    ;   type_error(trie_node, Handle)
+    ).
+
 %!  trie_update(+Trie, +Key, +Value) is det.
 %
 %   Sets Key to Value.
@@ -113,10 +131,23 @@ trie_gen(Trie, Key, Value) :-
     trie_id(Trie, Id),
     entry(_, Id, Key, Value).
 
+%!  trie_gen_compiled(+Trie, ?Key) is nondet.
+%!  trie_gen_compiled(+Trie, ?Key, ?Value) is nondet.
+%
+%   The same as trie_gen/2,3.
+
+trie_gen_compiled(Trie, Key) :- trie_gen(Trie, Key).
+trie_gen_compiled(Trie, Key, Value) :- trie_gen(Trie, Key, Value).
+
 %!  trie_property(?Trie, ?Property) is nondet.
 %
-%   Property is value_count(Count), the number of keys.
+%   Property is value_count(Count), the number of keys. Others are not supported.
 
-trie_property(Trie, value_count(Count)) :-
+trie_property(Trie, Property) :-
+    (   Property = value_count(Count)
+    ->  true
+    ;   throw(error(domain_error(trie_property, Property),
+                    context(_, 'properties other than value_count/1 are not supported')))
+    ),
     current_trie(Trie),
     aggregate_all(count, trie_gen(Trie, _), Count).

@@ -15,7 +15,6 @@ test(print_term, S == "f([ aaaa,\n    bbbb\n  ],\n  g(c))") :-
 test(no_colour_in_text, S == "a1") :- with_output_to(string(S), ansi_format([bold], 'a~w', [1])).
 test(cut_to, all(X == [1])) :- prolog_current_choice(C), member(X, [1, 2]), prolog_cut_to(C).
 test(nth_clause, X == b) :- assertz(nth(a)), assertz(nth(b)), nth_clause(nth(_), 2, R), clause(nth(X), true, R).
-test(claimed_det, error(determinism_error(_, det, nondet, _))) :- $(member(_, [1, 2])).
 test(codes, Cs-T =@= `a-1`-foo(_)) :- format_to_codes('~w-~w', [a, 1], Cs), read_from_chars(`foo(X).`, T).
 
 :- end_tests(older_names).
