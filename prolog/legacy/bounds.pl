@@ -1,0 +1,5 @@
+% The predecessor of library(clpfd), which has all its constraints.
+
+:- module(bounds, []).
+
+:- reexport(library(clpfd)).
