@@ -150,10 +150,7 @@ has_type(constant, Name) :- atomic(Name).
 has_type(atom, Name) :- atom(Name).
 has_type(symbol, Name) :- atom(Name).
 has_type(boolean, Name) :- ( Name == false -> true ; Name == true ).
-has_type(encoding, Name) :-
-    atom(Name),
-    memberchk(Name, [ascii, iso_latin_1, octet, text, unicode_be, unicode_le, utf16be, utf16le,
-                     utf8]).
+has_type(encoding, Name) :- '$is_encoding'(Name).
 has_type(stream, Name) :- is_stream(Name).
 has_type(type, Name) :- nonvar(Name), \+ \+ current_type(Name, _, _).
 has_type(oneof(Choices), Term) :- ground(Term), \+ \+ memberchk(Term, Choices).

@@ -43,18 +43,26 @@ with_slash(Directory, Prefix) :-
 %
 %   Path is an entry of Directory. The options are recursive(true), extensions(List),
 %   matches(Pattern), exclude(Pattern), exclude_directory(Pattern), file_type(directory),
-%   access(Mode), hidden(false) and follow_links(false). A directory is entered once,
-%   however many links lead to it.
+%   access(Mode), hidden(false), follow_links(false) and file_errors(Action). Action is
+%   `error`, `warning` or `fail`, for a directory that cannot be read; by default that is an
+%   error for Directory itself and a warning below it. A directory is entered once, however
+%   many links lead to it.
 
 directory_member(Directory, Path, Options) :-
     must_be(list, Options),
+    merge_options(Options, [], Given),
+    option(file_errors(Action), Given, error),
+    must_be(oneof([error, warning, fail]), Action),
     empty_nb_set(Entered),
-    member_below(Directory, Options, Entered, Path).
+    member_below(Directory, Action, Given, Entered, Path).
 
-member_below(Directory, Options, Entered, Path) :-
-    '$real_path'(Directory, Real),
+member_below(Directory, Action, Options, Entered, Path) :-
+    catch(( '$real_path'(Directory, Real), directory_files(Directory, ['.', '..'|Names]) ),
+          error(Formal, Context),
+          unreadable(Action, error(Formal, Context))),
     add_nb_set(Real, Entered, true),
-    entry(Directory, Name, Entry),
+    member(Name, Names),
+    directory_file_path(Directory, Name, Entry),
     \+ ( option(hidden(false), Options), sub_atom(Name, 0, 1, _, '.') ),
     (   \+ ( member(Option, Options), rejects(Option, Name, Entry) ),
         Path = Entry
@@ -62,10 +70,21 @@ member_below(Directory, Options, Entered, Path) :-
         exists_directory(Entry),
         \+ ( option(exclude_directory(Pattern), Options), wildcard_match(Pattern, Name) ),
         \+ ( option(follow_links(false), Options), read_link(Entry, _, _) ),
-        member_below(Entry, Options, Entered, Path)
+        option(file_errors(Below), Options, warning),
+        member_below(Entry, Below, Options, Entered, Path)
     ).
 
-entry(Directory, Name, Path) :-
+unreadable(Action, Error) :-
+    Error = error(Formal, _),
+    (   Action \== error,
+        ( Formal = existence_error(_, _) ; Formal = permission_error(read, _, _) )
+    ->  Action == warning,
+        print_message(warning, Error),
+        fail
+    ;   throw(Error)
+    ).
+
+entry(Directory, Path) :-
     directory_files(Directory, ['.', '..'|Names]),
     member(Name, Names),
     directory_file_path(Directory, Name, Path).
@@ -78,8 +97,9 @@ rejects(access(Mode), _, Path) :- \+ access_file(Path, Mode).
 rejects(file_type(Type), Name, Path) :-
     (   Type == directory -> \+ exists_directory(Path)
     ;   Type == regular -> \+ exists_file(Path)
-    ;   memberchk(Type, [prolog, source]),
-        rejects(extensions([pl, prolog]), Name, Path)
+    ;   '$type_extensions'(Type, Extensions),
+        Extensions \== [],
+        rejects(extensions(Extensions), Name, Path)
     ).
 
 %!  relative_file_name(+Path, +From, -Relative) is det.
@@ -120,7 +140,7 @@ ensure_directory(Directory) :-
 
 copy_directory(From, To) :-
     absolute_file_name(From, Source),
-    findall(Path, directory_member(Source, Path, [recursive(true)]), Paths),
+    findall(Path, directory_member(Source, Path, [recursive(true), file_errors(error)]), Paths),
     ensure_directory(To),
     forall(member(Path, Paths), copy_entry(Source, To, Path)).
 
@@ -134,7 +154,7 @@ copy_entry(From, To, Path) :-
 %   Empties Directory. Links are removed, not followed.
 
 delete_directory_contents(Directory) :-
-    forall(entry(Directory, _, Path),
+    forall(entry(Directory, Path),
            (   exists_directory(Path)
            ->  delete_directory_and_contents(Path)
            ;   delete_file(Path)
@@ -142,14 +162,36 @@ delete_directory_contents(Directory) :-
 
 %!  set_time_file(+File, ?Old, +New) is det.
 %
-%   Old and New are lists that may hold modified(Stamp), the time of File's last
-%   change before and after the call. The new Stamp may be `now`.
+%   Old and New are lists of File's times before and after the call: access(Stamp) and
+%   modified(Stamp), and in Old also changed(Stamp). A new Stamp may be `now`.
 
 set_time_file(File, Old, New) :-
-    time_file(File, Before),
-    (   var(Old) -> Old = [modified(Before)] ; ignore(memberchk(modified(Before), Old)) ),
-    (   option(modified(Time), New)
-    ->  ( Time == now -> get_time(Stamp) ; Stamp = Time ),
-        '$set_time_file'(File, Stamp)
-    ;   true
+    must_be(list, New),
+    '$file_times'(File, [Read, Written|Changed]),
+    findall(changed(Stamp), member(Stamp, Changed), Others),
+    (   var(Old) -> Old = [modified(Written)]
+    ;   must_be(list, Old),
+        maplist(time_among([access(Read), modified(Written)|Others]), Old)
+    ),
+    maplist(new_time([access(NewRead), modified(NewWritten)]), New),
+    (   New == [] -> true ; '$set_file_times'(File, NewRead, NewWritten) ).
+
+new_time(Times, Given) :-
+    named_time(Given, Name, Time),
+    (   Time == now -> get_time(Stamp) ; must_be(number, Time), Stamp = Time ),
+    time_among(Times, Name = Stamp).
+
+time_among(Times, Given) :-
+    named_time(Given, Name, Stamp),
+    Known =.. [Name, Value],
+    (   memberchk(Known, Times) -> Stamp = Value
+    ;   throw(error(domain_error(file_time, Known),
+                    context(set_time_file/3, 'this option is not supported')))
+    ).
+
+named_time(Given, Name, Time) :-
+    must_be(compound, Given),
+    (   Given = (Name = Time) -> true
+    ;   Given =.. [Name, Time] -> true
+    ;   domain_error(file_time, Given)
     ).

@@ -27,11 +27,17 @@ read_file_to_codes(File, Codes, Options) :-
 %!  read_file_to_terms(+File, -Terms, +Options) is det.
 %
 %   Terms are the terms in File. With tail(Tail), the list ends in Tail. The options
-%   of read_term/3 that say how to read apply too.
+%   of read_term/3 that say how to read apply too; those that give a result are refused.
 
 read_file_to_terms(File, Terms, Options) :-
     option(tail(Tail), Options, []),
-    include(named([double_quotes, back_quotes, module, syntax_errors]), Options, HowToRead),
+    '$open_options'(Options, HowToOpen),
+    exclude(is_not_for_reading(HowToOpen), Options, HowToRead),
+    (   member(Option, HowToRead), \+ ground(Option)
+    ->  throw(error(domain_error(read_option, Option),
+                    context(read_file_to_terms/3, 'this option is not supported')))
+    ;   true
+    ),
     reading(File, Options, In, read_terms(In, HowToRead, Read, Tail)),
     Terms = Read.
 
@@ -44,9 +50,12 @@ read_terms(In, Options, Terms, Tail) :-
 
 reading(File, Options, In, Goal) :-
     absolute_file_name(File, Path, [access(read)|Options]),
-    include(named([type, encoding, bom, newline]), Options, HowToOpen),
+    '$open_options'(Options, HowToOpen),
     setup_call_cleanup(open(Path, read, In, HowToOpen), Goal, close(In)).
 
-named(Names, Option) :-
-    (   Option = (Name = _) -> true ; functor(Option, Name, 1) ),
-    memberchk(Name, Names).
+is_not_for_reading(HowToOpen, Option) :-
+    (   memberchk(Option, HowToOpen) -> true
+    ;   (   Option = (Name = _) -> true ; functor(Option, Name, _) ),
+        memberchk(Name, [tail, access, expand, extensions, file_errors, file_type, relative_to,
+                         solutions])
+    ).

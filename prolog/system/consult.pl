@@ -79,8 +79,8 @@ autoload(File, Imports) :-
 %!  load_files(:Files, +Options) is det.
 %
 %   Loads files. The options are if(true), if(changed), if(not_loaded),
-%   imports(Imports), reexport(Bool), module(Into), and stream(Stream), which
-%   reads the text from Stream and makes Files only its name.
+%   imports(Imports), reexport(Bool), module(Into), encoding(Name), and
+%   stream(Stream), which reads the text from Stream and makes Files only its name.
 
 load_files(Files) :-
     load_files(Files, []).
@@ -92,9 +92,12 @@ load_files(Caller:Files, Options) :-
     option(module(M), Options, Caller),
     Import = import(M, Imports, Reexport),
     (   option(stream(Stream), Options)
-    ->  '$run_load'('$begin_stream'(Files, Stream, Import))
+    ->  forall(option(encoding(Encoding), Options), set_stream(Stream, encoding(Encoding))),
+        '$run_load'('$begin_stream'(Files, Stream, Import))
     ;   If == exists, \+ exists_source(Files)
     ->  true
+    ;   option(encoding(Encoding), Options)
+    ->  load(Files, If-Encoding, Import)
     ;   load(Files, If, Import)
     ).
 

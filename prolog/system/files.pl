@@ -1,6 +1,6 @@
 % Searching for files, and temporary files.
 
-:- module('$files', [absolute_file_name/3, tmp_file_stream/3]).
+:- module('$files', [absolute_file_name/3, tmp_file_stream/3, '$type_extensions'/2]).
 
 %!  absolute_file_name(+Spec, -Path, +Options) is nondet.
 %
@@ -8,7 +8,8 @@
 %   is a name, or Alias(Name) for a directory that user:file_search_path/2 gives.
 %
 %     - extensions(List): the extensions to try, '' for none.
-%     - file_type(Type): `prolog` or `source` try `.pl`; `directory` asks for one.
+%     - file_type(Type): `prolog` or `source` try `.pl`; `directory` asks for one, and
+%       `regular` for anything else.
 %     - access(Mode): as for access_file/2, or a list of such modes.
 %     - relative_to(FileOrDirectory): where a relative name starts. By default that
 %       is the file being loaded, if any, and then the working directory.
@@ -27,15 +28,23 @@ absolute_file_name(Spec, Options, Path) :-
 absolute_file_name(Spec, Path, Options) :-
     must_be(list, Options),
     must_be(acyclic, Spec),
-    (   option(solutions(all), Options)
+    choice(solutions(Solutions), Options, [first, all]),
+    choice(file_errors(Errors), Options, [error, fail]),
+    choice(expand(_), Options, [false, true]),
+    (   Solutions == all
     ->  findall(Fit, fitting_file(Spec, Options, Fit), Repeated),
         list_to_set(Repeated, Fits)
     ;   findall(Fit, once(fitting_file(Spec, Options, Fit)), Fits)
     ),
     (   Fits \== [] -> member(Path, Fits)
-    ;   option(file_errors(error), Options, error),
+    ;   Errors == error,
         existence_error(source_sink, Spec)
     ).
+
+choice(Option, Options, [Default|Others]) :-
+    option(Option, Options, Default),
+    arg(1, Option, Value),
+    must_be(oneof([Default|Others]), Value).
 
 fitting_file(Spec, Options, Path) :-
     option(file_type(Type), Options, txt),
@@ -52,7 +61,7 @@ fitting_file(Spec, Options, Path) :-
     file_name_extension(Placed, Extension, Full),
     absolute_file_name(Full, Path),
     (   Type == directory -> exists_directory(Path)
-    ;   Access == none -> true
+    ;   Access == none, Type \== regular -> true
     ;   \+ exists_directory(Path)
     ),
     (   is_list(Access) -> maplist(access_file(Path), Access) ; access_file(Path, Access) ).
@@ -63,7 +72,17 @@ extensions(Options, _, Extensions) :-
     !,
     must_be(list, Extensions).
 extensions(_, Type, Extensions) :-
-    (   memberchk(Type, [prolog, source]) -> Extensions = [pl, prolog, ''] ; Extensions = [''] ).
+    '$type_extensions'(Type, Own),
+    append(Own, [''], Extensions).
+
+'$type_extensions'(Type, Extensions) :-
+    must_be(atom, Type),
+    (   memberchk(Type, [prolog, source]) -> Extensions = [pl, prolog]
+    ;   memberchk(Type, [txt, regular, directory]) -> Extensions = []
+    ;   Type == executable -> Extensions = [so]
+    ;   Type == qlf -> Extensions = [qlf]
+    ;   domain_error(file_type, Type)
+    ).
 
 % The depth ends the search when aliases are defined in terms of each other.
 name_for(Spec, Depth, Name) :-
@@ -106,20 +125,20 @@ placed(Name, _, Name).
 %!  tmp_file_stream(+Encoding, -File, -Stream) is det.
 %!  tmp_file_stream(-File, -Stream, +Options) is det.
 %
-%   Creates a temporary File, and opens it for writing. Encoding may also be `text`
-%   or `binary`. The options are encoding/1 and extension/1.
+%   Creates a temporary File that only its owner can read, and opens it for writing.
+%   Encoding may also be `text` or `binary`. The options are encoding/1 and extension/1.
 
 tmp_file_stream(Encoding, File, Stream) :-
     nonvar(Encoding),
     !,
     new_file(Encoding, '', File, Stream).
 tmp_file_stream(File, Stream, Options) :-
-    option(encoding(Encoding), Options, text),
+    option(encoding(Encoding), Options, default),
     option(extension(Extension), Options, ''),
     new_file(Encoding, Extension, File, Stream).
 
 new_file(Encoding, Extension, File, Stream) :-
     file_name_extension('', Extension, Suffix),
-    '$create_tmp_file'(Suffix, File),
     (   Encoding == binary -> Option = type(binary) ; Option = encoding(Encoding) ),
+    '$create_tmp_file'(Suffix, File),
     open(File, write, Stream, [Option]).

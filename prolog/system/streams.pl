@@ -10,12 +10,17 @@
 %!  with_output_to(+Sink, :Goal) is semidet.
 %
 %   Calls Goal once, and gives what it writes on the current output to Sink:
-%   atom(A), string(S), codes(Cs), codes(Cs, Tail), chars(Cs) or chars(Cs, Tail).
+%   a stream, atom(A), string(S), codes(Cs), codes(Cs, Tail), chars(Cs) or chars(Cs, Tail).
 %   The current output is restored however Goal ends.
 %
 %       ?- with_output_to(atom(A), write(1+2)).
 %       A = '1+2'.
 
+with_output_to(Stream, Goal) :-
+    is_stream(Stream),
+    !,
+    current_output(Before),
+    setup_call_cleanup(set_output(Stream), once(Goal), set_output(Before)).
 with_output_to(Sink, Goal) :-
     setup_call_cleanup('$begin_capture'(Sink, Buffer),
                        capture(Goal, Buffer, Sink),
@@ -27,13 +32,20 @@ capture(Goal, Buffer, Sink) :-
     '$captured'(Buffer, Sink).
 
 '$format_with_goals'(Output, Template, Arguments, Module, Goals) :-
-    outputs(Goals, Module, Texts),
+    (   is_stream(Output), stream_property(Output, encoding(Encoding)) -> true ; Encoding = utf8 ),
+    outputs(Goals, Module, Encoding, Texts),
     '$format'(Output, Template, Arguments, Texts).
 
-outputs([], _, []).
-outputs([Goal|Goals], Module, [Text|Texts]) :-
-    findall(Written, with_output_to(string(Written), Module:Goal), [Text]),
-    outputs(Goals, Module, Texts).
+outputs([], _, _, []).
+outputs([Goal|Goals], Module, Encoding, [Text|Texts]) :-
+    findall(Written, with_output_to(string(Written), encoded(Encoding, Module:Goal)), [Text]),
+    outputs(Goals, Module, Encoding, Texts).
+
+% The goal then escapes what it would on the stream itself.
+encoded(Encoding, Goal) :-
+    current_output(Buffer),
+    set_stream(Buffer, encoding(Encoding)),
+    call(Goal).
 
 %!  current_stream(?Object, ?Mode, ?Stream) is nondet.
 %

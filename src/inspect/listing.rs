@@ -64,7 +64,7 @@ fn portray_clause(m: &mut Machine, stream: StreamId, clause: Cell, options: Cell
             }
         }
     }
-    let text = portray(m, clause, &Style { module, names: &names, numbervars: true })?;
+    let text = portray(m, clause, &Style { module, names: &names, numbervars: true, stream })?;
     m.put_text(stream, &text).map(|()| true)
 }
 
@@ -126,7 +126,7 @@ fn list(m: &mut Machine, id: PredId, viewer: Atom) -> Result<()> {
                 term = rules::restore(m, term).unwrap_or(term);
             }
             let names: Vec<_> = named.iter().map(|it| (m.resolve(it.0), it.1.to_owned())).collect();
-            portray(m, term, &Style { module, names: &names, numbervars: false })
+            portray(m, term, &Style { module, names: &names, numbervars: false, stream: output })
         })?;
         m.put_text(output, &text)?;
     }

@@ -193,7 +193,7 @@ fn load_context(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         ("module", module.cell()),
         ("file", file.cell()),
         ("source", source.cell()),
-        ("directory", m.atom(&directory.to_string_lossy())),
+        ("directory", m.atom(&crate::os::name_to_text(&directory))),
         ("dialect", m.atom("swi")),
         ("reloading", if is_reload { known::TRUE } else { known::FALSE }.cell()),
     ];

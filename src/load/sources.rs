@@ -13,12 +13,12 @@ use crate::builtins::path_text;
 use crate::compile::PredId;
 use crate::database::bundled::{self, Library};
 use crate::machine::{Builtin, Flow, Machine, State};
-use crate::os::{Access, files};
+use crate::os::{Access, files, name_to_text, text_to_name};
 use crate::report::{
     Diagnostic, Severity, message_topic, report_here, shortened, show_predicate, show_progress,
 };
-use crate::stream::{Mode, Options};
-use crate::term::{Atom, AtomMarks, Cell, Pinned, Result, Throw, known};
+use crate::stream::{Encoding, Mode, Options};
+use crate::term::{Atom, AtomMarks, Cell, Pinned, Result, Terms, Throw, known};
 
 const EXTENSIONS: [&str; 3] = [".pl", ".prolog", ""];
 
@@ -50,7 +50,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(Library::named(&name).is_some() || bundled::is_built_in_library(&name))
     }),
     Builtin::det("$find_source", &["+Path", "-File"], "", find_source).needs(Access::Files),
-    Builtin::det("$begin_file", &["+File", "+If", "+Import"], "", begin_file).needs(Access::Files),
+    Builtin::det("$begin_file", &["+File", "+How", "+Import"], "", begin_file).needs(Access::Files),
     Builtin::det("$begin_offered", &["+Ticket"], "", begin_offered),
     Builtin::det("$begin_stream", &["+Name", "+Stream", "+Import"], "", begin_stream),
     Builtin::det("$include", &["+File"], "", include).needs(Access::Files),
@@ -89,6 +89,8 @@ struct Loaded {
     /// The file itself and those that it includes; a time only for those on disk.
     parts: Vec<(Pinned<Atom>, Option<SystemTime>)>,
     predicates: Vec<PredId>,
+    /// The one that it was asked for in, which a reload keeps.
+    encoding: Option<Encoding>,
     is_host_text: bool,
     /// Whether its load has come to its end. One that a limit cut short is needed again.
     is_whole: bool,
@@ -134,7 +136,8 @@ pub(crate) fn consult_goal(m: &mut Machine, source: Source) -> Cell {
 
 /// The folder that relative names in `file` start from.
 pub(super) fn directory(m: &Machine, file: Atom) -> PathBuf {
-    let folder = Path::new(m.name(file)).parent().filter(|it| it.is_absolute());
+    let file = text_to_name(m.name(file));
+    let folder = file.parent().filter(|it| it.is_absolute());
     folder.map_or_else(files::current_directory, Path::to_path_buf)
 }
 
@@ -156,13 +159,14 @@ fn locate(path: &Path) -> Option<PathBuf> {
 
 fn find_source(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = path_text(m, a[0])?;
-    let at_home =
-        text.strip_prefix("~/").and_then(|rest| Some(files::home_directory()?.join(rest)));
-    let path = at_home.unwrap_or_else(|| text.into());
+    let at_home = text
+        .strip_prefix("~/")
+        .and_then(|rest| Some(files::home_directory()?.join(text_to_name(rest))));
+    let path = at_home.unwrap_or_else(|| text_to_name(&text));
     let loading = current(m).map(|load| load.inputs.last().map_or(load.file, |it| it.file));
     let nearby = loading.and_then(|file| locate(&directory(m, *file).join(&path)));
     let Some(found) = nearby.or_else(|| locate(&path)) else { return Ok(false) };
-    let found = m.atom(&found.to_string_lossy());
+    let found = m.atom(&name_to_text(&found));
     Ok(m.unify(a[1], found))
 }
 
@@ -170,9 +174,9 @@ fn modified(path: &Path) -> Option<SystemTime> {
     files::modified(path).ok()
 }
 
-fn open(m: &mut Machine, path: &Path) -> Result<Input> {
-    let name = path.to_string_lossy();
-    match m.world.streams.open_file(path, Mode::Read, Options::default()) {
+fn open(m: &mut Machine, path: &Path, encoding: Option<Encoding>) -> Result<Input> {
+    let name = name_to_text(path);
+    match m.world.streams.open_file(path, Mode::Read, Options { encoding, ..Options::default() }) {
         Ok(stream) => Ok(Input::new(m, &name, stream, files::size(path).unwrap_or(0))),
         Err(error) => Err(cannot_open(m, &name, &error)),
     }
@@ -220,14 +224,18 @@ fn has_changed(m: &mut Machine, file: Atom) -> bool {
     };
     let is_cut_short = !is_whole && !is_loading(m, file);
     parts.into_iter().any(|(part, then)| {
-        let now = then.and_then(|_| modified(Path::new(m.name(*part))));
+        let now = then.and_then(|_| modified(&text_to_name(m.name(*part))));
         now.is_some() && (is_cut_short || now != then)
     })
 }
 
-/// Starts a load. If the file needs none, imports from it and fails.
+/// Starts a load, given `If` or `If-Encoding`. If the file needs none, imports from it and fails.
 fn begin_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (file, condition) = (m.expect_atom(a[0])?, m.expect_atom(a[1])?);
+    let file = m.expect_atom(a[0])?;
+    let (condition, encoding) = match m.unpack(a[1], known::MINUS) {
+        Some([condition, name]) => (m.expect_atom(condition)?, Some(m.expect_encoding(name)?)),
+        None => (m.expect_atom(a[1])?, loaded(m, file).and_then(|it| it.encoding)),
+    };
     let import = Import::parse(m, a[2])?;
     let is_loaded = is_loading(m, file) || loaded(m, file).is_some_and(|it| it.is_whole);
     let is_needed = match &*m.atoms.shared_name(condition) {
@@ -237,9 +245,10 @@ fn begin_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         _ => return Err(m.domain_error("load_condition", a[1])),
     };
     if is_needed && !is_being_read(m, file) {
-        let path = PathBuf::from(m.name(file));
-        let input = open(m, &path)?;
+        let path = text_to_name(m.name(file));
+        let input = open(m, &path, encoding)?;
         begin(m, input, import, modified(&path));
+        loaded(m, file).into_iter().for_each(|it| it.encoding = encoding);
         return Ok(true);
     }
     if let Some(module) = loaded(m, file).and_then(|it| it.module) {
@@ -256,7 +265,7 @@ fn begin_offered(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     match offered.swap_remove(at).1 {
         Source::File(path) => {
             let path = locate(&path).unwrap_or(path);
-            let input = open(m, &path)?;
+            let input = open(m, &path, None)?;
             begin(m, input, import, modified(&path));
         }
         Source::Text { name, text } => {
@@ -297,6 +306,7 @@ fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>
         module: None,
         parts,
         predicates,
+        encoding: None,
         is_host_text: false,
         is_whole: false,
     };
@@ -338,8 +348,8 @@ fn include(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         report_here(m, Severity::Warning, message)?;
         return Ok(true);
     }
-    let path = PathBuf::from(m.name(file));
-    let input = open(m, &path)?;
+    let path = text_to_name(m.name(file));
+    let input = open(m, &path, None)?;
     loaded(m, *owner).into_iter().for_each(|it| it.parts.push((input.file, modified(&path))));
     current(m).into_iter().zip([input]).for_each(|(load, input)| load.inputs.push(input));
     Ok(true)

@@ -5,14 +5,9 @@ use std::time::Duration;
 pub(crate) use std::time::Instant;
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 pub(crate) fn now() -> Timestamp {
     Timestamp::now()
-}
-
-pub(crate) fn local_zone() -> TimeZone {
-    TimeZone::system()
 }
 
 pub(crate) fn process_time() -> Duration {

@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+
+use jiff::tz::TimeZone;
+
+use super::names::{name_to_text, text_to_name};
 
 /// The engine's changes to the environment. Changing the process's own is not thread-safe.
 #[derive(Clone, Default)]
@@ -16,7 +20,7 @@ impl Environment {
     pub(crate) fn get(&self, name: &str) -> Option<String> {
         match self.changes.get(name) {
             Some(changed) => changed.clone(),
-            None => std::env::var_os(name).map(|value| value.to_string_lossy().into_owned()),
+            None => std::env::var_os(name).map(name_to_text),
         }
     }
 
@@ -26,13 +30,39 @@ impl Environment {
         self.bytes -= self.changes.insert(name.into(), value).as_ref().map_or(0, size);
     }
 
+    /// The local time zone, or else the value of `TZ` that names none.
+    pub(crate) fn time_zone(&self) -> Result<TimeZone, String> {
+        match self.changes.get("TZ") {
+            None => Ok(TimeZone::system()),
+            Some(None) if std::env::var_os("TZ").is_none() => Ok(TimeZone::system()),
+            // jiff would go by the process's `TZ`.
+            Some(None) => Ok(std::fs::read("/etc/localtime")
+                .ok()
+                .and_then(|data| TimeZone::tzif("Local", &data).ok())
+                .unwrap_or(TimeZone::UTC)),
+            Some(Some(value)) if value.is_empty() => Ok(TimeZone::UTC),
+            Some(Some(value)) => {
+                let name =
+                    value.rsplit("zoneinfo/").next().unwrap_or(value).trim_start_matches(':');
+                TimeZone::get(name).or_else(|_| TimeZone::posix(name)).map_err(|_| value.clone())
+            }
+        }
+    }
+
+    pub(crate) fn temporary_directory(&self) -> PathBuf {
+        match self.changes.get("TMPDIR") {
+            Some(Some(folder)) if !folder.is_empty() => text_to_name(folder),
+            _ => std::env::temp_dir(),
+        }
+    }
+
     pub(crate) fn start_shell(&self, line: &str, directory: &Path) -> io::Result<Child> {
         let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
         let mut command = Command::new(program);
-        command.arg(flag).arg(line).current_dir(directory);
+        command.arg(flag).arg(text_to_name(line)).current_dir(directory);
         for (name, value) in &self.changes {
             match value {
-                Some(value) => command.env(name, value),
+                Some(value) => command.env(name, text_to_name(value)),
                 None => command.env_remove(name),
             };
         }

@@ -10,6 +10,8 @@ pub(crate) use std::path::absolute;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::names::name_to_text;
+
 pub(crate) fn exists(path: &Path) -> bool {
     path.exists()
 }
@@ -35,12 +37,40 @@ pub(crate) fn modified(path: &Path) -> io::Result<SystemTime> {
     path.metadata()?.modified()
 }
 
-pub(crate) fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
-    File::open(path)?.set_modified(time)
+/// When it was last read, when it was last written, and on Unix when its status last changed.
+pub(crate) fn times(path: &Path) -> io::Result<Vec<SystemTime>> {
+    let metadata = path.metadata()?;
+    #[cfg(unix)]
+    let changed = {
+        use std::os::unix::fs::MetadataExt;
+        let time = jiff::Timestamp::new(metadata.ctime(), metadata.ctime_nsec() as i32);
+        time.ok().and_then(|it| SystemTime::try_from(it).ok())
+    };
+    #[cfg(not(unix))]
+    let changed = None;
+    Ok([metadata.accessed()?, metadata.modified()?].into_iter().chain(changed).collect())
 }
 
-pub(crate) fn create_new(path: PathBuf) -> io::Result<()> {
-    File::create_new(path).map(drop)
+pub(crate) fn set_times(path: &Path, [read, written]: [Option<SystemTime>; 2]) -> io::Result<()> {
+    if is_device(path) {
+        // Opening a pipe would wait for its other end.
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+    let times = read.into_iter().fold(fs::FileTimes::new(), fs::FileTimes::set_accessed);
+    File::open(path)?.set_times(written.into_iter().fold(times, fs::FileTimes::set_modified))
+}
+
+/// The crate same-file opens both, which waits on a pipe and fails on an unreadable file.
+#[cfg(unix)]
+pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
+    identity(one).is_some_and(|it| identity(other) == Some(it))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
+    same_file::is_same_file(one, other).unwrap_or(false)
 }
 
 /// Finds out why a source could not be read, if it could not.
@@ -53,9 +83,8 @@ pub(crate) fn try_reading(path: &Path) -> io::Result<()> {
     if metadata.is_file() { File::open(path).map(drop) } else { Ok(()) }
 }
 
-/// `source` is a canonical path.
 pub(crate) fn copy(source: &Path, target: &Path) -> io::Result<()> {
-    if target.canonicalize().is_ok_and(|target| target == source) {
+    if is_same(source, target) {
         return Err(io::Error::other("Copying a file onto itself would empty it"));
     }
     fs::copy(source, target).map(drop)
@@ -71,7 +100,7 @@ pub(crate) fn home_directory() -> Option<PathBuf> {
 }
 
 pub(crate) fn entry_names(directory: &Path) -> io::Result<Vec<String>> {
-    let name = |entry: fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let name = |entry: fs::DirEntry| name_to_text(entry.file_name());
     let mut names = directory.read_dir()?.map(|it| it.map(name)).collect::<io::Result<Vec<_>>>()?;
     names.sort_unstable();
     Ok(names)

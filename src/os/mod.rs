@@ -7,7 +7,8 @@ pub(crate) mod clock;
 mod environment;
 pub(crate) mod files;
 mod grants;
-mod temporary;
+mod names;
+pub(crate) mod temporary;
 
 use std::path::{Component, Path, PathBuf};
 
@@ -16,6 +17,7 @@ use environment::Environment;
 pub(crate) use files::{current_directory, is_directory};
 pub use grants::Access;
 use grants::Grants;
+pub(crate) use names::{name_to_text, text_to_name};
 use temporary::TemporaryFiles;
 
 #[derive(Default)]
@@ -46,8 +48,8 @@ impl Os {
     /// The path by which the operating system finds a name.
     pub(crate) fn path(&self, name: String) -> PathBuf {
         match &self.directory {
-            Some(directory) if !name.is_empty() => directory.join(name),
-            _ => name.into(),
+            Some(directory) if !name.is_empty() => directory.join(text_to_name(&name)),
+            _ => text_to_name(&name),
         }
     }
 

@@ -86,7 +86,7 @@ pub(crate) fn tail(text: &str) -> &str {
 
 /// A path as messages show it: relative to the working directory if it lies below.
 pub(crate) fn shortened(file: &str) -> String {
-    let relative = Path::new(file).strip_prefix(current_directory()).ok();
+    let relative = Path::new(file).strip_prefix(crate::os::name_to_text(current_directory())).ok();
     relative.map_or(file.to_owned(), |path| path.display().to_string())
 }
 

@@ -48,6 +48,10 @@ pub(super) struct Input {
     malformed: Option<usize>,
     /// The offset and length of the malformed bytes behind each unread U+FFFD.
     replaced: VecDeque<(usize, usize)>,
+    /// In an irregular encoding, the bytes behind each unread character and any held return.
+    widths: VecDeque<u8>,
+    /// In an irregular encoding, the bytes that the decoder has taken and made nothing of yet.
+    partial: usize,
     charge: Charge,
 }
 
@@ -55,7 +59,7 @@ impl Input {
     pub(super) fn new(source: Source, options: &Options, mut charge: Charge) -> Input {
         charge.set(source.bytes());
         let encoding = options.effective_encoding();
-        let look_for_bom = options.bom.unwrap_or(!options.binary) && !encoding.is_single_byte();
+        let look_for_bom = options.bom.unwrap_or(!options.binary && encoding.codec().is_some());
         Input {
             source,
             encoding,
@@ -72,6 +76,8 @@ impl Input {
             held_return: false,
             malformed: None,
             replaced: VecDeque::new(),
+            widths: VecDeque::new(),
+            partial: 0,
             charge,
         }
     }
@@ -93,6 +99,9 @@ impl Input {
     #[inline]
     pub(super) fn consume(&mut self, length: usize) {
         let (position, replacements) = self.position_after(length);
+        if self.encoding.is_irregular() {
+            self.widths.drain(..position.chars - self.position.chars);
+        }
         self.raw_start += position.bytes - self.position.bytes;
         self.text_start += length;
         self.position = position;
@@ -105,6 +114,12 @@ impl Input {
     #[inline]
     fn position_after(&self, length: usize) -> (Position, usize) {
         let (mut position, mut replacements) = (self.position, 0);
+        if self.encoding.is_irregular() {
+            for (character, &width) in self.buffered()[..length].chars().zip(&self.widths) {
+                position.pass_read(character, width.into());
+            }
+            return (position, 0);
+        }
         let carriage_return = self.encoding.carriage_return();
         for character in self.buffered()[..length].chars() {
             let mut width = self.encoding.width(character);
@@ -122,6 +137,15 @@ impl Input {
             position.pass_read(character, width);
         }
         (position, replacements)
+    }
+
+    /// Whether the next character is a newline that was CRLF in the source.
+    pub(super) fn is_at_crlf(&self) -> bool {
+        self.buffered().starts_with('\n') && {
+            let width = self.position_after(1).0.bytes - self.position.bytes;
+            let before = &self.buffered_bytes()[..width.saturating_sub(self.encoding.width('\n'))];
+            before.ends_with(self.encoding.carriage_return())
+        }
     }
 
     /// Takes the first of the buffered bytes.
@@ -188,21 +212,25 @@ impl Input {
     }
 
     fn account(&mut self) {
-        self.charge.set(self.source.bytes() + self.raw.capacity() + self.text.capacity());
+        let buffers = self.raw.capacity() + self.text.capacity() + self.widths.capacity();
+        self.charge.set(self.source.bytes() + buffers);
     }
 
     /// Decodes the bytes that have been read, as far as the first malformed ones.
     pub(super) fn decode(&mut self) {
+        if self.bom.is_none() && !self.pass_bom() {
+            return;
+        }
         let start = self.text.len();
         if std::mem::take(&mut self.held_return) {
             self.text.push('\r');
         }
         let bytes = &self.raw[self.decoded..];
-        if let Some(unicode) = self.encoding.unicode() {
-            let decoder = self.decoder.get_or_insert_with(|| match self.bom {
-                None => unicode.new_decoder(),
-                Some(_) => unicode.new_decoder_without_bom_handling(),
-            });
+        if let Some(codec) = self.encoding.codec().filter(|_| self.encoding.is_irregular()) {
+            self.decode_bytewise(codec, start);
+        } else if let Some(codec) = self.encoding.codec() {
+            let decoder =
+                self.decoder.get_or_insert_with(|| codec.new_decoder_without_bom_handling());
             let most = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
             self.text.reserve(most.unwrap_or_default());
             let (outcome, used) =
@@ -219,9 +247,6 @@ impl Input {
             self.decoded = self.raw.len();
         }
         let stopped = self.exhausted || self.malformed.is_some();
-        if self.bom.is_none() && (stopped || self.text.len() > start) {
-            self.pass_bom();
-        }
         if self.newline != Newline::Posix && self.text[start..].contains('\r') {
             let translated = self.text[start..].replace("\r\n", "\n");
             self.text.replace_range(start.., &translated);
@@ -232,23 +257,71 @@ impl Input {
         self.account();
     }
 
-    /// Catches up with the decoder, which has skipped any byte order mark and obeyed it.
-    fn pass_bom(&mut self) {
-        let mark = encoding_rs::Encoding::for_bom(self.buffered_bytes());
+    /// Feeds the decoder a byte at a time, to learn the width of each character. The text from
+    /// `start` on is yet to have its CRLFs translated, but each gets one width here.
+    fn decode_bytewise(&mut self, codec: &'static encoding_rs::Encoding, start: usize) {
+        let decoder = self.decoder.get_or_insert_with(|| codec.new_decoder_without_bom_handling());
+        let mut piece = String::with_capacity(32);
+        loop {
+            let next = self.raw.get(self.decoded..=self.decoded).unwrap_or_default();
+            let is_last = next.is_empty();
+            if is_last && !self.exhausted {
+                return;
+            }
+            piece.clear();
+            let (outcome, used) =
+                decoder.decode_to_string_without_replacement(next, &mut piece, is_last);
+            (self.decoded, self.partial) = (self.decoded + used, self.partial + used);
+            for character in piece.chars() {
+                let mut width = std::mem::take(&mut self.partial) as u8;
+                let ends_crlf = character == '\n' && self.text[start..].ends_with('\r');
+                if ends_crlf && self.newline != Newline::Posix {
+                    width += self.widths.pop_back().unwrap_or(0);
+                }
+                self.text.push(character);
+                self.widths.push_back(width);
+            }
+            if let DecoderResult::Malformed(_, after) = outcome {
+                self.malformed = Some(self.partial.saturating_sub(after.into()).max(1));
+                return;
+            }
+            if is_last {
+                break;
+            }
+        }
+        // A last shift back to ASCII stands for no character.
+        self.decoded -= std::mem::take(&mut self.partial);
+        self.raw.truncate(self.decoded);
+        self.decoder = None;
+    }
+
+    /// Skips any byte order mark and obeys it; `false` if too few bytes have come to tell.
+    fn pass_bom(&mut self) -> bool {
+        let bytes = self.buffered_bytes();
+        if !self.exhausted && matches!(bytes, [] | [0xEF | 0xFE | 0xFF] | [0xEF, 0xBB]) {
+            return false;
+        }
+        let mark = encoding_rs::Encoding::for_bom(bytes);
         self.bom = Some(mark.is_some());
         if let Some((unicode, length)) = mark {
             self.encoding = Encoding::from_name(unicode.name()).unwrap_or_default();
             self.raw_start += length;
             self.position.bytes += length;
+            self.decoded = self.raw_start;
         }
+        true
     }
 
     fn replace_malformed(&mut self, length: usize) -> StreamError {
         let (position, _) = self.position_after(self.buffered().len());
         let at = self.raw_start + position.bytes - self.position.bytes;
-        self.replaced.push_back((position.bytes, length));
+        if self.encoding.is_irregular() {
+            self.widths.push_back(length as u8);
+        } else {
+            self.replaced.push_back((position.bytes, length));
+        }
         self.text.push(char::REPLACEMENT_CHARACTER);
-        (self.decoded, self.decoder) = (at + length, None);
+        (self.decoded, self.decoder, self.partial) = (at + length, None, 0);
         StreamError::BadByte { byte: self.raw[at], encoding: self.encoding, position }
     }
 
@@ -257,7 +330,8 @@ impl Input {
     pub(super) fn forget_text(&mut self) {
         self.text.clear();
         self.replaced.clear();
-        (self.text_start, self.decoded) = (0, self.raw_start);
+        self.widths.clear();
+        (self.text_start, self.decoded, self.partial) = (0, self.raw_start, 0);
         (self.decoder, self.malformed, self.held_return) = (None, None, false);
     }
 

@@ -51,6 +51,25 @@ fn any_bytes_in_any_pieces_decode_as_they_do_whole() {
 }
 
 #[test]
+fn encodings_of_several_bytes_decode_in_pieces_and_count_them() {
+    const BYTES: &[u8] = b"a09\r\n\r\n\x81\x88\x62\x8E\x8F\x94\xA1\xA4\xB0\xE0\xFE\xFF\x1B$(B";
+    for seed in 0..20_000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let labels = ["shift_jis", "euc-jp", "euc-kr", "big5", "gb18030", "iso-2022-jp"];
+        let encoding = Encoding::from_name(labels[random.usize(..labels.len())]).unwrap();
+        let mut bytes = b"a".to_vec();
+        bytes.extend((0..random.usize(..16)).map(|_| BYTES[random.usize(..BYTES.len())]));
+        let mut stream = trickling(&bytes, seed);
+        stream.set_encoding(encoding);
+        let (text, faults) = read_all(&mut stream);
+        let expected = encoding.decode(&bytes).map(|it| it.replace("\r\n", "\n"));
+        assert_eq!(faults.is_empty().then_some(text), expected, "{encoding:?} {bytes:x?}");
+        assert!(stream.buffered_bytes().is_empty(), "{encoding:?} {bytes:x?}");
+        assert!(stream.position().bytes == bytes.len() || bytes.ends_with(b"B"), "{bytes:x?}");
+    }
+}
+
+#[test]
 fn a_bad_byte_has_a_place_and_reading_goes_on() {
     let (text, places) = read_all(&mut trickling(b"ok\r\nZ\xFCrich\n", 1));
     assert_eq!((text.as_str(), places), ("ok\nZ\u{FFFD}rich\n", vec![(2, 1)]));

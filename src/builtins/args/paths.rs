@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::streams::reason;
 use crate::machine::Machine;
+use crate::os::name_to_text;
 use crate::term::{Cell, Result, Terms, Throw, known};
 
 /// In bytes; the most that any common system takes.
@@ -34,7 +35,7 @@ impl Machine {
     }
 
     pub(crate) fn path_atom(&mut self, path: &Path) -> Cell {
-        self.atom(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        self.atom(&name_to_text(path).replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
     /// The error for an `action` that failed on a `kind` of thing, with the system's reason.

@@ -47,7 +47,7 @@ pub(crate) enum Sink {
 impl Sink {
     /// A stream, an alias, or what `of_term` takes.
     pub(crate) fn new(m: &mut Machine, term: Cell) -> Result<Sink> {
-        if term.is_compound() && m.stream_handle(term).is_none() {
+        if term.is_compound() && !m.is_stream_term(term) {
             Sink::of_term(m, term)
         } else {
             m.output_stream(term).map(Sink::Stream)

@@ -22,7 +22,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "set_stream",
         &["+Stream", "+Property"],
         "Sets alias/1, buffer/1, encoding/1, eof_action/1, file_name/1, line_position/1, \
-         newline/1, tty/1 or type/1.",
+         newline/1, record_position/1, tty/1 or type/1. encoding(bom) obeys a byte order mark \
+         that comes next, or fails. buffer_size/1 and close_on_abort/1 change nothing.",
         set_stream,
     ),
     Builtin::det(
@@ -91,7 +92,7 @@ const OTHER_PROPERTIES: [&str; 6] = ["file_no", "buffer", "encoding", "bom", "ne
 
 fn stream_property(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let ids = match m.find_stream(a[0]) {
-        Some(id) => vec![id],
+        Some(_) => streams::open_sides(m, a[0])?,
         None if a[0].is_var() => m.world.streams.ids().collect(),
         None if m.flags.iso => return Err(m.domain_error("stream", a[0])),
         None => vec![m.any_stream(a[0])?],
@@ -177,13 +178,33 @@ fn property(m: &mut Machine, name: &str, value: &str) -> Cell {
 }
 
 fn set_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let id = m.any_stream(a[0])?;
-    match streams::setting(m, a[1])? {
+    let sides = streams::open_sides(m, a[0])?;
+    match streams::option_parts(m, a[1]) {
+        Some((name, value)) if name == "encoding" && m.atom_or_string(value) == Some("bom") => {
+            let id = m.stream_for(Some(a[0]), Purpose::ReadAny)?;
+            // A mark at the start may have been passed already.
+            if m.stream(id)?.position().chars > 0 || m.stream(id)?.bom() != Some(true) {
+                m.stream(id)?.expect_bom();
+                is_at_end(m, id)?;
+            }
+            return Ok(m.stream(id)?.bom() == Some(true));
+        }
+        Some((name, _)) if sides.len() > 1 && (name == "alias" || name == "line_position") => {
+            return Err(m.permission_error(&name, "stream_pair", a[0]));
+        }
+        _ => {}
+    }
+    sides.into_iter().try_for_each(|id| set_property(m, id, a[1])).map(|()| true)
+}
+
+fn set_property(m: &mut Machine, id: StreamId, property: Cell) -> Result<()> {
+    match streams::setting(m, property)? {
         Some(Setting::Alias(alias)) => m.world.streams.set_alias(&alias, id),
         Some(Setting::Binary(binary)) => {
+            let text = m.world.streams.default_encoding;
             let stream = m.stream(id)?;
             if std::mem::replace(&mut stream.binary, binary) != binary {
-                stream.set_encoding(if binary { Encoding::Octet } else { Encoding::Utf8 });
+                stream.set_encoding(if binary { Encoding::Octet } else { text });
                 stream.set_newline(if binary { Newline::Posix } else { Newline::Detect });
             }
         }
@@ -192,8 +213,8 @@ fn set_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         Some(Setting::EofAction(action)) => m.stream(id)?.eof_action = action,
         Some(Setting::Newline(newline)) => m.stream(id)?.set_newline(newline),
         None => {
-            let Some((name, value)) = streams::option_parts(m, a[1]) else {
-                return Err(m.expected("stream_attribute", a[1]));
+            let Some((name, value)) = streams::option_parts(m, property) else {
+                return Err(m.expected("stream_attribute", property));
             };
             match name.as_str() {
                 "file_name" => m.stream(id)?.file_name = Some(m.file_name(value)?.into()),
@@ -202,13 +223,26 @@ fn set_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
                     let column = counted(value).ok_or_else(|| m.expected("nonneg", value))?;
                     m.stream(id)?.set_column(column);
                 }
-                // These tune things that are always so here.
-                "buffer_size" | "close_on_abort" | "close_on_exec" | "record_position" => {}
-                _ => return Err(m.domain_error("stream_attribute", a[1])),
+                "record_position" if m.expect_bool(value)? => m.stream(id)?.restart_counts(),
+                // Hints: positions cost nothing to keep, and an abort closes no stream.
+                "record_position" | "buffer_size" | "close_on_abort" => {}
+                "close_on_exec" | "locale" | "representation_errors" | "timeout" => {
+                    let is_so_already = matches!(
+                        (name.as_str(), m.atom_or_string(value)),
+                        ("close_on_exec", Some("true"))
+                            | ("locale", Some("default"))
+                            | ("representation_errors", Some("error"))
+                            | ("timeout", Some("infinite" | "inf"))
+                    );
+                    if !is_so_already {
+                        return Err(streams::unsupported(m, "stream_attribute", property));
+                    }
+                }
+                _ => return Err(m.domain_error("stream_attribute", property)),
             }
         }
     }
-    Ok(true)
+    Ok(())
 }
 
 impl Machine {

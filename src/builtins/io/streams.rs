@@ -1,10 +1,13 @@
 //! Opening, closing and choosing streams (ISO 8.11), and Edinburgh's `see/1` and `tell/1`.
 
+use std::io::ErrorKind;
+use std::time::Duration;
+
 use crate::builtins::args::{Purpose, unify_atom};
 use crate::machine::{Builtin, Machine, State};
-use crate::os::{Access, files};
-use crate::stream::{Buffering, Encoding, EofAction, Mode, Newline, Options, StreamId};
-use crate::term::{AtomMarks, Cell, Result, Terms, known};
+use crate::os::{Access, clock, files};
+use crate::stream::{Buffering, Encoding, EofAction, Lock, Mode, Newline, Options, StreamId};
+use crate::term::{AtomMarks, Cell, Result, Terms, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -19,11 +22,23 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "open",
         &["+File", "+Mode", "-Stream", "+Options"],
         "Like open/3, with the options type/1, alias/1, eof_action/1, reposition/1, encoding/1, \
-         bom/1, newline/1 and buffer/1.",
+         bom/1, newline/1, buffer/1, create/1, lock/1 and wait/1.",
         open,
     )
     .iso()
     .needs(Access::Files),
+    Builtin::det("$open_options", &["+Options", "-Open"], "Open are those for open/4.", |m, a| {
+        let mut options = option_list(m, a[0])?;
+        options.retain(|&it| option_parts(m, it).is_some_and(|it| OPTIONS.contains(&&*it.0)));
+        let options = m.list(&options);
+        Ok(m.unify(a[1], options))
+    }),
+    Builtin::det(
+        "stream_pair",
+        &["?Pair", "?Input", "?Output"],
+        "Pair reads from Input and writes to Output. Closing it closes both.",
+        stream_pair,
+    ),
     Builtin::det("open_string", &["+Text", "-Stream"], "Stream reads Text.", |m, a| {
         let text = m.text(a[0])?.to_string();
         m.ensure_room(text.len())?;
@@ -127,6 +142,51 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
 ];
 
+const OPTIONS: &[&str] = &[
+    "alias",
+    "bom",
+    "buffer",
+    "create",
+    "encoding",
+    "eof_action",
+    "locale",
+    "lock",
+    "newline",
+    "reposition",
+    "type",
+    "wait",
+];
+
+/// The open streams that a term names: one, or those of a pair, the output first.
+pub(super) fn open_sides(m: &mut Machine, term: Cell) -> Result<Vec<StreamId>> {
+    let first = m.any_stream(term)?;
+    let mut sides = m.pair_of_streams(term).map_or(vec![first], |[it, other]| vec![other, it]);
+    sides.retain(|&id| m.world.streams.get(id).is_some());
+    Ok(sides)
+}
+
+fn stream_pair(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    if a[0].is_var() {
+        let input = m.stream_for(Some(a[1]), Purpose::ReadAny)?;
+        let output = m.stream_for(Some(a[2]), Purpose::WriteAny)?;
+        let pair = m.compound("$stream", &[Cell::count(input.0), Cell::count(output.0)]);
+        return Ok(m.unify(a[0], pair));
+    }
+    for id in open_sides(m, a[0])? {
+        let (side, stream) =
+            (if m.stream(id)?.is_input() { a[1] } else { a[2] }, m.stream_term(id));
+        if !m.unify(side, stream) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+pub(super) fn unsupported(m: &mut Machine, domain: &str, option: Cell) -> Throw {
+    let error = m.domain_error(domain, option);
+    m.explained(error, "this option is not supported")
+}
+
 fn unify_new_stream(m: &mut Machine, term: Cell, id: StreamId) -> bool {
     let stream = m.stream_term(id);
     let unified = m.unify(term, stream);
@@ -170,6 +230,15 @@ pub(super) const NEWLINES: &[(&str, Newline)] =
     &[("posix", Newline::Posix), ("dos", Newline::Dos), ("detect", Newline::Detect)];
 pub(super) const TYPES: &[(&str, bool)] = &[("text", false), ("binary", true)];
 pub(super) const BOOLEANS: &[(&str, bool)] = &[("false", false), ("true", true)];
+const LOCKS: &[(&str, Option<Lock>)] = &[
+    ("none", None),
+    ("read", Some(Lock::Shared)),
+    ("shared", Some(Lock::Shared)),
+    ("write", Some(Lock::Exclusive)),
+    ("exclusive", Some(Lock::Exclusive)),
+];
+const PERMISSIONS: &[(&str, u32)] =
+    &[("read", 0o444), ("write", 0o222), ("execute", 0o111), ("default", 0o666), ("all", 0o777)];
 pub(super) const MODES: &[(&str, Mode)] = &[
     ("read", Mode::Read),
     ("write", Mode::Write),
@@ -190,7 +259,7 @@ pub(super) fn setting(m: &mut Machine, option: Cell) -> Result<Option<Setting>> 
         "alias" => word.map(|alias| Setting::Alias(alias.into())),
         "type" => choice(m, TYPES, value).map(Setting::Binary),
         "buffer" => choice(m, BUFFERINGS, value).map(Setting::Buffering),
-        "encoding" => word.and_then(Encoding::from_name).map(Setting::Encoding),
+        "encoding" => word.and_then(|it| m.encoding_named(it)).map(Setting::Encoding),
         "eof_action" => choice(m, EOF_ACTIONS, value).map(Setting::EofAction),
         "newline" => choice(m, NEWLINES, value).map(Setting::Newline),
         _ => return Ok(None),
@@ -212,6 +281,8 @@ struct OpenRequest {
     aliases: Vec<String>,
     buffering: Option<Buffering>,
     reposition: Option<bool>,
+    /// Whether a lock that is taken is an error, rather than a reason to wait.
+    impatient: bool,
 }
 
 fn open_request(m: &mut Machine, list: &[Cell]) -> Result<OpenRequest> {
@@ -232,12 +303,42 @@ fn open_request(m: &mut Machine, list: &[Cell]) -> Result<OpenRequest> {
                     request.reposition = Some(boolean_option(m, "stream_option", option)?);
                 }
                 _ if m.flags.iso => return Err(m.domain_error("stream_option", option)),
-                Some(_) => {}
+                Some((name, value)) => extended_option(m, &mut request, &name, value, option)?,
                 None => return Err(m.type_error("option", option)),
             },
         }
     }
     Ok(request)
+}
+
+/// A name that means nothing to `open/4` is passed over, since libraries hand whole lists on.
+fn extended_option(
+    m: &mut Machine,
+    request: &mut OpenRequest,
+    name: &str,
+    value: Cell,
+    option: Cell,
+) -> Result<()> {
+    match name {
+        "lock" => {
+            m.expect_atom(value)?;
+            let lock = choice(m, LOCKS, value);
+            request.options.lock = lock.ok_or_else(|| m.domain_error("lock", value))?;
+        }
+        "wait" => request.impatient = !m.expect_bool(value)?,
+        "create" if cfg!(unix) => {
+            let mut permissions = 0;
+            for word in option_list(m, value)? {
+                let bits = choice(m, PERMISSIONS, word);
+                permissions |= bits.ok_or_else(|| m.domain_error("file_permission", word))?;
+            }
+            request.options.permissions = Some(permissions);
+        }
+        "locale" if m.atom_or_string(value) == Some("default") => {}
+        "create" | "locale" => return Err(unsupported(m, "stream_option", option)),
+        _ => {}
+    }
+    Ok(())
 }
 
 fn boolean_option(m: &mut Machine, domain: &str, option: Cell) -> Result<bool> {
@@ -278,7 +379,7 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             return refuse(m, "reposition", "true");
         }
     }
-    let id = open_file(m, a[0], mode, request.options)?;
+    let id = open_file(m, a[0], mode, &request)?;
     let stream = m.stream(id)?;
     stream.repositionable &= request.reposition != Some(false);
     stream.set_buffering(request.buffering.unwrap_or(Buffering::Full));
@@ -288,11 +389,25 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(own_alias.is_some() || unify_new_stream(m, a[2], id))
 }
 
-fn open_file(m: &mut Machine, file: Cell, mode: Mode, options: Options) -> Result<StreamId> {
-    let path = m.path(file)?;
+fn open_file(m: &mut Machine, file: Cell, mode: Mode, request: &OpenRequest) -> Result<StreamId> {
+    let (path, mut options) = (m.path(file)?, request.options);
+    if m.world.os.temporary.includes(&path) {
+        options.permissions.get_or_insert(0o600);
+    }
     m.ensure_not_full()?;
-    let opened = m.world.streams.open_file(path, mode, options);
-    opened.map_err(|error| m.file_error("open", "source_sink", file, &error))
+    loop {
+        match m.world.streams.open_file(&path, mode, options) {
+            Ok(id) => return Ok(id),
+            Err(error) if error.kind() != ErrorKind::WouldBlock => {
+                return Err(m.file_error("open", "source_sink", file, &error));
+            }
+            Err(_) if request.impatient => {
+                return Err(m.permission_error("lock", "source_sink", file));
+            }
+            Err(_) => clock::sleep(Duration::from_millis(10)),
+        }
+        m.check_limits()?;
+    }
 }
 
 /// ISO 8.11.6.
@@ -308,8 +423,10 @@ fn close(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             _ => return Err(m.domain_error("close_option", option)),
         }
     }
-    let id = m.any_stream(a[0])?;
-    let closed = close_stream(m, id);
+    let mut closed = Ok(true);
+    for id in open_sides(m, a[0])? {
+        closed = closed.and(close_stream(m, id));
+    }
     if force { Ok(true) } else { closed }
 }
 
@@ -368,7 +485,7 @@ fn select(m: &mut Machine, term: Cell, mode: Mode) -> Result<bool> {
     let reading = mode == Mode::Read;
     let id = if term == known::USER.cell() {
         if reading { m.world.streams.user_input() } else { m.world.streams.user_output() }
-    } else if m.find_stream(term).or(m.stream_handle(term)).is_some() {
+    } else if m.find_stream(term).is_some() || m.is_stream_term(term) {
         m.stream_for(Some(term), if reading { Purpose::ReadAny } else { Purpose::WriteAny })?
     } else {
         select_file(m, term, mode)?
@@ -384,7 +501,7 @@ fn select_file(m: &mut Machine, file: Cell, mode: Mode) -> Result<StreamId> {
     let open = selections.iter().find(|it| it.name == name && it.reading == reading);
     let outcome = match open {
         Some(selection) => Ok(selection.stream),
-        None => open_file(m, file, mode, Options::default()).inspect(|&stream| {
+        None => open_file(m, file, mode, &OpenRequest::default()).inspect(|&stream| {
             selections.push(Selection { name, reading, stream, previous: *current(m, reading) });
         }),
     };

@@ -1,13 +1,14 @@
 //! Files and directories.
 
 use std::io;
-use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::dates::seconds_since_epoch;
 use crate::machine::{Builtin, Machine};
-use crate::os::Access;
 use crate::os::files::{self, Right, allows, entry_names};
+use crate::os::temporary::TemporaryFiles;
+use crate::os::{Access, text_to_name};
 use crate::term::{Cell, Result};
 
 const fn on_files(
@@ -43,8 +44,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(m.unify(a[1], stamp))
     }),
     on_files("same_file", &["+File1", "+File2"], "Both names lead to the same file.", |m, a| {
-        let real = |path: PathBuf| files::canonicalize(&path).unwrap_or(path);
-        Ok(real(m.path(a[0])?) == real(m.path(a[1])?))
+        let (one, other) = (m.path(a[0])?, m.path(a[1])?);
+        Ok(one == other || files::is_same(&one, &other))
     }),
     on_files("delete_file", &["+File"], "Removes File.", |m, a| {
         attempt(m, "delete", "file", a[0], files::remove_file).map(|()| true)
@@ -110,33 +111,53 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "tmp_file",
         &["+Base", "-File"],
         "File is an unused name in the temporary directory. The engine removes it when it ends.",
-        |m, a| {
-            let base = m.file_name(a[0])?;
-            let path = m.world.os.temporary.new_name(&base, "");
-            let name = m.path_atom(&path);
-            Ok(m.unify(a[1], name))
-        },
+        |m, a| temporary(m, a, TemporaryFiles::new_name),
     ),
     on_files("$create_tmp_file", &["+Suffix", "-File"], "Creates an empty File.", |m, a| {
-        let suffix = m.file_name(a[0])?;
-        let path = m.world.os.temporary.new_name("", &suffix);
-        let name = m.path_atom(&path);
-        attempt(m, "create", "file", name, files::create_new)?;
-        Ok(m.unify(a[1], name))
+        temporary(m, a, TemporaryFiles::new_file)
     }),
     on_files("$real_path", &["+Directory", "-Path"], "Path is Directory without links.", |m, a| {
         let path = attempt(m, "read", "directory", a[0], files::canonicalize)?;
         let path = m.path_atom(&path);
         Ok(m.unify(a[1], path))
     }),
-    on_files("$set_time_file", &["+File", "+Stamp"], "Sets when File was changed.", |m, a| {
-        let since = Duration::try_from_secs_f64(m.expect_seconds(a[1])?).ok();
-        let time = since.and_then(|since| SystemTime::UNIX_EPOCH.checked_add(since));
-        let time = time.ok_or_else(|| m.representation_error("time"))?;
-        attempt(m, "set_time", "file", a[0], |path| files::set_modified(&path, time))?;
+    on_files("$file_times", &["+File", "-Stamps"], "Read, written and changed.", |m, a| {
+        let times = attempt(m, "time", "file", a[0], |path| files::times(&path))?;
+        let stamps: Vec<Cell> = times.iter().map(|&it| m.float(seconds_since_epoch(it))).collect();
+        let stamps = m.list(&stamps);
+        Ok(m.unify(a[1], stamps))
+    }),
+    on_files("$set_file_times", &["+File", "?Read", "?Written"], "Sets those given.", |m, a| {
+        let times = [optional_time(m, a[1])?, optional_time(m, a[2])?];
+        attempt(m, "set_time", "file", a[0], |path| files::set_times(&path, times))?;
         Ok(true)
     }),
 ];
+
+fn optional_time(m: &mut Machine, stamp: Cell) -> Result<Option<SystemTime>> {
+    if stamp.is_var() {
+        return Ok(None);
+    }
+    let since = jiff::SignedDuration::try_from_secs_f64(m.expect_seconds(stamp)?);
+    let time = since.and_then(jiff::Timestamp::from_duration);
+    let time = time.ok().and_then(|it| SystemTime::try_from(it).ok());
+    time.map(Some).ok_or_else(|| m.representation_error("time"))
+}
+
+fn temporary(
+    m: &mut Machine,
+    a: &[Cell],
+    make: fn(&mut TemporaryFiles, &Path, &str) -> io::Result<PathBuf>,
+) -> Result<bool> {
+    let part = m.file_name(a[0])?;
+    let folder = m.world.os.absolute_path(m.world.os.environment.temporary_directory());
+    let path = make(&mut m.world.os.temporary, &folder, &part).map_err(|error| {
+        let folder = m.path_atom(&folder);
+        m.file_error("create", "directory", folder, &error)
+    })?;
+    let name = m.path_atom(&path);
+    Ok(m.unify(a[1], name))
+}
 
 /// Acts on the file that an argument names, and turns a failure into the error for it.
 fn attempt<T>(
@@ -160,7 +181,7 @@ fn copy_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn access_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (name, mode) = (m.file_name(a[0])?, m.expect_atom(a[1])?);
-    let path = m.world.os.absolute_path(&name);
+    let path = m.world.os.absolute_path(text_to_name(&name));
     let exists = !name.is_empty() && files::exists(&path);
     Ok(match m.name(mode) {
         "none" => true,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::builtins::args::{LONGEST_NAME, unify_atom};
 use crate::machine::{Builtin, Machine};
-use crate::os::{Access, is_directory};
+use crate::os::{Access, is_directory, text_to_name};
 use crate::term::{Cell, Result, Terms};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -72,7 +72,7 @@ fn working_directory(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return Ok(false);
     }
     let name = m.file_name(a[1])?;
-    let new = m.world.os.absolute_path(name);
+    let new = m.world.os.absolute_path(text_to_name(&name));
     if !is_directory(&new) {
         return Err(m.existence_error("directory", a[1]));
     }
@@ -98,7 +98,7 @@ fn absolute_file_name(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             return Err(m.representation_error("max_path_length"));
         }
     }
-    let path = m.world.os.absolute_path(&name);
+    let path = m.world.os.absolute_path(text_to_name(&name));
     let path = if name.ends_with('/') || name.is_empty() { path.join("") } else { path };
     let absolute = m.path_atom(&path);
     Ok(m.unify(a[1], absolute))

@@ -167,35 +167,43 @@ test(streams, Rest == `b`) :-
 
 :- end_tests(pure_input).
 
-:- begin_tests(csv).
+:- begin_tests(stream_options).
 
-:- use_module(library(csv)).
-
-reads(`a, b ,"c""d",1,"4",-5,1.5e3,.5\r\n`, [], [row(a, ' b ', 'c"d', 1, 4, -5, 1500.0, '.5')]).
-reads(`"a\nb",c"d\n,`, [], [row('a\nb', 'c"d'), row('', '')]).
-reads(` a , 1 \n`, [strip(true), functor(r)], [r(a, 1)]).
-reads(`Ab;007`, [separator(0';), convert(false), case(up)], [row('AB', '007')]).
-reads(`"a",b\nc`, [ignore_quotes(true), match_arity(false)], [row('"a"', b), row(c)]).
-reads(`# notes\na\n`, [skip_header('#')], [row(a)]).
-reads(``, [], []).
-
-test(reading, [forall(reads(Codes, Options, Expected)), Rows == Expected]) :-
-    phrase(csv(Rows, Options), Codes).
-test(writing, Codes == `a,b c,"d,e","f""g",1.5,,"l\nm"\r\n1\r\n`) :-
-    phrase(csv([row(a, 'b c', 'd,e', 'f"g', 1.5, '', 'l\nm'), r(1)]), Codes).
-test(uneven, error(domain_error(row_arity(2), 1))) :-
-    phrase(csv(_), `a,b\nc\n`).
-test(open_quote, error(syntax_error(end_of_file_in_quoted))) :-
-    phrase(csv(_), `a,"b\nc,d\n`).
-test(as_a_spreadsheet_saves_it, all(Line-Row == [1-row(é, 1), 2-row(b, 2)])) :-
-    saved([0xEF, 0xBB, 0xBF, 0xC3, 0xA9|`,1\r\nb,2\r\n\r\n`], File),
-    csv_read_file_row(File, Row, [line(Line)]).
-test(long_fields_come_back, Back == Rows) :-
-    format(atom(Long), "~*c", [9000, 0'é]),
-    Rows = [row(x, Long), row('"', Long)],
+test(a_lock_keeps_the_contents_until_it_is_had, Kept-Left == `abc`-[]) :-
+    saved(`abc`, File),
+    open(File, read, In, [lock(read)]),
+    catch(( open(File, write, _, [lock(write), wait(false)]), fail ),
+          error(permission_error(lock, source_sink, File), _), true),
+    catch(call_with_time_limit(0.03, ( open(File, write, _, [lock(write)]), fail )),
+          time_limit_exceeded, true),
+    read_stream_to_codes(In, Kept),
+    close(In),
+    open(File, write, Out, [lock(write), wait(false)]), close(Out),
+    bytes_of(File, Left).
+test(permissions, [condition(current_prolog_flag(unix, true))]) :-
     tmp_file(streams, File),
-    csv_write_file(File, Rows), csv_read_file(File, Back).
-test(from_a_lazy_list, Rows == [row(a, 1), row(b, 2)]) :-
-    saved(`a,1\nb,2\n`, File), phrase_from_file(csv(Rows), File).
+    open(File, write, Out, [create([all])]), close(Out),
+    access_file(File, execute).
+test(counting_afresh, Line == 1) :-
+    open_string("a\nb", In), skip(In, 10), set_stream(In, record_position(true)), line_count(In, Line).
+test(what_cannot_act_is_refused,
+     [forall(member(Option, [timeout(1), locale(de), representation_errors(xml), close_on_exec(false)])),
+      error(domain_error(stream_attribute, Option))]) :-
+    open_string("", In), set_stream(In, Option).
+test(a_locale_is_refused, error(domain_error(stream_option, locale(de)))) :-
+    saved([], File), open(File, read, _, [locale(de)]).
+test(results_of_reading_are_refused, error(domain_error(read_option, variable_names(_)))) :-
+    saved(`a(X).`, File), read_file_to_terms(File, _, [variable_names(_)]).
+test(a_pair, Text == "ping") :-
+    tmp_file(streams, File),
+    open_string("ping. ", In), open(File, write, Out), stream_pair(Both, In, Out),
+    stream_pair(Both, Read, Write), Read-Write == In-Out,
+    read(Both, Term), format(Both, "~w", [Term]), close(Both),
+    \+ is_stream(In), \+ is_stream(Out), \+ is_stream(Both),
+    read_file_to_string(File, Text, []).
+test(output_to_a_stream, Text == "kept") :-
+    tmp_file(streams, File),
+    open(File, write, Out), with_output_to(Out, write(kept)), close(Out),
+    read_file_to_string(File, Text, []).
 
-:- end_tests(csv).
+:- end_tests(stream_options).
