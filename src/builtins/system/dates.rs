@@ -4,12 +4,12 @@
 
 use std::time::SystemTime;
 
+use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime};
 use jiff::fmt::strtime::{BrokenDownTime, Config, PosixCustom};
-use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
-use jiff::{SignedDuration, Timestamp};
 
+use super::moments::{Moment, offset_named, parse_iso_8601, parse_rfc_1123};
 use crate::arith::to_float;
 use crate::builtins::args::unify_atom;
 use crate::builtins::io::Sink;
@@ -38,8 +38,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &["+DateTime", "-Stamp"],
         "Stamp is the time of a date/9 or date/3 term. Fields out of range carry over.",
         |m, a| {
-            let (moment, _) = moment_of_date(m, a[0])?;
-            let stamp = m.float(moment.as_duration().as_secs_f64());
+            let moment = moment_of_date(m, a[0])?;
+            let stamp = m.float(moment.since_epoch().as_secs_f64());
             Ok(m.unify(a[1], stamp))
         },
     ),
@@ -62,7 +62,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "parse_time",
         &["+Text", "?Format", "-Stamp"],
-        "Stamp is the time that Text gives in Format, `iso_8601` or `rfc_1123`.",
+        "Stamp is the time that Text gives in Format, `iso_8601` or `rfc_1123`. \
+         A text without a zone is in UTC.",
         parse_time,
     ),
 ];
@@ -94,9 +95,17 @@ fn duration(seconds: f64) -> Option<SignedDuration> {
     ))
 }
 
-fn moment_of_stamp(m: &mut Machine, stamp: Cell) -> Result<Timestamp> {
+fn moment_of_stamp(m: &mut Machine, stamp: Cell, zone: &TimeZone) -> Result<Moment> {
     let since = duration(m.expect_seconds(stamp)?);
-    in_range(m, since.and_then(|since| Timestamp::from_duration(since).ok()))
+    in_range(m, since.and_then(|since| Moment::new(since, zone)))
+}
+
+fn local_zone(m: &mut Machine) -> Result<TimeZone> {
+    m.world.os.environment.time_zone().map_err(|name| {
+        let name = m.atom(&name);
+        let error = m.domain_error("timezone", name);
+        m.explained(error, "TZ must be a name such as 'Europe/Paris', or a rule such as 'JST-9'")
+    })
 }
 
 fn fixed_zone(m: &mut Machine, seconds_west: Cell) -> Result<TimeZone> {
@@ -106,27 +115,25 @@ fn fixed_zone(m: &mut Machine, seconds_west: Cell) -> Result<TimeZone> {
 }
 
 /// The last three fields of a date.
-fn zone_fields(m: &mut Machine, zone: &TimeZone, moment: Timestamp) -> [Cell; 3] {
-    let info = zone.to_offset_info(moment);
-    let summer = if info.dst().is_dst() { known::TRUE } else { known::FALSE };
-    [Cell::small((-info.offset().seconds()).into()), m.atom(info.abbreviation()), summer.cell()]
+fn zone_fields(m: &mut Machine, moment: &Moment) -> [Cell; 3] {
+    let summer = if moment.is_summer { known::TRUE } else { known::FALSE };
+    [Cell::small((-moment.offset.seconds()).into()), m.atom(&moment.zone_name), summer.cell()]
 }
 
 fn stamp_date_time(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let moment = moment_of_stamp(m, a[0])?;
     let unknown = known::MINUS.cell();
-    let (zone, [offset, name, summer]) = match a[2].as_atom().map(|atom| m.name(atom)) {
-        Some("UTC") => (TimeZone::UTC, [Cell::small(0), a[2], unknown]),
-        None if !a[2].is_var() => (fixed_zone(m, a[2])?, [a[2], unknown, unknown]),
+    let (zone, fields) = match a[2].as_atom().map(|atom| m.name(atom)) {
+        Some("UTC") => (TimeZone::UTC, Some([Cell::small(0), a[2], unknown])),
+        None if !a[2].is_var() => (fixed_zone(m, a[2])?, Some([a[2], unknown, unknown])),
         None | Some("local") => {
             unify_atom(m, a[2], "local");
-            let zone = clock::local_zone();
-            let fields = zone_fields(m, &zone, moment);
-            (zone, fields)
+            (local_zone(m)?, None)
         }
         Some(_) => return Err(m.domain_error("timezone", a[2])),
     };
-    let time = zone.to_datetime(moment);
+    let moment = moment_of_stamp(m, a[0], &zone)?;
+    let [offset, name, summer] = fields.unwrap_or_else(|| zone_fields(m, &moment));
+    let time = moment.clock;
     let second = m.float(f64::from(time.second()) + f64::from(time.subsec_nanosecond()) / 1e9);
     let [month, day, hour, minute] =
         [time.month(), time.day(), time.hour(), time.minute()].map(|it| Cell::small(it.into()));
@@ -136,7 +143,7 @@ fn stamp_date_time(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 /// Fills in the offset, zone and summer time if the offset is unbound.
-fn moment_of_date(m: &mut Machine, term: Cell) -> Result<(Timestamp, TimeZone)> {
+fn moment_of_date(m: &mut Machine, term: Cell) -> Result<Moment> {
     let date = m.atoms.intern("date");
     let fields: [Cell; 9] = match m.unpack(term, date) {
         Some([year, month, day]) => {
@@ -153,20 +160,40 @@ fn moment_of_date(m: &mut Machine, term: Cell) -> Result<(Timestamp, TimeZone)> 
     let whole = [year, or(month, 1)?, or(day, 1)?, or(hour, 0)?, or(minute, 0)?];
     let second = if second.is_var() { 0.0 } else { m.expect_seconds(second)? };
     let time = in_range(m, civil_time(whole, second))?;
-    let zone = match m.atom_or_string(name) {
-        _ if !offset.is_var() => fixed_zone(m, offset)?,
-        Some("UTC") => TimeZone::UTC,
-        _ => clock::local_zone(),
-    };
-    let moment = in_range(m, zone.to_timestamp(time).ok())?;
-    if offset.is_var() {
-        for (field, value) in [offset, name, summer].into_iter().zip(zone_fields(m, &zone, moment))
-        {
-            // A field that is given stays as it is.
-            m.unify(field, value);
-        }
+    if !offset.is_var() {
+        let zone = fixed_zone(m, offset)?;
+        return in_range(m, Moment::showing(time, &zone).next());
     }
-    Ok((moment, zone))
+    let moment = match m.atom_or_string(name).filter(|&it| it != "-" && it != "local") {
+        Some(text) => moment_in_named_zone(m, time, &text.to_owned(), name)?,
+        None => {
+            // Of an hour that comes twice, the field for summer time picks one.
+            let is_winter = summer == known::FALSE.cell();
+            let zone = local_zone(m)?;
+            let moments = Moment::showing(time, &zone);
+            in_range(m, moments.min_by_key(|it| is_winter && it.is_summer))?
+        }
+    };
+    for (field, value) in [offset, name, summer].into_iter().zip(zone_fields(m, &moment)) {
+        // A field that is given stays as it is.
+        m.unify(field, value);
+    }
+    Ok(moment)
+}
+
+/// The local zone has the first claim to a name, since `CST` is not the same in China.
+fn moment_in_named_zone(m: &mut Machine, time: DateTime, name: &str, term: Cell) -> Result<Moment> {
+    let local = m.world.os.environment.time_zone().unwrap_or(TimeZone::UTC);
+    if let Some(moment) = Moment::showing(time, &local).find(|it| it.zone_name == name) {
+        return Ok(moment);
+    }
+    let Some(offset) = offset_named(name) else {
+        let error = m.domain_error("timezone", term);
+        return Err(m.explained(error, "give its offset, in seconds west of Greenwich"));
+    };
+    let moment = in_range(m, Moment::showing(time, &TimeZone::fixed(offset)).next())?;
+    let is_summer = ["DT", "EST"].iter().any(|end| name.ends_with(end)) && name != "EST";
+    Ok(Moment { zone_name: name.into(), is_summer, ..moment })
 }
 
 fn civil_time(whole: [i64; 5], second: f64) -> Option<DateTime> {
@@ -181,14 +208,15 @@ fn civil_time(whole: [i64; 5], second: f64) -> Option<DateTime> {
 
 fn format_time(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (sink, template) = (Sink::new(m, a[0])?, m.text(a[1])?);
-    let (moment, zone) = match a[2].is_number() {
-        true => (moment_of_stamp(m, a[2])?, clock::local_zone()),
+    let moment = match a[2].is_number() {
+        true => local_zone(m).and_then(|zone| moment_of_stamp(m, a[2], &zone))?,
         false => moment_of_date(m, a[2])?,
     };
     let zone_name = m.args(a[2]).get(7).and_then(|&name| m.atom_or_string(name));
-    let zone_name = zone_name.filter(|&name| name != "-").map(str::to_owned);
-    let year_in_century = zone.to_datetime(moment).year().rem_euclid(100);
-    let time = BrokenDownTime::from(&moment.to_zoned_datetime(zone));
+    let zone_name = zone_name.filter(|&name| name != "-").unwrap_or(&moment.zone_name).to_owned();
+    let year_in_century = moment.clock.year().rem_euclid(100);
+    let mut time = BrokenDownTime::from(moment.clock);
+    time.set_offset(Some(moment.offset));
     let config = Config::new().custom(PosixCustom::new());
     let (mut text, mut rest) = (String::new(), &*template);
     while let Some(percent) = rest.find('%') {
@@ -203,7 +231,10 @@ fn format_time(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             "%+" => expand("%c"),
             "%r" => expand("%I:%M:%S %p"),
             "%y" => Some(format!("{year_in_century:02}")),
-            "%Z" if zone_name.is_some() => zone_name.clone(),
+            "%s" => Some(moment.since_epoch().as_nanos().div_euclid(1_000_000_000).to_string()),
+            "%Z" => Some(zone_name.clone()),
+            "%^Z" => Some(zone_name.to_uppercase()),
+            "%#Z" => Some(zone_name.to_lowercase()),
             _ => expand(directive),
         };
         text += &piece.ok_or_else(|| {
@@ -218,29 +249,11 @@ fn format_time(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn parse_time(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = m.text(a[0])?;
-    let internet = || jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(&*text).ok();
-    let (format, moment) = match parse_iso_8601(&text) {
-        Some(moment) => ("iso_8601", Some(moment)),
-        None => ("rfc_1123", internet()),
+    let (format, since) = match parse_iso_8601(&text) {
+        Some(since) => ("iso_8601", Some(since)),
+        None => ("rfc_1123", parse_rfc_1123(&text)),
     };
-    let Some(moment) = moment else { return Ok(false) };
-    let stamp = m.float(moment.as_duration().as_secs_f64());
+    let Some(since) = since else { return Ok(false) };
+    let stamp = m.float(since.as_secs_f64());
     Ok(unify_atom(m, a[1], format) && m.unify(a[2], stamp))
-}
-
-/// A date alone is midnight in UTC; a time without an offset is local.
-fn parse_iso_8601(text: &str) -> Option<Timestamp> {
-    let Ok(pieces) = Pieces::parse(text) else {
-        let mut dates = ["%G-W%V-%u", "%Y-%j"].iter().map(|form| Date::strptime(form, text));
-        let has_three_digit_day = text.rsplit('-').next().is_some_and(|day| day.len() != 2);
-        let date = dates.find_map(|date| date.ok()).filter(|_| has_three_digit_day);
-        let date = date.or_else(|| format!("{text}-01").parse().ok())?;
-        return TimeZone::UTC.to_timestamp(date.into()).ok();
-    };
-    let zone = match (pieces.to_numeric_offset(), pieces.time()) {
-        (Some(offset), _) => TimeZone::fixed(offset),
-        (None, Some(_)) => clock::local_zone(),
-        (None, None) => TimeZone::UTC,
-    };
-    zone.to_timestamp(pieces.date().to_datetime(pieces.time().unwrap_or_default())).ok()
 }
