@@ -1,5 +1,6 @@
 //! `help/1`, `apropos/1` and the reference page, all from the text beside each definition.
 
+use crate::builtins::system::flags::describe_flag;
 use crate::builtins::{indicator, path_text};
 use crate::database::bundled::{EXPORTS, LIBRARIES, Library};
 use crate::machine::{Builtin, Machine};
@@ -11,6 +12,7 @@ const WIDTH: usize = 76;
 
 const OVERVIEW: &str = "\
 help(Name), help(Name/Arity)   describe a predicate
+help(flag(Name))               say what can be done with a flag
 help(library(Name))            list what a library offers
 apropos(Word)                  find predicates by a word in their name or description
 [file].                        load a file; make. loads again what has changed
@@ -24,7 +26,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "help",
         &["+Topic"],
-        "Describes the predicate Name or Name/Arity, or library(Name).",
+        "Describes the predicate Name or Name/Arity, library(Name) or flag(Name).",
         help,
     ),
     Builtin::det(
@@ -168,6 +170,11 @@ fn in_brief(entry: &Entry) -> String {
 
 fn help(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let topic = m.expect_nonvar(a[0])?;
+    let flag = m.unpack_named(topic, "flag").map_or(topic, |[name]| name);
+    let about_flag = m.atom_or_string(flag).and_then(describe_flag).map(|it| wrapped(&it) + "\n");
+    if let Some(page) = about_flag.as_ref().filter(|_| flag != topic) {
+        return write(m, page);
+    }
     let (name, arity) = if let Some([name]) = m.unpack_named(topic, "library") {
         (path_text(m, name)?, None)
     } else if let Some(name) = m.atom_or_string(topic) {
@@ -191,14 +198,14 @@ fn help(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             let predicates: String = library_entries(library).iter().map(in_brief).collect();
             format!("{}\n\n{predicates}", introduction(library))
         }
-        None if entries.is_empty() => {
+        None if entries.is_empty() => about_flag.unwrap_or_else(|| {
             let near = suggest::near_predicates(m, known::SYSTEM, &name, arity);
             let advice = match near.is_empty() {
                 true => "Try apropos/1.".to_owned(),
                 false => format!("Did you mean {}?", near.join(" or ")),
             };
             format!("There is no help for {}. {advice}\n", show(m, topic))
-        }
+        }),
         None => entries.iter().map(in_full).collect::<Vec<_>>().join("\n"),
     };
     write(m, &page)
@@ -249,10 +256,12 @@ the caller's module. `//` marks a grammar rule. A library loads on first use unl
         hints.sort();
         format!(
             "\n## Flags and hints\n\nFlags of the engine: {}.\n\nFlags of each module: {}.\n\n\
+             These flags take only the value that they have, if any: {}.\n\n\
              These flags and declarations are accepted, and change nothing: {}, {}.\n",
-            flags(|it| !it.is_of_module && !it.is_inert),
+            flags(|it| !it.is_of_module && !it.is_refused() && it.why_inert.is_none()),
             flags(|it| it.is_of_module),
-            flags(|it| it.is_inert),
+            flags(Flag::is_refused),
+            flags(|it| it.why_inert.is_some()),
             hints.join(", ")
         )
     }

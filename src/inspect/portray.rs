@@ -3,9 +3,11 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::properties::meta_arguments;
+use crate::builtins::args::term_options;
 use crate::machine::Machine;
-use crate::syntax::{WriteOptions, is_symbol, variable_letters, write_term};
-use crate::term::{Atom, Cell, Goal, ListEnd, Result, Tag, Terms, known};
+use crate::stream::StreamId;
+use crate::syntax::{Escapes, WriteOptions, is_symbol, variable_letters, write_term};
+use crate::term::{Atom, Cell, Goal, ListEnd, Quotes, Result, SyntaxFlags, Tag, Terms, known};
 
 const INDENT: usize = 4;
 const RIGHT_MARGIN: usize = 78;
@@ -18,15 +20,49 @@ pub(super) struct Style<'a> {
     /// The variables that keep a name of their own.
     pub(super) names: &'a [(Cell, String)],
     pub(super) numbervars: bool,
+    /// Where the text is going.
+    pub(super) stream: StreamId,
 }
 
 /// The text of a clause, with its full stop and a newline.
 pub(super) fn portray(m: &mut Machine, clause: Cell, style: &Style) -> Result<String> {
-    let names = name_variables(m, clause, style);
-    let options =
-        WriteOptions { numbervars: style.numbervars, spacing: true, ..WriteOptions::writeq() };
-    let (module, out) = (style.module, String::new());
-    let mut layout = Layout { m, module, names, options, out };
+    portray_with(m, clause, style, Cell::NIL)
+}
+
+/// Also obeys those options of `portray_clause/3` that `style` does not stand for.
+pub(super) fn portray_with(
+    m: &mut Machine,
+    clause: Cell,
+    style: &Style,
+    list: Cell,
+) -> Result<String> {
+    let mut options = WriteOptions {
+        numbervars: style.numbervars,
+        repertoire: m.repertoire(style.stream),
+        syntax: Some(SyntaxFlags { back_quotes: Quotes::Codes, ..m.flags.syntax }),
+        escapes: if m.flags.unicode_escapes { Escapes::Unicode } else { Escapes::Standard },
+        ..WriteOptions::writeq()
+    };
+    let (mut margin, mut spacing) = (0, true);
+    for option in term_options(m, list, "portray_clause_option")? {
+        match &*option.name {
+            "indent" => margin = m.expect_natural(option.value)?,
+            "quoted" => options.quoted = option.boolean(m)?,
+            "numbervars" => options.numbervars = option.boolean(m)?,
+            "ignore_ops" => options.ignore_ops = option.boolean(m)?,
+            "max_depth" => options.max_depth = m.expect_natural(option.value)?,
+            "spacing" => {
+                spacing = option.choice(m, &[("standard", false), ("next_argument", true)])?
+            }
+            "module" | "variable_names" => {}
+            "cycles" if option.boolean(m)? => {}
+            "portray" | "portrayed" if !option.boolean(m)? => {}
+            _ => return Err(option.unsupported(m)),
+        }
+    }
+    m.ensure_room(margin)?;
+    let (module, names) = (style.module, name_variables(m, clause, style));
+    let mut layout = Layout { m, module, names, options, margin, spacing, out: " ".repeat(margin) };
     layout.clause(clause)?;
     let mut text = layout.out;
     text.push_str(if text.ends_with(is_symbol) { " .\n" } else { ".\n" });
@@ -69,6 +105,9 @@ struct Layout<'a> {
     module: Atom,
     names: HashMap<Cell, String>,
     options: WriteOptions,
+    /// The spaces before every line, which columns do not count.
+    margin: usize,
+    spacing: bool,
     out: String,
 }
 
@@ -107,7 +146,7 @@ impl Layout<'_> {
     }
 
     fn flat(&mut self, term: Cell, priority: u16) -> Result<()> {
-        let text = self.text(term, priority, true)?;
+        let text = self.text(term, priority, self.spacing)?;
         self.m.ensure_room(self.out.len() + text.len())?;
         self.out.push_str(&text);
         Ok(())
@@ -116,7 +155,7 @@ impl Layout<'_> {
     fn new_line(&mut self, column: usize) -> Result<()> {
         self.m.pace_walk(0)?;
         self.out.push('\n');
-        self.out.extend(std::iter::repeat_n(' ', column));
+        self.out.extend(std::iter::repeat_n(' ', self.margin + column));
         Ok(())
     }
 
@@ -213,7 +252,9 @@ impl Layout<'_> {
     fn term(&mut self, term: Cell, column: usize) -> Result<()> {
         let term = self.m.resolve(term);
         let is_breakable = term.is_compound() && column <= LAST_COLUMN && !self.is_operation(term);
-        if !is_breakable || column + self.text(term, 999, false)?.chars().count() <= RIGHT_MARGIN {
+        if !is_breakable
+            || self.margin + column + self.text(term, 999, false)?.chars().count() <= RIGHT_MARGIN
+        {
             self.flat(term, 999)
         } else if term.is(Tag::List) {
             self.list(term, column)
@@ -269,5 +310,33 @@ impl Layout<'_> {
         self.new_line(column)?;
         self.out.push(']');
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::{ReadOptions, read_text};
+
+    fn portrayed(clause_and_options: &str) -> Option<String> {
+        let m = &mut crate::api::machine(false);
+        let reading = ReadOptions::new(&m.flags);
+        let read = read_text(&mut m.store, &m.world.operators, &reading, clause_and_options);
+        let [clause, options] = m.unpack(read.ok()?.term, known::MINUS)?;
+        let stream = m.world.streams.current_output;
+        let style = Style { module: known::USER, names: &[], numbervars: true, stream };
+        portray_with(m, clause, &style, options).ok()
+    }
+
+    #[test]
+    fn options_act_or_are_refused() {
+        for (given, expected) in [
+            ("(a :- b) - [indent(4)]", Some("    a :-\n        b.\n")),
+            ("f('A', b) - [quoted(false), spacing(standard)]", Some("f(A,b).\n")),
+            ("f([1, 2, 3, 4, 5]) - [max_depth(3)]", Some("f([1|...]).\n")),
+            ("a - [portray_goal(g)]", None),
+        ] {
+            assert_eq!(portrayed(given).as_deref(), expected, "{given}");
+        }
     }
 }

@@ -117,7 +117,7 @@ impl<'b> Builder<'b> {
 
     pub(super) fn quoted_name(&mut self, span: Span) -> Step {
         self.pace(&span)?;
-        let text = quoted::decode(&self.text[span.clone()], span.start, self.options.iso)?;
+        let text = quoted::decode(&self.text[span.clone()], span.start, self.options.dialect())?;
         let name = self.store.atoms.intern(&text);
         if self.options.iso && name == known::COMMA && self.operand.is_some() {
             return Err(self.operator_expected(span));
@@ -137,6 +137,9 @@ impl<'b> Builder<'b> {
     }
 
     pub(super) fn variable(&mut self, span: Span) -> Step {
+        if self.is_capitalised_name(&span) {
+            return self.plain_name(span);
+        }
         self.pace(&span)?;
         let name = &self.text[span.clone()];
         if name == "_" {
@@ -428,7 +431,7 @@ impl<'b> Builder<'b> {
             return Err(self.operator_expected(span));
         }
         self.pace(&span)?;
-        let text = quoted::decode(&self.text[span.clone()], span.start, self.options.iso)?;
+        let text = quoted::decode(&self.text[span.clone()], span.start, self.options.dialect())?;
         if span.end >= ALWAYS_READ && matches!(meaning, Quotes::Codes | Quotes::Chars) {
             self.store.ensure_cells(3 * text.len())?;
         }
@@ -470,8 +473,18 @@ impl<'b> Builder<'b> {
         }
     }
 
+    /// Whether the flags make a name of what the lexer took for a variable.
+    #[inline]
+    fn is_capitalised_name(&self, span: &Span) -> bool {
+        self.options.syntax.var_prefix && !self.text[span.start..].starts_with('_')
+            || self.options.variable_functors && self.text[span.end..].starts_with('(')
+    }
+
     fn token_after(&self, at: usize) -> Option<(Token, Span)> {
-        Tokens::new(self.text, at, self.options.iso).next_significant()
+        match Tokens::new(self.text, at, self.options.dialect()).next_significant()? {
+            (Token::Variable, span) if self.is_capitalised_name(&span) => Some((Token::Name, span)),
+            token => Some(token),
+        }
     }
 
     /// The standard allows layout between a minus sign and its number.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::iter;
 use std::ops::Range;
 
+use super::dialect::Dialect;
 use super::numbers::character_length;
 use super::quoted::{self, Extent};
 use super::reading::{ReadOptions, SubtermKind};
@@ -40,7 +41,7 @@ impl CharConversions {
         text: &str,
         complete: bool,
     ) -> (Read, usize) {
-        let converted = self.apply(text, options.iso);
+        let converted = self.apply(text, options.dialect());
         if let Err(limit) = store.ensure_room(converted.len() * 3 * size_of::<usize>()) {
             return (Read::Error(limit.into()), 0);
         }
@@ -72,7 +73,7 @@ impl CharConversions {
     }
 
     /// Converts `text`, one character for one, up to just past the end of its first clause.
-    fn apply(&self, text: &str, iso: bool) -> String {
+    fn apply(&self, text: &str, dialect: Dialect) -> String {
         let mut converted = String::new();
         let mut rest = text;
         while let Some(original) = rest.chars().next() {
@@ -88,9 +89,9 @@ impl CharConversions {
             let untouched = match character {
                 _ if at_stop => return converted + " ",
                 '\'' if follows("0", chars::is_alphanumeric) => {
-                    character_length(rest, iso).unwrap_or(0)
+                    character_length(rest, dialect).unwrap_or(0)
                 }
-                '\'' | '"' | '`' => match quoted::scan(rest, character as u8, !iso) {
+                '\'' | '"' | '`' => match quoted::scan(rest, character as u8, dialect) {
                     Extent::Closed(length) => length,
                     Extent::LineEnded => rest.find('\n').unwrap_or(0),
                     Extent::TextEnded => rest.len(),

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::chars;
+use super::dialect::Dialect;
 use super::lexer::{Token, Tokens};
 use super::reading::pace;
 use super::slip::{Fault, Slip};
@@ -51,10 +52,10 @@ pub(super) fn recover(
     store: &Store,
     text: &str,
     start: usize,
-    iso: bool,
+    dialect: Dialect,
 ) -> Result<Recovery, Throw> {
     let mut first_long_quote = None;
-    for (token, span) in Tokens::new(text, start, iso) {
+    for (token, span) in Tokens::new(text, start, dialect) {
         pace(store, &span, 0)?;
         let is_unclosed = match token {
             Token::End => {
@@ -66,7 +67,7 @@ pub(super) fn recover(
             }
             Token::UnclosedQuote => true,
             Token::QuotedName | Token::DoubleQuoted | Token::BackQuoted
-                if !iso && text[span.clone()].contains('\n') =>
+                if !dialect.iso && text[span.clone()].contains('\n') =>
             {
                 first_long_quote.get_or_insert(span.start);
                 let next = text[span.end..].trim_start().chars().next();
@@ -125,10 +126,10 @@ impl<'t> Scene<'t> {
         text: &'t str,
         start: usize,
         span: Span,
-        iso: bool,
+        dialect: Dialect,
     ) -> Result<Self, Throw> {
         let (mut token, mut previous, mut brackets) = (None, None, Vec::new());
-        let mut tokens = Tokens::new(text, start, iso);
+        let mut tokens = Tokens::new(text, start, dialect);
         while let Some(next) = tokens.next_significant() {
             if next.1.start >= span.start {
                 token = Some(next.0);
@@ -142,7 +143,7 @@ impl<'t> Scene<'t> {
             }
             previous = Some(next);
         }
-        Ok(Scene { text, iso, span, token, previous, bracket: brackets.pop() })
+        Ok(Scene { text, iso: dialect.iso, span, token, previous, bracket: brackets.pop() })
     }
 
     fn found(&self) -> String {
@@ -313,14 +314,15 @@ pub(super) fn explain(
     fault: Fault,
     text: &str,
     start: usize,
-    iso: bool,
+    dialect: Dialect,
 ) -> SyntaxError {
     let span = fault.span.start.min(text.len())..fault.span.end.min(text.len());
     let culprit = excerpt(&text[span.clone()]);
-    let scene = match fault.limit().map_or_else(|| Scene::new(store, text, start, span, iso), Err) {
-        Ok(scene) => scene,
-        Err(limit) => return limit.into(),
-    };
+    let scene =
+        match fault.limit().map_or_else(|| Scene::new(store, text, start, span, dialect), Err) {
+            Ok(scene) => scene,
+            Err(limit) => return limit.into(),
+        };
     match fault.slip {
         Slip::Limit(limit) => limit.into(),
         Slip::Misplaced => scene.misplaced(),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use logos::Logos;
 
 use super::chars::{self, run_length};
+use super::dialect::Dialect;
 use super::numbers::{self, Notation};
 use super::quoted::{self, Extent};
 
@@ -57,11 +58,6 @@ pub(crate) enum Token {
     Illegal,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Dialect {
-    iso: bool,
-}
-
 type Lexer<'t> = logos::Lexer<'t, Token>;
 
 /// Takes the part of a token that the patterns, which cover only ASCII, have left.
@@ -101,13 +97,13 @@ fn beyond_ascii(lexer: &mut Lexer) -> Token {
 }
 
 fn number(lexer: &mut Lexer) -> Notation {
-    let (length, notation) = numbers::scan(&lexer.source()[lexer.span().start..], lexer.extras.iso);
+    let (length, notation) = numbers::scan(&lexer.source()[lexer.span().start..], lexer.extras);
     lexer.bump(length - 1);
     notation
 }
 
 fn quotation(lexer: &mut Lexer, quote: u8, token: Token) -> Token {
-    let (length, token) = match quoted::scan(lexer.remainder(), quote, !lexer.extras.iso) {
+    let (length, token) = match quoted::scan(lexer.remainder(), quote, lexer.extras) {
         Extent::Closed(length) => (length, token),
         Extent::LineEnded => (0, Token::UnclosedQuote),
         Extent::TextEnded => (lexer.remainder().len(), Token::UnclosedQuote),
@@ -140,8 +136,8 @@ fn block_comment(lexer: &mut Lexer) -> Token {
 pub(super) struct Tokens<'t>(Lexer<'t>);
 
 impl<'t> Tokens<'t> {
-    pub(super) fn new(text: &'t str, from: usize, iso: bool) -> Tokens<'t> {
-        let mut lexer = Lexer::with_extras(text, Dialect { iso });
+    pub(super) fn new(text: &'t str, from: usize, dialect: Dialect) -> Tokens<'t> {
+        let mut lexer = Lexer::with_extras(text, dialect);
         lexer.bump(from);
         Tokens(lexer)
     }
@@ -170,5 +166,12 @@ pub(crate) fn tokens_of_dialect(
     text: &str,
     iso: bool,
 ) -> impl Iterator<Item = (Token, Range<usize>)> {
-    Tokens::new(text, 0, iso)
+    tokens_as_read(text, Dialect::new(iso))
+}
+
+pub(crate) fn tokens_as_read(
+    text: &str,
+    dialect: Dialect,
+) -> impl Iterator<Item = (Token, Range<usize>)> {
+    Tokens::new(text, 0, dialect)
 }

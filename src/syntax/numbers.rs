@@ -7,6 +7,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::chars::{self, run_length};
+use super::dialect::Dialect;
 use super::quoted::{self, Escape};
 use super::slip::Slip;
 use crate::term::big::{self, MAX_INTEGER_BITS, MAX_RATIO_BITS};
@@ -28,8 +29,8 @@ pub(crate) enum Notation {
 }
 
 /// The length and the notation of the number at the start of `text`, which is a digit.
-pub(super) fn scan(text: &str, iso: bool) -> (usize, Notation) {
-    let bytes = text.as_bytes();
+pub(super) fn scan(text: &str, dialect: Dialect) -> (usize, Notation) {
+    let (bytes, iso) = (text.as_bytes(), dialect.iso);
     let whole = digits_end(bytes, 0, 10);
     let in_radix = |radix: u8, prefix: usize| {
         let end = groups_end(text, prefix, radix, iso);
@@ -37,7 +38,7 @@ pub(super) fn scan(text: &str, iso: bool) -> (usize, Notation) {
     };
     let special = match (&bytes[..whole], bytes.get(whole)) {
         (b"0", Some(b'\'')) => {
-            character_length(&text[2..], iso).map(|it| (2 + it, Notation::Character))
+            character_length(&text[2..], dialect).map(|it| (2 + it, Notation::Character))
         }
         (b"0", Some(b'b')) => in_radix(2, 2),
         (b"0", Some(b'o')) => in_radix(8, 2),
@@ -53,6 +54,9 @@ pub(super) fn scan(text: &str, iso: bool) -> (usize, Notation) {
         let end = groups_end(text, 0, 10, iso);
         match bytes[end..] {
             [b'r', b'0'..=b'9', ..] if !iso => {
+                (groups_end(text, end + 1, 10, iso), Notation::Ratio)
+            }
+            [b'/', b'0'..=b'9', ..] if dialect.natural_rationals => {
                 (groups_end(text, end + 1, 10, iso), Notation::Ratio)
             }
             _ => (end, Notation::Integer { radix: 10, prefix: 0 }),
@@ -101,9 +105,10 @@ fn scan_float(text: &str, whole: usize, iso: bool) -> Option<(usize, Notation)> 
 }
 
 /// The length of the character after `0'`, unless that quote opens an atom instead.
-pub(super) fn character_length(text: &str, iso: bool) -> Option<usize> {
+pub(super) fn character_length(text: &str, dialect: Dialect) -> Option<usize> {
+    let iso = dialect.iso;
     match text.chars().next()? {
-        '\\' => match quoted::escape(&text[1..], iso) {
+        '\\' if dialect.escapes => match quoted::escape(&text[1..], iso) {
             (_, Escape::Nothing) => None,
             (length, _) => Some(1 + length),
         },
@@ -133,8 +138,8 @@ pub(super) fn value(
             }
         }
         Notation::Character => {
-            let character = match token[2..].strip_prefix('\\').map(|it| quoted::escape(it, iso).1)
-            {
+            let sequence = token[2..].strip_prefix('\\').filter(|it| !it.is_empty());
+            let character = match sequence.map(|it| quoted::escape(it, iso).1) {
                 Some(Escape::Character(character)) => Some(character),
                 Some(Escape::Faulty(slip)) => return Err(slip),
                 _ => token.chars().next_back(),
@@ -142,7 +147,8 @@ pub(super) fn value(
             Number::Int(sign * character.map_or(0, |it| it as i64))
         }
         Notation::Ratio => {
-            let (numerator, denominator) = token.split_once('r').ok_or(Slip::IllegalNumber)?;
+            let (numerator, denominator) =
+                token.split_once(['r', '/']).ok_or(Slip::IllegalNumber)?;
             let denominator = natural(store, denominator, 10, MAX_RATIO_BITS)?;
             if denominator.is_zero() {
                 return Err(Slip::IllegalNumber);

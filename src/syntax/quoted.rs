@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::chars::{self, run_length};
+use super::dialect::Dialect;
 use super::slip::{Fault, Slip};
 
 const CONTROL_ESCAPES: [(char, char); 7] = [
@@ -24,14 +25,14 @@ pub(super) enum Extent {
 }
 
 /// Finds the closing quote in the text after an opening one.
-pub(super) fn scan(text: &str, quote: u8, spans_lines: bool) -> Extent {
+pub(super) fn scan(text: &str, quote: u8, dialect: Dialect) -> Extent {
     let bytes = text.as_bytes();
     let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         at += 1;
         match byte {
-            b'\\' => at += escape(&text[at..], true).0,
-            b'\n' if !spans_lines => return Extent::LineEnded,
+            b'\\' if dialect.escapes => at += escape(&text[at..], true).0,
+            b'\n' if dialect.iso => return Extent::LineEnded,
             _ if byte != quote => {}
             _ if bytes.get(at) == Some(&quote) => at += 1,
             _ => return Extent::Closed(at),
@@ -96,7 +97,8 @@ fn character_with_code(digits: &str, radix: u32) -> Escape {
 }
 
 /// The characters that a whole quoted token stands for. It starts at `offset` in its text.
-pub(super) fn decode(token: &str, offset: usize, iso: bool) -> Result<Cow<'_, str>, Fault> {
+pub(super) fn decode(token: &str, offset: usize, dialect: Dialect) -> Result<Cow<'_, str>, Fault> {
+    let iso = dialect.iso;
     let quote = char::from(token.as_bytes()[0]);
     let inside = &token[1..token.len() - 1];
     let is_special = |it: char| it == quote || it == '\\' || it.is_ascii_control();
@@ -109,7 +111,8 @@ pub(super) fn decode(token: &str, offset: usize, iso: bool) -> Result<Cow<'_, st
         decoded.push_str(&rest[..at]);
         let (special, after) = (char::from(rest.as_bytes()[at]), &rest[at + 1..]);
         let (length, meaning) = match special {
-            '\\' => escape(after, iso),
+            '\\' if dialect.escapes => escape(after, iso),
+            '\\' => (0, Escape::Character(special)),
             _ if special == quote => {
                 (usize::from(after.starts_with(quote)), Escape::Character(quote))
             }
@@ -143,8 +146,17 @@ pub(crate) enum Escapes {
     None,
 }
 
+/// Tells whether a character can go where the text is going.
+pub(crate) type Repertoire = std::sync::Arc<dyn Fn(char) -> bool + Send + Sync>;
+
 /// Appends what stands between the quotes.
-pub(super) fn encode(text: &str, quote: char, escapes: Escapes, out: &mut String) {
+pub(super) fn encode(
+    text: &str,
+    quote: char,
+    escapes: Escapes,
+    repertoire: Option<&Repertoire>,
+    out: &mut String,
+) {
     for character in text.chars() {
         let code = u32::from(character);
         if escapes == Escapes::None {
@@ -152,7 +164,7 @@ pub(super) fn encode(text: &str, quote: char, escapes: Escapes, out: &mut String
             out.push(character);
         } else if character == quote || character == '\\' {
             out.extend(['\\', character]);
-        } else if chars::is_printable(character) {
+        } else if chars::is_printable(character) && repertoire.is_none_or(|has| has(character)) {
             out.push(character);
         } else if let Some(&(letter, _)) = CONTROL_ESCAPES.iter().find(|it| it.1 == character) {
             out.extend(['\\', letter]);

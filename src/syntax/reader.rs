@@ -7,6 +7,7 @@ use lalrpop_util::ParseError;
 use super::builder::Builder;
 use super::chars;
 use super::diagnosis::{self, Recovery, SyntaxError};
+use super::dialect::Dialect;
 use super::grammar::TermParser;
 use super::lexer::{Token, Tokens};
 use super::numbers::{self, Notation};
@@ -73,14 +74,16 @@ pub(crate) fn read_text(
     text: &str,
 ) -> Result<ReadTerm, SyntaxError> {
     let fault = match read(store, operators, options, text, Ending::StandsForFullStop) {
-        (Read::Term(term), used) => match Tokens::new(text, used, options.iso).next_significant() {
-            None => return Ok(term),
-            Some((_, span)) => Slip::TextAfterTerm.at(span),
-        },
+        (Read::Term(term), used) => {
+            match Tokens::new(text, used, options.dialect()).next_significant() {
+                None => return Ok(term),
+                Some((_, span)) => Slip::TextAfterTerm.at(span),
+            }
+        }
         (Read::Error(error), _) => return Err(error),
         (Read::End | Read::NeedMore, end) => Slip::TermExpected.at(end..end),
     };
-    Err(diagnosis::explain(store, fault, text, 0, options.iso))
+    Err(diagnosis::explain(store, fault, text, 0, options.dialect()))
 }
 
 fn read(
@@ -107,7 +110,7 @@ fn read(
     }
     // A clause that is too large is passed like a faulty one. Any other limit leaves it unread.
     let recovery = match fault.limit() {
-        None | Some(Throw::Memory) => diagnosis::recover(store, text, start, options.iso),
+        None | Some(Throw::Memory) => diagnosis::recover(store, text, start, options.dialect()),
         Some(limit) => Err(limit),
     };
     let Recovery { unclosed_quote, is_tentative, stop } = match recovery {
@@ -121,7 +124,7 @@ fn read(
         _ if ending == Ending::MoreMayFollow => return (Read::NeedMore, 0),
         _ => text.len(),
     };
-    let error = diagnosis::explain(store, fault, &text[..used], start, options.iso);
+    let error = diagnosis::explain(store, fault, &text[..used], start, options.dialect());
     (Read::Error(error), used)
 }
 
@@ -158,7 +161,7 @@ pub(crate) fn parse_number(store: &Store, text: &str) -> Result<Option<Number>, 
 
 /// The token, its notation, and whether a minus sign precedes it.
 fn only_number(text: &str, iso: bool) -> Option<(&str, Notation, bool)> {
-    let mut tokens = Tokens::new(text, 0, iso);
+    let mut tokens = Tokens::new(text, 0, Dialect::new(iso));
     let (mut token, mut span) = tokens.next_significant()?;
     let negative = &text[span.clone()] == "-";
     if negative || !iso && &text[span.clone()] == "+" {
@@ -182,7 +185,7 @@ fn parse(
     ending: Ending,
 ) -> Result<(Read, usize), Fault> {
     let start = shebang_length(text);
-    let mut tokens = Tokens::new(text, start, options.iso);
+    let mut tokens = Tokens::new(text, start, options.dialect());
     let (mut stop, mut last_end) = (None, start);
     let clause = std::iter::from_fn(|| match tokens.next_significant()? {
         (Token::End, span) => {

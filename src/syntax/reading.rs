@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use super::dialect::Dialect;
 use crate::term::{Cell, Flags, Store, SyntaxFlags, Throw, known};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ReadOptions {
     pub(crate) iso: bool,
     pub(crate) syntax: SyntaxFlags,
+    /// `Name(a)` is read as `'Name'(a)`.
+    pub(crate) variable_functors: bool,
     /// Whether to fill in `ReadTerm::subterms`.
     pub(crate) subterms: bool,
 }
@@ -15,7 +18,13 @@ pub(crate) struct ReadOptions {
 impl ReadOptions {
     /// For reading in `user`.
     pub(crate) fn new(flags: &Flags) -> ReadOptions {
-        ReadOptions { iso: flags.iso, syntax: flags.syntax, subterms: false }
+        let Flags { iso, syntax, variable_functors, .. } = *flags;
+        ReadOptions { iso, syntax, variable_functors, subterms: false }
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        let SyntaxFlags { character_escapes: escapes, natural_rationals, .. } = self.syntax;
+        Dialect { iso: self.iso, escapes, natural_rationals }
     }
 }
 

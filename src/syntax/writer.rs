@@ -8,8 +8,10 @@ use smallvec::SmallVec;
 use super::chars;
 use super::numbers;
 use super::operators::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Operators};
-use super::quoted::{self, Escapes};
-use crate::term::{Atom, Cell, Functor, Number, Result, Shape, Store, Tag, Terms, known};
+use super::quoted::{self, Escapes, Repertoire};
+use crate::term::{
+    Atom, Cell, Functor, Number, Quotes, Result, Shape, Store, SyntaxFlags, Tag, Terms, known,
+};
 
 #[derive(Clone, Default)]
 pub(crate) struct WriteOptions {
@@ -37,13 +39,19 @@ pub(crate) struct WriteOptions {
     /// The term is an operand, so an atom that is an operator needs brackets.
     pub(crate) operand: bool,
     pub(crate) escapes: Escapes,
-    pub(crate) attributes: Attributes,
+    /// If `None`, those of `user`, except that a rational is always written `1r3`.
+    pub(crate) syntax: Option<SyntaxFlags>,
+    /// An atom with a character beyond Latin-1 needs quotes.
+    pub(crate) quote_wide: bool,
+    /// When quoting, the characters outside it are escaped.
+    pub(crate) repertoire: Option<Repertoire>,
+    /// If `None`, as the flag `write_attributes` says.
+    pub(crate) attributes: Option<Attributes>,
 }
 
 /// What follows the name of an attributed variable.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Attributes {
-    #[default]
     Ignore,
     Dots,
     Write,
@@ -63,6 +71,7 @@ impl WriteOptions {
             quoted: true,
             ignore_ops: true,
             ignore_braces: true,
+            quote_wide: true,
             ..WriteOptions::default()
         }
     }
@@ -83,6 +92,9 @@ pub(crate) fn write_term(
         operators,
         options,
         iso: store.flags.iso,
+        syntax: options
+            .syntax
+            .unwrap_or(SyntaxFlags { natural_rationals: false, ..store.flags.syntax }),
         names: HashMap::new(),
         start: out.len(),
         out,
@@ -163,6 +175,7 @@ struct Writer<'w> {
     operators: &'w Operators,
     options: &'w WriteOptions,
     iso: bool,
+    syntax: SyntaxFlags,
     names: HashMap<Cell, Name<'w>>,
     out: &'w mut String,
     /// Where this term starts in `out`.
@@ -273,7 +286,8 @@ impl Writer<'_> {
             Shape::Atom(name) => self.atom(name),
             Shape::Number(number) => self.number(number),
             Shape::String(string) if self.options.quoted => {
-                self.quoted(store.string_text(string), '"')
+                let quote = if self.syntax.back_quotes == Quotes::String { '`' } else { '"' };
+                self.quoted(store.string_text(string), quote)
             }
             Shape::String(string) => self.token(store.string_text(string)),
             Shape::Var(variable) => self.variable(variable, place),
@@ -452,7 +466,12 @@ impl Writer<'_> {
             Some(Name::Cycle(number)) => write!(self.out, "S_{number}"),
             _ => write!(self.out, "_{}", variable.index()),
         };
-        match self.options.attributes {
+        let by_flag = match self.store.flags.write_attributes {
+            None => Attributes::Ignore,
+            Some(false) => Attributes::Dots,
+            Some(true) => Attributes::Write,
+        };
+        match self.options.attributes.unwrap_or(by_flag) {
             _ if !variable.is(Tag::AttVar) => {}
             Attributes::Dots => self.out.push_str("{...}"),
             Attributes::Write if name.is_none() => {
@@ -492,7 +511,14 @@ impl Writer<'_> {
             match self.options.max_bytes.and_then(|_| numbers::summary(&number)) {
                 Some(words) => self.out.push_str(&words),
                 None => {
-                    self.limit = self.limit.and(numbers::push_number(self.store, &number, self.out))
+                    let start = self.out.len();
+                    self.limit =
+                        self.limit.and(numbers::push_number(self.store, &number, self.out));
+                    if self.syntax.natural_rationals
+                        && let Some(at) = self.out[start..].find('r')
+                    {
+                        self.out.replace_range(start + at..=start + at, "/");
+                    }
                 }
             }
         }
@@ -500,18 +526,29 @@ impl Writer<'_> {
 
     fn atom(&mut self, atom: Atom) {
         let name = self.store.name(atom);
-        if self.options.quoted && chars::needs_quotes(name) {
+        let lacks = |has: &Repertoire| !name.chars().all(&**has);
+        if self.options.quoted
+            && (self.needs_quotes(name) || self.options.repertoire.as_ref().is_some_and(lacks))
+        {
             self.quoted(name, '\'');
         } else {
             self.token(name);
         }
     }
 
+    fn needs_quotes(&self, name: &str) -> bool {
+        let is_capitalised = || !name.starts_with('_') && chars::is_variable_name(name);
+        chars::needs_quotes(name) && !(self.syntax.var_prefix && is_capitalised())
+            || self.options.quote_wide && name.chars().any(|it| it > '\u{ff}')
+    }
+
     fn quoted(&mut self, text: &str, quote: char) {
         self.separate(quote);
-        let escapes = self.options.escapes;
+        let escapes =
+            if self.syntax.character_escapes { self.options.escapes } else { Escapes::None };
+        let repertoire = self.options.repertoire.as_ref();
         self.out.push(quote);
-        self.push_text(text, |piece, out| quoted::encode(piece, quote, escapes, out));
+        self.push_text(text, |piece, out| quoted::encode(piece, quote, escapes, repertoire, out));
         self.out.push(quote);
     }
 
@@ -543,6 +580,10 @@ impl Writer<'_> {
             // `0'c`, and beyond the standard `16'ff`.
             '\'' => last == '\'' || last == '0' || last.is_ascii_digit() && !self.iso,
             '0'..='9' if prefix == Some(known::MINUS) => true,
+            '0'..='9' if last == '/' => {
+                let before = self.out[self.start..].chars().nth_back(1);
+                self.syntax.natural_rationals && before.is_some_and(|it| it.is_ascii_digit())
+            }
             _ => {
                 chars::is_alphanumeric(last) && chars::is_alphanumeric(next)
                     || chars::is_symbol(last) && chars::is_symbol(next)

@@ -36,11 +36,16 @@ pub(crate) struct FloatSpecials {
     pub(crate) undefined: bool,
 }
 
-/// The flags for reading, of which each module has its own.
+/// The flags for reading and writing, of which each module has its own.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SyntaxFlags {
     pub(crate) double_quotes: Quotes,
     pub(crate) back_quotes: Quotes,
+    /// Only a name that starts with `_` is a variable.
+    pub(crate) var_prefix: bool,
+    pub(crate) character_escapes: bool,
+    /// The flag `rational_syntax` is `natural`: `1/3` is a number.
+    pub(crate) natural_rationals: bool,
 }
 
 impl SyntaxFlags {
@@ -48,6 +53,9 @@ impl SyntaxFlags {
         SyntaxFlags {
             double_quotes: if iso { Quotes::Codes } else { Quotes::String },
             back_quotes: Quotes::Codes,
+            var_prefix: false,
+            character_escapes: true,
+            natural_rationals: false,
         }
     }
 }
@@ -62,6 +70,12 @@ pub(crate) struct Flags {
     pub(crate) autoload: bool,
     pub(crate) occurs_check: OccursCheck,
     pub(crate) char_conversion: bool,
+    /// The flag `allow_variable_name_as_functor`.
+    pub(crate) variable_functors: bool,
+    /// The flag `character_escapes_unicode`.
+    pub(crate) unicode_escapes: bool,
+    /// Whether attributes are written in full or as dots, if at all.
+    pub(crate) write_attributes: Option<bool>,
     pub(crate) prefer_rationals: bool,
     pub(crate) float_specials: FloatSpecials,
 }
@@ -75,6 +89,9 @@ impl Flags {
             autoload: true,
             occurs_check: OccursCheck::Off,
             char_conversion: false,
+            variable_functors: false,
+            unicode_escapes: !iso,
+            write_attributes: None,
             prefer_rationals: false,
             float_specials: FloatSpecials::default(),
         }

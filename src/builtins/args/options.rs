@@ -1,4 +1,4 @@
-//! The option lists of `read_term/2,3` and `write_term/2,3`.
+//! The option lists of `read_term/2,3`, `write_term/2,3` and their kin.
 //!
 //! The standard rejects an unknown option. The default dialect ignores it, and also takes
 //! `Name=Value`, and `Name` for `Name(true)`.
@@ -50,6 +50,22 @@ impl TermOption {
 
     pub(crate) fn unknown(&self, m: &mut Machine) -> Result<()> {
         if m.flags.iso { Err(self.rejected(m)) } else { Ok(()) }
+    }
+
+    /// For what SWI-Prolog can do and caprolog cannot.
+    pub(crate) fn unsupported(&self, m: &mut Machine) -> Throw {
+        let error = self.rejected(m);
+        m.explained(error, "caprolog does not support this option")
+    }
+
+    /// Whether the value is this atom.
+    pub(crate) fn is(&self, m: &Machine, word: &str) -> bool {
+        self.value.as_atom().is_some_and(|atom| m.name(atom) == word)
+    }
+
+    /// Whether the flag `rational_syntax` would be `natural`.
+    pub(crate) fn is_natural(&self, m: &mut Machine) -> Result<bool> {
+        self.choice(m, &[("compatibility", false), ("natural", true)])
     }
 
     pub(crate) fn boolean(&self, m: &mut Machine) -> Result<bool> {

@@ -1,7 +1,7 @@
 //! Reading terms from streams (ISO 8.14.1), and converting between terms and text.
 
 use super::term_positions::{comments, subterm_positions};
-use super::write::Request;
+use super::write::{Request, has_clauses};
 use crate::builtins::args::{
     Purpose, Text, TextKind, module_option, optional_stream, term_options,
 };
@@ -10,7 +10,7 @@ use crate::stream::{Position, StreamId};
 use crate::syntax::{
     self, CharConversions, Read, ReadOptions, ReadTerm, SyntaxError, Variable, WriteOptions,
 };
-use crate::term::{Cell, Quotes, Result, Throw, known};
+use crate::term::{Cell, Quotes, Result, Terms, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -23,7 +23,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
         "read_term",
         &["-Term", "+Options"],
-        "As read/1. The options variables, variable_names, singletons, term_position, subterm_positions and comments give details of the term. module(M) reads with the operators and flags of M. double_quotes and back_quotes overrule their flags. syntax_errors takes error, fail, quiet or dec10.",
+        "As read/1. The options variables, variable_names, singletons, term_position, subterm_positions and comments give details of the term. module(M) reads with the operators and flags of M. double_quotes, back_quotes, var_prefix, character_escapes and rational_syntax overrule their flags. cycles(true) makes the cyclic term that @(Term, [Var=Value, ...]) stands for. syntax_errors takes error, fail, quiet or dec10.",
         read_term,
     ).iso(),
     Builtin::control(
@@ -35,7 +35,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
         "read_clause",
         &["+Stream", "-Term", "+Options"],
-        "As read_term/3, but by default a syntax error is printed and the next term is read.",
+        "As read_term/3, but by default a syntax error is printed and the next term is read. Comments go to prolog:comment_hook/3 unless process_comment(false) or comments(_) is given.",
         |m, a| read_stream_term(m, a, OnError::ReportAndRetry),
     ),
     Builtin::control(
@@ -52,7 +52,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::control(
         "term_string",
-        &["?Term", "?String", "+Options"],
+        &["?Term", "?String", ":Options"],
         "As term_string/2, with the options of read_term/2 or of write_term/2.",
         |m, a| convert(m, [a[0], a[1], a[2]], TextKind::String),
     ),
@@ -166,6 +166,7 @@ enum Detail {
     TermPosition,
     SubtermPositions,
     Comments,
+    QuasiQuotations,
 }
 
 /// What `read_term/2` is asked for.
@@ -173,6 +174,9 @@ struct Wishes {
     syntax: Syntax,
     on_error: OnError,
     details: Vec<(Detail, Cell)>,
+    ties_cycles: bool,
+    warns_of_singletons: bool,
+    calls_comment_hook: bool,
 }
 
 /// The text that a term was read from.
@@ -190,31 +194,60 @@ impl Wishes {
             [("error", Throw), ("quiet", Fail), ("fail", ReportAndFail), ("dec10", ReportAndRetry)];
         let options = term_options(m, list, "read_option")?;
         let module = module_option(m, &options)?.unwrap_or(*m.world.source_module);
-        let mut wishes = Wishes { syntax: m.syntax_of(module), on_error, details: Vec::new() };
+        let mut wishes = Wishes {
+            syntax: m.syntax_of(module),
+            on_error,
+            details: Vec::new(),
+            ties_cycles: false,
+            warns_of_singletons: false,
+            calls_comment_hook: on_error == ReportAndRetry,
+        };
         for option in options {
             let flags = &mut wishes.syntax.options.syntax;
             let mut wish = |detail| wishes.details.push((detail, option.value));
             match &*option.name {
                 "variables" => wish(Variables),
                 "variable_names" => wish(VariableNames),
+                "singletons" if !m.flags.iso && option.is(m, "warning") => {
+                    wishes.warns_of_singletons = true
+                }
                 "singletons" => wish(Singletons),
                 "term_position" => wish(TermPosition),
                 "subterm_positions" => wish(SubtermPositions),
                 "comments" => wish(Comments),
                 "double_quotes" => flags.double_quotes = option.choice(m, &QUOTES)?,
+                "back_quotes" if option.is(m, "symbol_char") => return Err(option.unsupported(m)),
                 "back_quotes" => flags.back_quotes = option.choice(m, &QUOTES)?,
                 "syntax_errors" => wishes.on_error = option.choice(m, &ON_ERROR)?,
-                "module" if !m.flags.iso => {}
-                _ => option.unknown(m)?,
+                _ if m.flags.iso => option.unknown(m)?,
+                "quasi_quotations" => wish(QuasiQuotations),
+                "backquoted_string" => {
+                    flags.back_quotes = if option.boolean(m)? { String } else { Codes }
+                }
+                "var_prefix" => flags.var_prefix = option.boolean(m)?,
+                "character_escapes" => flags.character_escapes = option.boolean(m)?,
+                "rational_syntax" => flags.natural_rationals = option.is_natural(m)?,
+                "cycles" => wishes.ties_cycles = option.boolean(m)?,
+                "process_comment" => wishes.calls_comment_hook &= option.boolean(m)?,
+                // The functor of a list is the dot, so `.(a,[])` is always one.
+                "dotlists" => drop(option.boolean(m)?),
+                _ => {}
             }
         }
+        wishes.calls_comment_hook = wishes.calls_comment_hook
+            && !wishes.details.iter().any(|it| it.0 == Comments)
+            && has_clauses(m, "prolog", "comment_hook", 3);
         wishes.syntax.options.subterms = wishes.details.iter().any(|it| it.0 == SubtermPositions);
         Ok(wishes)
     }
 
     fn need_text(&self) -> bool {
         use Detail::{Comments, SubtermPositions, TermPosition};
-        self.details.iter().any(|it| matches!(it.0, TermPosition | SubtermPositions | Comments))
+        self.calls_comment_hook
+            || self
+                .details
+                .iter()
+                .any(|it| matches!(it.0, TermPosition | SubtermPositions | Comments))
     }
 
     /// Unifies the term and its details, all of which are worked out before anything is bound.
@@ -224,29 +257,56 @@ impl Wishes {
         target: Cell,
         read: &ReadTerm,
         source: &Source,
-    ) -> Result<bool> {
-        let describe = |&(detail, _): &(Detail, Cell)| {
-            Ok(match detail {
-                Detail::Variables => {
-                    let variables = m.variables(read.term);
-                    m.list(&variables)
-                }
-                Detail::VariableNames => bindings(m, read.variables.iter()),
-                Detail::Singletons => {
-                    bindings(m, read.variables.iter().filter(|it| it.occurrences == 1))
-                }
-                Detail::TermPosition => {
-                    m.position_term(source.start.after(&source.text[..read.span.start]))
-                }
-                Detail::SubtermPositions => {
-                    subterm_positions(m, read, source.text, source.start.chars)
-                }
-                Detail::Comments => comments(m, source.text, source.start)?,
-            })
-        };
+    ) -> Result<Flow> {
+        let describe = |&(detail, _): &(Detail, Cell)| self.describe(m, detail, read, source);
         let values: Vec<Cell> = self.details.iter().map(describe).collect::<Result<_>>()?;
-        Ok(m.unify(target, read.term)
-            && self.details.iter().zip(values).all(|(wish, value)| m.unify(wish.1, value)))
+        let term = if self.ties_cycles { tie_cycles(m, read.term)? } else { Some(read.term) };
+        let Some(term) = term else { return Ok(Flow::Fail) };
+        let mut goals = Vec::new();
+        if self.warns_of_singletons {
+            goals.extend(singleton_warning(m, read));
+        }
+        if self.calls_comment_hook {
+            let comments = self.describe(m, Detail::Comments, read, source)?;
+            if comments != Cell::NIL {
+                let position = self.describe(m, Detail::TermPosition, read, source)?;
+                let hook =
+                    [m.atom("prolog"), m.compound("comment_hook", &[comments, position, term])];
+                let hook = m.structure(known::COLON, &hook);
+                goals.push(m.compound("ignore", &[hook]));
+            }
+        }
+        let is_granted = m.unify(target, term)
+            && self.details.iter().zip(values).all(|(wish, value)| m.unify(wish.1, value));
+        let goal =
+            goals.into_iter().reduce(|first, next| m.structure(known::COMMA, &[first, next]));
+        Ok(goal.filter(|_| is_granted).map_or(is_granted.into(), Flow::Call))
+    }
+
+    fn describe(
+        &self,
+        m: &mut Machine,
+        detail: Detail,
+        read: &ReadTerm,
+        source: &Source,
+    ) -> Result<Cell> {
+        Ok(match detail {
+            Detail::Variables => {
+                let variables = m.variables(read.term);
+                m.list(&variables)
+            }
+            Detail::VariableNames => bindings(m, read.variables.iter()),
+            Detail::Singletons => {
+                bindings(m, read.variables.iter().filter(|it| it.occurrences == 1))
+            }
+            Detail::TermPosition => {
+                m.position_term(source.start.after(&source.text[..read.span.start]))
+            }
+            Detail::SubtermPositions => subterm_positions(m, read, source.text, source.start.chars),
+            Detail::Comments => comments(m, &self.syntax.options, source.text, source.start)?,
+            // A term that has one is a syntax error.
+            Detail::QuasiQuotations => Cell::NIL,
+        })
     }
 
     /// `place` is the second argument of the error, and `retry` the goal that reads on.
@@ -267,6 +327,34 @@ impl Wishes {
         let report = m.compound("print_message", &[known::ERROR.cell(), ball]);
         Ok(Flow::Call(m.structure(known::COMMA, &[report, then])))
     }
+}
+
+/// What `@(Skeleton, [Var=Value, ...])` stands for, or `None` if the equations have no solution.
+fn tie_cycles(m: &mut Machine, term: Cell) -> Result<Option<Cell>> {
+    let Some([skeleton, equations]) = m.unpack_named(term, "@") else { return Ok(Some(term)) };
+    for equation in m.expect_list(equations)? {
+        let sides = m.unpack(equation, known::EQUAL);
+        let [variable, value] = sides.ok_or_else(|| m.type_error("equal", equation))?;
+        if !m.unify(variable, value) {
+            return Ok(None);
+        }
+    }
+    Ok(Some(skeleton))
+}
+
+/// The goal that reports the singletons, if there are any whose names do not mark them as such.
+fn singleton_warning(m: &mut Machine, read: &ReadTerm) -> Option<Cell> {
+    let is_marked =
+        |name: &str| name.strip_prefix('_').is_some_and(|it| !it.starts_with(syntax::starts_name));
+    let singletons = read.variables.iter().filter(|it| it.occurrences == 1 && !is_marked(&it.name));
+    let names: Vec<Cell> = singletons.map(|it| m.atom(&it.name)).collect();
+    if names.is_empty() {
+        return None;
+    }
+    let names = m.list(&names);
+    let parts = [m.atom("Singleton variables: ~w"), m.list(&[names])];
+    let message = [m.atom("warning"), m.compound("format", &parts)];
+    Some(m.compound("print_message", &message))
 }
 
 fn bindings<'v>(m: &mut Machine, variables: impl Iterator<Item = &'v Variable>) -> Cell {
@@ -329,7 +417,7 @@ fn read_stream_term(m: &mut Machine, a: &[Cell], on_error: OnError) -> Result<Fl
             return wishes.complain(m, &error, place, retry);
         }
     };
-    Ok(wishes.grant(m, a[0], &read, &Source { text: &text, start })?.into())
+    wishes.grant(m, a[0], &read, &Source { text: &text, start })
 }
 
 fn read_text(m: &mut Machine, source: Cell, target: Cell, options: Cell) -> Result<Flow> {
@@ -343,9 +431,9 @@ fn read_text(m: &mut Machine, source: Cell, target: Cell, options: Cell) -> Resu
     }
     match syntax::read_first(&mut m.store, &wishes.syntax.operators, &wishes.syntax.options, &text)
     {
-        Ok(read) => Ok(wishes
-            .grant(m, target, &read, &Source { text: &text, start: Position::default() })?
-            .into()),
+        Ok(read) => {
+            wishes.grant(m, target, &read, &Source { text: &text, start: Position::default() })
+        }
         Err(SyntaxError { limit: Some(limit), .. }) => Err(limit),
         Err(error) => {
             m.ensure_room(text.len())?;
@@ -357,10 +445,21 @@ fn read_text(m: &mut Machine, source: Cell, target: Cell, options: Cell) -> Resu
 }
 
 fn convert(m: &mut Machine, [term, text, options]: [Cell; 3], kind: TextKind) -> Result<Flow> {
+    let (list, _) = m.strip_module(options, known::USER);
     if !text.is_var() {
-        return read_text(m, text, term, options);
+        return read_text(m, text, term, list);
     }
     let quoted = WriteOptions { quoted: true, ..WriteOptions::default() };
-    let written = Request::parse(m, quoted, options)?.text(m, term)?;
+    let request =
+        if list == Cell::NIL { quoted.into() } else { Request::parse(m, quoted, options)? };
+    if request.calls_hooks(m, term) {
+        let sink = m.compound("string", &[text]);
+        let quoted = m.compound("quoted", &[known::TRUE.cell()]);
+        let list = m.list_with_tail([quoted].into_iter(), list);
+        let options = m.structure(known::COLON, &[request.caller.cell(), list]);
+        let goal = m.compound("write_term", &[term, options]);
+        return Ok(Flow::Call(m.compound("with_output_to", &[sink, goal])));
+    }
+    let written = request.text(m, term)?;
     m.unify_text(text, kind, &written).map(Flow::from)
 }

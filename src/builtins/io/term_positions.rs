@@ -2,7 +2,7 @@
 
 use crate::machine::Machine;
 use crate::stream::Position;
-use crate::syntax::{ReadTerm, SubtermKind, Token, tokens_of_dialect};
+use crate::syntax::{ReadOptions, ReadTerm, SubtermKind, Token, tokens_as_read};
 use crate::term::{Cell, Result};
 
 /// The value of `subterm_positions`. Offsets count characters, and `text` starts at `first`.
@@ -44,11 +44,17 @@ pub(super) fn subterm_positions(
 }
 
 /// `Position-Text` for each comment up to the full stop. A block of `%` lines is one comment.
-pub(super) fn comments(m: &mut Machine, text: &str, start: Position) -> Result<Cell> {
+pub(super) fn comments(
+    m: &mut Machine,
+    options: &ReadOptions,
+    text: &str,
+    start: Position,
+) -> Result<Cell> {
     /// Its span, and the terms for its position and text.
     const A_COMMENT: usize = 160;
     let mut spans: Vec<std::ops::Range<usize>> = Vec::new();
-    let clause = tokens_of_dialect(text, m.flags.iso).take_while(|(token, _)| *token != Token::End);
+    let clause =
+        tokens_as_read(text, options.dialect()).take_while(|(token, _)| *token != Token::End);
     for (_, span) in clause.filter(|(token, _)| *token == Token::Comment) {
         m.pace_off_heap(span.len(), spans.len() * A_COMMENT)?;
         match spans.last_mut() {

@@ -1,10 +1,11 @@
 //! Writing terms to streams and to text (ISO 8.14.2).
 
-use crate::builtins::args::{Purpose, TermOption, optional_stream, term_options};
+use crate::builtins::args::{Purpose, TermOption, module_option, optional_stream, term_options};
+use crate::builtins::system::flags::changed_value;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::stream::StreamId;
 use crate::syntax::{self, Attributes, Escapes, MAX_PRIORITY, WriteOptions};
-use crate::term::{Atom, Cell, Functor, ListEnd, Result, Terms, known};
+use crate::term::{Atom, Cell, Functor, ListEnd, Quotes, Result, SyntaxFlags, Tag, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("write", &["+Term"], "Writes Term with operators and without quotes.", write).iso(),
@@ -16,7 +17,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
         "print",
         &["+Term"],
-        "As writeq/1, but the user's portray/1 may write any subterm instead.",
+        "As writeq/1, but the user's portray/1 may write any subterm instead. The flag print_write_options has its options for write_term/2.",
         print,
     ),
     Builtin::control("print", &["+Stream", "+Term"], "As print/1, to Stream.", print),
@@ -34,13 +35,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ).iso(),
     Builtin::control(
         "write_term",
-        &["+Term", "+Options"],
-        "Writes Term. The options quoted, ignore_ops, numbervars, portray, dotlists, no_lists, brace_terms, character_escapes, character_escapes_unicode, fullstop and nl take true or false. The others are max_depth(N), priority(P), module(M) for its operators, variable_names([Name=Var, ...]), spacing(standard or next_argument) and attributes(ignore, dots or write).",
+        &["+Term", ":Options"],
+        "Writes Term. The options quoted, ignore_ops, numbervars, portray, cycles, dotlists, no_lists, brace_terms, quote_non_ascii, var_prefix, character_escapes, character_escapes_unicode, fullstop and nl take true or false. The others are max_depth(N), priority(P), module(M) for its operators and flags, portray_goal(Goal), back_quotes(string), rational_syntax(natural), variable_names([Name=Var, ...]), spacing(standard or next_argument) and attributes(ignore, dots, write or portray).",
         write_term,
     ).iso(),
     Builtin::control(
         "write_term",
-        &["+Stream", "+Term", "+Options"],
+        &["+Stream", "+Term", ":Options"],
         "As write_term/2, to Stream.",
         write_term,
     ).iso(),
@@ -53,41 +54,87 @@ pub(super) const BUILTINS: &[Builtin] = &[
 ];
 
 /// What `write_term/2` is asked for.
-#[derive(Default)]
 pub(super) struct Request {
-    pub(super) options: WriteOptions,
+    options: WriteOptions,
     /// Whose operators to use, if not those of `user`.
     module: Option<Atom>,
+    /// The module of the options, and so of `portray_goal`.
+    pub(super) caller: Atom,
     portray: bool,
+    portray_goal: Option<Cell>,
+    portrays_attributes: bool,
+    refuses_cycles: bool,
     full_stop: bool,
     new_line: bool,
 }
 
+impl From<WriteOptions> for Request {
+    fn from(options: WriteOptions) -> Request {
+        Request {
+            options,
+            module: None,
+            caller: known::USER,
+            portray: false,
+            portray_goal: None,
+            portrays_attributes: false,
+            refuses_cycles: false,
+            full_stop: false,
+            new_line: false,
+        }
+    }
+}
+
 impl Request {
-    /// Starts from `options`, and applies a list of options.
+    /// Starts from `options` and the flags, and applies a list of options.
     pub(super) fn parse(m: &mut Machine, options: WriteOptions, list: Cell) -> Result<Request> {
-        let mut request = Request { options, ..Request::default() };
-        for option in term_options(m, list, "write_option")? {
-            request.apply(m, &option)?;
+        let (list, caller) = m.strip_module(list, m.module());
+        let given = term_options(m, list, "write_option")?;
+        let module = module_option(m, &given)?;
+        let mut request = Request { module, caller, ..options.into() };
+        let syntax = module.map_or(m.flags.syntax, |it| m.syntax_flags(it));
+        let mut syntax = SyntaxFlags { back_quotes: Quotes::Codes, ..syntax };
+        if m.flags.unicode_escapes {
+            request.options.escapes = Escapes::Unicode;
+        }
+        for option in &given {
+            request.apply(m, option, &mut syntax)?;
+        }
+        request.options.syntax = Some(syntax);
+        if request.portray || request.portray_goal.is_some() {
+            request.options.numbervars |= given.iter().all(|it| &*it.name != "numbervars");
+        }
+        if let Some(blobs) = given.iter().find(|it| &*it.name == "blobs" && it.is(m, "portray"))
+            && !request.portray
+            && has_portray_hook(m)
+        {
+            return Err(blobs.unsupported(m));
         }
         Ok(request)
     }
 
-    fn apply(&mut self, m: &mut Machine, option: &TermOption) -> Result<()> {
+    fn apply(
+        &mut self,
+        m: &mut Machine,
+        option: &TermOption,
+        syntax: &mut SyntaxFlags,
+    ) -> Result<()> {
         let options = &mut self.options;
         match &*option.name {
             "quoted" => options.quoted = option.boolean(m)?,
             "ignore_ops" => options.ignore_ops = option.boolean(m)?,
             "numbervars" => options.numbervars = option.boolean(m)?,
-            "dotlists" | "no_lists" => options.dotlists = option.boolean(m)?,
-            "brace_terms" => options.ignore_braces &= !option.boolean(m)?,
-            "portray" => self.portray = option.boolean(m)?,
+            // The functor of a list is the dot, so these two are the same.
+            "dotlists" | "no_lists" => options.dotlists |= option.boolean(m)?,
+            "brace_terms" => options.ignore_braces = !option.boolean(m)?,
+            "portray" | "portrayed" => self.portray = option.boolean(m)?,
             "fullstop" => self.full_stop = option.boolean(m)?,
             "nl" => self.new_line = option.boolean(m)?,
-            "character_escapes" if !option.boolean(m)? => options.escapes = Escapes::None,
-            "character_escapes_unicode" if option.boolean(m)? => options.escapes = Escapes::Unicode,
-            // A cyclic term is always written finitely.
-            "character_escapes" | "character_escapes_unicode" | "cycles" => {}
+            "cycles" => self.refuses_cycles = !option.boolean(m)?,
+            "character_escapes" => syntax.character_escapes = option.boolean(m)?,
+            "character_escapes_unicode" => {
+                options.escapes =
+                    if option.boolean(m)? { Escapes::Unicode } else { Escapes::Standard }
+            }
             "max_depth" => options.max_depth = m.expect_int(option.value)?.try_into().unwrap_or(0),
             "priority" => match u16::try_from(m.expect_int(option.value)?) {
                 Ok(priority @ ..=MAX_PRIORITY) => options.priority = Some(priority),
@@ -100,17 +147,54 @@ impl Request {
             "attributes" => {
                 use Attributes::{Dots, Ignore, Write};
                 let choices =
-                    [("ignore", Ignore), ("dots", Dots), ("write", Write), ("portray", Write)];
-                options.attributes = option.choice(m, &choices)?;
+                    [("ignore", Ignore), ("dots", Dots), ("write", Write), ("portray", Dots)];
+                options.attributes = Some(option.choice(m, &choices)?);
+                self.portrays_attributes = option.is(m, "portray");
             }
-            "module" if !m.flags.iso => self.module = Some(m.expect_atom(option.value)?),
             "variable_names" => options.variable_names = variable_names(m, option)?,
-            _ => option.unknown(m)?,
+            _ if m.flags.iso => option.unknown(m)?,
+            "var_prefix" => syntax.var_prefix = option.boolean(m)?,
+            "rational_syntax" => syntax.natural_rationals = option.is_natural(m)?,
+            "quote_non_ascii" => options.quote_wide = option.boolean(m)?,
+            "back_quotes" if option.is(m, "symbol_char") => return Err(option.unsupported(m)),
+            "back_quotes" => {
+                use Quotes::{Chars, Codes, String};
+                let choices = [("codes", Codes), ("chars", Chars), ("string", String)];
+                syntax.back_quotes = option.choice(m, &choices)?;
+            }
+            "portray_goal" => {
+                m.expect_callable(option.value)?;
+                self.portray_goal = Some(option.value);
+            }
+            "blobs" => option.choice(m, &[("default", ()), ("portray", ())])?,
+            "partial" if option.boolean(m)? => return Err(option.unsupported(m)),
+            _ => {}
         }
         Ok(())
     }
 
-    pub(super) fn text(&self, m: &Machine, term: Cell) -> Result<String> {
+    /// Whether Prolog code has a part in writing the term.
+    pub(super) fn calls_hooks(&self, m: &Machine, term: Cell) -> bool {
+        let has_hooks = self.portray_goal.is_some()
+            || self.portray && has_portray_hook(m)
+            || self.portrays_attributes && m.walk(&term).any(|it| it.is(Tag::AttVar));
+        has_hooks && !m.is_cyclic(term)
+    }
+
+    /// `hooks(Portray, Attributes)`, for `'$portray_and_write'/4`.
+    fn hooks(&self, m: &mut Machine) -> Cell {
+        let portray = match self.portray_goal {
+            Some(goal) => m.structure(known::COLON, &[self.caller.cell(), goal]),
+            None => m.atom(if self.portray { "portray" } else { "none" }),
+        };
+        let attributes = m.atom(if self.portrays_attributes { "portray" } else { "none" });
+        m.compound("hooks", &[portray, attributes])
+    }
+
+    pub(super) fn text(&self, m: &mut Machine, term: Cell) -> Result<String> {
+        if self.refuses_cycles && m.is_cyclic(term) {
+            return Err(m.domain_error("cyclic_term", term));
+        }
         let mut text = String::new();
         let of_module = self.module.map(|module| m.operators_of(module));
         let operators = of_module.as_ref().unwrap_or(&m.world.operators);
@@ -126,15 +210,12 @@ impl Request {
         Ok(text)
     }
 
-    fn put(&self, m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
+    fn put(mut self, m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
+        if self.options.quoted {
+            self.options.repertoire = m.repertoire(stream);
+        }
         let text = self.text(m, term)?;
         m.put_text(stream, &text).map(|()| true)
-    }
-}
-
-impl From<WriteOptions> for Request {
-    fn from(options: WriteOptions) -> Request {
-        Request { options, ..Request::default() }
     }
 }
 
@@ -167,22 +248,22 @@ fn variable_names(m: &mut Machine, option: &TermOption) -> Result<Vec<(Cell, Str
     Ok(names)
 }
 
-fn put(m: &mut Machine, a: &[Cell], request: &Request) -> Result<bool> {
+fn put(m: &mut Machine, a: &[Cell], request: Request) -> Result<bool> {
     let (stream, a) = optional_stream(a, 1);
     let stream = m.stream_for(stream, Purpose::WriteText)?;
     request.put(m, stream, a[0])
 }
 
 fn write(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    put(m, a, &WriteOptions::write().into())
+    put(m, a, WriteOptions::write().into())
 }
 
 fn writeln(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    put(m, a, &Request { new_line: true, ..WriteOptions::write().into() })
+    put(m, a, Request { new_line: true, ..WriteOptions::write().into() })
 }
 
 fn writeq(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    put(m, a, &WriteOptions::writeq().into())
+    put(m, a, WriteOptions::writeq().into())
 }
 
 /// Beyond the standard, variables are `A`, `B` and so on, and `_` if they occur once.
@@ -197,16 +278,29 @@ fn write_canonical(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             options.variable_names.push((variable, name.unwrap_or_else(|| "_".into())));
         }
     }
-    put(m, a, &options.into())
+    put(m, a, options.into())
+}
+
+/// How `print/1` writes, unless a hook or the flag `print_write_options` has a say.
+pub(super) fn plain_print_options(m: &mut Machine) -> Option<WriteOptions> {
+    let is_plain = !has_portray_hook(m) && changed_value(m, "print_write_options").is_none();
+    is_plain.then(|| WriteOptions {
+        syntax: Some(SyntaxFlags { back_quotes: Quotes::Codes, ..m.flags.syntax }),
+        escapes: if m.flags.unicode_escapes { Escapes::Unicode } else { Escapes::Standard },
+        ..WriteOptions::writeq()
+    })
 }
 
 fn print(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
-    if !has_portray_hook(m) {
-        return writeq(m, a).map(Flow::from);
+    if let Some(options) = plain_print_options(m) {
+        return put(m, a, options.into()).map(Flow::from);
     }
-    let options =
-        ["portray", "numbervars", "quoted"].map(|name| m.compound(name, &[known::TRUE.cell()]));
-    let options = m.list(&options);
+    let options = changed_value(m, "print_write_options").unwrap_or_else(|| {
+        let options =
+            ["portray", "numbervars", "quoted"].map(|name| m.compound(name, &[known::TRUE.cell()]));
+        m.list(&options)
+    });
+    let options = m.structure(known::COLON, &[known::USER.cell(), options]);
     write_term(m, &[a, &[options]].concat())
 }
 
@@ -215,9 +309,10 @@ fn write_term(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     stream.map(|stream| m.expect_nonvar(stream)).transpose()?;
     let request = Request::parse(m, WriteOptions::default(), a[1])?;
     let stream = m.stream_for(stream, Purpose::WriteText)?;
-    if request.portray && has_portray_hook(m) && !m.is_cyclic(a[0]) {
-        let stream = m.stream_term(stream);
-        return Ok(Flow::Call(m.compound("$portray_and_write", &[stream, a[0], a[1]])));
+    if request.calls_hooks(m, a[0]) {
+        let (options, _) = m.strip_module(a[1], known::USER);
+        let args = [m.stream_term(stream), a[0], request.hooks(m), options];
+        return Ok(Flow::Call(m.compound("$portray_and_write", &args)));
     }
     request.put(m, stream, a[0]).map(Flow::from)
 }
@@ -233,8 +328,14 @@ fn write_portrayed(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     request.put(m, stream, a[1])
 }
 
-pub(super) fn has_portray_hook(m: &Machine) -> bool {
-    let portray = m.atoms.find("portray").map(|name| Functor::new(name, 1));
-    let hook = portray.and_then(|functor| m.world.database.find(known::USER, functor));
+fn has_portray_hook(m: &Machine) -> bool {
+    has_clauses(m, "user", "portray", 1)
+}
+
+pub(super) fn has_clauses(m: &Machine, module: &str, name: &str, arity: usize) -> bool {
+    let hook = m
+        .atoms
+        .find(name)
+        .and_then(|name| m.world.database.find(m.atoms.find(module)?, Functor::new(name, arity)));
     hook.is_some_and(|id| m.world.database[id].clause_count() > 0)
 }

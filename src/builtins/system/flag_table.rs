@@ -1,8 +1,11 @@
 //! The flags that exist from the start, one row each.
+//!
+//! Every flag that SWI-Prolog lets a program change has a row, so that none is ignored by accident.
+//! It acts, or it takes only the value that it has, or it is inert and says why that is harmless.
 
 use crate::compile::MAX_PROCEDURE_ARITY;
 use crate::machine::{Machine, State};
-use crate::term::{Atom, AtomMarks, Cell, Functor, OccursCheck, Quotes, Result, Unknown};
+use crate::term::{Atom, AtomMarks, Cell, Functor, OccursCheck, Quotes, Result, Unknown, known};
 use Kind::{Any, Boolean, Integer, OneOf, ReadOnly};
 
 /// What a flag may be set to.
@@ -11,6 +14,8 @@ pub(crate) enum Kind {
     ReadOnly,
     Boolean,
     OneOf(&'static [&'static str]),
+    /// One of the atoms that were listed when the flag was created.
+    Listed,
     Integer,
     Float,
     Atom,
@@ -21,6 +26,12 @@ pub(crate) enum Kind {
 pub(super) enum Value {
     /// Kept as a term, for Prolog code to read. This is the text of the first.
     Kept(&'static str),
+    /// Kept too, if the function accepts it.
+    Watched(&'static str, fn(&mut Machine, Cell) -> Result<()>),
+    /// The text of the only value that caprolog supports.
+    Only(&'static str),
+    /// It has no value here, and is given none.
+    Absent,
     /// The machine has it, perhaps for each module. The writer is given a value of the flag's kind.
     Live { read: Reader, write: Writer },
 }
@@ -32,20 +43,43 @@ pub(crate) struct Flag {
     pub(crate) name: &'static str,
     pub(super) kind: Kind,
     /// Whether each module has a value of its own.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the reference lists these"))]
     pub(crate) is_of_module: bool,
-    /// Whether it is a hint that can be set and read, and changes nothing.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the reference lists these"))]
-    pub(crate) is_inert: bool,
+    /// For a hint, which can be set and read and changes nothing: why no answer depends on it.
+    pub(crate) why_inert: Option<&'static str>,
     pub(super) value: Value,
 }
 
-const fn kept(name: &'static str, kind: Kind, first: &'static str) -> Flag {
-    Flag { name, kind, is_of_module: false, is_inert: false, value: Value::Kept(first) }
+#[cfg(test)]
+impl Flag {
+    /// Whether SWI-Prolog lets it change and caprolog does not.
+    pub(crate) fn is_refused(&self) -> bool {
+        matches!(self.value, Value::Only(_) | Value::Absent)
+    }
 }
 
-const fn inert(name: &'static str, kind: Kind, first: &'static str) -> Flag {
-    Flag { is_inert: true, ..kept(name, kind, first) }
+const fn kept(name: &'static str, kind: Kind, first: &'static str) -> Flag {
+    Flag { name, kind, is_of_module: false, why_inert: None, value: Value::Kept(first) }
+}
+
+const fn inert(name: &'static str, kind: Kind, first: &'static str, why: &'static str) -> Flag {
+    Flag { why_inert: Some(why), ..kept(name, kind, first) }
+}
+
+const fn watched(
+    name: &'static str,
+    kind: Kind,
+    first: &'static str,
+    watch: fn(&mut Machine, Cell) -> Result<()>,
+) -> Flag {
+    Flag { value: Value::Watched(first, watch), ..kept(name, kind, "") }
+}
+
+const fn only(name: &'static str, kind: Kind, value: &'static str) -> Flag {
+    Flag { value: Value::Only(value), ..kept(name, kind, "") }
+}
+
+const fn absent(name: &'static str, kind: Kind) -> Flag {
+    Flag { value: Value::Absent, ..kept(name, kind, "") }
 }
 
 const fn live(name: &'static str, kind: Kind, read: Reader, write: Writer) -> Flag {
@@ -104,37 +138,45 @@ const fn boolean(_: &[&str]) -> Kind {
 
 const REACTIONS: Kind = OneOf(&["print", "status", "halt"]);
 
+const SPEED: &str = "it only tunes speed or memory";
+const DEBUGGER: &str = "it only concerns the debugger";
+const MESSAGES: &str = "it only chooses what the system reports";
+const PROMPT: &str = "it only concerns the look of the prompt";
+const NO_LIMIT: &str = "it says what happens at a limit that cannot be set";
+const MISSING: &str =
+    "it tunes threads, foreign code, saved states or an editor, and there are none";
+
 #[rustfmt::skip]
 pub(crate) const FLAGS: &[Flag] = &[
-    kept("$progress_terminal", Boolean, "false"),
     switch!("$gc_stress", m => m.world.gc_stress),
-    inert("answer_write_options", Any, "[quoted(true),portray(true),spacing(next_argument)]"),
+    kept("$progress_terminal", Boolean, "false"),
+    kept("address_bits", ReadOnly, "64"),
+    switch!("allow_variable_name_as_functor", m => m.flags.variable_functors),
     kept("argv", Any, "[]"),
-    field!("autoload", boolean, m => m.flags.autoload, "false" => false, "true" => true),
+    watched("autoload", OneOf(&["true", "false", "explicit"]), "true", set_autoload),
     syntax!("back_quotes", OneOf, back_quotes,
         "codes" => Quotes::Codes, "chars" => Quotes::Chars, "string" => Quotes::String),
     kept("bounded", ReadOnly, "false"),
     kept("caprolog", ReadOnly, concat!("'", env!("CARGO_PKG_VERSION"), "'")),
     switch!("char_conversion", m => m.flags.char_conversion),
-    kept("character_escapes", OneOf(&["true"]), "true"),
+    syntax!("character_escapes", boolean, character_escapes, "false" => false, "true" => true),
+    switch!("character_escapes_unicode", m => m.flags.unicode_escapes),
     kept("color_term", Boolean, "false"),
-    inert("cpu_count", Integer, "1"),
-    inert("debug", Boolean, "false"),
-    inert("debug_on_error", Boolean, "false"),
     kept("dialect", ReadOnly, "swi"),
+    kept("dir_sep", ReadOnly, if cfg!(windows) { "\\" } else { "/" }),
     syntax!("double_quotes", OneOf, double_quotes,
         "codes" => Quotes::Codes, "chars" => Quotes::Chars, "atom" => Quotes::Atom, "string" => Quotes::String),
-    inert("encoding", Kind::Atom, "utf8"),
+    live("encoding", Kind::Atom, |m, _| m.store.atom(m.world.streams.default_encoding.name()),
+        |m, _, name| m.expect_encoding(name).map(|it| m.world.streams.default_encoding = it)),
     kept("float_max", ReadOnly, "1.7976931348623157e308"),
+    kept("float_max_integer", ReadOnly, "9007199254740992.0"),
     kept("float_min", ReadOnly, "2.2250738585072014e-308"),
     field!("float_overflow", OneOf, m => m.flags.float_specials.overflow, "error" => false, "infinity" => true),
     field!("float_undefined", OneOf, m => m.flags.float_specials.undefined, "error" => false, "nan" => true),
     field!("float_zero_div", OneOf, m => m.flags.float_specials.zero_div, "error" => false, "infinity" => true),
-    inert("gc", Boolean, "true"),
-    inert("generate_debug_info", Boolean, "true"),
     kept("integer_rounding_function", ReadOnly, "toward_zero"),
     switch!("iso", m => m.flags.iso),
-    inert("last_call_optimisation", Boolean, "true"),
+    kept("large_files", ReadOnly, "true"),
     computed("max_arity", |m, _| if m.flags.iso { Cell::count(Functor::MAX_ARITY) } else { m.atom("unbounded") }),
     kept("max_char_code", ReadOnly, "1114111"),
     kept("max_integer", ReadOnly, "9223372036854775807"),
@@ -147,19 +189,145 @@ pub(crate) const FLAGS: &[Flag] = &[
         m.world.database.recompile(|_, _| true)),
     kept("on_error", REACTIONS, "print"),
     kept("on_warning", REACTIONS, "print"),
-    inert("optimise", Boolean, "false"),
+    kept("optimise", Boolean, "false"),
+    kept("path_sep", ReadOnly, if cfg!(windows) { ";" } else { ":" }),
     switch!("prefer_rationals", m => m.flags.prefer_rationals),
-    kept("print_write_options", Any, "[portray(true),quoted(true),numbervars(true)]"),
+    watched("print_write_options", Any, "[portray(true),quoted(true),numbervars(true)]", |m, list| m.expect_list(list).map(drop)),
+    syntax!("rational_syntax", OneOf, natural_rationals, "compatibility" => false, "natural" => true),
+    kept("rationals", ReadOnly, "true"),
     live("stack_limit", Integer, |m, _| m.store.int(m.budget.memory_limit.try_into().unwrap_or(i64::MAX)),
         |m, _, bytes| set_memory_limit(m, bytes)),
-    kept("threads", ReadOnly, "false"),
+    watched("table_space", Integer, "1073741824", set_table_space),
+    kept("traditional", ReadOnly, "false"),
     kept("unix", ReadOnly, if cfg!(unix) { "true" } else { "false" }),
     of_module(worded!("unknown", OneOf, |m, module| m.unknown_flag(module), *m.unknown_flag_mut(module),
         "error" => Unknown::Error, "warning" => Unknown::Warning, "fail" => Unknown::Fail)),
-    kept("verbose", OneOf(&["normal", "silent"]), "normal"),
+    kept("user_flags", OneOf(&["silent", "error"]), "silent"),
+    syntax!("var_prefix", boolean, var_prefix, "false" => false, "true" => true),
+    kept("verbose", Kind::Atom, "normal"),
     kept("version", ReadOnly, "90209"),
     kept("version_data", ReadOnly, "swi(9,2,9,[])"),
+    field!("write_attributes", OneOf, m => m.flags.write_attributes, "ignore" => None, "dots" => Some(false), "write" => Some(true)),
+
+    only("access_level", Kind::Atom, "user"),
+    only("agc_close_streams", Boolean, "false"),
+    only("allow_dot_in_atom", Boolean, "false"),
+    only("colon_sets_calling_context", Boolean, "true"),
+    only("determinism_error", Kind::Atom, "error"),
+    only("file_name_case_handling", Kind::Atom, "case_sensitive"),
+    only("file_name_variables", Boolean, "false"),
+    only("fileerrors", Boolean, "true"),
+    only("float_rounding", Kind::Atom, "to_nearest"),
+    only("float_underflow", Kind::Atom, "ignore"),
+    only("heartbeat", Integer, "0"),
+    only("posix_shell", Kind::Atom, "'/bin/sh'"),
+    only("protect_static_code", Boolean, "false"),
+    only("quasi_quotations", Boolean, "false"),
+    only("sandboxed_load", Boolean, "false"),
+    only("shift_check", Boolean, "false"),
+    only("stream_type_check", Kind::Atom, "loose"),
+    only("table_incremental", Boolean, "false"),
+    only("table_subsumptive", Boolean, "false"),
+    only("threads", Boolean, "false"),
+    only("toplevel_goal", Kind::Atom, "default"),
+    only("xref", Boolean, "false"),
+    absent("max_answers_for_subgoal", Any),
+    absent("max_integer_size", Any),
+    absent("max_rational_size", Any),
+    absent("max_table_answer_size", Any),
+    absent("max_table_subgoal_size", Any),
+    absent("os_argv", Any),
+    absent("pipe", Any),
+    absent("tmp_dir", Any),
+
+    inert("agc_margin", Integer, "10000", SPEED),
+    inert("compile_meta_arguments", Kind::Atom, "false", SPEED),
+    inert("cpu_count", Integer, "1", SPEED),
+    inert("file_search_cache_time", Kind::Float, "10", SPEED),
+    inert("gc", Boolean, "true", SPEED),
+    inert("last_call_optimisation", Boolean, "true", SPEED),
+    inert("mitigate_spectre", Boolean, "false", SPEED),
+    inert("optimise_unify", Boolean, "true", SPEED),
+    inert("vmi_builtin", Boolean, "true", SPEED),
+    inert("debug", Boolean, "false", DEBUGGER),
+    inert("debug_on_error", Boolean, "false", DEBUGGER),
+    inert("debug_on_interrupt", Boolean, "false", DEBUGGER),
+    inert("debugger_show_context", Boolean, "false", DEBUGGER),
+    inert("debugger_write_options", Any, "[quoted(true),portray(true),max_depth(10),spacing(next_argument)]", DEBUGGER),
+    inert("generate_debug_info", Boolean, "true", DEBUGGER),
+    inert("backtrace", Boolean, "false", MESSAGES),
+    inert("backtrace_depth", Integer, "20", MESSAGES),
+    inert("backtrace_goal_depth", Integer, "3", MESSAGES),
+    inert("backtrace_show_lines", Boolean, "true", MESSAGES),
+    inert("message_context", Any, "[]", MESSAGES),
+    inert("report_error", Boolean, "true", MESSAGES),
+    inert("trace_gc", Boolean, "false", MESSAGES),
+    inert("verbose_autoload", Boolean, "false", MESSAGES),
+    inert("verbose_file_search", Boolean, "false", MESSAGES),
+    inert("verbose_load", Kind::Atom, "silent", MESSAGES),
+    inert("warn_autoload", Boolean, "false", MESSAGES),
+    inert("warn_override_implicit_import", Boolean, "true", MESSAGES),
+    inert("answer_write_options", Any, "[quoted(true),spacing(next_argument)]", PROMPT),
+    inert("history", Integer, "0", PROMPT),
+    inert("prompt_alternatives_on", Kind::Atom, "determinism", PROMPT),
+    inert("readline", Kind::Atom, "editline", PROMPT),
+    inert("toplevel_list_wfs_residual_program", Boolean, "true", PROMPT),
+    inert("toplevel_mode", Kind::Atom, "backtracking", PROMPT),
+    inert("toplevel_name_variables", Boolean, "true", PROMPT),
+    inert("toplevel_print_anon", Boolean, "false", PROMPT),
+    inert("toplevel_print_factorized", Boolean, "false", PROMPT),
+    inert("toplevel_prompt", Kind::Atom, "'?-\\s'", PROMPT),
+    inert("toplevel_residue_vars", Boolean, "false", PROMPT),
+    inert("toplevel_var_size", Integer, "1000", PROMPT),
+    inert("tty_control", Boolean, "false", PROMPT),
+    inert("c_cc", Kind::Atom, "''", MISSING),
+    inert("c_cflags", Kind::Atom, "''", MISSING),
+    inert("c_cxx", Kind::Atom, "''", MISSING),
+    inert("c_ldflags", Kind::Atom, "''", MISSING),
+    inert("c_libplso", Kind::Atom, "''", MISSING),
+    inert("c_libs", Kind::Atom, "''", MISSING),
+    inert("cmake_build_type", Kind::Atom, "''", MISSING),
+    inert("editor", Kind::Atom, "default", MISSING),
+    inert("gc_thread", Boolean, "false", MISSING),
+    inert("libswipl", Kind::Atom, "''", MISSING),
+    inert("portable_vmi", Boolean, "true", MISSING),
+    inert("qcompile", Kind::Atom, "false", MISSING),
+    inert("shared_table_space", Integer, "1073741824", MISSING),
+    inert("string_stack_tripwire", Integer, "50", MISSING),
+    inert("table_shared", Boolean, "false", MISSING),
+    inert("unload_foreign_libraries", Boolean, "false", MISSING),
+    inert("xdg", Boolean, "true", MISSING),
+    inert("max_answers_for_subgoal_action", Kind::Atom, "error", NO_LIMIT),
+    inert("max_rational_size_action", Kind::Atom, "error", NO_LIMIT),
+    inert("max_table_answer_size_action", Kind::Atom, "error", NO_LIMIT),
+    inert("max_table_subgoal_size_action", Kind::Atom, "error", NO_LIMIT),
 ];
+
+/// `autoload/1,2` load at once, so `explicit` comes to the same as `false`.
+fn set_autoload(m: &mut Machine, value: Cell) -> Result<()> {
+    m.flags.autoload = value == known::TRUE.cell();
+    Ok(())
+}
+
+/// Tables count towards `stack_limit`, so they can be given more room but no limit of their own.
+fn set_table_space(m: &mut Machine, bytes: Cell) -> Result<()> {
+    if m.expect_natural(bytes)? < m.budget.memory_limit.min(1 << 30) {
+        let error = m.domain_error("table_space", bytes);
+        return Err(m.explained(
+            error,
+            "caprolog does not support a limit on tables alone; set stack_limit",
+        ));
+    }
+    raise_memory_limit(m, bytes)
+}
+
+pub(super) fn raise_memory_limit(m: &mut Machine, bytes: Cell) -> Result<()> {
+    if m.expect_natural(bytes)? > m.budget.memory_limit {
+        set_memory_limit(m, bytes)
+    } else {
+        Ok(())
+    }
+}
 
 #[derive(Clone, Default)]
 struct MemoryCeiling {
@@ -185,7 +353,7 @@ pub(crate) fn let_programs_raise_memory_limit(m: &mut Machine) {
     m.state::<MemoryCeiling>().may_raise_limit = true;
 }
 
-pub(super) fn set_memory_limit(m: &mut Machine, value: Cell) -> Result<()> {
+fn set_memory_limit(m: &mut Machine, value: Cell) -> Result<()> {
     /// Below this, not even the error could be reported.
     const LEAST: usize = 1 << 20;
     let (wanted, present) = (m.expect_natural(value)?, m.budget.memory_limit);

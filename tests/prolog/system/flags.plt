@@ -23,6 +23,36 @@ test(created_boolean, error(type_error(bool, 1))) :-
     create_prolog_flag(switch, true, []), set_prolog_flag(switch, 1).
 test(created_read_only, error(permission_error(modify, flag, frozen))) :-
     create_prolog_flag(frozen, 1, [access(read_only)]), set_prolog_flag(frozen, 2).
+test(created_type, error(type_error(integer, a))) :-
+    set_prolog_flag(counted, 1), set_prolog_flag(counted, a).
+test(created_oneof, error(domain_error(oneof([a, b]), c))) :-
+    create_prolog_flag(listed, a, [type(oneof([a, b]))]),
+    set_prolog_flag(listed, b), set_prolog_flag(listed, c).
+test(kept_gets_its_type, V == 2) :-
+    set_prolog_flag(early, a),
+    create_prolog_flag(early, 2, [type(integer), keep(true)]),
+    current_prolog_flag(early, V).
+test(no_such_type, error(domain_error(prolog_flag_type, t))) :- create_prolog_flag(f, a, [type(t)]).
+test(no_such_access, error(domain_error(prolog_flag_access, t))) :-
+    create_prolog_flag(f, a, [access(t)]).
+test(not_ground, error(instantiation_error)) :- create_prolog_flag(f, f(_), []).
+test(floats, R-U == to_nearest-ignore) :-
+    current_prolog_flag(float_rounding, R), current_prolog_flag(float_underflow, U).
+test(rounding_refused, error(domain_error(float_rounding, to_zero))) :-
+    set_prolog_flag(float_rounding, to_zero).
+test(autoload_refused, error(domain_error(autoload, user))) :- set_prolog_flag(autoload, user).
+test(no_limit) :- set_prolog_flag(max_rational_size, infinite).
+test(table_space, [cleanup(set_prolog_flag(stack_limit, Old)), true(New =:= 2 * Old)]) :-
+    current_prolog_flag(stack_limit, Old),
+    More is 2 * Old,
+    set_prolog_flag(table_space, More),
+    current_prolog_flag(stack_limit, New).
+test(table_limit, error(domain_error(table_space, 1000))) :- set_prolog_flag(table_space, 1000).
+test(stack_hint) :- set_prolog_stack(global, min_free(4 * 1024)).
+test(no_such_stack, error(existence_error(stack, s))) :- set_prolog_stack(s, min_free(1)).
+test(stack_setting, error(domain_error(stack_parameter, p))) :- set_prolog_stack(global, p(1)).
+test(help) :-
+    with_output_to(string(Text), help(flag(gc))), once(sub_string(Text, _, _, _, "changes nothing")).
 
 :- end_tests(flags).
 

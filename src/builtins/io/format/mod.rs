@@ -11,10 +11,10 @@ use std::str::Chars;
 use dashu_int::IBig;
 
 use super::sinks::Sink;
-use super::write::has_portray_hook;
+use super::write::plain_print_options;
 use crate::arith::evaluate;
 use crate::machine::{Builtin, Flow, Machine};
-use crate::syntax::{WriteOptions, write_term};
+use crate::syntax::{Repertoire, WriteOptions, write_term};
 use crate::term::{Cell, ListEnd, Number, Result, Terms, Throw, known};
 use columns::Page;
 
@@ -70,7 +70,9 @@ fn format(
     let column = if let Sink::Stream(id) = sink { m.stream(id)?.position().column } else { 0 };
     let page = Page::new(column, directives.len());
     let texts = texts.map(Vec::into_iter);
-    let mut formatter = Formatter { m, page, arguments: list, goals: Vec::new(), texts };
+    let repertoire = if let Sink::Stream(id) = sink { m.repertoire(id) } else { None };
+    let mut formatter =
+        Formatter { m, page, repertoire, arguments: list, goals: Vec::new(), texts };
     let outcome = formatter.run(directives);
     let Formatter { page, goals, .. } = formatter;
     if let (Err(Throw::Error(_) | Throw::Ball(_)), Sink::Stream(id)) = (outcome, sink) {
@@ -91,6 +93,7 @@ fn format(
 struct Formatter<'a> {
     m: &'a mut Machine,
     page: Page,
+    repertoire: Option<Repertoire>,
     /// The list of those not yet used.
     arguments: Cell,
     /// On the first pass, the goals whose output is wanted.
@@ -151,9 +154,11 @@ impl Formatter<'_> {
     fn directive(&mut self, letter: char, count: Option<usize>) -> Result<()> {
         match letter {
             'w' => self.write(&WriteOptions::write()),
-            'q' => self.write(&WriteOptions::writeq()),
-            'p' if has_portray_hook(self.m) => self.call_with("print", 1),
-            'p' => self.write(&WriteOptions::writeq()),
+            'q' => self.write_quoted(WriteOptions::writeq()),
+            'p' => match plain_print_options(self.m) {
+                Some(options) => self.write_quoted(options),
+                None => self.call_with("print", 1),
+            },
             'k' => self.call_with("write_canonical", 1),
             'W' => self.call_with("write_term", 2),
             '@' => self.argument().and_then(|goal| self.call(goal)),
@@ -203,6 +208,10 @@ impl Formatter<'_> {
         Ok(first)
     }
 
+    fn write_quoted(&mut self, options: WriteOptions) -> Result<()> {
+        self.write(&WriteOptions { repertoire: self.repertoire.clone(), ..options })
+    }
+
     fn write(&mut self, options: &WriteOptions) -> Result<()> {
         let term = self.argument()?;
         if let Some(text) = self.m.atom_or_string(term).filter(|_| !options.quoted) {
@@ -219,7 +228,11 @@ impl Formatter<'_> {
     }
 
     fn call_with(&mut self, name: &str, arity: usize) -> Result<()> {
-        let args = (0..arity).map(|_| self.argument()).collect::<Result<Vec<Cell>>>()?;
+        let mut args = (0..arity).map(|_| self.argument()).collect::<Result<Vec<Cell>>>()?;
+        if let [_, options] = &mut args[..] {
+            let qualified = [self.m.module().cell(), *options];
+            *options = self.m.structure(known::COLON, &qualified);
+        }
         let goal = self.m.compound(name, &args);
         let goal = self.m.structure(known::COLON, &[known::SYSTEM.cell(), goal]);
         self.call(goal)
