@@ -3,7 +3,10 @@
 mod dates;
 mod files;
 mod flag_table;
+#[cfg(test)]
+mod flag_tests;
 pub(crate) mod flags;
+mod moments;
 mod paths;
 mod processes;
 mod wildcards;
