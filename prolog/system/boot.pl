@@ -1,20 +1,21 @@
 % What the machine itself calls. Every start loads this file, so it stays small.
 
 % Runs a body that was not compiled. Level is what a cut in it cuts to.
-'$body'((A, B), M, Level) :- !, '$body'(A, M, Level), '$body'(B, M, Level).
+'$body'((A, B), M, Level) :- !, '$holds_level'(Level), '$body'(A, M, Level), '$body'(B, M, Level).
 '$body'((A ; B), M, Level) :- !, '$either'(A, B, M, Level).
 '$body'((If -> Then), M, Level) :- !, '$either'((If -> Then), fail, M, Level).
-'$body'((If *-> Then), M, Level) :- !, call(M:If), '$body'(Then, M, Level).
+'$body'((If *-> Then), M, Level) :- !, '$either'((If *-> Then), fail, M, Level).
 '$body'(!, _, Level) :- !, '$cut'(Level).
+'$body'($, _, Level) :- !, '$cut'(Level).
 '$body'(M:Goal, _, Level) :- atom(M), !, '$body'(Goal, M, Level).
 '$body'(Goal, M, _) :- call(M:Goal).
 
-'$either'((If -> Then), Else, M, Level) :- !,
+'$either'((If -> Then), Else, M, Level) :- !, '$holds_level'(Level),
     (   '$cut_level'(Inner), '$body'(If, M, Inner)
     ->  '$body'(Then, M, Level)
     ;   '$body'(Else, M, Level)
     ).
-'$either'((If *-> Then), Else, M, Level) :- !,
+'$either'((If *-> Then), Else, M, Level) :- !, '$holds_level'(Level),
     ( call(M:If) *-> '$body'(Then, M, Level) ; '$body'(Else, M, Level) ).
 '$either'(A, B, M, Level) :- ( '$body'(A, M, Level) ; '$body'(B, M, Level) ).
 

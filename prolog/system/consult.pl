@@ -79,8 +79,10 @@ autoload(File, Imports) :-
 %!  load_files(:Files, +Options) is det.
 %
 %   Loads files. The options are if(true), if(changed), if(not_loaded),
-%   imports(Imports), reexport(Bool), module(Into), encoding(Name), and
-%   stream(Stream), which reads the text from Stream and makes Files only its name.
+%   imports(Imports), reexport(Bool), module(Into), encoding(Name), must_be_module(Bool),
+%   and stream(Stream), which reads the text from Stream and makes Files only its name.
+%   Hints such as silent(Bool) are accepted. What would need a sandbox, compiled files
+%   or another dialect is refused.
 
 load_files(Files) :-
     load_files(Files, []).
@@ -91,15 +93,23 @@ load_files(Caller:Files, Options) :-
     option(reexport(Reexport), Options, false),
     option(module(M), Options, Caller),
     Import = import(M, Imports, Reexport),
+    forall(( unsupported(Option), option(Option, Options) ),
+           throw(error(domain_error(load_option, Option), context(load_files/2, 'not supported')))),
+    forall(option(dialect(Dialect), Options), expects_dialect(Dialect)),
     (   option(stream(Stream), Options)
     ->  forall(option(encoding(Encoding), Options), set_stream(Stream, encoding(Encoding))),
         '$run_load'('$begin_stream'(Files, Stream, Import))
     ;   If == exists, \+ exists_source(Files)
     ->  true
-    ;   option(encoding(Encoding), Options)
-    ->  load(Files, If-Encoding, Import)
-    ;   load(Files, If, Import)
+    ;   ( option(must_be_module(true), Options) -> must_be_modules(Files) ; true ),
+        ( option(encoding(Encoding), Options) -> How = If-Encoding ; How = If ),
+        load(Files, How, Import)
     ).
+
+unsupported(sandboxed(true)).
+unsupported(format(qlf)).
+unsupported(redefine_module(true)).
+unsupported(expand(true)).
 
 %!  unload_file(+File) is det.
 %
@@ -164,6 +174,22 @@ load(library(Name), _, Import) :-
 load(Spec, If, Import) :-
     must_find(Spec, File),
     '$run_load'('$begin_file'(File, If, Import)).
+
+must_be_modules(Specs) :-
+    forall(( ( is_list(Specs) -> member(Spec, Specs) ; Spec = Specs ),
+             \+ is_bundled(Spec),
+             must_find(Spec, File),
+             \+ starts_as_module(File)
+           ),
+           throw(error(domain_error(module_file, File), _))).
+
+starts_as_module(File) :-
+    setup_call_cleanup(open(File, read, Stream), first_term(Stream, Term), close(Stream)),
+    ( subsumes_term((:- module(_, _)), Term) -> true ; subsumes_term((:- module(_, _, _)), Term) ).
+
+first_term(Stream, Term) :-
+    read_term(Stream, First, [syntax_errors(quiet)]),
+    ( subsumes_term((:- encoding(_)), First) -> first_term(Stream, Term) ; Term = First ).
 
 is_bundled(Spec) :-
     nonvar(Spec),

@@ -1,7 +1,7 @@
 :- module('$control',
           [ setup_call_cleanup/3, setup_call_catcher_cleanup/4, call_cleanup/2, call_cleanup/3,
             call_with_time_limit/2, call_with_inference_limit/3,
-            '$between_big'/3, '$warn_unknown'/1
+            '$between_big'/3, '$lazy_length'/3, '$unknown'/2, '$unknown_global'/2
           ]).
 
 /** <module> Cleanup and limits
@@ -99,6 +99,48 @@ exceeded(Alarm, inference_limit_exceeded) :-
     ;   ( Value = Low ; Next is Low + 1, '$between_big'(Next, High, Value) )
     ).
 
-'$warn_unknown'(Indicator) :-
-    print_message(warning, error(existence_error(procedure, Indicator), Indicator)),
-    fail.
+'$lazy_length'(List, Before, Length) :-
+    (   attvar(List)
+    ->  (   List = [],
+            Length = Before
+        ;   List = [_|Rest],
+            Next is Before + 1,
+            '$lazy_length'(Rest, Next, Length)
+        )
+    ;   length(List, More),
+        Length is Before + More
+    ).
+
+% A call of an undefined predicate, when there is the hook exception/3 or a warning to give.
+'$unknown'(M:Goal, Indicator) :-
+    Error = error(existence_error(procedure, Indicator), Indicator),
+    repair(undefined_predicate, Indicator, Action),
+    (   Action == retry,
+        predicate_property(M:Goal, defined)
+    ->  call(M:Goal)
+    ;   Action \== fail,
+        '$unknown_flag'(M, Unknown),
+        (   Unknown == error
+        ->  throw(Error)
+        ;   Unknown == warning,
+            print_message(warning, Error),
+            fail
+        )
+    ).
+
+'$unknown_global'(Name, Value) :-
+    repair(undefined_global_variable, Name, Action),
+    (   Action == retry,
+        nb_current(Name, Found)
+    ->  Value = Found
+    ;   Action \== fail,
+        throw(error(existence_error(variable, Name), context(system:nb_getval/2, _)))
+    ).
+
+repair(Problem, Culprit, Action) :-
+    (   predicate_property(user:exception(_, _, _), defined),
+        user:exception(Problem, Culprit, Asked)
+    ->  must_be(oneof([retry, fail, error]), Asked),
+        Action = Asked
+    ;   Action = error
+    ).

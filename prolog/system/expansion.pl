@@ -2,17 +2,23 @@
 
 :- module('$expansion',
           [ expand_term/2,
+            expand_term/4,
             expand_goal/2,
+            expand_goal/4,
             prolog_load_context/2,
             '$expand_source'/3
           ]).
 
 %!  expand_term(+Term, -Expanded) is det.
+%!  expand_term(+Term, ?Layout, -Expanded, -NewLayout) is det.
 %
-%   Does to Term what loading does: applies term_expansion/2, translates
-%   grammar rules, and applies goal_expansion/2 to the bodies. The hooks of
-%   the module that is being loaded come first, then those of user and system.
-%   Expanded is a list if a hook gives one.
+%   Does to Term what loading does: applies term_expansion/2,4, translates
+%   grammar rules, and applies goal_expansion/2,4 to the bodies. The hooks of
+%   the module that is being loaded come first, then those that it inherits from.
+%   Expanded is a list if a hook gives one. Layouts are left unbound, which means unknown.
+
+expand_term(Term, _, Expanded, _) :-
+    expand_term(Term, Expanded).
 
 expand_term(Term, Expanded) :-
     '$current_source_module'(M),
@@ -33,12 +39,17 @@ apply_term_hooks(Term, M, Result) :-
     through_hooks(Hooks, Term, Result).
 
 through_hooks([], Term, Term).
-through_hooks([Hook|Hooks], Term, Result) :-
+through_hooks([M/Arity|Hooks], Term, Result) :-
     (   nonvar(Term),
-        Hook:term_expansion(Term, Next)
-    ->  (   is_list(Next)
-        ->  each_through_hooks(Next, Hooks, Result)
-        ;   through_hooks(Hooks, Next, Result)
+        (   Arity == 4
+        ->  M:term_expansion(Term, _, Next, _)
+        ;   M:term_expansion(Term, Next)
+        )
+    ->  % Each module expands a term once.
+        ( Hooks = [M/_|Later] -> true ; Later = Hooks ),
+        (   is_list(Next)
+        ->  each_through_hooks(Next, Later, Result)
+        ;   through_hooks(Later, Next, Result)
         )
     ;   through_hooks(Hooks, Term, Result)
     ).
@@ -93,9 +104,13 @@ expand_bodies(Term, _, Clause) =>
     Clause = Term.
 
 %!  expand_goal(+Goal, -Expanded) is det.
+%!  expand_goal(+Goal, ?Layout, -Expanded, -NewLayout) is det.
 %
-%   Applies goal_expansion/2 to Goal and to the goals inside it, until
+%   Applies goal_expansion/2,4 to Goal and to the goals inside it, until
 %   nothing changes.
+
+expand_goal(Goal, _, Expanded, _) :-
+    expand_goal(Goal, Expanded).
 
 expand_goal(Goal, Expanded) :-
     '$current_source_module'(M),
@@ -117,6 +132,11 @@ goal(Goal, In, Expanded) :-
     ;   \+ is_among(Done, Goal),
         rewrite(Hooks, Goal, Next)
     ->  goal(Next, in(M, Hooks, [Goal|Done]), Expanded)
+    ;   Goal = (Either ; Or),
+        \+ is_conditional(Either)
+    ->  goal(Either, In, First),
+        goal(Or, In, Second),
+        ( is_conditional(First) -> Expanded = (First, true ; Second) ; Expanded = (First ; Second) )
     ;   '$meta_arguments'(M:Goal, Specs)
     ->  Goal =.. [Name|Arguments],
         arguments(Specs, Arguments, In, Results),
@@ -124,14 +144,21 @@ goal(Goal, In, Expanded) :-
     ;   Expanded = Goal
     ).
 
+is_conditional(Goal) :-
+    nonvar(Goal),
+    ( Goal = (_ -> _) -> true ; Goal = (_ *-> _) ).
+
 is_among([First|Others], Goal) :-
     (   First == Goal
     ->  true
     ;   is_among(Others, Goal)
     ).
 
-rewrite([Hook|Hooks], Goal, Next) :-
-    (   Hook:goal_expansion(Goal, Next),
+rewrite([M/Arity|Hooks], Goal, Next) :-
+    (   (   Arity == 4
+        ->  M:goal_expansion(Goal, _, Next, _)
+        ;   M:goal_expansion(Goal, Next)
+        ),
         Next \== Goal
     ->  true
     ;   rewrite(Hooks, Goal, Next)
@@ -147,13 +174,44 @@ argument(^, Variable^Goal, In, Result) =>
     argument(^, Goal, In, Expanded).
 argument(Spec, Goal, In, Result), ( Spec == 0 ; Spec == (^) ) =>
     goal(Goal, In, Result).
+argument(Count, Closure, in(M, Hooks, Done), Result), integer(Count), callable(Closure) =>
+    % The hooks of system only make goals faster, which a closure would not be.
+    findall(Module/Arity, ( member(Module/Arity, Hooks), Module \== system ), Own),
+    (   Own \== [],
+        Closure \= _:_,
+        length(Extra, Count),
+        extended(Closure, Extra, Goal),
+        rewrite(Own, Goal, Next)
+    ->  goal(Next, in(M, Hooks, [Goal|Done]), Expanded),
+        closure_for(Expanded, Closure, Extra, M, Result)
+    ;   Result = Closure
+    ).
 argument(_, Argument, _, Result) =>
     Result = Argument.
+
+extended(Closure, Extra, Goal) :-
+    Closure =.. Parts,
+    append(Parts, Extra, All),
+    Goal =.. All.
+
+% A closure that does Goal when it is given the arguments Extra.
+closure_for(Goal, Original, Extra, M, Closure) :-
+    term_variables(Original, Shared),
+    append(Shared, Extra, Arguments),
+    (   '$load_context'(_)
+    ->  variant_sha1(Arguments-Goal, Hash),
+        atom_concat('__aux_closure_', Hash, Name),
+        Closure =.. [Name|Shared],
+        Head =.. [Name|Arguments],
+        ( predicate_property(M:Head, defined) -> true ; compile_aux_clauses([M:(Head :- Goal)]) )
+    ;   Closure = Original
+    ).
 
 %!  prolog_load_context(?Key, ?Value) is nondet.
 %
 %   Tells about the load in progress. The keys are module, file, source (the
-%   file that includes it), directory, stream, dialect, reloading, term and
+%   file that includes it), directory, stream, dialect, reload, reloading, script
+%   (whether the command line names the file), term, term_position and
 %   variable_names. Outside a load only module has a value.
 
 prolog_load_context(Key, Value) :-
@@ -162,7 +220,8 @@ prolog_load_context(Key, Value) :-
         ->  Pairs = [term-Term, variable_names-Bindings|Known]
         ;   Pairs = Known
         )
-    ;   Pairs = [module-user]
+    ;   '$current_source_module'(M),
+        Pairs = [module-M]
     ),
     (   nonvar(Key)
     ->  memberchk(Key-Found, Pairs),

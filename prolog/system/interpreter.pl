@@ -45,12 +45,17 @@ step(true, _, _, _) :-
 step(!, _, Cut, _) :-
     !,
     '$cut'(Cut).
+step($, _, Cut, _) :-
+    !,
+    '$cut'(Cut).
 step((A, B), M, Cut, Observer) :-
     !,
+    '$holds_level'(Cut),
     solve(A, M, Cut, Observer),
     solve(B, M, Cut, Observer).
 step((Either ; Or), M, Cut, Observer) :-
     !,
+    '$holds_level'(Cut),
     (   nonvar(Either),
         Either = (If -> Then)
     ->  (   '$solve'(M:If, Observer)
@@ -69,11 +74,13 @@ step((Either ; Or), M, Cut, Observer) :-
     ).
 step((If -> Then), M, Cut, Observer) :-
     !,
+    '$holds_level'(Cut),
     (   '$solve'(M:If, Observer)
     ->  solve(Then, M, Cut, Observer)
     ).
 step((If *-> Then), M, Cut, Observer) :-
     !,
+    '$holds_level'(Cut),
     '$solve'(M:If, Observer),
     solve(Then, M, Cut, Observer).
 step(\+ Goal, M, _, Observer) :-
@@ -107,7 +114,7 @@ step(Goal, M, _, Home:State) :-
     ->  '$meta_head'(M:Goal, Qualified),
         '$definition_module'(M:Goal, Home),
         strip_module(Qualified, _, Head),
-        clauses(Head, Home, Observer)
+        '$as_declared'(Home:Head, clauses(Head, Home, Observer))
     ;   '$meta_arguments'(M:Goal, Specs)
     ->  Goal =.. [Name|Arguments],
         observed(Specs, Arguments, M, Observer, Observed),

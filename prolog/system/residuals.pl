@@ -66,10 +66,10 @@ conjunction([First|Rest], Goal) :-
 
 %!  call_residue_vars(:Goal, -Variables:list) is nondet.
 %
-%   Calls Goal. Variables are those that it made attributed and left unbound. One that nothing
-%   refers to any more is missed if the garbage collector has run since.
+%   Calls Goal. Variables are those that it gave attributes and left unbound, even if nothing
+%   refers to them any more.
 
 call_residue_vars(Goal, Variables) :-
-    functor(Marker, marker, 1),
+    '$watch_attributes'(Marker),
     call(Goal),
-    '$attvars_since'(Marker, Variables).
+    '$attributed_since'(Marker, Variables).

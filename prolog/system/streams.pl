@@ -27,7 +27,7 @@ with_output_to(Sink, Goal) :-
                        '$end_capture'(Buffer)).
 
 capture(Goal, Buffer, Sink) :-
-    call(Goal),
+    '$unshiftable'(Goal),
     !,
     '$captured'(Buffer, Sink).
 

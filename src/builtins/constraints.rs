@@ -2,7 +2,7 @@
 
 use crate::fd::{self, Domain, Int, Selection, Solver, Step};
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, Store, Tag, Terms, Throw, known};
+use crate::term::{Cell, Result, Store, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$fd_post", &["+Constraint"], "Posts Constraint and propagates.", post),
@@ -28,12 +28,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$fd_intervals", &["+Domain", "-Pairs"], "Domain as Low-High pairs.", intervals),
     Builtin::det("$fd_complement", &["+Domain", "-Rest"], "The other integers.", complement),
     Builtin::det("$fd_size", &["+Domain", "-Size"], "The number of integers in Domain.", size),
-    Builtin::det(
-        "$attvars_since",
-        &["+Marker", "-Variables"],
-        "The attributed variables made after the compound Marker.",
-        attvars_since,
-    ),
 ];
 
 /// An error names the constraint, not this primitive.
@@ -126,21 +120,4 @@ fn complement(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn size(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let size = Domain::parse(m, a[0])?.size().write(m)?;
     Ok(m.unify(a[1], size))
-}
-
-/// The heap is in order of age, and an unbound attributed variable is a cell that points at itself.
-fn attvars_since(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    if !a[0].is_compound() {
-        return Err(m.expected("compound", a[0]));
-    }
-    let mut found = Vec::new();
-    let mut at = a[0].index();
-    while let Some(&cell) = m.cells().get(at) {
-        if cell == Cell::new(Tag::AttVar, at) {
-            found.push(cell);
-        }
-        at += 1 + if cell.is(Tag::Blob) { cell.index() } else { 0 };
-    }
-    let found = m.list(&found);
-    Ok(m.unify(a[1], found))
 }

@@ -1,7 +1,7 @@
 //! Changing and inspecting the clauses of the running program (ISO 8.8 and 8.9).
 
 use crate::compile::{MAX_PROCEDURE_ARITY, PredId};
-use crate::database::End;
+use crate::database::{End, bundled, rules};
 use crate::machine::Purpose;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::term::{Atom, Cell, Functor, Result, Terms, known};
@@ -16,7 +16,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("asserta", &[":Clause", "-Reference"], "As asserta/1, with a Reference for erase/1.", |m, a| assert(m, a, End::Front)),
     Builtin::control("retract", &[":Clause"], "Removes each matching clause of a dynamic predicate in turn.", retract).iso(),
     Builtin::det("retractall", &[":Head"], "Removes every clause whose head matches. An unknown predicate becomes dynamic.", retract_all).iso(),
-    Builtin::det("erase", &["+Reference"], "Removes the clause or record that Reference names.", erase),
+    Builtin::det("erase", &["+Reference"], "Removes the clause or record that Reference names. Fails if that is gone.", erase),
     Builtin::det("abolish", &[":Name/Arity"], "Removes a predicate, with its clauses and declarations.", abolish).iso(),
     Builtin::det("abolish", &[":Name", "+Arity"], "The same as abolish(Name/Arity).", |m, a| {
         let indicator = m.structure(known::SLASH, a);
@@ -24,10 +24,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::control("clause", &[":Head", "?Body"], "Head :- Body is a clause of the program.", clause).iso(),
     Builtin::control("clause", &[":Head", "?Body", "?Reference"], "As clause/2, with the clause's Reference.", clause),
-    Builtin::control("$clause", &[":Head", "?Body"], "As clause/2, for any predicate written in Prolog.", any_clause),
+    Builtin::control("$clause", &[":Head", "?Body"], "The clauses that run a predicate written in Prolog.", any_clause),
+    Builtin::det("$no_matching_rule", &["+Goal"], "", no_matching_rule),
+    Builtin::det("$make_static", &[":Head"], "", make_static),
     Builtin::det("$definition_module", &[":Head", "-Module"], "The module that defines Head.", definition_module),
     Builtin::det("$meta_head", &[":Head", "-Qualified"], "Head with its meta-arguments qualified.", meta_head),
-    Builtin::control("current_predicate", &[":Name/Arity"], "Name/Arity is a predicate that the program defines.", current_predicate).iso(),
+    Builtin::control("current_predicate", &[":Name/Arity"], "Name/Arity is a predicate that the program defines, or, if both are given, a built-in.", current_predicate).iso(),
     Builtin::control("current_predicate", &["?Name", ":Head"], "Head is a goal of a predicate called Name that the program defines.", current_head),
 ];
 
@@ -57,9 +59,20 @@ fn expect_head(m: &mut Machine, head: Cell, module: Atom) -> Result<(Cell, Atom,
 
 fn retract(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let (clause, module) = m.strip_module(a[0], m.module());
-    let [head, body] = m.unpack(clause, known::NECK).unwrap_or([clause, known::TRUE.cell()]);
+    let [mut head, mut body] =
+        m.unpack(clause, known::NECK).unwrap_or([clause, known::TRUE.cell()]);
+    let rule = m.unpack(clause, known::RULE_ARROW);
+    if let Some([left, right]) = rule {
+        let [pattern, guard] = rules::head_and_guard(m, left);
+        (head, body) = (pattern, m.structure(known::RULE_ARROW, &[guard, right]));
+    }
     let (head, module, functor) = expect_head(m, head, module)?;
     match m.world.database.visible(module, functor) {
+        Some(id)
+            if m.world.database[id].dynamic && m.world.database[id].of_rules != rule.is_some() =>
+        {
+            Ok(Flow::Fail)
+        }
         Some(id) if m.world.database[id].dynamic => {
             Ok(m.match_clauses(id, [head, body, Cell::NIL], Purpose::Retract))
         }
@@ -95,7 +108,7 @@ fn erase(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             let functor = m.world.database[predicate].functor;
             return Err(m.change().refuse_change(functor));
         }
-        None => return Err(m.existence_error("db_reference", a[0])),
+        None => return Ok(false),
     }
     Ok(true)
 }
@@ -178,6 +191,8 @@ fn referenced_clause(m: &mut Machine, head: Cell, body: Cell, reference: Cell) -
     let home = m.world.database[predicate].module;
     let is_plain = home == module || !head.is_var() && m.functor(head) != Some(known::QUALIFIED);
     let found_head = if is_plain { found_head } else { m.qualify(found_head, home) };
+    let is_rule = m.world.database[predicate].of_rules;
+    let found_body = if is_rule { rules::shown_body(m, found_body, body) } else { found_body };
     Ok(m.unify(head, found_head) && m.unify(body, found_body))
 }
 
@@ -188,7 +203,31 @@ fn definition(m: &mut Machine, head: Cell) -> Result<Option<(PredId, Cell, Atom)
 
 fn any_clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let Some((id, head, _)) = definition(m, a[0])? else { return Ok(Flow::Fail) };
-    Ok(m.match_clauses(id, [head, a[1], Cell::NIL], Purpose::Inspect))
+    if !m.world.database[id].of_rules {
+        return Ok(m.match_clauses(id, [head, a[1], Cell::NIL], Purpose::Inspect));
+    }
+    let clauses: Vec<Cell> = m.runnable_clauses(id).iter().map(|it| m.load(&it.term)).collect();
+    let pattern = m.structure(known::NECK, &[head, a[1]]);
+    Ok(Flow::any_of(m, pattern, &clauses))
+}
+
+fn no_matching_rule(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    Err(m.no_matching_rule(a[0]))
+}
+
+fn make_static(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (_, module, functor) = expect_head(m, a[0], m.module())?;
+    match m.world.database.visible(module, functor) {
+        Some(id) if m.world.database.is_library(m.world.database[id].module) => {
+            return Err(m.change().refuse_change(functor));
+        }
+        Some(id) => m.world.database.redeclare(id, |it| it.dynamic = false),
+        None => {
+            let culprit = m.qualified_indicator(module, functor);
+            return Err(m.existence_error("procedure", culprit));
+        }
+    }
+    Ok(true)
 }
 
 fn definition_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -207,25 +246,27 @@ fn meta_head(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(m.unify(a[1], qualified))
 }
 
-/// The program's own predicates that `module` sees, or all of them if it is unbound.
+fn is_built_in(m: &Machine, functor: Functor) -> bool {
+    let exports = bundled::exports(m.name(functor.name()), functor.arity());
+    m.world.database.visible(known::SYSTEM, functor).is_some()
+        || exports.iter().any(|it| it.library().is_system())
+}
+
+/// The program's own predicates that `module` sees, or all of them if it is unbound. A built-in
+/// counts only if it is named exactly.
 fn defined(m: &Machine, module: Cell, name: Cell, arity: Option<usize>) -> Vec<(Atom, Functor)> {
     let counts = |id: PredId| {
         let predicate = &m.world.database[id];
         let is_empty = predicate.has_clauses() && predicate.clause_count() == 0;
         predicate.module != known::SYSTEM
             && predicate.builtin().is_none()
-            && (!is_empty || predicate.dynamic)
+            && (!is_empty || predicate.dynamic || predicate.discontiguous)
     };
     if let (Some(module), Some(name), Some(arity)) = (module.as_atom(), name.as_atom(), arity) {
         let functor = Functor::new(name, arity.min(MAX_PROCEDURE_ARITY + 1));
-        return m
-            .world
-            .database
-            .visible(module, functor)
-            .filter(|&id| counts(id))
-            .map(|_| (module, functor))
-            .into_iter()
-            .collect();
+        let is_there = m.world.database.visible(module, functor).is_some_and(counts)
+            || !m.flags.iso && is_built_in(m, functor);
+        return is_there.then_some((module, functor)).into_iter().collect();
     }
     let rows = m.world.database.ids().map(|id| &m.world.database[id]);
     rows.filter(|it| module.is_var() || it.module.cell() == module)

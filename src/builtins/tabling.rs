@@ -103,7 +103,7 @@ fn set_tabled(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     } else {
         m.world.database.slot(module, functor)
     };
-    m.world.database.set_tabled(id, tabled);
+    m.world.database.redeclare(id, |it| it.tabled = tabled);
     Ok(true)
 }
 

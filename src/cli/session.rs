@@ -105,7 +105,7 @@ impl Session {
     }
 
     pub(super) fn consult(&mut self, file: &Path) -> Step {
-        let goal = load::consult_goal(self.machine(), Source::File(file.into()));
+        let goal = load::consult_goal(self.machine(), Source::Script(file.into()));
         self.start(goal, Cell::NIL);
         let outcome = self.runner.next_solution();
         let at_limit = matches!(outcome, Outcome::Stopped(Stop::TimeLimit));

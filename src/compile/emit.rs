@@ -485,16 +485,18 @@ impl<'a> Emitter<'a> {
         held.iter().for_each(|&(register, var)| self.places.assign(register, var));
         let saved = || live.iter().filter(|&var| self.places.saved.contains(var));
         let slot = |var: Var| self.slots[var];
+        let barriers = || saved().filter(|&var| self.body.barriers.contains(var));
+        let is_condition = |var: &Var| self.body.conditions.contains(*var);
+        let conditions = || barriers().filter(is_condition).filter_map(slot);
+        let cuts = barriers().filter(|var| !is_condition(var)).filter_map(slot);
         let mut registers: Vec<Reg> = held.iter().map(|it| it.0).collect();
         registers
             .extend(self.alternative.iter().filter(|it| held.iter().all(|held| held.0 != **it)));
         Box::new(Site {
             frame: self.places.has_frame.then_some(0),
             slots: saved().filter_map(slot).collect(),
-            barriers: saved()
-                .filter(|&var| self.body.barriers.contains(var))
-                .filter_map(slot)
-                .collect(),
+            barriers: conditions().chain(cuts).collect(),
+            conditions: conditions().count() as u16,
             registers: registers.into(),
             alternative: self.alternative.as_slice().into(),
             guarded: self.guarded,

@@ -63,6 +63,8 @@ pub(crate) struct Site {
     pub(crate) slots: Box<[Slot]>,
     /// Those of `slots` that hold a cut barrier.
     pub(crate) barriers: Box<[Slot]>,
+    /// How many of `barriers`, from the first, are those of conditions.
+    pub(crate) conditions: u16,
     pub(crate) registers: Box<[Reg]>,
     /// The registers that a pending `Try` alternative needs.
     pub(crate) alternative: Box<[Reg]>,
@@ -236,7 +238,9 @@ pub(crate) enum Instr {
     Native(u16, Atom),
     Host(PredId),
     Scan(PredId),
-    Tabled(PredId),
+    ScanRules(PredId),
+    /// A predicate that is tabled, `det` or transparent, and its caller's module.
+    Wrapped(PredId, Atom),
 
     // The machine's own continuations and alternatives.
     /// Never run: it describes the frame of the continuation after it.
@@ -245,6 +249,11 @@ pub(crate) enum Instr {
     ExitCatch,
     ExitCleanup,
     ExitReset,
+    ExitDet,
+    FailDet,
+    NoRule,
+    /// Frees what the choice point owned, and fails.
+    Release,
     FailCleanup,
     RetryScan,
     RetryGenerator,

@@ -183,6 +183,8 @@ pub(super) struct Body {
     pub(super) barrier: Var,
     /// Every variable that holds a cut barrier.
     pub(super) barriers: VarSet,
+    /// Those of `barriers` that a condition commits to.
+    pub(super) conditions: VarSet,
     pub(super) variables: usize,
     pub(super) ops: Vec<Op>,
 }

@@ -55,6 +55,9 @@ pub(super) struct Lowering<'a> {
     /// The variables that may have a value on the current path.
     seen: VarSet,
     barriers: VarSet,
+    conditions: VarSet,
+    /// The predicate of the clause, by name.
+    owner: Option<(Atom, Functor)>,
     nodes: usize,
     ops: Vec<Op>,
 }
@@ -74,6 +77,8 @@ impl<'a> Lowering<'a> {
             variables: 0,
             seen: VarSet::default(),
             barriers: VarSet::default(),
+            conditions: VarSet::default(),
+            owner: None,
             nodes: 0,
             ops: Vec::new(),
         }
@@ -122,12 +127,13 @@ impl<'a> Lowering<'a> {
 
     fn finish(self, mut parameters: Vec<Var>, barrier: Var, barrier_is_passed: bool) -> Body {
         parameters.extend(barrier_is_passed.then_some(barrier));
-        let Lowering { barriers, variables, ops, .. } = self;
-        Body { parameters, barrier, barriers, variables, ops }
+        let Lowering { barriers, conditions, variables, ops, .. } = self;
+        Body { parameters, barrier, barriers, conditions, variables, ops }
     }
 
     fn clause(&mut self, term: Cell, is_fact: bool, module: Atom) -> Lowered<(Vec<Var>, Var)> {
         let head = if is_fact { term } else { self.store.arg(term, 0) };
+        self.owner = self.store.functor(head).map(|functor| (module, functor));
         let mut patterns = Vec::new();
         let mut parameters = Vec::new();
         for arg in self.args_of(head) {
@@ -245,6 +251,15 @@ impl<'a> Lowering<'a> {
                 self.choose(goal, scope)?
             }
             Primitive::Cut => self.ops.push(Op::Cut(scope.barrier)),
+            Primitive::DetCut => {
+                self.ops.push(Op::Cut(scope.barrier));
+                let owner = self.owner.map(|(module, functor)| self.linker.callee(module, functor));
+                if let Some(Callee::Predicate(id)) = owner {
+                    self.call_system("$det_rest", vec![Arg::Const(Cell::small(id.0.into()))]);
+                    // The call needs this clause's frame, so it must not be the last.
+                    self.call_system("$continue", Vec::new());
+                }
+            }
             Primitive::True => {}
             Primitive::Fail => self.ops.push(Op::Fail),
             Primitive::Not => self.if_then_else(args[0], false, true, scope)?,
@@ -284,6 +299,10 @@ impl<'a> Lowering<'a> {
                 self.barriers.insert(barrier);
                 self.ops.push(Op::Barrier(barrier));
                 self.unify_with(barrier, args[0])?;
+            }
+            Primitive::HoldsLevel => {
+                let barrier = self.build(args[0])?.var().ok_or(Uncompilable)?;
+                self.barriers.insert(barrier);
             }
             Primitive::CutTo => {
                 let barrier = self.build(args[0])?.var().ok_or(Uncompilable)?;
@@ -340,7 +359,9 @@ impl<'a> Lowering<'a> {
         let (condition, goal) = match Goal::of(self.store, goal) {
             Goal::IfThen { parts: [test, then], is_soft } => {
                 let ops = self.block(|this| this.opaque(test, scope))?;
-                (Some(Condition { ops, barrier: self.barrier(), soft: is_soft }), then)
+                let barrier = self.barrier();
+                self.conditions.insert(barrier);
+                (Some(Condition { ops, barrier, soft: is_soft }), then)
             }
             _ => (None, goal),
         };

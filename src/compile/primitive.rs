@@ -10,6 +10,8 @@ pub(crate) enum Primitive {
     IfThen,
     SoftIfThen,
     Cut,
+    /// A cut after which the clause must succeed once.
+    DetCut,
     True,
     Fail,
     Not,
@@ -29,6 +31,7 @@ pub(crate) enum Primitive {
     Type(u16),
     CutLevel,
     CutTo,
+    HoldsLevel,
 }
 
 impl Primitive {

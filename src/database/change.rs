@@ -1,8 +1,8 @@
 //! Adding clauses and definitions, with the checks that the standard asks for; references to clauses.
 
-use super::bundled;
 use super::predicates::{Database, Definition};
 use super::rows::{ClauseId, End};
+use super::{bundled, rules};
 use crate::compile::{Clause, MAX_PROCEDURE_ARITY, Origin, PredId};
 use crate::term::{Atom, Cell, Functor, Result, Store, Terms, Throw, known};
 
@@ -10,6 +10,14 @@ use crate::term::{Atom, Cell, Functor, Result, Store, Terms, Throw, known};
 pub(crate) struct Change<'a> {
     pub(crate) database: &'a mut Database,
     pub(crate) store: &'a mut Store,
+}
+
+/// A clause as it is stored, with the module and name of its predicate.
+struct Checked {
+    term: Cell,
+    module: Atom,
+    functor: Functor,
+    is_rule: bool,
 }
 
 impl Change<'_> {
@@ -89,8 +97,9 @@ impl Change<'_> {
         module: Atom,
         origin: Origin,
     ) -> Result<PredId> {
-        let (term, module, functor) = self.check_clause(term, module)?;
+        let Checked { term, module, functor, is_rule } = self.check_clause(term, module)?;
         let id = self.claim(module, functor)?;
+        self.check_kind(id, is_rule, "define")?;
         self.store_clause(id, term, Some(origin), End::Back)?;
         Ok(id)
     }
@@ -101,16 +110,22 @@ impl Change<'_> {
         module: Atom,
         end: End,
     ) -> Result<(PredId, ClauseId)> {
-        let (term, module, functor) = self.check_clause(term, module)?;
+        let Checked { term, module, functor, is_rule } = self.check_clause(term, module)?;
         let id = self.dynamic_predicate(module, functor)?;
+        self.check_kind(id, is_rule, "assert")?;
         Ok((id, self.store_clause(id, term, None, end)?))
     }
 
-    /// The clause as it is stored, with the module and name of its predicate.
-    fn check_clause(&mut self, term: Cell, module: Atom) -> Result<(Cell, Atom, Functor)> {
+    fn check_clause(&mut self, term: Cell, module: Atom) -> Result<Checked> {
         let (term, module) = self.store.strip_module(term, module);
-        let [head, body] =
-            self.store.unpack(term, known::NECK).unwrap_or([term, known::TRUE.cell()]);
+        let (head, guard, body) = match self.store.functor(term) {
+            Some(known::RULE) => (self.store.arg(term, 0), None, self.store.arg(term, 1)),
+            Some(known::SINGLE_SIDED_RULE) => {
+                let [head, guard] = rules::head_and_guard(self.store, self.store.arg(term, 0));
+                (head, Some(guard), self.store.arg(term, 1))
+            }
+            _ => (term, None, known::TRUE.cell()),
+        };
         let (mut head, home) = self.store.strip_module(head, module);
         let functor = self.store.expect_callable(head)?;
         if functor == known::QUALIFIED {
@@ -119,14 +134,37 @@ impl Change<'_> {
         } else if functor.arity() == 0 {
             head = functor.name().cell();
         }
-        if body == known::TRUE.cell() && functor != known::RULE {
-            return Ok((head, home, functor));
+        let is_rule = guard.is_some();
+        let mut term = head;
+        if is_rule || body != known::TRUE.cell() || functor == known::RULE {
+            let other = (home != module).then_some(module);
+            let mut body = self.body(body, other)?;
+            if let Some(guard) = guard {
+                let guard = self.body(guard, other.filter(|_| guard != known::TRUE.cell()))?;
+                body = self.store.structure(known::RULE_ARROW, &[guard, body]);
+            }
+            term = self.store.structure(known::NECK, &[head, body]);
         }
-        let mut body = self.store.term_to_body(body)?;
-        if home != module {
-            body = self.store.qualify(body, module);
+        Ok(Checked { term, module: home, functor, is_rule })
+    }
+
+    fn body(&mut self, goals: Cell, module: Option<Atom>) -> Result<Cell> {
+        let body = self.store.term_to_body(goals)?;
+        Ok(module.map_or(body, |module| self.store.qualify(body, module)))
+    }
+
+    #[inline]
+    fn check_kind(&mut self, id: PredId, is_rule: bool, action: &str) -> Result<()> {
+        let predicate = &self.database[id];
+        if predicate.of_rules == is_rule {
+            return Ok(());
+        } else if predicate.clause_count() == 0 {
+            self.database.redeclare(id, |it| it.of_rules = is_rule);
+            return Ok(());
         }
-        Ok((self.store.structure(known::NECK, &[head, body]), home, functor))
+        let culprit = self.store.indicator(predicate.functor);
+        let error = self.store.permission_error(action, "procedure", culprit);
+        Err(self.store.explained(error, "its clauses must all use => or all use :-"))
     }
 
     fn store_clause(

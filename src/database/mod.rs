@@ -5,10 +5,11 @@
 pub(crate) mod bundled;
 mod change;
 mod clauses;
-pub(crate) mod index;
+mod index;
 mod module;
 mod predicates;
 mod rows;
+pub(crate) mod rules;
 
 pub(crate) use change::Change;
 pub(crate) use clauses::Clauses;

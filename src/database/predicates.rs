@@ -47,6 +47,12 @@ pub(crate) struct Predicate {
     pub(crate) discontiguous: bool,
     /// Its calls go to `'$tabled'/1`.
     pub(crate) tabled: bool,
+    /// It must succeed once, and leave no choice point.
+    pub(crate) det: bool,
+    /// Its meta-calls are resolved in its caller's module.
+    pub(crate) transparent: bool,
+    /// Its clauses are `=>` rules. It stays so when the last is retracted.
+    pub(crate) of_rules: bool,
     pub(crate) definition: Definition,
     pub(crate) store: Option<Box<Clauses>>,
     meta: Option<Arc<[Cell]>>,
@@ -81,6 +87,11 @@ impl Predicate {
     /// The `meta_predicate` specifiers, as atoms and small integers.
     pub(crate) fn meta(&self) -> Option<&[Cell]> {
         self.meta.as_deref()
+    }
+
+    /// A `meta_predicate` declaration says more exactly what belongs to the caller.
+    pub(crate) fn runs_in_callers_module(&self) -> bool {
+        self.transparent && self.meta.is_none()
     }
 
     pub(crate) fn clause_count(&self) -> usize {
@@ -211,6 +222,9 @@ impl Database {
             multifile: false,
             discontiguous: false,
             tabled: false,
+            det: false,
+            transparent: false,
+            of_rules: false,
             definition: Definition::None,
             store: None,
             meta: None,
@@ -299,8 +313,9 @@ impl Database {
         }
     }
 
-    pub(crate) fn set_tabled(&mut self, id: PredId, tabled: bool) {
-        self[id].tabled = tabled;
+    /// Changes how a predicate is entered.
+    pub(crate) fn redeclare(&mut self, id: PredId, change: impl FnOnce(&mut Predicate)) {
+        change(&mut self[id]);
         self.unlink(id);
     }
 
@@ -309,7 +324,8 @@ impl Database {
         self.erase_clauses(id, |_| true);
         let predicate = &mut self[id];
         (predicate.dynamic, predicate.multifile, predicate.discontiguous) = (false, false, false);
-        (predicate.tabled, predicate.meta) = (false, None);
+        (predicate.tabled, predicate.det, predicate.transparent) = (false, false, false);
+        (predicate.of_rules, predicate.meta) = (false, None);
         self.define(id, Definition::None);
     }
 

@@ -6,7 +6,7 @@ use super::portray::{Style, portray};
 use super::properties::is_idle_hook;
 use crate::builtins::{indicator_or_head, members};
 use crate::compile::{Clause, PredId};
-use crate::load::expand::rules;
+use crate::database::rules;
 use crate::machine::{Builtin, Machine};
 use crate::stream::StreamId;
 use crate::syntax::{WriteOptions, write_term};
@@ -111,10 +111,9 @@ fn list(m: &mut Machine, id: PredId, viewer: Atom) -> Result<()> {
     let output = m.world.streams.current_output;
     let header = header(m, id, viewer)?;
     m.put_text(output, &header)?;
-    let (module, is_fallback) = (m.world.database[id].module, rules::fallback_test(m));
-    let of_rules = rules::is_made_of_rules(m, &m.world.database[id]);
+    let (module, of_rules) = (m.world.database[id].module, m.world.database[id].of_rules);
     let clauses: Vec<Arc<Clause>> = m.world.database[id].clauses().cloned().collect();
-    for clause in clauses.iter().filter(|it| !is_fallback(it)) {
+    for clause in &clauses {
         m.check_limits()?;
         let text = Store::scratch(m, |m| {
             let mut term = m.load(&clause.term);
@@ -123,7 +122,7 @@ fn list(m: &mut Machine, id: PredId, viewer: Atom) -> Result<()> {
             let named = m.variables(term).into_iter().zip(written.split_whitespace());
             let named: Vec<_> = named.filter(|it| it.1 != "_").collect();
             if of_rules {
-                term = rules::restore(m, term).unwrap_or(term);
+                term = rules::written(m, term);
             }
             let names: Vec<_> = named.iter().map(|it| (m.resolve(it.0), it.1.to_owned())).collect();
             portray(m, term, &Style { module, names: &names, numbervars: false, stream: output })
@@ -154,6 +153,7 @@ fn header(m: &mut Machine, id: PredId, viewer: Atom) -> Result<String> {
         ("dynamic", predicate.dynamic),
         ("table", predicate.tabled),
         ("multifile", predicate.multifile),
+        ("module_transparent", predicate.transparent),
     ];
     let mut text: String =
         declared.iter().filter(|it| it.1).map(|it| format!(":- {} {name}.\n", it.0)).collect();

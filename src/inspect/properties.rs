@@ -2,7 +2,6 @@
 
 use crate::compile::PredId;
 use crate::load::HOOKS;
-use crate::load::expand::rules;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::term::{Atom, Cell, Functor, Result, Terms, known};
 
@@ -11,8 +10,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "predicate_property",
         &[":Head", "?Property"],
         "The predicate has Property: defined, visible, built_in, foreign, interpreted, dynamic, \
-         static, multifile, discontiguous, tabled, ssu, exported, imported_from(M), \
-         implementation_module(M), meta_predicate(Head), number_of_clauses(N), \
+         static, multifile, discontiguous, tabled, ssu, det, transparent, exported, \
+         imported_from(M), implementation_module(M), meta_predicate(Head), number_of_clauses(N), \
          number_of_rules(N), file(F) or line_count(L).",
         |m, a| predicate_property(m, a[0], a[1]),
     ),
@@ -47,6 +46,8 @@ const PROPERTIES: &[&str] = &[
     "discontiguous",
     "tabled",
     "ssu",
+    "det",
+    "transparent",
     "exported",
     "imported_from",
     "implementation_module",
@@ -142,15 +143,12 @@ fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cel
     let predicate = &m.world.database[id];
     let is_foreign = !predicate.has_clauses();
     let origin = || predicate.clauses().next()?.origin.as_ref();
-    let is_fallback = rules::fallback_test(m);
-    let written = || predicate.clauses().filter(|it| !is_fallback(it));
     let value = match name {
         "imported_from" => (home != viewer).then_some(home.cell())?,
         "implementation_module" => home.cell(),
         "number_of_clauses" | "number_of_rules" if is_foreign => return None,
-        "number_of_clauses" if predicate.dynamic => Cell::count(predicate.clause_count()),
-        "number_of_clauses" => Cell::count(written().count()),
-        "number_of_rules" => Cell::count(written().filter(|it| !it.is_fact()).count()),
+        "number_of_clauses" => Cell::count(predicate.clause_count()),
+        "number_of_rules" => Cell::count(predicate.clauses().filter(|it| !it.is_fact()).count()),
         "file" => origin()?.file.cell(),
         "line_count" => Cell::small(origin()?.line.get().into()),
         "meta_predicate" => specs_of(m, id).map(|specs| m.callable(functor.name(), &specs))?,
@@ -164,7 +162,9 @@ fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cel
                 "multifile" => predicate.multifile,
                 "discontiguous" => predicate.discontiguous,
                 "tabled" => predicate.tabled,
-                "ssu" => rules::is_made_of_rules(m, predicate),
+                "ssu" => predicate.of_rules,
+                "det" => predicate.det,
+                "transparent" => predicate.transparent || specs_of(m, id).is_some(),
                 "exported" => m.world.database.modules.is_exported(module, functor),
                 _ => true,
             };

@@ -1,5 +1,6 @@
 //! What the interpreter behind the tracer and the depth limit needs from the machine.
 
+use crate::database::Predicate;
 use crate::machine::Builtin;
 use crate::term::known;
 
@@ -13,7 +14,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let (goal, module) = m.strip_module(a[0], m.module());
         let functor = m.expect_callable(goal)?;
         let found = m.lookup(module, functor)?.map(|id| &m.world.database[id]);
-        let kind = match found.filter(|it| it.has_clauses() && !it.tabled).map(|it| it.module) {
+        let is_plain =
+            |it: &&Predicate| it.has_clauses() && !it.tabled && !it.runs_in_callers_module();
+        let kind = match found.filter(is_plain).map(|it| it.module) {
             Some(home) if !m.world.database.is_library(home) && home != known::SYSTEM => "program",
             Some(home) if !m.world.database.modules.is_system(home) => "library",
             _ => "opaque",

@@ -75,6 +75,10 @@ fn undefined_calls(m: &mut Machine, clause: &Clause, module: Atom) -> Result<Vec
             pending.push((inner, module, extra));
             continue;
         }
+        if let Some(parts) = terms.unpack::<2>(goal, known::RULE_ARROW) {
+            pending.extend(parts.into_iter().rev().map(|part| (part, module, 0)));
+            continue;
+        }
         let functor = Functor::new(written.name(), written.arity() + extra);
         if m.lookup(module, functor)?.is_none() {
             found.push((module, functor));

@@ -4,8 +4,9 @@ use std::num::NonZeroU32;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::expand::{dcg, rules};
+use super::expand::dcg;
 use crate::compile::{Origin, PredId};
+use crate::database::rules;
 use crate::machine::Machine;
 use crate::report::{shortened, show_predicate};
 use crate::term::{Atom, Cell, Functor, Pinned, Result, Terms, known};
@@ -29,17 +30,13 @@ struct Run {
     /// As the clauses name it, which may be through an import.
     name: (Pinned<Atom>, Pinned<Functor>),
     id: PredId,
-    of_rules: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Definitions {
     run: Option<Run>,
-    /// The predicates of `=>` rules that lack their fallback clause at present, and where their
-    /// last rule is.
-    unsealed: HashMap<PredId, (Pinned<Atom>, NonZeroU32)>,
-    /// The first clause of each predicate that this source defines: its line, and if it has `=>`.
-    firsts: HashMap<PredId, (usize, bool)>,
+    /// The line of the first clause of each predicate that this source defines.
+    firsts: HashMap<PredId, usize>,
     scattered: HashSet<PredId>,
 }
 
@@ -57,13 +54,14 @@ impl Definitions {
         written: &Written,
     ) -> Result<Option<Remark>> {
         let (mut clause, module) = m.strip_module(term, module);
-        let rule = m.unpack(clause, known::RULE_ARROW);
-        if let Some([left, body]) = rule {
-            clause = rules::translate(m, left, body)?;
-        } else if let Some([head, body]) = m.unpack(clause, known::GRAMMAR) {
+        if let Some([head, body]) = m.unpack(clause, known::GRAMMAR) {
             clause = dcg::translate(m, head, body, true)?;
         }
-        let [head, body] = m.unpack(clause, known::NECK).unwrap_or([clause, known::TRUE.cell()]);
+        let head = match m.functor(clause) {
+            Some(known::RULE) => m.arg(clause, 0),
+            Some(known::SINGLE_SIDED_RULE) => rules::head_and_guard(m, m.arg(clause, 0))[0],
+            _ => clause,
+        };
         let (head, owner) = m.strip_module(head, module);
         let name = (owner, m.expect_callable(head)?);
 
@@ -78,26 +76,17 @@ impl Definitions {
                     .and_then(|id| m.world.database[id].imported());
                 let id = definition(m, name)?;
                 remark = self.begin_run(m, id, name).or_else(|| overrides(m, id, imported?));
-                let first = self.firsts.entry(id).or_insert((written.line, rule.is_some()));
-                Run { name: (m.atoms.pin(name.0), m.atoms.pin(name.1)), id, of_rules: first.1 }
+                self.firsts.entry(id).or_insert(written.line);
+                Run { name: (m.atoms.pin(name.0), m.atoms.pin(name.1)), id }
             }
         };
         self.run = Some(run);
-        if run.of_rules != rule.is_some() {
-            let culprit = m.indicator(name.1);
-            let error = m.permission_error("define", "procedure", culprit);
-            return Err(m.explained(error, "its clauses must all use => or all use :-"));
-        }
         let line = u32::try_from(written.line).ok().and_then(NonZeroU32::new);
         let (file, line) = (written.file, line.unwrap_or(NonZeroU32::MAX));
-        if run.of_rules && self.unsealed.insert(run.id, (file, line)).is_none() {
-            let is_fallback = rules::fallback_test(m);
-            m.world.database.erase_clauses(run.id, is_fallback);
-        }
         let home = m.world.database[run.id].module;
         if home != owner {
             let head = m.structure(known::COLON, &[home.cell(), head]);
-            clause = m.structure(known::NECK, &[head, body]);
+            clause = with_head(m, clause, head);
         }
         let names = variable_names(m, clause, written.variables);
         m.change().add_clause(clause, module, Origin { file, line, names })?;
@@ -123,16 +112,6 @@ impl Definitions {
         self.run.map(|run| *run.name.1)
     }
 
-    /// Makes the predicates of `=>` rules fit to be called.
-    pub(super) fn seal(&mut self, m: &mut Machine) -> Result<()> {
-        for (id, (file, line)) in std::mem::take(&mut self.unsealed) {
-            let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
-            let clause = rules::fallback(m, functor);
-            m.change().add_clause(clause, module, Origin { file, line, names: None })?;
-        }
-        Ok(())
-    }
-
     /// Notices a predicate that is taken up again, and erases another source's definition.
     fn begin_run(
         &mut self,
@@ -141,7 +120,7 @@ impl Definitions {
         (module, functor): (Atom, Functor),
     ) -> Option<Remark> {
         let predicate = &m.world.database[id];
-        if let Some(&(line, _)) = self.firsts.get(&id) {
+        if let Some(&line) = self.firsts.get(&id) {
             if predicate.discontiguous || predicate.multifile || !self.scattered.insert(id) {
                 return None;
             }
@@ -164,6 +143,16 @@ impl Definitions {
             shortened(m.name(*file))
         )))
     }
+}
+
+fn with_head(m: &mut Machine, clause: Cell, head: Cell) -> Cell {
+    if let Some([left, body]) = m.unpack(clause, known::RULE_ARROW) {
+        let guard = rules::head_and_guard(m, left)[1];
+        let left = m.structure(known::COMMA, &[head, guard]);
+        return m.structure(known::RULE_ARROW, &[left, body]);
+    }
+    let body = m.unpack(clause, known::NECK).map_or(known::TRUE.cell(), |[_, body]| body);
+    m.structure(known::NECK, &[head, body])
 }
 
 /// A definition hides an import silently only if that comes from a library.

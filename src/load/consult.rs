@@ -57,6 +57,11 @@ impl Load {
                 continue;
             }
             self.steps += 1;
+            if self.steps == 1
+                && let Some(term) = hooks.first_term(m)
+            {
+                return Ok(self.expansion_task(m, &ReadTerm { term, ..ReadTerm::end_of_file(0) }));
+            }
             if self.steps.is_multiple_of(BATCH) {
                 self.show_progress(m);
                 m.request_attention();
@@ -152,6 +157,9 @@ impl Load {
 
     fn mark_place(&mut self, m: &Machine, read: &ReadTerm) {
         self.place = self.inputs.last().map(|input| input.passage(m).place(read.span.clone()));
+        let before =
+            |input: &Input| input.position(m).after(&input.passage(m).text[..read.span.start]);
+        self.position = self.inputs.last().map(before);
     }
 
     fn check_variables(&mut self, m: &mut Machine, read: &ReadTerm) -> Result<()> {
@@ -170,7 +178,6 @@ impl Load {
     }
 
     fn directive(&mut self, m: &mut Machine, goal: Cell, bindings: Cell) -> Result<Option<Cell>> {
-        self.definitions.seal(m)?;
         show_progress(m, None);
         if directives::obey(m, self, goal)? {
             return Ok(None);
@@ -261,7 +268,7 @@ fn store_expanded(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             return load.directive(m, goal, a[1]);
         } else if term == known::END_OF_FILE.cell() {
             load.inputs.last_mut().into_iter().for_each(|input| input.ended = true);
-        } else {
+        } else if m.atom_or_string(term) != Some("begin_of_file") {
             let written = load.written(&variables);
             if let Some(remark) = load.definitions.add(m, term, *load.module, &written)? {
                 load.remark(m, remark)?;

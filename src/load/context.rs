@@ -9,7 +9,8 @@ use super::input::Input;
 use crate::machine::{Machine, State};
 use crate::os::clock::Instant;
 use crate::report::{Diagnostic, Messages, Place, is_hooked, report_or_halt};
-use crate::term::{Atom, AtomMarks, Cell, Pinned, Result, Stored, Terms, Throw, known};
+use crate::stream::Position;
+use crate::term::{Atom, AtomMarks, Cell, Pinned, Result, Stored, Terms, Throw};
 
 /// The loads in progress, innermost last.
 #[derive(Default)]
@@ -62,13 +63,17 @@ pub(super) struct Load {
     pub(super) module: Pinned<Atom>,
     pub(super) module_place: Option<Place>,
     pub(super) import: Import,
+    pub(super) outer_module: Pinned<Atom>,
     pub(super) outer_leniency: Leniency,
     pub(super) definitions: Definitions,
     pub(super) conditions: Conditions,
     pub(super) initializations: VecDeque<(Stored, Option<Place>)>,
     /// Where the present task was written.
     pub(super) place: Option<Place>,
+    pub(super) position: Option<Position>,
     pub(super) is_reload: bool,
+    /// Whether the command line names the file.
+    pub(super) is_script: bool,
     /// Messages on their way to `message_hook/3`, each with the term that the hook gets.
     pub(super) notices: VecDeque<(Stored, Diagnostic)>,
     pub(super) held: Option<Diagnostic>,
@@ -101,8 +106,7 @@ pub(super) fn push(m: &mut Machine, load: Load) {
 pub(super) fn pop(m: &mut Machine) -> Option<Load> {
     let load = m.state::<Loads>().stack.pop()?;
     m.state::<Messages>().place = current(m).and_then(|outer| outer.place.clone());
-    let outer = current(m).map(|outer| outer.module);
-    m.world.source_module = outer.unwrap_or_else(|| m.atoms.pin(known::USER));
+    m.world.source_module = load.outer_module;
     Some(load)
 }
 
@@ -114,12 +118,15 @@ impl Load {
             module: import.into,
             module_place: None,
             import,
+            outer_module: m.world.source_module,
             outer_leniency: *m.state::<Leniency>(),
             definitions: Definitions::default(),
             conditions: Conditions::default(),
             initializations: VecDeque::new(),
             place: None,
+            position: None,
             is_reload,
+            is_script: false,
             notices: VecDeque::new(),
             held: None,
             started: Instant::now(),

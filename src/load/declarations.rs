@@ -43,12 +43,22 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m, a| meta_predicate(m, a[0], m.module()).map(|()| true),
     ),
     Builtin::det("public", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)).inert(),
-    Builtin::det("module_transparent", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark))
-        .inert(),
+    Builtin::det(
+        "module_transparent",
+        &[":Indicators"],
+        "Declares predicates whose meta-calls are resolved in their caller's module. They are \
+         interpreted then, so meta_predicate/1 is faster.",
+        |m, a| run(m, a, Kind::Transparent),
+    ),
+    Builtin::det(
+        "det",
+        &[":Indicators"],
+        "Declares predicates that raise a determinism_error if they fail or leave a choice point.",
+        |m, a| run(m, a, Kind::Det),
+    ),
     Builtin::det("volatile", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)).inert(),
     Builtin::det("non_terminal", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark))
         .inert(),
-    Builtin::det("det", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)).inert(),
 ];
 
 const NO_EFFECT: &str = "A declaration that is accepted for compatibility.";
@@ -58,6 +68,8 @@ pub(crate) enum Kind {
     Dynamic,
     Multifile,
     Discontiguous,
+    Transparent,
+    Det,
     Remark,
 }
 
@@ -66,40 +78,73 @@ fn run(m: &mut Machine, a: &[Cell], kind: Kind) -> Result<bool> {
 }
 
 pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) -> Result<()> {
-    let mut pending = members(m, specs, module)?;
-    pending.reverse();
-    while let Some((spec, module)) = pending.pop() {
+    let mut pending = vec![(specs, module, vec![kind])];
+    while let Some((specs, module, mut kinds)) = pending.pop() {
         m.pace_walk(pending.len())?;
-        if let Some([specs, _options]) = m.unpack_named(spec, "as") {
-            pending.extend(members(m, specs, module)?.into_iter().rev());
+        let (spec, module) = match members(m, specs, module)?[..] {
+            [only] => only,
+            ref all => {
+                pending
+                    .extend(all.iter().rev().map(|&(spec, module)| (spec, module, kinds.clone())));
+                continue;
+            }
+        };
+        if let Some([specs, options]) = m.unpack_named(spec, "as") {
+            for (option, _) in members(m, options, module)? {
+                let implied = option_kind(m, option)?;
+                kinds.extend((!kinds.contains(&implied)).then_some(implied));
+            }
+            pending.push((specs, module, kinds));
             continue;
         }
         let name = indicator(m, spec, module)?;
-        if kind == Kind::Remark {
-            continue;
-        }
-        let id = definition(m, name)?;
-        match kind {
-            Kind::Dynamic => m.world.database.set_dynamic(id),
-            Kind::Multifile => m.world.database[id].multifile = true,
-            Kind::Discontiguous | Kind::Remark => m.world.database[id].discontiguous = true,
+        for kind in kinds.into_iter().filter(|&it| it != Kind::Remark) {
+            let id = definition(m, name)?;
+            match kind {
+                Kind::Dynamic => m.world.database.set_dynamic(id),
+                Kind::Multifile => m.world.database[id].multifile = true,
+                Kind::Discontiguous | Kind::Remark => m.world.database[id].discontiguous = true,
+                Kind::Transparent => m.world.database.redeclare(id, |it| it.transparent = true),
+                Kind::Det => m.world.database.redeclare(id, |it| it.det = true),
+            }
         }
     }
     Ok(())
 }
 
-fn dynamic_with_options(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    for option in m.expect_list(a[1])? {
-        for (name, kind) in [("multifile", Kind::Multifile), ("discontiguous", Kind::Discontiguous)]
-        {
-            if let Some([value]) = m.unpack_named(option, name)
-                && m.expect_bool(value)?
-            {
-                run(m, a, kind)?;
+/// What an option of `dynamic` declares. The others speak of threads and saved states, of which
+/// there are none, or matter only to kinds of tabling that say so themselves.
+fn option_kind(m: &mut Machine, option: Cell) -> Result<Kind> {
+    let functor = m.expect_callable(option)?;
+    let is_on =
+        |m: &mut Machine| m.args(option).first().copied().map_or(Ok(true), |it| m.expect_bool(it));
+    Ok(match (&*m.atoms.shared_name(functor.name()), functor.arity()) {
+        ("multifile", 0 | 1) => {
+            if is_on(m)? {
+                Kind::Multifile
+            } else {
+                Kind::Remark
             }
         }
-    }
-    run(m, a, Kind::Dynamic)
+        ("discontiguous", 0 | 1) => {
+            if is_on(m)? {
+                Kind::Discontiguous
+            } else {
+                Kind::Remark
+            }
+        }
+        ("volatile" | "incremental" | "monotonic" | "lazy" | "opaque", 0 | 1) => {
+            is_on(m).map(|_| Kind::Remark)?
+        }
+        ("shared" | "private" | "local", 0) | ("thread" | "abstract", 1) => Kind::Remark,
+        _ => return Err(m.domain_error("dynamic_option", option)),
+    })
+}
+
+fn dynamic_with_options(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.expect_list(a[1])?;
+    let specs = m.compound("as", a);
+    run(m, &[specs], Kind::Dynamic)
 }
 
 pub(super) fn meta_predicate(m: &mut Machine, heads: Cell, module: Atom) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The directives that steer a load, and the predicates that ask about it.
 
-use super::context::{Leniency, Load, current, not_loading, with_load};
+use super::context::{Leniency, Load, current, not_loading};
 use super::sources;
 use crate::builtins::members;
 use crate::machine::{Builtin, Flow, Machine, State};
@@ -36,10 +36,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
          In a file, it holds to the end of that file.",
         style_check,
     ),
-    Builtin::det("expects_dialect", &["+Dialect"], "Accepted for compatibility.", |m, a| {
-        m.expect_atom(a[0]).map(|_| true)
-    })
-    .inert(),
+    Builtin::det(
+        "expects_dialect",
+        &["+Dialect"],
+        "Accepts swi, and refuses any other.",
+        |m, a| {
+            let dialect = m.expect_atom(a[0])?;
+            if m.name(dialect) == "swi" {
+                return Ok(true);
+            }
+            let error = m.existence_error("dialect", a[0]);
+            Err(m.explained(error, "emulating another Prolog is not supported"))
+        },
+    ),
     Builtin::det(
         "source_location",
         &["-File", "-Line"],
@@ -78,7 +87,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$set_source_module", &["+Module"], "", |m, a| {
         let module = m.expect_atom(a[0])?;
         let module = m.atoms.pin(module);
-        with_load(m, |load, _| Ok(std::mem::replace(&mut load.module, module))).map(|_| true)
+        m.world.source_module = module;
+        current(m).into_iter().for_each(|load| load.module = module);
+        Ok(true)
     }),
 ];
 
@@ -186,6 +197,8 @@ fn source_location(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn load_context(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some(load) = current(m) else { return Ok(false) };
     let (source, module, is_reload) = (load.file, *load.module, load.is_reload);
+    let (is_script, position) = (load.is_script, load.position);
+    let truth = |holds| if holds { known::TRUE } else { known::FALSE }.cell();
     let input = load.inputs.last().map(|input| (input.file, input.stream));
     let file = input.map_or(source, |it| it.0);
     let directory = sources::directory(m, *file);
@@ -195,8 +208,11 @@ fn load_context(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         ("source", source.cell()),
         ("directory", m.atom(&crate::os::name_to_text(&directory))),
         ("dialect", m.atom("swi")),
-        ("reloading", if is_reload { known::TRUE } else { known::FALSE }.cell()),
+        ("reload", truth(is_reload)),
+        ("reloading", truth(is_reload)),
+        ("script", truth(is_script)),
     ];
+    facts.extend(position.map(|it| ("term_position", m.position_term(it))));
     facts.extend(input.map(|(_, stream)| ("stream", m.stream_term(stream))));
     let pair = |(key, value)| {
         let key = m.atom(key);

@@ -77,7 +77,19 @@ impl Input {
                 return Ok(Reading { read: Read::End, used: 0, bad_bytes: None });
             };
             let length = stream.buffered().len();
-            let (read, used) = read_buffered(m, self.stream, &syntax, self.complete);
+            let is_first = self.is_owned && !m.flags.iso && stream.position().chars == 0;
+            let (read, used) = match stream.buffered().strip_prefix('#').filter(|_| is_first) {
+                None => read_buffered(m, self.stream, &syntax, self.complete),
+                // A first line that starts with # is not Prolog.
+                Some(line) if line.contains('\n') || self.complete => {
+                    let used = line.find('\n').map_or(length, |at| at + 2);
+                    self.pass(m, used);
+                    bad.retain(|it: &(usize, String)| it.0 >= used);
+                    bad.iter_mut().for_each(|it| it.0 -= used);
+                    continue;
+                }
+                Some(_) => (Read::NeedMore, 0),
+            };
             if let Read::Error(SyntaxError { limit: Some(limit), .. }) = read {
                 return Err(limit);
             }

@@ -116,7 +116,7 @@ fn read_clauses(m: &mut Machine, library: &Library, module: Atom) {
                 (outcome, read.span.clone())
             }
             Read::Error(error) => (Err(m.syntax_error(error.cause)), error.span.clone()),
-            Read::End | Read::NeedMore => (definitions.seal(m), 0..0),
+            Read::End | Read::NeedMore => (Ok(()), 0..0),
         };
         // Only a mistake in the library itself leads here, and a test loads them all.
         if let Err(Ok(ball)) = outcome.map_err(|thrown| ball_of(m, thrown)) {

@@ -11,6 +11,7 @@ mod declarations;
 mod directives;
 pub(crate) mod expand;
 mod import;
+mod inheritance;
 mod input;
 pub(crate) mod library;
 mod sources;
@@ -26,8 +27,8 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     directives::BUILTINS,
     expand::dcg::BUILTINS,
     expand::expansion::BUILTINS,
-    expand::rules::BUILTINS,
     import::BUILTINS,
+    inheritance::BUILTINS,
     library::BUILTINS,
     sources::BUILTINS,
 ];
@@ -36,12 +37,17 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
 pub(crate) const HOOKS: &[(&str, &str, usize)] = &[
     ("user", "term_expansion", 2),
     ("user", "goal_expansion", 2),
+    ("user", "term_expansion", 4),
+    ("user", "goal_expansion", 4),
+    ("user", "exception", 3),
     ("user", "message_hook", 3),
     ("user", "portray", 1),
     ("user", "file_search_path", 2),
     ("user", "library_directory", 1),
     ("system", "term_expansion", 2),
     ("system", "goal_expansion", 2),
+    ("system", "term_expansion", 4),
+    ("system", "goal_expansion", 4),
     ("system", "$on_reload", 1),
     ("prolog", "message", 3),
     ("prolog", "error_message", 3),

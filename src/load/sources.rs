@@ -60,7 +60,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::det("$end_load", &[], "", |m, _| {
         if let Some(mut load) = context::pop(m) {
-            release(m, &mut load)?;
+            release(m, &mut load);
         }
         Ok(true)
     }),
@@ -76,7 +76,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
 /// What the host asks to have loaded.
 pub(crate) enum Source {
     File(PathBuf),
-    Text { name: String, text: String },
+    /// A file that the command line names.
+    Script(PathBuf),
+    Text {
+        name: String,
+        text: String,
+    },
 }
 
 #[derive(Clone)]
@@ -138,7 +143,7 @@ pub(crate) fn consult_goal(m: &mut Machine, source: Source) -> Cell {
 pub(super) fn directory(m: &Machine, file: Atom) -> PathBuf {
     let file = text_to_name(m.name(file));
     let folder = file.parent().filter(|it| it.is_absolute());
-    folder.map_or_else(files::current_directory, Path::to_path_buf)
+    folder.map_or_else(|| m.world.os.absolute_path("."), Path::to_path_buf)
 }
 
 /// The one name under which a source is known, if it exists with or without an extension.
@@ -165,7 +170,8 @@ fn find_source(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let path = at_home.unwrap_or_else(|| text_to_name(&text));
     let loading = current(m).map(|load| load.inputs.last().map_or(load.file, |it| it.file));
     let nearby = loading.and_then(|file| locate(&directory(m, *file).join(&path)));
-    let Some(found) = nearby.or_else(|| locate(&path)) else { return Ok(false) };
+    let in_working_directory = || locate(&m.world.os.absolute_path(".").join(&path));
+    let Some(found) = nearby.or_else(in_working_directory) else { return Ok(false) };
     let found = m.atom(&name_to_text(&found));
     Ok(m.unify(a[1], found))
 }
@@ -209,8 +215,7 @@ pub(super) fn note_whole(m: &mut Machine, file: Atom) {
 /// Ends the loads that a query has left open, by halting or by outstaying a limit.
 pub(crate) fn abandon_loads(m: &mut Machine) {
     while let Some(mut load) = context::pop(m) {
-        // Nobody is left to hear of an error.
-        let _ = release(m, &mut load);
+        release(m, &mut load);
     }
 }
 
@@ -262,11 +267,14 @@ fn begin_offered(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let import = Import::all_into(m.atoms.pin(known::USER));
     let offered = &mut m.state::<Files>().offered;
     let Some(at) = offered.iter().position(|it| it.0 == ticket) else { return Ok(false) };
-    match offered.swap_remove(at).1 {
-        Source::File(path) => {
+    let source = offered.swap_remove(at).1;
+    let is_script = matches!(source, Source::Script(_));
+    match source {
+        Source::File(path) | Source::Script(path) => {
             let path = locate(&path).unwrap_or(path);
             let input = open(m, &path, None)?;
             begin(m, input, import, modified(&path));
+            current(m).into_iter().for_each(|load| load.is_script = is_script);
         }
         Source::Text { name, text } => {
             let size = text.len() as u64;
@@ -373,9 +381,9 @@ pub(super) fn begin_module(m: &mut Machine, load: &mut Load, name: Cell, list: C
 }
 
 /// Ends the reading of a file, however far it has come.
-fn release(m: &mut Machine, load: &mut Load) -> Result<()> {
+fn release(m: &mut Machine, load: &mut Load) {
     if load.inputs.is_empty() {
-        return Ok(());
+        return;
     }
     std::mem::take(&mut load.inputs).iter().for_each(|input| close(m, input));
     show_progress(m, None);
@@ -383,12 +391,11 @@ fn release(m: &mut Machine, load: &mut Load) -> Result<()> {
     if let Some(record) = loaded(m, *load.file) {
         record.predicates.extend(load.definitions.predicates());
     }
-    load.definitions.seal(m)
 }
 
 /// After the last clause: checks the exports, and imports them.
 pub(super) fn finish(m: &mut Machine, load: &mut Load) -> Result<()> {
-    release(m, load)?;
+    release(m, load);
     let Some(module) = loaded(m, *load.file).and_then(|it| it.module) else { return Ok(()) };
     for functor in m.world.database.modules.exports(*module) {
         let is_imported =

@@ -149,6 +149,7 @@ impl Machine {
     #[inline(never)]
     fn cut_and_release(&mut self, level: usize, site: &Site, pc: Pc) -> Pc {
         if self.store.heap().woken.is_empty() {
+            self.cut_by_proxy(level, usize::MAX);
             self.cut_to(level);
         }
         if self.store.heap().woken.is_empty() { pc.next() } else { self.suspend(site, pc) }
@@ -185,7 +186,7 @@ impl Machine {
         {
             match resource {
                 Resource::Scan(scan) => self.world.database.stop_reading(scan.predicate),
-                Resource::Generator(_) => {}
+                Resource::Generator(_) | Resource::Proxy(_) => {}
                 Resource::Cleanup => cleanups.push(at),
             }
         }
@@ -195,9 +196,16 @@ impl Machine {
     }
 
     #[inline(never)]
+    pub(super) fn release_and_fail(&mut self) -> Pc {
+        self.release_from(self.task.choices.len());
+        self.backtrack()
+    }
+
+    #[inline(never)]
     pub(super) fn soft_cut(&mut self, level: usize) {
         let owns_resource = self.task.resources.binary_search_by_key(&level, |it| it.0).is_ok();
         if level < BASE || owns_resource {
+            self.cut_by_proxy(level, 1);
         } else if level + 1 == self.task.choices.len() {
             self.drop_choices(level);
         } else if let Some(choice) = self.task.choices.get_mut(level) {

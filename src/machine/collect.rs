@@ -10,7 +10,7 @@ use super::Machine;
 use super::run::slot_index;
 use crate::compile::Pc;
 use crate::os::clock::Instant;
-use crate::term::{ALARMS, Cell, Functor, Heap, Result, Tag, Terms, Throw, TrailEntry};
+use crate::term::{Cell, Functor, Heap, ROOTS, Result, Tag, Terms, Throw, TrailEntry};
 
 /// How much the heap grows between collections, unless much of it or very little of it is live.
 const USUAL_GROWTH: usize = 8 << 20;
@@ -286,7 +286,7 @@ impl Machine {
     fn mark(&self, live_registers: usize, stack_roots: &Bits) -> Bits {
         let heap = self.store.heap().cells.as_slice();
         let mut marker = Marker { heap, live: Bits::new(heap.len()), pending: Vec::new() };
-        marker.mark(Cell::new(Tag::Ref, ALARMS));
+        (0..ROOTS).for_each(|root| marker.mark(Cell::new(Tag::Ref, root)));
         stack_roots.for_each(|at| marker.mark(self.task.stack[at]));
         for &root in self.task.registers[..live_registers].iter().chain(self.task.globals.values())
         {

@@ -2,13 +2,22 @@
 //!
 //! A captured frame is the term `'$frame'(Point, Slots...)`. Points are numbers in a table that the
 //! machine keeps, so a forged term cannot make it run from an arbitrary address.
+//!
+//! A cut in a continuation stays inside it. A condition that was left open commits for real: its
+//! else branch is a choice point that `shift/1` leaves behind. A marker above those, which shares a
+//! variable with the continuation, tells whether they are still there.
+
+use std::ops::Range;
 
 use hashbrown::HashMap;
+use smallvec::{SmallVec, smallvec};
 
+use super::choice::BASE;
+use super::resource::Resource;
 use super::run::slot_index;
 use super::{Flow, Machine};
-use crate::compile::Pc;
-use crate::term::{Cell, Result, Terms};
+use crate::compile::{Pc, Site};
+use crate::term::{Cell, Result, Terms, Throw, known};
 
 #[derive(Clone, Default)]
 pub(super) struct ResumePoints {
@@ -29,6 +38,31 @@ impl ResumePoints {
     }
 }
 
+/// The catcher, the recovery goal and its module.
+const CATCH_TERMS: usize = 3;
+
+/// What `shift/1` has found on its way to a `reset/3`.
+#[derive(Default)]
+struct Captured {
+    frames: Vec<Cell>,
+    /// The variables that say that the goal of a cleanup handler has been left.
+    exits: Vec<Cell>,
+    /// The choice points of catches and checks, which the continuation makes anew. Newest first.
+    scopes: Vec<usize>,
+    below: usize,
+    lowest_condition: Option<usize>,
+}
+
+/// What the barriers of rebuilt frames cut to.
+enum Barriers {
+    /// No condition was open.
+    Local,
+    /// Nothing lies above the open conditions, so they keep these levels.
+    Kept(Vec<usize>),
+    /// Each open condition gets a new choice point, which stands for the old ones if they are there.
+    ByProxy { marker: usize, is_there: bool },
+}
+
 impl Machine {
     pub(crate) fn enter_reset(&mut self, goal: Cell, ball: Cell, continuation: Cell) -> Flow {
         let bags = Cell::count(self.open_bags());
@@ -46,69 +80,226 @@ impl Machine {
         self.proceed_if(unified)
     }
 
+    /// A frame that no `shift/1` gets past, as it matches no count of open bags.
+    pub(crate) fn enter_unshiftable(&mut self, goal: Cell) -> Flow {
+        let slots = [Cell::NIL, Cell::count(0), Cell::NIL, Cell::NIL];
+        self.push_frame(&slots, self.world.stubs.exit_reset);
+        Flow::Call(goal)
+    }
+
     /// Returns from the nearest `reset/3` whose ball matches.
     pub(crate) fn shift(&mut self, ball: Cell) -> Result<Flow> {
-        let name = self.store.atoms.intern("$frame");
-        let (mut frames, mut terms, mut exits) = (Vec::new(), Vec::new(), Vec::new());
+        let mut captured = Captured { below: self.task.choices.len(), ..Captured::default() };
         let (mut frame, mut address) = (self.task.frame, self.task.continuation);
         loop {
             let slot = |m: &Machine, slot: u16| m.task.stack[slot_index(frame, slot)];
-            // The solutions that a `findall/3` has collected cannot go into a continuation.
-            let leaves_findall = address == self.world.stubs.exit_reset
-                && slot(self, 2) != Cell::count(self.open_bags());
-            if frame == 0 || address == self.world.stubs.resume || leaves_findall {
-                let reset = self.store.atom("reset/3");
-                let error = self.store.compound("existence_error", &[reset, ball]);
-                return Err(self
-                    .store
-                    .explained(crate::term::Throw::Error(error), "No matching reset/1 call"));
-            }
-            if address == self.world.stubs.exit_reset && self.store.can_unify(slot(self, 0), ball) {
-                break;
-            } else if address == self.world.stubs.exit_catch
-                || address == self.world.stubs.exit_cleanup
+            let is_reset = address == self.world.stubs.exit_reset;
+            if frame == 0 {
+                return Err(self.no_reset(ball, "No matching reset/1 call"));
+            } else if address == self.world.stubs.resume
+                || is_reset && slot(self, 2) != Cell::count(self.open_bags())
             {
-                exits.push(slot(self, 0));
-            } else {
-                terms.clear();
-                terms.push(Cell::count(self.world.resume_points.number(address)));
-                terms.extend(address.site().slots.iter().map(|&it| slot(self, it)));
-                frames.push(self.store.structure(name, &terms));
+                let reason = "shift/1 cannot leave findall/3, with_output_to/2 or a woken goal";
+                return Err(self.no_reset(ball, reason));
+            } else if is_reset && self.store.can_unify(slot(self, 0), ball) {
+                break;
             }
+            self.capture(frame, address, &mut captured);
             (frame, address) = self.parent_of(frame);
         }
-        // Only now are these catches left: without a `reset/3` they must catch the error.
-        exits.into_iter().for_each(|flag| _ = self.store.unify(flag, Cell::NIL));
+        // Only now are the catches left: without a `reset/3` they must catch the error.
         self.task.frame = frame;
         let (pattern, result) = (self.slot(0), self.slot(1));
         self.store.restore_alarms(self.slot(3));
         self.deallocate();
-        let frames = self.store.list(&frames);
+        captured.exits.into_iter().for_each(|flag| _ = self.store.unify(flag, Cell::NIL));
+        for level in captured.scopes {
+            if level + 1 == self.task.choices.len() {
+                self.drop_choices(level);
+            } else {
+                self.task.choices[level].alternative = self.world.stubs.fail;
+            }
+        }
+        if captured.lowest_condition.is_some_and(|it| it < self.task.choices.len()) {
+            let marker = [Cell::count(self.task.choices.len()), self.store.new_var()];
+            self.set_arguments(&marker[1..]);
+            self.push_choice(self.world.stubs.fail, 1);
+            captured.frames.push(self.store.structure(known::MINUS, &marker));
+        }
+        let frames = self.store.list(&captured.frames);
         let goal = self.store.compound("call_continuation", &[frames]);
         Ok((self.store.unify(pattern, ball) && self.store.unify(result, goal)).into())
     }
 
-    /// Rebuilds captured frames, innermost first. Their cuts stay inside the continuation.
-    pub(crate) fn call_continuation(&mut self, frames: Cell) -> Result<Flow> {
-        for term in self.store.expect_list(frames)?.into_iter().rev() {
-            let point =
-                self.store.args(term).first().and_then(|&it| self.store.resolve(it).as_small());
-            let address =
-                point.and_then(|it| self.world.resume_points.addresses.get(it as usize).copied());
-            let fits = |it: &Pc| it.site().slots.len() + 1 == self.store.args(term).len();
-            let Some(address) = address.filter(fits) else {
-                return Err(self.store.expected("continuation", term));
+    fn no_reset(&mut self, ball: Cell, reason: &str) -> Throw {
+        let reset = self.store.atom("reset/3");
+        let error = self.store.compound("existence_error", &[reset, ball]);
+        self.store.explained(Throw::Error(error), reason)
+    }
+
+    fn capture(&mut self, frame: usize, address: Pc, captured: &mut Captured) {
+        let (stubs, site) = (&self.world.stubs, address.site());
+        let slot = |slot: &u16| self.task.stack[slot_index(frame, *slot)];
+        if address == stubs.exit_cleanup {
+            return captured.exits.push(slot(&0));
+        }
+        let mut terms: SmallVec<[Cell; 8]> = smallvec![Cell::NIL];
+        if address == stubs.exit_catch || address == stubs.exit_det {
+            let is_own = |&level: &usize| match self.task.choices[level].alternative {
+                it if it == stubs.catch => self.saved_by(level).last() == Some(&slot(&0)),
+                it => it == stubs.fail_det && self.task.choices[level].frame == frame,
             };
-            let site = address.site();
-            self.allocate(site.frame.unwrap_or(site.slots.len() as u16));
-            for (at, &slot) in site.slots.iter().enumerate() {
-                self.set_slot(slot, self.store.arg(term, at + 1));
+            let Some(level) = (0..captured.below).rfind(is_own) else { return };
+            captured.below = level;
+            captured.scopes.push(level);
+            terms.extend(self.saved_by(level).iter().take(CATCH_TERMS).copied());
+        }
+        if address != stubs.exit_catch {
+            terms.extend(site.slots.iter().map(slot));
+        }
+        let conditions = site.barriers[..site.conditions.into()].iter().map(|it| slot(it).index());
+        captured.lowest_condition = conditions.chain(captured.lowest_condition).min();
+        terms[0] = Cell::count(self.world.resume_points.number(address));
+        let name = self.store.atoms.intern("$frame");
+        captured.frames.push(self.store.structure(name, &terms));
+    }
+
+    /// Rebuilds captured frames, which are listed innermost first.
+    pub(crate) fn call_continuation(&mut self, frames: Cell) -> Result<Flow> {
+        let mut terms = self.store.expect_list(frames)?;
+        let marker = terms.pop_if(|it| self.store.unpack::<2>(*it, known::MINUS).is_some());
+        let frames = terms.into_iter().rev().map(|term| Ok((self.resume_point(term)?, term)));
+        let frames: SmallVec<[(Pc, Cell); 4]> = frames.collect::<Result<_>>()?;
+        let barriers = marker.map_or(Barriers::Local, |marker| self.barriers_for(marker, &frames));
+        for (address, term) in frames {
+            if address == self.world.stubs.exit_catch {
+                self.push_catch([1, 2, 3].map(|at| self.store.arg(term, at)));
+            } else {
+                self.rebuild(address, term, &barriers);
             }
-            site.barriers
-                .iter()
-                .for_each(|&slot| self.set_slot(slot, Cell::count(self.task.choices.len())));
-            self.task.continuation = address;
         }
         Ok(Flow::True)
+    }
+
+    fn resume_point(&mut self, frame: Cell) -> Result<Pc> {
+        let args = self.store.args(frame);
+        let point = args.first().and_then(|&it| self.store.resolve(it).as_small());
+        let address = point.and_then(|it| self.world.resume_points.addresses.get(it as usize));
+        let is_catch = |it: &Pc| *it == self.world.stubs.exit_catch;
+        let terms = |it: &Pc| if is_catch(it) { CATCH_TERMS } else { it.site().slots.len() };
+        let address = address.copied().filter(|it| terms(it) + 1 == args.len());
+        address.ok_or_else(|| self.store.expected("continuation", frame))
+    }
+
+    /// What a captured frame has in these slots, as levels.
+    fn captured_levels(&self, site: &Site, term: Cell, slots: &[u16]) -> SmallVec<[usize; 4]> {
+        let position = |slot: &u16| site.slots.iter().position(|it| it == slot).unwrap_or(0);
+        let level = |slot| self.store.arg(term, position(slot) + 1).as_small().unwrap_or(0);
+        slots.iter().map(|slot| (level(slot).max(0) as usize).max(BASE)).collect()
+    }
+
+    fn barriers_for(&self, marker: Cell, frames: &[(Pc, Cell)]) -> Barriers {
+        let (level, variable) = (self.store.arg(marker, 0).as_small(), self.store.arg(marker, 1));
+        let Some(marker) = level.and_then(|it| usize::try_from(it).ok()) else {
+            return Barriers::Local;
+        };
+        let is_there = marker < self.task.choices.len()
+            && self.task.choices[marker].alternative == self.world.stubs.fail
+            && matches!(self.saved_by(marker), &[saved] if self.store.resolve(saved) == variable);
+        let scopes = [self.world.stubs.exit_catch, self.world.stubs.exit_det];
+        let is_on_top = is_there && marker + 1 == self.task.choices.len();
+        if !is_on_top || frames.iter().any(|it| scopes.contains(&it.0)) {
+            return Barriers::ByProxy { marker, is_there };
+        }
+        let of_frame = |(address, term): &(Pc, Cell)| {
+            let site = address.site();
+            self.captured_levels(site, *term, &site.barriers[..site.conditions.into()])
+        };
+        let mut open: Vec<usize> =
+            frames.iter().flat_map(of_frame).filter(|&it| it < marker).collect();
+        open.sort_unstable();
+        match open.first() {
+            Some(&lowest) if !self.has_caller_barrier_above(lowest, marker) => Barriers::Kept(open),
+            _ => Barriers::ByProxy { marker, is_there },
+        }
+    }
+
+    /// Whether code that has run since the marker was made will cut to a level above this one.
+    fn has_caller_barrier_above(&self, level: usize, marker: usize) -> bool {
+        let (mut frame, mut address) = (self.task.frame, self.task.continuation);
+        while frame > 0 {
+            let is_above = |&slot: &u16| self.task.stack[slot_index(frame, slot)].index() > level;
+            if address.site().barriers.iter().any(is_above) {
+                return true;
+            } else if frame <= self.task.choices[marker].top {
+                break;
+            }
+            (frame, address) = self.parent_of(frame);
+        }
+        false
+    }
+
+    fn rebuild(&mut self, address: Pc, term: Cell, barriers: &Barriers) {
+        let site = address.site();
+        let old = self.captured_levels(site, term, &site.barriers);
+        let mut new: SmallVec<[usize; 4]> = smallvec![self.task.choices.len(); old.len()];
+        match *barriers {
+            Barriers::Local => {}
+            Barriers::Kept(ref open) => {
+                // A cut must also remove what is made after a condition inside it has committed.
+                for (new, old) in new.iter_mut().zip(old) {
+                    *new = open.get(open.partition_point(|&it| it < old)).copied().unwrap_or(*new);
+                }
+            }
+            Barriers::ByProxy { marker, is_there } => {
+                let mut order: SmallVec<[usize; 4]> = (0..old.len()).collect();
+                order.sort_by_key(|&at| (old[at], at < site.conditions.into()));
+                for at in order {
+                    new[at] = self.task.choices.len();
+                    if at < site.conditions.into() && old[at] < marker {
+                        self.push_proxy(if is_there { old[at]..marker } else { 0..0 });
+                    }
+                }
+            }
+        }
+        self.allocate(site.frame.unwrap_or(site.slots.len() as u16));
+        for (at, &slot) in site.slots.iter().enumerate() {
+            self.set_slot(slot, self.store.arg(term, at + 1));
+        }
+        site.barriers.iter().zip(new).for_each(|(&slot, it)| self.set_slot(slot, Cell::count(it)));
+        self.task.continuation = address;
+        if address == self.world.stubs.exit_det {
+            self.push_choice(self.world.stubs.fail_det, 0);
+        }
+    }
+
+    fn push_proxy(&mut self, levels: Range<usize>) {
+        self.task.resources.push((self.task.choices.len(), Resource::Proxy(levels)));
+        self.push_choice(self.world.stubs.release, 0);
+    }
+
+    /// If the choice point at `level` is a proxy, disables at most `count` of those that it stands
+    /// for. They cannot be removed, as the caller of the continuation has its own above them.
+    pub(super) fn cut_by_proxy(&mut self, level: usize, count: usize) {
+        let owned = |m: &Machine, level: usize| {
+            m.task.resources.binary_search_by_key(&level, |it| it.0).ok()
+        };
+        let mut pending: SmallVec<[usize; 4]> = smallvec![level];
+        while let Some(proxy) = pending.pop() {
+            let Some(at) = owned(self, proxy) else { continue };
+            let Resource::Proxy(levels) = &mut self.task.resources[at].1 else { continue };
+            let doomed = levels.start..levels.end.min(levels.start.saturating_add(count));
+            if count > 1 {
+                *levels = 0..0;
+            }
+            for level in doomed {
+                match owned(self, level).map(|at| &self.task.resources[at].1) {
+                    None => self.task.choices[level].alternative = self.world.stubs.fail,
+                    Some(Resource::Cleanup) => {}
+                    Some(Resource::Proxy(_)) => pending.push(level),
+                    Some(_) => self.task.choices[level].alternative = self.world.stubs.release,
+                }
+            }
+        }
     }
 }

@@ -36,11 +36,16 @@ pub(super) struct Grace {
 
 impl Machine {
     pub(crate) fn enter_catch(&mut self, goal: Cell, catcher: Cell, recovery: Cell) -> Flow {
+        self.push_catch([catcher, recovery, self.task.module.cell()]);
+        Flow::Call(goal)
+    }
+
+    #[inline(always)]
+    pub(super) fn push_catch(&mut self, [catcher, recovery, module]: [Cell; 3]) {
         let exited = self.store.new_var();
-        self.set_arguments(&[catcher, recovery, self.task.module.cell(), exited]);
+        self.set_arguments(&[catcher, recovery, module, exited]);
         self.push_choice(self.world.stubs.catch, 4);
         self.push_frame(&[exited], self.world.stubs.exit_catch);
-        Flow::Call(goal)
     }
 
     pub(crate) fn enter_cleanup(&mut self, goal: Cell, catcher: Cell, handler: Cell) -> Flow {

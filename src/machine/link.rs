@@ -1,12 +1,15 @@
 //! Working out what a call runs: resolving its name, and compiling its clauses.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use super::builtin::Run;
 use super::{Flow, Machine};
-use crate::compile::{Clause, Code, Instr, Pc, PredId, Reg, compile_alone, compile_predicate};
-use crate::database::{Definition, Native};
-use crate::term::{Atom, Cell, Functor, Result, Terms, Throw, Unknown, known};
+use crate::compile::{
+    Clause, Code, Instr, Origin, Pc, PredId, Reg, compile_alone, compile_predicate,
+};
+use crate::database::{Definition, Native, rules};
+use crate::term::{Atom, Cell, Functor, Result, Store, Terms, Throw, Unknown, known};
 
 /// A larger predicate runs through the indexes of its clause store, like a dynamic one.
 const MOST_CLAUSES_TO_COMPILE: usize = 128;
@@ -52,17 +55,27 @@ impl Machine {
     }
 
     fn unknown_procedure(&mut self, module: Atom, functor: Functor) -> Pc {
-        let indicator = self.qualified_indicator(module, functor);
-        match self.unknown_flag(module) {
-            Unknown::Fail => self.backtrack(),
-            Unknown::Warning => self.call_hook(self.world.hooks.unknown, &[indicator]),
-            Unknown::Error => {
-                let procedure = self.store.atom("procedure");
-                let formal = self.store.compound("existence_error", &[procedure, indicator]);
-                let ball = self.store.structure(known::ERROR, &[formal, indicator]);
-                self.raise(Throw::Ball(ball))
-            }
+        let flag = self.unknown_flag(module);
+        if flag == Unknown::Warning || self.has_hook("exception", 3) {
+            let goal = self.store.callable(functor.name(), &self.task.registers[..functor.arity()]);
+            let details =
+                [self.qualified(Some(module), goal), self.qualified_indicator(module, functor)];
+            return self.call_hook(self.world.hooks.unknown, &details);
+        } else if flag == Unknown::Fail {
+            return self.backtrack();
         }
+        let indicator = self.qualified_indicator(module, functor);
+        let procedure = self.store.atom("procedure");
+        let formal = self.store.compound("existence_error", &[procedure, indicator]);
+        let ball = self.store.structure(known::ERROR, &[formal, indicator]);
+        self.raise(Throw::Ball(ball))
+    }
+
+    /// Whether the program has given clauses to this hook of `user`.
+    pub(crate) fn has_hook(&self, name: &str, arity: usize) -> bool {
+        let functor = self.store.atoms.find(name).map(|name| Functor::new(name, arity));
+        let hook = functor.and_then(|it| self.world.database.visible(known::USER, it));
+        hook.is_some_and(|id| self.world.database[id].clause_count() > 0)
     }
 
     /// `Name/Arity`, with the module in front unless it is `user`.
@@ -90,8 +103,8 @@ impl Machine {
             }
             _ => {
                 let mut prelude = self.qualifiers(target, module);
-                if self.world.database[target].tabled {
-                    prelude.push(Instr::Tabled(target));
+                if self.is_wrapped(target, module) {
+                    prelude.push(Instr::Wrapped(target, module));
                     self.set_diversion(id, Code::stub(prelude))
                 } else if id == target || prelude.is_empty() {
                     self.clause_entry(target)
@@ -135,7 +148,7 @@ impl Machine {
     }
 
     /// Where a predicate's own definition starts, compiling it if need be.
-    fn clause_entry(&mut self, id: PredId) -> Pc {
+    pub(super) fn clause_entry(&mut self, id: PredId) -> Pc {
         if let Some(code) = &self.world.database[id].code {
             return Pc::start_of(code);
         }
@@ -144,14 +157,26 @@ impl Machine {
         let code = if predicate.host().is_some() {
             Code::stub(vec![Instr::Host(id)])
         } else if predicate.dynamic || predicate.clause_count() > MOST_CLAUSES_TO_COMPILE {
-            prelude.push(Instr::Scan(id));
+            prelude.push(if predicate.of_rules { Instr::ScanRules(id) } else { Instr::Scan(id) });
             Code::stub(prelude)
         } else {
-            let clauses: Vec<Arc<Clause>> = predicate.clauses().cloned().collect();
+            let clauses = self.runnable_clauses(id);
             compile_predicate(&mut self.store, &mut self.world.database, module, &clauses, prelude)
         };
         let code = self.world.database.adopt(code);
         Pc::start_of(self.world.database[id].code.insert(code))
+    }
+
+    pub(crate) fn runnable_clauses(&mut self, id: PredId) -> Vec<Arc<Clause>> {
+        let predicate = &self.world.database[id];
+        if !predicate.of_rules {
+            return predicate.clauses().cloned().collect();
+        }
+        let store = &mut self.store;
+        let mut clauses: Vec<_> = predicate.clauses().map(|it| runnable_rule(store, it)).collect();
+        let origin = clauses.last().and_then(|it| it.origin.clone());
+        clauses.push(made_clause(store, origin, |store| rules::fallback(store, predicate.functor)));
+        clauses
     }
 
     /// The code for calling a primitive by name: that of the clause `Head :- Head`.
@@ -175,6 +200,8 @@ impl Machine {
             return Pc::start_of(code);
         }
         let module = self.world.database[id].module;
+        let rule = self.world.database[id].of_rules.then(|| runnable_rule(&mut self.store, clause));
+        let clause = rule.as_ref().unwrap_or(clause);
         let code = compile_alone(&mut self.store, &mut self.world.database, module, clause);
         let code = self.world.database.adopt(code);
         let entry = Pc::start_of(&code);
@@ -201,4 +228,23 @@ impl Machine {
         self.task.registers[..functor.arity()].copy_from_slice(self.store.args(goal));
         Ok(Flow::Continue(self.clause_entry(id)))
     }
+}
+
+fn runnable_rule(store: &mut Store, rule: &Clause) -> Arc<Clause> {
+    made_clause(store, rule.origin.clone(), |store| {
+        let stored = store.load(&rule.term);
+        rules::runnable(store, stored)
+    })
+}
+
+fn made_clause(
+    store: &mut Store,
+    origin: Option<Origin>,
+    build: impl FnOnce(&mut Store) -> Cell,
+) -> Arc<Clause> {
+    let Ok::<_, Infallible>(term) = Store::scratch(store, |store| {
+        let term = build(store);
+        Ok(store.save_plain(term))
+    });
+    Arc::new(Clause::new(term, origin))
 }

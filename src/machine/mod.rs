@@ -9,6 +9,7 @@ mod call;
 mod choice;
 mod collect;
 mod continuation;
+mod determinism;
 mod events;
 mod exception;
 mod link;
@@ -24,12 +25,14 @@ mod task;
 mod visited;
 mod wake;
 mod world;
+mod wrapped;
 
 use std::ops::{Deref, DerefMut};
 
 use crate::database::Change;
 use crate::term::{Atom, Functor, Result, Store};
 pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, HostFunction};
+pub(crate) use determinism::Claim;
 pub(crate) use query::Outcome;
 pub(crate) use resource::Purpose;
 use resource::Resource;

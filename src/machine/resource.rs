@@ -1,5 +1,7 @@
 //! The data that a choice point owns besides cells.
 
+use std::ops::Range;
+
 use super::builtin::Generator;
 use crate::compile::PredId;
 use crate::database::ClauseId;
@@ -10,6 +12,8 @@ pub(super) enum Resource {
     Scan(Scan),
     Generator(Generating),
     Cleanup,
+    /// It stands for these older choice points, which a condition in a continuation commits to.
+    Proxy(Range<usize>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::resource::{Purpose, Resource, Scan};
 use super::{Flow, Machine};
 use crate::compile::{Clause, Pc, PredId};
-use crate::database::{ClauseId, Clauses, Indexes, NONE, Pattern};
-use crate::term::{Cell, OccursCheck, Store, Tag, Terms, known};
+use crate::database::{ClauseId, Clauses, Indexes, NONE, Pattern, rules};
+use crate::term::{Cell, Store, Tag, Terms, Throw, known};
 
 /// So few clauses are quicker to scan than to hash.
 const MOST_TO_SCAN: usize = 8;
@@ -132,6 +132,32 @@ impl Machine {
         }
     }
 
+    /// A choice point under the scan raises the error if no rule commits.
+    #[inline(never)]
+    pub(super) fn scan_rules(&mut self, predicate: PredId) -> Pc {
+        let functor = self.world.database[predicate].functor;
+        let goal = self.store.callable(functor.name(), &self.task.registers[..functor.arity()]);
+        let first = std::mem::replace(&mut self.task.registers[0], goal);
+        self.push_choice(self.world.stubs.no_rule, 1);
+        self.task.registers[0] = first;
+        self.scan_clauses(predicate, Purpose::Call)
+    }
+
+    #[inline(never)]
+    pub(super) fn no_rule(&mut self) -> Pc {
+        let error = self.no_matching_rule(self.task.registers[0]);
+        self.raise(error)
+    }
+
+    pub(crate) fn no_matching_rule(&mut self, goal: Cell) -> Throw {
+        let kind = self.store.atom("matching_rule");
+        let formal = self.store.compound("existence_error", &[kind, goal]);
+        let name = self.store.functor(goal).map_or(goal, |it| self.store.indicator(it));
+        let details = [name, self.store.new_var()];
+        let context = self.store.structure(known::CONTEXT, &details);
+        Throw::Ball(self.store.structure(known::ERROR, &[formal, context]))
+    }
+
     #[inline(never)]
     pub(super) fn retry_scan(&mut self) -> Pc {
         match self.task.resources.pop() {
@@ -200,10 +226,9 @@ impl Machine {
         let row = &clauses.table.rows[id as usize];
         let (Some(clause), birth) = (&row.clause, row.birth) else { return Ok(false) };
         let arity = clause.term.args(clause.head()).len();
-        let may_be_copied = clause.is_flat_fact
-            || clause.is_fact() && self.store.flags.occurs_check == OccursCheck::Off;
-        if purpose == Purpose::Call && !may_be_copied {
-            self.task.registers[arity] = Cell::count(level);
+        if purpose == Purpose::Call && !clause.is_fact() {
+            let is_rule = self.world.database[predicate].of_rules;
+            self.task.registers[arity] = Cell::count(level - usize::from(is_rule));
             return Err(self.rule_entry(predicate, birth, &Arc::clone(clause), row.is_erased()));
         }
         let Some(body) = unify_head(&mut self.store, clause, &self.task.registers[..arity]) else {
@@ -214,6 +239,10 @@ impl Machine {
         }
         let [wanted_body, wanted_reference] =
             [self.task.registers[arity], self.task.registers[arity + 1]];
+        let body = match self.world.database[predicate].of_rules {
+            true => rules::shown_body(&mut self.store, body, wanted_body),
+            false => body,
+        };
         let unified = self.store.unify(body, wanted_body)
             && (wanted_reference == Cell::NIL || {
                 let reference = self.change().clause_reference(predicate, id);

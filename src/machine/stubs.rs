@@ -21,6 +21,10 @@ pub(super) struct Stubs {
     pub(super) exit_catch: Pc,
     pub(super) exit_cleanup: Pc,
     pub(super) exit_reset: Pc,
+    pub(super) exit_det: Pc,
+    pub(super) fail_det: Pc,
+    pub(super) no_rule: Pc,
+    pub(super) release: Pc,
 }
 
 impl Stubs {
@@ -37,6 +41,8 @@ impl Stubs {
             terms(1), Instr::ExitCatch,
             terms(1), Instr::ExitCleanup,
             terms(4), Instr::ExitReset,
+            terms(2), Instr::ExitDet,
+            Instr::FailDet, Instr::NoRule, Instr::Release,
         ]);
         let at = |position: usize| Pc::at(&code, position);
         Stubs {
@@ -54,6 +60,10 @@ impl Stubs {
             exit_catch: at(14),
             exit_cleanup: at(16),
             exit_reset: at(18),
+            exit_det: at(20),
+            fail_det: at(21),
+            no_rule: at(22),
+            release: at(23),
             _code: code,
         }
     }
@@ -68,6 +78,7 @@ pub(super) struct Hooks {
     pub(super) cleanup: PredId,
     pub(super) trace: PredId,
     pub(super) tabled: PredId,
+    pub(super) transparent: PredId,
     pub(super) unknown: PredId,
 }
 
@@ -83,7 +94,8 @@ impl Hooks {
             cleanup: hook("$cleanup", 4),
             trace: hook("$trace", 1),
             tabled: hook("$tabled", 1),
-            unknown: hook("$warn_unknown", 1),
+            transparent: hook("$transparent", 2),
+            unknown: hook("$unknown", 2),
         }
     }
 }

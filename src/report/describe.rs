@@ -149,6 +149,13 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
         ("assertion_failed", &[goal]) => {
             format!("assertion failed: {}", show(m, m.strip_module(goal, known::USER).0))
         }
+        ("determinism_error", &[culprit, _, found, _]) => {
+            let outcome = match m.atom_or_string(found) {
+                Some("fail") => "failed",
+                _ => "left a choice point",
+            };
+            format!("{} should succeed exactly once, but it {outcome}", show(m, culprit))
+        }
         ("occurs_check", &[variable, term]) => {
             format!(
                 "unifying {} with {} would make a cyclic term",

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Cell, Store, Terms, known};
 
 /// Where on the heap the chain starts.
-pub(crate) const ALARMS: usize = 0;
+const ALARMS: usize = 0;
 const NEVER: u64 = Cell::MAX_INT as u64;
 
 // The arguments of a link. A moment is in microseconds, or a count of inferences.

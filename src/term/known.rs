@@ -30,6 +30,7 @@ pub(crate) const OR: Functor = Functor::new(SEMICOLON, 2);
 pub(crate) const IF_THEN: Functor = Functor::new(ARROW, 2);
 pub(crate) const SOFT_IF_THEN: Functor = Functor::new(SOFT_ARROW, 2);
 pub(crate) const RULE: Functor = Functor::new(NECK, 2);
+pub(crate) const SINGLE_SIDED_RULE: Functor = Functor::new(RULE_ARROW, 2);
 pub(crate) const QUALIFIED: Functor = Functor::new(COLON, 2);
 pub(crate) const ARG: Functor = Functor::new(ARG_NAME, 3);
 

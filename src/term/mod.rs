@@ -29,7 +29,7 @@ mod walk;
 /// Whether bounds and compiled code are checked even where that costs time.
 pub(crate) const CHECKED: bool = cfg!(any(debug_assertions, test, feature = "checked"));
 
-pub(crate) use alarm::{ALARMS, After};
+pub(crate) use alarm::After;
 pub(crate) use atoms::{AtomMarks, Atoms, Pinned};
 pub(crate) use budget::Budget;
 pub(crate) use cell::{Atom, Cell, Functor, Tag};
@@ -43,6 +43,7 @@ pub(crate) use indexed::IndexedText;
 pub(crate) use number::Number;
 pub(crate) use order::compare_numbers;
 pub(crate) use store::Unchecked;
+pub(crate) use store::{ATTRIBUTED, ROOTS};
 pub(crate) use stored::Stored;
 pub(crate) use view::{Shape, Terms};
 pub(crate) use walk::{ListEnd, Revisits};

@@ -8,6 +8,12 @@ use super::{Atom, Atoms, Budget, CHECKED, Cell, Flags, Store, Tag, Terms};
 
 const FIRST_HEAP_CELLS: usize = 1 << 12;
 
+/// Where on the heap the list of variables that were given attributes starts, newest first. It is
+/// `[]` unless `call_residue_vars/2` is running.
+pub(crate) const ATTRIBUTED: usize = 1;
+/// The first cells of the heap, which are always live: the chain of alarms, and that list.
+pub(crate) const ROOTS: usize = 2;
+
 /// A state to return to after a trial unification.
 #[must_use]
 pub(crate) struct Mark {
@@ -49,8 +55,7 @@ impl AsMut<Store> for Store {
 impl Store {
     pub(crate) fn new(iso: bool) -> Store {
         let mut heap = Vec::with_capacity(FIRST_HEAP_CELLS);
-        // The chain of alarms.
-        heap.push(Cell::NIL);
+        heap.extend([Cell::NIL; ROOTS]);
         Store::with(heap, Atoms::new(), Flags::new(iso), Budget::new())
     }
 
@@ -312,6 +317,11 @@ impl Store {
                 self.bind(variable, attributed);
             }
             (false, true) => {}
+        }
+        let noted = self.heap.cells[ATTRIBUTED];
+        if noted.is(Tag::List) && self.arg(noted, 0) != self.resolve(variable) {
+            let longer = self.cons(variable, noted);
+            self.assign(ATTRIBUTED, longer);
         }
     }
 }

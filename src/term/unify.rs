@@ -1,15 +1,45 @@
 //! Unification. A failed one may leave bindings, which backtracking or `Store::undo` removes.
 
 use super::walk::{EqualBlobs, SHORT_WALK};
-use super::{Cell, Revisits, Store, Tag, Terms};
+use super::{Cell, OccursCheck, Revisits, Store, Tag, Terms, known};
 
 /// Cells that are compared in about the time of a call.
 const SHORT_BLOB: usize = 64;
 
 impl Store {
+    /// For built-ins: it follows the flag `occurs_check`. Compiled clauses are compiled for it.
     #[inline]
     pub(crate) fn unify(&mut self, a: Cell, b: Cell) -> bool {
-        self.unify_resolved(self.resolve(a), self.resolve(b))
+        let (a, b) = (self.resolve(a), self.resolve(b));
+        if self.flags.occurs_check != OccursCheck::Off && (a.is_compound() || b.is_compound()) {
+            return self.unify_as_flag_says(a, b);
+        }
+        self.unify_resolved(a, b)
+    }
+
+    /// An error is thrown by a woken goal, as a constraint's would be.
+    #[cold]
+    #[inline(never)]
+    fn unify_as_flag_says(&mut self, a: Cell, b: Cell) -> bool {
+        let mark = self.mark();
+        if self.unify_with_occurs_check(a, b) {
+            self.keep(mark);
+            return true;
+        }
+        self.undo(mark);
+        if self.flags.occurs_check == OccursCheck::Fail {
+            return false;
+        }
+        let mark = self.mark();
+        let would_cycle = self.unify_resolved(a, b);
+        self.undo(mark);
+        if would_cycle {
+            let (formal, context) = (self.compound("occurs_check", &[a, b]), self.new_var());
+            let ball = self.structure(known::ERROR, &[formal, context]);
+            let goal = self.compound("throw", &[ball]);
+            self.wake(Cell::NIL, goal);
+        }
+        would_cycle
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Control: conjunction and its kin, calling, exceptions, cleanup and continuations.
 
 use crate::compile::Primitive;
-use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
+use crate::machine::{Attempt, Builtin, Claim, Flow, Generator, Machine};
 use crate::term::{Cell, Result, Stop, Terms, Throw, known};
 
 const CALL_ARGS: [&str; 16] = [
@@ -21,7 +21,15 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::inline("->", &[":If", ":Then"], "Runs Then after the first solution of If.", Primitive::IfThen).iso(),
     Builtin::inline("*->", &[":If", ":Then"], "Runs Then after each solution of If; an else branch runs only if there is none.", Primitive::SoftIfThen).iso(),
     Builtin::inline("!", &[], "Commits to this clause and to the solutions of the goals before the cut.", Primitive::Cut).iso(),
-    Builtin::inline("$", &[], "A cut that also claims that the rest of the clause is deterministic. The claim is not checked.", Primitive::Cut),
+    Builtin::inline("$", &[], "A cut, after which the clause raises a determinism_error if it fails or leaves a choice point.", Primitive::DetCut),
+    Builtin::control("$", &[":Goal"], "Calls Goal, and raises a determinism_error if it fails or leaves a choice point.", |m, a| {
+        m.expect_nonvar(a[0])?;
+        m.expect_det(a[0], Claim::Goal);
+        Ok(Flow::Call(a[0]))
+    }),
+    Builtin::control("$det_rest", &["+Predicate"], "The rest of the calling clause must be deterministic.", |m, a| Ok(m.expect_det_rest(a[0]))),
+    Builtin::det("$continue", &[], "Does nothing, but is not compiled away.", |_, _| Ok(true)),
+    Builtin::control("$as_declared", &[":Head", ":Goal"], "Calls Goal in place of Head, with the check of det/1 if Head has it.", as_declared),
     Builtin::inline("true", &[], "Succeeds.", Primitive::True).iso(),
     Builtin::inline("otherwise", &[], "Succeeds.", Primitive::True),
     Builtin::inline("fail", &[], "Fails.", Primitive::Fail).iso(),
@@ -34,6 +42,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::inline("throw", &["+Ball"], "Passes a copy of Ball to the nearest catch/3 that matches it.", Primitive::Throw).iso(),
     Builtin::inline("$cut_level", &["-Level"], "What '$cut'/1 needs to cut back to here.", Primitive::CutLevel),
     Builtin::inline("$cut", &["+Level"], "Removes the choice points made since Level was taken.", Primitive::CutTo),
+    Builtin::inline("$holds_level", &["+Level"], "Tells the compiler that Level is for '$cut'/1, so that a continuation renews it.", Primitive::HoldsLevel),
     call(1).iso(), call(2).iso(), call(3).iso(), call(4).iso(), call(5).iso(), call(6).iso(), call(7).iso(), call(8).iso(),
     call(9), call(10), call(11), call(12), call(13), call(14), call(15), call(16),
     Builtin::control("|", &[":A", ":B"], "A or else B.", |m, a| Ok(Flow::Call(m.structure(known::SEMICOLON, a)))),
@@ -57,7 +66,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Runs Goal. If it calls shift(Ball), Continuation is the rest of it, as a goal; otherwise 0.",
         |m, a| Ok(m.enter_reset(a[0], a[1], a[2]))),
     Builtin::control("shift", &["+Ball"], "Returns from the nearest reset/3 whose Ball matches.", |m, a| m.shift(a[0])),
+    Builtin::control("shift_for_copy", &["+Ball"], "The same as shift/1, whose continuations can all be copied.", |m, a| m.shift(a[0])),
     Builtin::control("call_continuation", &["+Frames"], "Runs a continuation that reset/3 gave.", |m, a| m.call_continuation(a[0])),
+    Builtin::control("$unshiftable", &[":Goal"], "Calls Goal, which shift/1 may not leave.", |m, a| Ok(m.enter_unshiftable(a[0]))),
+    Builtin::control("$in_context", &[":Goal", "+Module"], "As @/2, for a goal that is no control construct.", |m, a| {
+        let context = m.expect_atom(a[1])?;
+        m.call_in_context(a[0], context)
+    }),
     Builtin::control("$call_clauses", &[":Goal"], "Runs the clauses of Goal, even if it is tabled.", |m, a| m.call_clauses(a[0])),
     Builtin::det("strip_module", &[":Term", "-Module", "-Plain"], "Splits Module:Plain; without one, Module is the caller's.", strip_module),
     Builtin::det("context_module", &[":Module"], "Module is the caller's module.", |m, a| {
@@ -81,6 +96,17 @@ fn apply(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let args = [m.args(goal), &extra].concat();
     let goal = m.callable(name, &args);
     Ok(Flow::Call(m.qualify(goal, module)))
+}
+
+fn as_declared(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let (head, module) = m.strip_module(a[0], m.module());
+    let functor = m.expect_callable(head)?;
+    if let Some(id) =
+        m.world.database.visible(module, functor).filter(|&id| m.world.database[id].det)
+    {
+        m.expect_det(Cell::small(id.0.into()), Claim::Declaration);
+    }
+    Ok(Flow::Call(a[1]))
 }
 
 /// ISO 7.8.9.

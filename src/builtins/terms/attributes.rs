@@ -1,7 +1,7 @@
 //! Attributed variables. Their attributes form a chain, `att(Module, Value, More)`.
 
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, CellSet, Result, Tag, Terms, known};
+use crate::term::{ATTRIBUTED, Cell, CellSet, Result, Tag, Terms, known};
 
 #[rustfmt::skip]
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -24,6 +24,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::det("term_attvars", &["@Term", "-Variables"],
         "The attributed variables in Term, and in their attributes.", attributed_variables),
+    Builtin::det("$watch_attributes", &["-Marker"], "From now on, notes the variables that get attributes.", |m, a| {
+        let outer = m.cells()[ATTRIBUTED];
+        let marker = m.cons(Cell::NIL, outer);
+        m.assign(ATTRIBUTED, marker);
+        Ok(m.unify(a[0], marker))
+    }),
+    Builtin::det("$attributed_since", &["+Marker", "-Variables"], "Ends that, and gives those that still have them.", attributed_since),
 ];
 
 fn expect_variable(m: &mut Machine, term: Cell) -> Result<()> {
@@ -81,4 +88,27 @@ fn attributed_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     drop(walk);
     let list = m.list(&found);
     Ok(m.unify(a[1], list))
+}
+
+fn attributed_since(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    if !a[0].is(Tag::List) {
+        return Err(m.expected("list", a[0]));
+    }
+    let (noted, _) = m.list_items(m.cells()[ATTRIBUTED]);
+    let outer = m.skip_list(a[0]).0;
+    let own = noted[..noted.len().saturating_sub(outer)].iter().map(|&it| m.resolve(it));
+    let mut found: Vec<Cell> = own.filter(|it| it.is(Tag::AttVar)).collect();
+    // A copy gets its attributes without being noted.
+    let mut at = a[0].index();
+    while let Some(&cell) = m.cells().get(at) {
+        found.extend((cell == Cell::new(Tag::AttVar, at)).then_some(cell));
+        at += 1 + if cell.is(Tag::Blob) { cell.index() } else { 0 };
+    }
+    found.sort_unstable_by_key(|it| it.index());
+    found.dedup();
+    if outer == 1 {
+        m.assign(ATTRIBUTED, Cell::NIL);
+    }
+    let found = m.list(&found);
+    Ok(m.unify(a[1], found))
 }

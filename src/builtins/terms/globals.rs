@@ -12,8 +12,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         set_for_good(m, a[0], copy)
     }),
     Builtin::det("nb_linkval", &["+Name", "+Value"], "As nb_setval/2, without copying.", |m, a| set_for_good(m, a[0], a[1])),
-    Builtin::det("b_getval", &["+Name", "-Value"], "Reads a global variable.", get),
-    Builtin::det("nb_getval", &["+Name", "-Value"], "Reads a global variable.", get),
+    Builtin::mostly_det("b_getval", &["+Name", "-Value"], "Reads a global variable.", get),
+    Builtin::mostly_det("nb_getval", &["+Name", "-Value"], "Reads a global variable.", get),
     Builtin::control("nb_current", &["?Name", "?Value"], "Name is a global variable with this Value.", current),
     Builtin::det("nb_delete", &["+Name"], "Removes a global variable.", |m, a| {
         let name = m.expect_atom(a[0])?;
@@ -34,32 +34,42 @@ pub(super) const BUILTINS: &[Builtin] = &[
 ];
 
 /// Where on the heap a global variable keeps its value. The holder's tail is `[]` while it has
-/// none, as after backtracking over its first `b_setval/2`.
+/// none, as after backtracking over its first `b_setval/2`, and `false` while backtracking would
+/// change it.
 fn holder(m: &mut Machine, name: Cell) -> Result<usize> {
     let name = m.expect_atom(name)?;
     if let Some(holder) = m.task.globals.get(&name) {
         return Ok(holder.index());
     }
     m.ensure_not_full()?;
+    Ok(new_holder(m, name))
+}
+
+fn new_holder(m: &mut Machine, name: Atom) -> usize {
     let holder = m.cons(Cell::NIL, Cell::NIL);
     m.keep_heap();
     m.task.globals.insert(name, holder);
-    Ok(holder.index())
+    holder.index()
 }
 
 fn set_until_backtracking(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let at = holder(m, a[0])?;
     m.assign(at, a[1]);
-    if m.cells()[at + 1] == Cell::NIL {
-        m.assign(at + 1, known::TRUE.cell());
+    if m.cells()[at + 1] != known::FALSE.cell() {
+        m.assign(at + 1, known::FALSE.cell());
     }
     Ok(true)
 }
 
 fn set_for_good(m: &mut Machine, name: Cell, value: Cell) -> Result<bool> {
-    let at = holder(m, name)?;
+    let mut at = holder(m, name)?;
     if m.resolve(value).is_pointer() {
         m.ensure_not_full()?;
+    }
+    if m.cells()[at + 1] == known::FALSE.cell() {
+        // The trail keeps the old holder to itself.
+        let key = m.expect_atom(name)?;
+        at = new_holder(m, key);
     }
     m.assign_for_good(at, value);
     m.assign_for_good(at + 1, known::TRUE.cell());
@@ -71,10 +81,13 @@ fn value(m: &Machine, name: Atom) -> Option<Cell> {
     (m.arg(holder, 1) != Cell::NIL).then(|| m.arg(holder, 0))
 }
 
-fn get(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+fn get(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let name = m.expect_atom(a[0])?;
-    let value = value(m, name).ok_or_else(|| m.existence_error("variable", a[0]))?;
-    Ok(m.unify(a[1], value))
+    match value(m, name) {
+        Some(value) => Ok(m.unify(a[1], value).into()),
+        None if m.has_hook("exception", 3) => Ok(Flow::Call(m.compound("$unknown_global", a))),
+        None => Err(m.existence_error("variable", a[0])),
+    }
 }
 
 fn current(m: &mut Machine, a: &[Cell]) -> Result<Flow> {

@@ -62,6 +62,10 @@ fn length(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
         }
         // No term is both a list and an integer.
         ((_, ListEnd::Var(tail)), None) if tail == a[1] => Flow::Fail,
+        // Its constraints may end the list, and then there is no other length.
+        ((length, ListEnd::Var(tail)), None) if tail.is(Tag::AttVar) => {
+            Flow::Call(m.compound("$lazy_length", &[tail, Cell::count(length), a[1]]))
+        }
         ((_, ListEnd::Var(_)), None) => Flow::Generate(Box::new(Lengths { added: 0 })),
     })
 }

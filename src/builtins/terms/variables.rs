@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, ListEnd, OccursCheck, Result, Store, Tag, Terms, Throw, known};
+use crate::term::{Cell, ListEnd, Result, Store, Tag, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("ground", &["@Term"], "Term holds no unbound variable.", |m, a| {
@@ -94,7 +94,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "$unify_checked",
         &["?Term1", "?Term2"],
         "What =/2 does while the flag occurs_check is set.",
-        unify_checked,
+        |m, a| Ok(m.unify(a[0], a[1])),
     ),
     Builtin::det(
         "subsumes_term",
@@ -254,16 +254,4 @@ fn free_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let witness = m.callable(name, &free);
     let goal = m.structure(known::COLON, &[module.cell(), goal]);
     Ok(m.unify(a[3], goal) && m.unify(a[4], witness))
-}
-
-fn unify_checked(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    if m.flags.occurs_check == OccursCheck::Error {
-        let mark = m.mark();
-        let is_finite = m.unify_with_occurs_check(a[0], a[1]);
-        m.undo(mark);
-        if !is_finite && m.can_unify(a[0], a[1]) {
-            return Err(Throw::Error(m.compound("occurs_check", a)));
-        }
-    }
-    Ok(m.unify_with_occurs_check(a[0], a[1]))
 }

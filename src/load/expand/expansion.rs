@@ -7,18 +7,27 @@ use crate::machine::{Builtin, Machine};
 use crate::term::{Atom, Cell, Functor, Terms, known};
 
 pub(crate) const BUILTINS: &[Builtin] =
-    &[Builtin::det("$expanders", &["+Hook", "+Module", "-Modules"], "", |m, a| {
+    &[Builtin::det("$expanders", &["+Hook", "+Module", "-Hooks"], "", |m, a| {
         let (hook, module) = (m.expect_atom(a[0])?, m.expect_atom(a[1])?);
-        let modules: Vec<Cell> = hooks(m, hook, module).map(|it| it.0.cell()).collect();
-        let modules = m.list(&modules);
-        Ok(m.unify(a[2], modules))
+        let found: Vec<(Atom, PredId)> = hooks(m, hook, module).collect();
+        let term = |(module, id): (Atom, PredId)| {
+            let arity = Cell::count(m.world.database[id].functor.arity());
+            m.structure(known::SLASH, &[module.cell(), arity])
+        };
+        let found: Vec<Cell> = found.into_iter().map(term).collect();
+        let found = m.list(&found);
+        Ok(m.unify(a[2], found))
     })];
 
 /// The definitions of a hook that apply in `module`, in the order that they are tried.
 fn hooks(m: &Machine, name: Atom, module: Atom) -> impl Iterator<Item = (Atom, PredId)> {
-    let own = Some(module).filter(|&it| it != known::USER && it != known::SYSTEM);
-    own.into_iter().chain([known::USER, known::SYSTEM]).filter_map(move |module| {
-        let id = m.world.database.find(module, Functor::new(name, 2))?;
+    let mut lineage = m.world.database.modules.lineage(module);
+    // The user's hooks also apply to what is written for a library's module.
+    if m.world.database.is_library(module) {
+        lineage.insert(lineage.len() - 1, known::USER);
+    }
+    lineage.into_iter().flat_map(|it| [(it, 4), (it, 2)]).filter_map(move |(module, arity)| {
+        let id = m.world.database.find(module, Functor::new(name, arity))?;
         let id = m.world.database[id].imported().unwrap_or(id);
         (m.world.database[id].clause_count() > 0).then_some((module, id))
     })
@@ -63,19 +72,25 @@ impl Patterns {
 pub(crate) struct Hooks {
     terms: Patterns,
     goals: Patterns,
-    own_names: [Option<Functor>; 2],
+    own_names: [Option<Atom>; 2],
 }
 
 impl Hooks {
     pub(crate) fn of(m: &Machine, module: Atom) -> Hooks {
         let names = ["term_expansion", "goal_expansion"].map(|it| m.atoms.find(it));
         let [terms, goals] = names.map(|name| Patterns::of(m, name, module));
-        Hooks { terms, goals, own_names: names.map(|name| Some(Functor::new(name?, 2))) }
+        Hooks { terms, goals, own_names: names }
     }
 
     /// Whether a clause for this predicate changes the hooks.
     pub(crate) fn include(&self, functor: Functor) -> bool {
-        self.own_names.contains(&Some(functor))
+        self.own_names.contains(&Some(functor.name()))
+    }
+
+    /// `begin_of_file`, if a hook could take it.
+    pub(crate) fn first_term(&self, m: &mut Machine) -> Option<Cell> {
+        let has_hooks = self.terms.anything || !self.terms.functors.is_empty();
+        has_hooks.then(|| m.atom("begin_of_file")).filter(|&it| self.terms.match_top(m, it))
     }
 
     /// Whether a term that has just been read, and so is a tree, should be offered to the hooks.

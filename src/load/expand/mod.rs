@@ -2,7 +2,6 @@
 
 pub(crate) mod dcg;
 pub(crate) mod expansion;
-pub(crate) mod rules;
 pub(crate) mod singletons;
 
 pub(crate) use expansion::Hooks;
