@@ -63,6 +63,7 @@ pub(super) fn guard_exit() {
     }
 }
 
+#[cfg(unix)]
 pub(super) fn is_guarding() -> bool {
     IS_GUARDING.load(SeqCst)
 }

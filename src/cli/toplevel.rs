@@ -60,6 +60,9 @@ pub(super) fn run(session: &mut Session, arguments: &Arguments) -> Step {
     if edits { toplevel.converse() } else { toplevel.read_stream() }
 }
 
+/// As read, where it starts, and its text if it has a syntax error.
+type Query = (Read, Position, String);
+
 struct Toplevel<'a> {
     session: &'a mut Session,
     on_terminal: bool,
@@ -179,7 +182,7 @@ impl Toplevel<'_> {
     }
 
     /// The stream writes its prompts as it needs lines, and only if it is a terminal.
-    fn prompt_and_read(&mut self) -> Step<Result<Option<(Read, Position, String)>, Throw>> {
+    fn prompt_and_read(&mut self) -> Step<Result<Option<Query>, Throw>> {
         if self.on_terminal {
             self.start_line()?;
             discard_line(self.session.machine(), true);

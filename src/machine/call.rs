@@ -144,7 +144,7 @@ impl Machine {
             Err(Throw::Event) => {
                 let has_module = builtin.args.iter().any(|arg| arg.starts_with(':'));
                 let module = if has_module { self.task.module } else { known::SYSTEM };
-                self.retry_after_event(number, args, module);
+                self.retry_after_event(self.world.database.builtin_functor(number), args, module);
                 pc.next()
             }
             Err(error) => self.raise_at(error, builtin.name, args.len(), pc),
@@ -187,10 +187,6 @@ impl Machine {
             (_, Run::Control(run) | Run::MostlyDet(run)) => run(self, &args),
             (_, Run::Inline(_)) => Ok(Flow::Fail),
         };
-        if let Err(Throw::Event) = flow {
-            self.retry_after_event(number, &args, module);
-            return self.proceed();
-        }
         self.follow(flow, self.world.database.builtin_functor(number))
     }
 
@@ -220,8 +216,19 @@ impl Machine {
             Ok(Flow::Generate(generator)) => {
                 self.generate(Generating { generator, functor, module: self.task.module })
             }
-            Err(error) => self.raise_from(error, functor),
+            Err(error) => self.retry_or_raise(error, functor),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn retry_or_raise(&mut self, error: Throw, functor: Functor) -> Pc {
+        if error != Throw::Event {
+            return self.raise_from(error, functor);
+        }
+        let args = self.arguments(functor.arity());
+        self.retry_after_event(functor, &args, self.task.module);
+        self.proceed()
     }
 
     fn generate(&mut self, mut state: Generating) -> Pc {

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::compile::Pc;
-use crate::term::{Atom, Cell, known};
+use crate::term::{Atom, Cell, Functor, known};
 
 impl Machine {
     /// The goal that runs the handler of one event. Until it has, a shield keeps other polls from
@@ -33,9 +33,9 @@ impl Machine {
 
     /// Queues the handler that ended a built-in's wait, and then the built-in itself.
     #[cold]
-    pub(super) fn retry_after_event(&mut self, number: u16, args: &[Cell], module: Atom) {
+    pub(super) fn retry_after_event(&mut self, builtin: Functor, args: &[Cell], module: Atom) {
         self.wake_event();
-        let goal = self.store.callable(self.world.database.builtin_functor(number).name(), args);
+        let goal = self.store.callable(builtin.name(), args);
         let goal = self.store.structure(known::COLON, &[module.cell(), goal]);
         self.store.wake(Cell::NIL, goal);
     }

@@ -127,7 +127,11 @@ fn scan(
         };
         fields.push(Field { text, is_quoted });
         match next {
-            None | Some('\r' | '\n') => return Ok(Ok(Record { fields, end })),
+            None | Some('\n') => return Ok(Ok(Record { fields, end })),
+            // An event starts the read again, so any wait for a line feed must come before consuming.
+            Some('\r') => {
+                return find(m, id, end + 1, |_| true).map(|_| Ok(Record { fields, end }));
+            }
             Some(next) if next == dialect.separator => at = end + next.len_utf8(),
             Some(_) => return Ok(Err(BadQuote { opening: start, stray: Some(end) })),
         }

@@ -245,3 +245,12 @@ fn an_alarm_ends_a_wait_for_the_keyboard() {
     screen.enter("alarm(0.05, (_X is 6*7, print(_X), nl), _), alarm(99, true, _), read(N).\r");
     screen.shows("42\n").press("ed.\n").shows("N = ed.").quit();
 }
+
+#[test]
+fn a_signal_ends_the_editor_and_keeps_open_files() {
+    let folder = folder();
+    let mut screen = Screen::start(&folder);
+    screen.enter("open(log, write, S), write(S, kept), shell('(sleep 0.3; kill $PPID) &').\r");
+    screen.0.exp_eof().unwrap();
+    assert_eq!(std::fs::read_to_string(folder.path().join("log")).unwrap(), "kept");
+}
