@@ -164,8 +164,9 @@ fn moment_of_date(m: &mut Machine, term: Cell) -> Result<Moment> {
         let zone = fixed_zone(m, offset)?;
         return in_range(m, Moment::showing(time, &zone).next());
     }
-    let moment = match m.atom_or_string(name).filter(|&it| it != "-" && it != "local") {
-        Some(text) => moment_in_named_zone(m, time, &text.to_owned(), name)?,
+    let text = m.atom_or_string(name).filter(|&it| it != "-" && it != "local");
+    let moment = match text.map(str::to_owned) {
+        Some(text) => moment_in_named_zone(m, time, &text, name)?,
         None => {
             // Of an hour that comes twice, the field for summer time picks one.
             let is_winter = summer == known::FALSE.cell();
