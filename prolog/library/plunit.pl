@@ -54,6 +54,7 @@ begin_tests(Unit, Options0) :-
     retractall(unit_test(Unit, _, _)),
     assertz(unit(Unit, Module, Enclosing, Options, Place)),
     asserta(open_unit(Unit, Module)),
+    '$set_import_modules'(Module, [Enclosing]),
     '$set_source_module'(Module),
     discontiguous(Module:'$test'/2).
 
@@ -304,20 +305,11 @@ selected(Selection, Unit, Names) :-
     ).
 
 run_unit(Unit, Names, RunOptions) :-
-    once(unit(Unit, Module, Enclosing, Options, Place)),
-    inherit(Enclosing, Module),
+    once(unit(Unit, Module, _, Options, Place)),
     append(Options, RunOptions, Defaults),
     in_fixture(Module, Options, Unit, Place,
                forall(( unit_test(Unit, Id, Test), arg(1, Test, Name), memberchk(Name, Names) ),
                       run_test(Unit, Module, Id, Test, Defaults))).
-
-% Every module sees user already. A unit also sees the module that it is written in.
-inherit(user, _) :-
-    !.
-inherit(Enclosing, Module) :-
-    findall(Name/Arity, current_predicate(Module:Name/Arity), Own),
-    forall(( current_predicate(Enclosing:Name/Arity), \+ memberchk(Name/Arity, Own) ),
-           Module:import(Enclosing:Name/Arity)).
 
 in_fixture(Module, Options, Title, Place, Goal) :-
     (   memberchk(blocked(Reason), Options)

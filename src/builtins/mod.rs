@@ -19,7 +19,9 @@ pub(crate) use io::{Console, Keys};
 pub(crate) use io::{LONG_TEXT, read_buffered, read_from};
 #[cfg(test)]
 pub(crate) use system::{FLAGS, Flag};
-pub(crate) use system::{is_set_to, let_programs_raise_memory_limit, set_flag, set_prolog_flag};
+pub(crate) use system::{
+    answer_depth, is_set_to, let_programs_raise_memory_limit, set_flag, set_prolog_flag,
+};
 
 pub(crate) const TOPICS: &[&[&[Builtin]]] = &[
     collections::TABLES,

@@ -11,7 +11,7 @@ use super::session::{Exit, Session, Step, Verdict};
 use super::signals;
 use super::terminal::{self, NOT_UTF8, Terminal};
 use crate::api::bindings;
-use crate::builtins::{Console, Keys, read_from};
+use crate::builtins::{Console, Keys, answer_depth, read_from};
 use crate::machine::{Machine, Outcome};
 use crate::report::{Diagnostic, Messages, Severity, report};
 use crate::stream::{Position, StreamId};
@@ -259,7 +259,8 @@ impl Toplevel<'_> {
 
     /// Returns the last outcome, and the text that closes the answers.
     fn show_answers(&mut self, names: &[String]) -> Step<(Outcome, String)> {
-        let mut max_depth = if self.on_terminal { SHOWN_DEPTH } else { 0 };
+        let usual_depth = if self.on_terminal { SHOWN_DEPTH } else { 0 };
+        let mut max_depth = answer_depth(self.session.machine()).unwrap_or(usual_depth);
         let mut wanted = if self.on_terminal { 1 } else { self.answers };
         loop {
             let outcome = self.session.runner.next_solution();

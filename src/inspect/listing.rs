@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::portray::{Style, portray};
+use super::portray::{Style, portray, portray_with};
 use super::properties::is_idle_hook;
 use crate::builtins::{indicator_or_head, members};
 use crate::compile::{Clause, PredId};
@@ -41,7 +41,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "portray_clause",
         &["+Stream", "+Clause", "+Options"],
-        "Like portray_clause/2, with the options variable_names(Bindings) and module(M).",
+        "Like portray_clause/2, with the options variable_names(Bindings), module(M), indent(N), quoted(Bool), max_depth(N) and spacing(Style).",
         |m, a| {
             let stream = m.output_stream(a[0])?;
             portray_clause(m, stream, a[1], a[2])
@@ -64,7 +64,12 @@ fn portray_clause(m: &mut Machine, stream: StreamId, clause: Cell, options: Cell
             }
         }
     }
-    let text = portray(m, clause, &Style { module, names: &names, numbervars: true, stream })?;
+    let text = portray_with(
+        m,
+        clause,
+        &Style { module, names: &names, numbervars: true, stream },
+        options,
+    )?;
     m.put_text(stream, &text).map(|()| true)
 }
 

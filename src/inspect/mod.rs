@@ -2,7 +2,7 @@
 
 mod help;
 mod listing;
-pub(crate) mod modules;
+mod modules;
 mod portray;
 mod properties;
 mod tracer;

@@ -149,7 +149,7 @@ impl Machine {
     #[inline(never)]
     fn cut_and_release(&mut self, level: usize, site: &Site, pc: Pc) -> Pc {
         if self.store.heap().woken.is_empty() {
-            self.cut_by_proxy(level, usize::MAX);
+            self.disable(self.proxied(level));
             self.cut_to(level);
         }
         if self.store.heap().woken.is_empty() { pc.next() } else { self.suspend(site, pc) }
@@ -205,7 +205,7 @@ impl Machine {
     pub(super) fn soft_cut(&mut self, level: usize) {
         let owns_resource = self.task.resources.binary_search_by_key(&level, |it| it.0).is_ok();
         if level < BASE || owns_resource {
-            self.cut_by_proxy(level, 1);
+            self.disable_else_branch(level);
         } else if level + 1 == self.task.choices.len() {
             self.drop_choices(level);
         } else if let Some(choice) = self.task.choices.get_mut(level) {
@@ -238,7 +238,7 @@ impl Machine {
     #[inline(never)]
     pub(super) fn poll_and_backtrack(&mut self) -> Pc {
         match self.poll(0) {
-            Ok(()) if self.wake_event() => self.backtrack_after_event(),
+            Ok(()) if self.wake_undone() || self.wake_event() => self.backtrack_after_event(),
             Ok(()) => self.take_top_choice(),
             Err(error) => self.raise(error),
         }

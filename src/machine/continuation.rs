@@ -38,8 +38,8 @@ impl ResumePoints {
     }
 }
 
-/// The catcher, the recovery goal and its module.
-const CATCH_TERMS: usize = 3;
+/// The level of its choice point, the catcher, the recovery goal and its module.
+const CATCH_TERMS: usize = 4;
 
 /// What `shift/1` has found on its way to a `reset/3`.
 #[derive(Default)]
@@ -113,14 +113,18 @@ impl Machine {
         self.store.restore_alarms(self.slot(3));
         self.deallocate();
         captured.exits.into_iter().for_each(|flag| _ = self.store.unify(flag, Cell::NIL));
+        let outermost = [captured.lowest_condition, captured.scopes.last().copied()];
         for level in captured.scopes {
             if level + 1 == self.task.choices.len() {
                 self.drop_choices(level);
+            } else if let Some(&exited) = self.saved_by(level).last() {
+                // Backtracking into the goal of this catch makes it active again.
+                self.store.unify(exited, Cell::NIL);
             } else {
                 self.task.choices[level].alternative = self.world.stubs.fail;
             }
         }
-        if captured.lowest_condition.is_some_and(|it| it < self.task.choices.len()) {
+        if outermost.into_iter().flatten().any(|it| it < self.task.choices.len()) {
             let marker = [Cell::count(self.task.choices.len()), self.store.new_var()];
             self.set_arguments(&marker[1..]);
             self.push_choice(self.world.stubs.fail, 1);
@@ -152,7 +156,10 @@ impl Machine {
             let Some(level) = (0..captured.below).rfind(is_own) else { return };
             captured.below = level;
             captured.scopes.push(level);
-            terms.extend(self.saved_by(level).iter().take(CATCH_TERMS).copied());
+            if let [own @ .., _exited] = self.saved_by(level) {
+                terms.push(Cell::count(level));
+                terms.extend_from_slice(own);
+            }
         }
         if address != stubs.exit_catch {
             terms.extend(site.slots.iter().map(slot));
@@ -173,7 +180,7 @@ impl Machine {
         let barriers = marker.map_or(Barriers::Local, |marker| self.barriers_for(marker, &frames));
         for (address, term) in frames {
             if address == self.world.stubs.exit_catch {
-                self.push_catch([1, 2, 3].map(|at| self.store.arg(term, at)));
+                self.rebuild_catch(term, &barriers);
             } else {
                 self.rebuild(address, term, &barriers);
             }
@@ -273,33 +280,63 @@ impl Machine {
         }
     }
 
+    /// Catching a ball removes the choice points made in the goal before `shift/1` too.
+    fn rebuild_catch(&mut self, term: Cell, barriers: &Barriers) {
+        self.push_catch([2, 3, 4].map(|at| self.store.arg(term, at)));
+        let level = self.store.arg(term, 1).as_small().map_or(BASE, |it| BASE.max(it as usize));
+        if let Barriers::ByProxy { marker, is_there: true } = *barriers
+            && level < marker
+        {
+            self.push_proxy(level..marker);
+        }
+    }
+
     fn push_proxy(&mut self, levels: Range<usize>) {
         self.task.resources.push((self.task.choices.len(), Resource::Proxy(levels)));
         self.push_choice(self.world.stubs.release, 0);
     }
 
-    /// If the choice point at `level` is a proxy, disables at most `count` of those that it stands
-    /// for. They cannot be removed, as the caller of the continuation has its own above them.
-    pub(super) fn cut_by_proxy(&mut self, level: usize, count: usize) {
-        let owned = |m: &Machine, level: usize| {
-            m.task.resources.binary_search_by_key(&level, |it| it.0).ok()
-        };
-        let mut pending: SmallVec<[usize; 4]> = smallvec![level];
-        while let Some(proxy) = pending.pop() {
-            let Some(at) = owned(self, proxy) else { continue };
-            let Resource::Proxy(levels) = &mut self.task.resources[at].1 else { continue };
-            let doomed = levels.start..levels.end.min(levels.start.saturating_add(count));
-            if count > 1 {
-                *levels = 0..0;
+    fn resource_at(&self, level: usize) -> Option<&Resource> {
+        let at = self.task.resources.binary_search_by_key(&level, |it| it.0).ok()?;
+        Some(&self.task.resources[at].1)
+    }
+
+    /// The choice points that the one at `level` stands for.
+    pub(super) fn proxied(&self, level: usize) -> Range<usize> {
+        match self.resource_at(level) {
+            Some(Resource::Proxy(levels)) => levels.clone(),
+            _ => 0..0,
+        }
+    }
+
+    /// Makes choice points fail. They cannot be removed, as the caller of a continuation has its
+    /// own above them.
+    pub(super) fn disable(&mut self, levels: Range<usize>) {
+        let mut pending: SmallVec<[Range<usize>; 2]> = smallvec![levels];
+        while let Some(levels) = pending.pop() {
+            for level in levels {
+                let at = self.task.resources.binary_search_by_key(&level, |it| it.0).ok();
+                self.task.choices[level].alternative =
+                    match at.map(|at| &mut self.task.resources[at].1) {
+                        None => self.world.stubs.fail,
+                        Some(Resource::Cleanup) => continue,
+                        Some(Resource::Proxy(older)) => {
+                            pending.push(std::mem::take(older));
+                            continue;
+                        }
+                        Some(_) => self.world.stubs.release,
+                    };
             }
-            for level in doomed {
-                match owned(self, level).map(|at| &self.task.resources[at].1) {
-                    None => self.task.choices[level].alternative = self.world.stubs.fail,
-                    Some(Resource::Cleanup) => {}
-                    Some(Resource::Proxy(_)) => pending.push(level),
-                    Some(_) => self.task.choices[level].alternative = self.world.stubs.release,
-                }
-            }
+        }
+    }
+
+    /// A soft cut disables only the else branch, wherever the proxies lead.
+    pub(super) fn disable_else_branch(&mut self, proxy: usize) {
+        let first = |&level: &usize| self.proxied(level).next();
+        if let Some(level) = std::iter::successors(first(&proxy), first).last()
+            && self.resource_at(level).is_none()
+        {
+            self.task.choices[level].alternative = self.world.stubs.fail;
         }
     }
 }

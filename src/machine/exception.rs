@@ -3,6 +3,7 @@
 //! Each catch and each cleanup is a choice point. Its last saved term is a variable that is bound
 //! while its goal has exited, so backtracking into the goal makes it active again.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use super::choice::BASE;
@@ -196,8 +197,9 @@ impl Machine {
                 return self.run_cleanup(reason, Some(ball));
             }
             if alternative == self.world.stubs.catch && self.is_active(level) {
+                let left_by_shift = self.proxied(level + 1);
                 self.unwind_to(level);
-                if let Some(recovery) = self.try_catcher(&ball) {
+                if let Some(recovery) = self.try_catcher(&ball, left_by_shift) {
                     return recovery;
                 }
             }
@@ -205,7 +207,7 @@ impl Machine {
         self.leave(Outcome::Exception(ball))
     }
 
-    fn try_catcher(&mut self, ball: &Stored) -> Option<Pc> {
+    fn try_catcher(&mut self, ball: &Stored, left_by_shift: Range<usize>) -> Option<Pc> {
         let [catcher, recovery, module] = [0, 1, 2].map(|it| self.register(it));
         let top = self.store.heap().cells.len();
         let ball = self.store.load(ball);
@@ -216,6 +218,7 @@ impl Machine {
             return None;
         }
         self.store.keep(mark);
+        self.disable(left_by_shift);
         self.store.review_limits();
         Some(self.call_goal(recovery, module.as_atom()?))
     }
@@ -257,7 +260,11 @@ impl Machine {
         let (now, count, budget) = (Instant::now(), self.store.inferences(), &self.store.budget);
         let limits = (budget.deadline, budget.inference_limit);
         let fresh = Grace { stop, level: usize::MAX, began: (now, count), limits };
-        let grace = self.task.unwinding.grace.take().unwrap_or(fresh);
+        let grace = match self.task.unwinding.grace.take() {
+            // A program's own abort gives its handlers all the time that the query has.
+            Some(Grace { stop: Stop::Abort, level, .. }) => Grace { level, ..fresh },
+            earlier => earlier.unwrap_or(fresh),
+        };
         // What an inference limit lets run does not depend on the clock.
         let is_timed = grace.stop != Stop::InferenceLimit;
         let is_over = matches!(stop, Stop::Halt(_))
@@ -272,8 +279,10 @@ impl Machine {
             (self.store.budget.deadline, self.store.budget.inference_limit) = grace.limits;
             return self.leave(Outcome::Stopped(grace.stop));
         };
-        self.store.budget.deadline = if is_timed { Some(now) } else { grace.limits.0 };
-        self.store.budget.inference_limit = Some(count);
+        if grace.stop != Stop::Abort {
+            self.store.budget.deadline = if is_timed { Some(now) } else { grace.limits.0 };
+            self.store.budget.inference_limit = Some(count);
+        }
         self.task.unwinding.grace = Some(Grace { level, ..grace });
         self.store.request_attention();
         self.unwind_to(level);

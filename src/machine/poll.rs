@@ -23,7 +23,7 @@ impl Machine {
         if let Err(error) = self.poll(functor.arity()) {
             return self.raise(error);
         }
-        if self.wake_event() {
+        if self.wake_undone() || self.wake_event() {
             return self.poll_at_call();
         }
         if self.task.tracing && !self.store.name(functor.name()).starts_with('$') {
@@ -41,7 +41,7 @@ impl Machine {
             return self.call_hook(self.world.hooks.wake, &[woken]);
         }
         match self.poll(0) {
-            Ok(()) if self.wake_event() => self.poll_at_return(),
+            Ok(()) if self.wake_undone() || self.wake_event() => self.poll_at_return(),
             Ok(()) => self.task.continuation,
             Err(error) => self.raise(error),
         }
@@ -51,11 +51,8 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn poll(&mut self, live: usize) -> Result<()> {
-        self.store.refuel(if self.task.tracing || self.world.gc_stress {
-            0
-        } else {
-            CALLS_BETWEEN_POLLS
-        });
+        let is_stepping = self.task.tracing || self.world.gc_stress || !self.task.undos.is_empty();
+        self.store.refuel(if is_stepping { 0 } else { CALLS_BETWEEN_POLLS });
         self.world.streams.flush_overdue();
         self.store.check_limits()?;
         self.count_memory();
@@ -74,6 +71,7 @@ impl Machine {
             + size_of_val(self.store.heap().trail.as_slice())
             + size_of_val(self.task.resources.as_slice())
             + self.task.bags.bytes()
+            + self.task.undo_bytes
             + self.world.database.bytes()
             + self.world.streams.bytes()
             + (operators + self.task.globals.len()) * TABLE_ENTRY

@@ -46,7 +46,11 @@ impl Machine {
     /// Cuts the query and frees its terms. Returns what a cleanup handler threw, if one did.
     pub(crate) fn finish(&mut self) -> Option<Outcome> {
         let mut trouble = None;
-        while self.task.choices.len() > BASE {
+        let has_undos = |m: &Machine| m.task.choices.len() == BASE && !m.task.undos.is_empty();
+        while self.task.choices.len() > BASE || has_undos(self) && trouble.is_none() {
+            if has_undos(self) {
+                self.wake_undos_from(0);
+            }
             self.cut_to(BASE);
             if !self.store.heap().woken.is_empty() {
                 (self.task.frame, self.task.continuation) = (0, self.world.stubs.solution);
@@ -74,6 +78,7 @@ impl Machine {
         self.store.heap_mut().trail.clear();
         self.store.heap_mut().woken.clear();
         self.task.bags.abandon_above(0);
+        (self.task.undos, self.task.undo_bytes) = (Vec::new(), 0);
         (self.task.frame, self.task.continuation) = (0, self.world.stubs.solution);
         (self.task.choice_top, self.task.choice_heap, self.store.heap_mut().boundary) =
             (0, 0, self.store.heap().floor);

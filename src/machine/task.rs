@@ -11,7 +11,7 @@ use super::resource::Resource;
 use super::run::Cursor;
 use crate::compile::{Pc, PredId, REGISTERS};
 use crate::tables::Unfinished;
-use crate::term::{Atom, Cell, known};
+use crate::term::{Atom, Cell, Stored, known};
 
 /// Its heap and trail are in the `Store` while it runs.
 pub(crate) struct Task {
@@ -40,6 +40,9 @@ pub(crate) struct Task {
     /// What choice points own besides cells, in the order of the choice points.
     pub(super) resources: Vec<(usize, Resource)>,
     pub(super) bags: Bags,
+    /// The goals of `undo/1`, oldest first, and their size.
+    pub(super) undos: Vec<Stored>,
+    pub(super) undo_bytes: usize,
     pub(super) callee: PredId,
     /// The last call instruction. Only its address is used, to place errors.
     pub(super) caller: Pc,
@@ -71,6 +74,8 @@ impl Task {
             guard_barrier: None,
             resources: Vec::new(),
             bags: Bags::default(),
+            undos: Vec::new(),
+            undo_bytes: 0,
             callee: PredId(0),
             caller: end,
             module: known::USER,

@@ -4,7 +4,7 @@
 
 mod describe;
 mod diagnostic;
-pub(crate) mod messages;
+mod messages;
 mod show;
 pub(crate) mod suggest;
 

@@ -120,10 +120,10 @@ impl Store {
     /// Spends the outermost alarm that is due, and returns its ball.
     pub(crate) fn ring(&mut self) -> Cell {
         let outer = |&at: &usize| self.link_at(self.heap.cells[at + OUTER]);
-        let links: Vec<usize> = std::iter::successors(self.link_at(self.alarm_chain()), outer)
-            .take_while(|&at| self.heap.cells[at + KIND] != SHIELD)
+        let chain: Vec<usize> = std::iter::successors(self.link_at(self.alarm_chain()), outer)
             .take(self.heap.cells.len() / FIELDS)
             .collect();
+        let links = chain.split(|&at| self.heap.cells[at + KIND] == SHIELD).next().unwrap_or(&[]);
         let due = links.iter().rposition(|&at| self.is_due(self.moments(at, OWN))).unwrap_or(0);
         let counts_inferences = links.get(due).is_some_and(|&at| self.moment(at + OWN) == NEVER);
         for (depth, &at) in links.iter().enumerate().take(due + 1).rev() {
@@ -135,6 +135,12 @@ impl Store {
             self.sum_up(at);
         }
         self.budget.rings += 1;
+        // The ball of an inner alarm is no news to the outer ones.
+        for &at in chain.iter().skip(due + 1) {
+            if self.heap.cells[at + RINGS] != known::TRUE.cell() {
+                self.heap.cells[at + RINGS] = self.rings();
+            }
+        }
         self.atom(if counts_inferences {
             "inference_limit_exceeded"
         } else {

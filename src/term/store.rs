@@ -11,8 +11,10 @@ const FIRST_HEAP_CELLS: usize = 1 << 12;
 /// Where on the heap the list of variables that were given attributes starts, newest first. It is
 /// `[]` unless `call_residue_vars/2` is running.
 pub(crate) const ATTRIBUTED: usize = 1;
-/// The first cells of the heap, which are always live: the chain of alarms, and that list.
-pub(crate) const ROOTS: usize = 2;
+/// Where it counts the goals of `undo/1` that have not been backtracked over.
+pub(crate) const UNDO_COUNT: usize = 2;
+/// The first cells of the heap, which are always live: the chain of alarms, and those two.
+pub(crate) const ROOTS: usize = 3;
 
 /// A state to return to after a trial unification.
 #[must_use]

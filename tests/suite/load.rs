@@ -13,7 +13,7 @@ fn complaints(engine: &mut Engine, name: &str, program: &str) -> Vec<String> {
 }
 
 /// An engine that may read a folder of files, and has consulted the first of them.
-fn project(files: &[(&str, &str)]) -> (Engine, tempfile::TempDir) {
+pub fn project(files: &[(&str, &str)]) -> (Engine, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);

@@ -11,6 +11,7 @@ mod documentation;
 mod layout;
 mod load;
 mod machine;
+mod modules;
 #[cfg(feature = "cli")]
 mod prolog;
 mod search;

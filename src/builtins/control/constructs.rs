@@ -58,6 +58,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.disarm(a[3]);
         Ok(m.enter_cleanup(a[0], a[1], a[2]))
     }),
+    Builtin::control("undo", &[":Goal"],
+        "Runs a copy of Goal when execution backtracks over this call, even after a cut, or when the query ends. Until then the program is slower.", |m, a| {
+        let (goal, module) = m.strip_module(a[0], m.module());
+        m.expect_callable(goal)?;
+        let goal = m.qualify(goal, module);
+        m.note_undo(goal).map(|()| Flow::True)
+    }),
     Builtin::det("halt", &[], "Ends the program, with status 1 if an error was printed and 0 otherwise.",
         |_, _| Err(Throw::Stop(Stop::Halt(None)))).iso(),
     Builtin::det("halt", &["+Status"], "Ends the program with this exit status.", halt).iso(),

@@ -153,6 +153,7 @@ pub(crate) const FLAGS: &[Flag] = &[
     kept("address_bits", ReadOnly, "64"),
     switch!("allow_variable_name_as_functor", m => m.flags.variable_functors),
     kept("argv", Any, "[]"),
+    watched("answer_write_options", Any, "[quoted(true),spacing(next_argument)]", check_answer_options),
     watched("autoload", OneOf(&["true", "false", "explicit"]), "true", set_autoload),
     syntax!("back_quotes", OneOf, back_quotes,
         "codes" => Quotes::Codes, "chars" => Quotes::Chars, "string" => Quotes::String),
@@ -267,7 +268,6 @@ pub(crate) const FLAGS: &[Flag] = &[
     inert("verbose_load", Kind::Atom, "silent", MESSAGES),
     inert("warn_autoload", Boolean, "false", MESSAGES),
     inert("warn_override_implicit_import", Boolean, "true", MESSAGES),
-    inert("answer_write_options", Any, "[quoted(true),spacing(next_argument)]", PROMPT),
     inert("history", Integer, "0", PROMPT),
     inert("prompt_alternatives_on", Kind::Atom, "determinism", PROMPT),
     inert("readline", Kind::Atom, "editline", PROMPT),
@@ -368,5 +368,23 @@ fn set_memory_limit(m: &mut Machine, value: Cell) -> Result<()> {
     settings.lowered = Some((ceiling, limit));
     m.budget.memory_limit = limit;
     m.request_attention();
+    Ok(())
+}
+
+/// Only the depth can change: an answer is always written so that it reads back.
+fn check_answer_options(m: &mut Machine, list: Cell) -> Result<()> {
+    for option in m.expect_list(list)? {
+        let parts = m.name_and_args(option);
+        let is_supported = match parts.as_ref().map(|(name, args)| (&**name, &args[..])) {
+            Some(("max_depth", &[depth])) => m.expect_natural(depth).map(|_| true)?,
+            Some(("quoted" | "numbervars", &[value])) => m.expect_bool(value)?,
+            Some(("portray" | "attributes" | "spacing", [_])) => true,
+            _ => false,
+        };
+        if !is_supported {
+            let error = m.domain_error("answer_write_options", option);
+            return Err(m.explained(error, "the prompt supports max_depth(N)"));
+        }
+    }
     Ok(())
 }

@@ -36,8 +36,9 @@ const EFFECTS: &[(&str, &str, &str)] = &[
     ("write_attributes", "dots", "put_attr(X, m, 1), format(atom(A), '~w', [X]), sub_atom(A, _, _, 0, '{...}')"),
 ];
 
-/// The flags whose effect shows only with files, an exit status or the command's memory limit.
-const OF_THE_PROCESS: &[&str] = &["encoding", "on_error", "on_warning", "table_space"];
+/// The flags whose effect shows only at the prompt, with files, an exit status or the command's memory limit.
+const OF_THE_PROCESS: &[&str] =
+    &["answer_write_options", "encoding", "on_error", "on_warning", "table_space"];
 
 const PROGRAM: &str = r#"
 :- table path/2.

@@ -15,7 +15,7 @@ use crate::machine::Builtin;
 pub(crate) use flag_table::let_programs_raise_memory_limit;
 #[cfg(test)]
 pub(crate) use flag_table::{FLAGS, Flag};
-pub(crate) use flags::{is_set_to, set_flag, set_prolog_flag};
+pub(crate) use flags::{answer_depth, is_set_to, set_flag, set_prolog_flag};
 
 pub(super) const TABLES: &[&[Builtin]] = &[
     dates::BUILTINS,

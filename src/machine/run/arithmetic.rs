@@ -3,8 +3,7 @@
 use dashu_int::IBig;
 
 use super::step::Step::{self, Slow};
-use super::step::branch;
-use super::step::target;
+use super::step::{branch, target};
 use crate::arith::{self, Binary, Unary};
 use crate::compile::{Comparison, Offset, Pc, Reg};
 use crate::machine::Machine;

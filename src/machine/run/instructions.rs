@@ -7,9 +7,7 @@
 use super::arithmetic as ops;
 use super::matching::{VAL, VAR};
 use super::step::Step::{self, Fail, Go, Slow};
-use super::step::branch;
-use super::step::jump;
-use super::step::target;
+use super::step::{branch, jump, target};
 use crate::compile::{Instr, Offset, Pc, Reg, SwitchTable, index_key};
 use crate::machine::Machine;
 use crate::machine::choice::BASE;

@@ -4,7 +4,7 @@ mod access;
 mod arithmetic;
 mod instructions;
 mod matching;
-pub(crate) mod step;
+mod step;
 
 pub(super) use access::slot_index;
 pub(super) use matching::Cursor;

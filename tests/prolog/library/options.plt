@@ -55,8 +55,7 @@ test(require_unknown, error(existence_error(procedure, _:nowhere/1))) :- require
 test(require_no_indicator, error(type_error(predicate_indicator, foo))) :- require(foo).
 test(require_unbound, error(instantiation_error)) :- require(_).
 test(compile_unknown, error(existence_error(procedure, _))) :- compile_predicates([nowhere/1]).
-test(compile, [condition(current_predicate(system:'$make_static'/1)),
-               error(permission_error(_, _, _))]) :-
+test(compile, error(permission_error(_, _, _))) :-
     assertz(user:fixed(1)), compile_predicates([user:fixed/1]), user:fixed(1), assertz(user:fixed(2)).
 test(compile_no_list, error(type_error(list, _))) :- compile_predicates(made/1).
 test(redefine) :- redefine_system_predicate(succ(_, _)).

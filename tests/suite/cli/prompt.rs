@@ -254,3 +254,13 @@ fn a_signal_ends_the_editor_and_keeps_open_files() {
     screen.0.exp_eof().unwrap();
     assert_eq!(std::fs::read_to_string(folder.path().join("log")).unwrap(), "kept");
 }
+
+#[test]
+fn a_flag_sets_how_deep_answers_are_shown() {
+    let folder = folder();
+    let mut screen = Screen::start(&folder);
+    screen.enter("set_prolog_flag(answer_write_options, [max_depth(0)]).\r").shows("true.");
+    screen.enter("numlist(1, 300, L).\r").shows("299, 300].");
+    screen.enter("set_prolog_flag(answer_write_options, [max_depth(3)]).\r").shows("true.");
+    screen.enter("numlist(1, 9, L).\r").shows("|...]").quit();
+}

@@ -400,3 +400,20 @@ fn cleanup_handlers_share_one_allowance_after_a_stop() {
     error_of(&mut engine, "nest(1000)");
     assert!((1..30).contains(&engine.take_output().len()));
 }
+
+#[test]
+fn an_inner_limit_that_has_rung_hides_no_later_ball() {
+    let goal = "call_with_inference_limit(( call_with_inference_limit(spin, 100, _),
+        throw(inference_limit_exceeded) ), 100000, R)";
+    assert_eq!(outcome(&mut engine(Engine::builder()), goal), "R = inference_limit_exceeded");
+}
+
+#[test]
+fn every_cleanup_handler_runs_after_an_abort() {
+    let mut engine = Engine::new();
+    let program = "nest(0) :- !, abort.
+        nest(N) :- M is N - 1, call_cleanup(nest(M), (forall(between(1, 500, _), true), assertz(ran))).";
+    engine.consult_str("nest.pl", program).unwrap();
+    error_of(&mut engine, "nest(1000)");
+    assert_eq!(outcome(&mut engine, "aggregate_all(count, ran, N)"), "N = 1000");
+}
