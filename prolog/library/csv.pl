@@ -196,7 +196,7 @@ read_row(In, Options, Line, Row) :-
         functor(Row, _, Found),
         (   Arity == Found -> true
         ;   Arity == any -> true
-        ;   Arity = Found -> note_width(Seen, In, Found)
+        ;   Arity = Found -> ( is_blank(Texts) -> true ; note_width(Seen, In, Found) )
         ;   uneven_row(In, Line, Arity, Found)
         )
     ).
