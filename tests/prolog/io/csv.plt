@@ -70,7 +70,8 @@ one_by_one(`title\n\na,b\n\nc\n\n`, [1-row(title), 3-row(a, b), 5-row(c)]).
 test(one_by_one, [forall(one_by_one(Bytes, Expected)), Rows == Expected]) :-
     saved(Bytes, File),
     findall(Line-Row, csv_read_file_row(File, Row, [line(Line)]), Rows).
-test(a_run_of_empty_cells_is_looked_over_once, Count == 50001) :-
+test(a_run_of_empty_cells_is_looked_over_once,
+     [condition(current_prolog_flag('$gc_stress', false)), Count == 50001]) :-
     tmp_file_stream(text, File, Out), format(Out, "~50000na~n", []), close(Out),
     call_with_time_limit(20, aggregate_all(count, csv_read_file_row(File, _, []), Count)).
 test(tsv_in_any_case, Bytes-Rows == `a\t1\r\n`-[row(a, 1)]) :-
