@@ -153,12 +153,19 @@ impl Change<'_> {
         Ok(module.map_or(body, |module| self.store.qualify(body, module)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_kind(&mut self, id: PredId, is_rule: bool, action: &str) -> Result<()> {
+        if self.database[id].of_rules == is_rule {
+            Ok(())
+        } else {
+            self.change_kind(id, is_rule, action)
+        }
+    }
+
+    #[cold]
+    fn change_kind(&mut self, id: PredId, is_rule: bool, action: &str) -> Result<()> {
         let predicate = &self.database[id];
-        if predicate.of_rules == is_rule {
-            return Ok(());
-        } else if predicate.clause_count() == 0 {
+        if predicate.clause_count() == 0 {
             self.database.redeclare(id, |it| it.of_rules = is_rule);
             return Ok(());
         }

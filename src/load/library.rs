@@ -97,16 +97,17 @@ fn read_clauses(m: &mut Machine, library: &Library, module: Atom) {
     let file = m.atoms.permanent(&name);
     let mut rest = Passage { file: &name, text: library.text, line: 1, column: 0, before: "" };
     let mut definitions = Definitions::default();
+    let mut syntax = None;
     // The error is the end of the text.
     while let Ok(used) = Store::scratch(m, |m| {
-        let (read, used) = {
-            let Syntax { operators, options } = m.syntax_of(module);
-            read_clause(&mut m.store, &operators, &options, rest.text, true)
-        };
+        let Syntax { operators, options } = syntax.get_or_insert_with(|| m.syntax_of(module));
+        let (read, used) = read_clause(&mut m.store, operators, options, rest.text, true);
         let (outcome, span) = match &read {
             Read::Term(read) => {
                 let written = Written { file, line: rest.line_at(read.span.start), variables: &[] };
-                let outcome = match directive_of(m, read.term) {
+                let directive = directive_of(m, read.term);
+                syntax.take_if(|_| directive.is_some());
+                let outcome = match directive {
                     Some(goal) => match m.unpack_named(goal, "module") {
                         Some([_, exports]) => import::declare(m, module, file, exports),
                         None => declare(m, goal, module),

@@ -68,6 +68,7 @@ impl Store {
     }
 
     /// `None` for an unbound argument; otherwise what `accessor` makes of it.
+    #[inline]
     pub(crate) fn var_or<T>(
         &mut self,
         term: Cell,

@@ -25,7 +25,7 @@ pub(crate) enum Goal {
 }
 
 impl Goal {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(terms: &impl Terms, term: Cell) -> Goal {
         const NOT: Functor = Functor::new(known::NOT, 1);
         let term = terms.resolve(term);
@@ -106,7 +106,7 @@ impl Store {
                 Goal::NotCallable => return Err(self.type_error("callable", body)),
                 Goal::Plain | Goal::Not(_) => {}
                 _ if revisits.repeats(self, self.resolve(term)) => {}
-                control => pending.extend_from_slice(control.parts()),
+                control => control.parts().iter().for_each(|&part| pending.push(part)),
             }
         }
         if has_variables { self.wrap_variable_goals(body) } else { Ok(body) }

@@ -46,7 +46,7 @@ impl Store {
     }
 
     /// `==/2`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn identical(&self, a: Cell, b: Cell) -> bool {
         let (a, b) = (self.resolve(a), self.resolve(b));
         a == b

@@ -96,7 +96,7 @@ pub(crate) trait Terms {
     }
 
     /// The resolved arguments, if `term` is a compound with this name and `N` of them.
-    #[inline]
+    #[inline(always)]
     fn unpack<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
         let term = self.resolve(term);
         (term.is_compound() && self.functor(term) == Some(Functor::new(name, N)))

@@ -172,6 +172,7 @@ pub(crate) enum ListEnd {
 
 impl Store {
     /// Counts list cells, noticing a cycle by Brent's method.
+    #[inline]
     pub(crate) fn skip_list(&self, list: Cell) -> (usize, ListEnd) {
         let mut rest = self.resolve(list);
         let (mut length, mut landmark) = (0usize, rest);
