@@ -55,6 +55,7 @@ begin_tests(Unit, Options0) :-
     assertz(unit(Unit, Module, Enclosing, Options, Place)),
     asserta(open_unit(Unit, Module)),
     '$set_import_modules'(Module, [Enclosing]),
+    '$default_syntax'(Module),
     '$set_source_module'(Module),
     discontiguous(Module:'$test'/2).
 

@@ -1,7 +1,8 @@
 % What the machine itself calls. Every start loads this file, so it stays small.
 
 % Runs a body that was not compiled. Level is what a cut in it cuts to.
-'$body'((A, B), M, Level) :- !, '$holds_level'(Level), '$body'(A, M, Level), '$body'(B, M, Level).
+'$body'((A, B), M, Level) :- !, '$holds_level'(Level),
+    ( A == ($) -> '$cut'(Level), $(M:B) ; '$body'(A, M, Level), '$body'(B, M, Level) ).
 '$body'((A ; B), M, Level) :- !, '$either'(A, B, M, Level).
 '$body'((If -> Then), M, Level) :- !, '$either'((If -> Then), fail, M, Level).
 '$body'((If *-> Then), M, Level) :- !, '$either'((If *-> Then), fail, M, Level).

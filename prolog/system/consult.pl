@@ -14,6 +14,9 @@
             load_files/2,
             unload_file/1,
             exists_source/1,
+            exists_source/2,
+            source_file_property/2,
+            expand_file_search_path/2,
             make/0,
             '$consult_offered'/1
           ]).
@@ -131,6 +134,51 @@ exists_source(Spec) :-
     (   is_bundled(Spec)
     ->  true
     ;   find(Spec, _)
+    ).
+
+%!  exists_source(+Spec, -File) is semidet.
+%
+%   File is the file that loading Spec would read, or Spec itself for a bundled library.
+
+exists_source(Spec, File) :-
+    (   is_bundled(Spec)
+    ->  File = Spec
+    ;   find(Spec, Found),
+        File = Found
+    ).
+
+%!  source_file_property(?File, ?Property) is nondet.
+%
+%   File has been loaded, and Property is module(Module) if it declares one, or modified(Time).
+
+source_file_property(File, Property) :-
+    source_file(File),
+    (   var(Property)
+    ->  true
+    ;   functor(Property, Name, _),
+        must_be(oneof([module, modified]), Name)
+    ),
+    file_property(Property, File).
+
+file_property(module(Module), File) :-
+    module_property(Module, file(File)).
+file_property(modified(Time), File) :-
+    exists_file(File),
+    time_file(File, Time).
+
+%!  expand_file_search_path(+Spec, -Path) is nondet.
+%
+%   Path is a name that Alias(Name) can stand for, by file_search_path/2. It need not exist.
+
+expand_file_search_path(Spec, Path) :-
+    path(Spec, 0, Segments),
+    joined(Segments, Path).
+
+joined(Segments, Path) :-
+    (   Segments = Folder/Name
+    ->  joined(Folder, Start),
+        atomic_list_concat([Start, Name], /, Path)
+    ;   atom_string(Path, Segments)
     ).
 
 %!  make is det.
@@ -270,9 +318,9 @@ below(Name, Base, Path) :-
     (   call(M:Condition)
     ->  '$take_branch'
     ).
-'$perform'(expand(Term, M, Bindings)) :-
+'$perform'(expand(Term, Layout, M, Bindings)) :-
     b_setval('$source_term', Term-Bindings),
-    '$expand_source'(Term, M, Terms),
+    '$expand_source'(Term, Layout, M, Terms),
     '$store_all'(Terms, Bindings).
 '$perform'(message(Topic, Kind, Text)) :-
     (   user:message_hook(Topic, Kind, ['~w'-[Text]])

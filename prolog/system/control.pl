@@ -1,6 +1,6 @@
 :- module('$control',
           [ setup_call_cleanup/3, setup_call_catcher_cleanup/4, call_cleanup/2, call_cleanup/3,
-            call_with_time_limit/2, call_with_inference_limit/3,
+            sig_atomic/1, call_with_time_limit/2, call_with_inference_limit/3,
             '$between_big'/3, '$lazy_length'/3, '$unknown'/2, '$unknown_global'/2
           ]).
 
@@ -14,6 +14,7 @@ Running a goal with something that must follow it, or within a budget.
     setup_call_catcher_cleanup(0, 0, ?, 0),
     call_cleanup(0, 0),
     call_cleanup(0, ?, 0),
+    sig_atomic(0),
     call_with_time_limit(+, 0),
     call_with_inference_limit(0, +, -).
 
@@ -53,6 +54,13 @@ call_cleanup(Goal, Cleanup) :-
 
 call_cleanup(Goal, Catcher, Cleanup) :-
     setup_call_catcher_cleanup(true, Goal, Catcher, Cleanup).
+
+%!  sig_atomic(:Goal) is semidet.
+%
+%   Runs Goal once, while alarms, signals and the program's own limits wait.
+
+sig_atomic(Goal) :-
+    setup_call_cleanup(Goal, true, true).
 
 %!  call_with_time_limit(+Seconds, :Goal) is semidet.
 %
@@ -137,10 +145,13 @@ exceeded(Alarm, inference_limit_exceeded) :-
         throw(error(existence_error(variable, Name), context(system:nb_getval/2, _)))
     ).
 
+% The hook is not asked about what goes wrong inside it.
 repair(Problem, Culprit, Action) :-
-    (   predicate_property(user:exception(_, _, _), defined),
+    (   \+ nb_current('$repairing', true),
+        predicate_property(user:exception(_, _, _), defined),
+        b_setval('$repairing', true),
         user:exception(Problem, Culprit, Asked)
-    ->  must_be(oneof([retry, fail, error]), Asked),
+    ->  b_setval('$repairing', false),
         Action = Asked
     ;   Action = error
     ).

@@ -3,10 +3,11 @@
 :- module('$expansion',
           [ expand_term/2,
             expand_term/4,
+            dcg_translate_rule/4,
             expand_goal/2,
             expand_goal/4,
             prolog_load_context/2,
-            '$expand_source'/3
+            '$expand_source'/4
           ]).
 
 %!  expand_term(+Term, -Expanded) is det.
@@ -15,48 +16,48 @@
 %   Does to Term what loading does: applies term_expansion/2,4, translates
 %   grammar rules, and applies goal_expansion/2,4 to the bodies. The hooks of
 %   the module that is being loaded come first, then those that it inherits from.
-%   Expanded is a list if a hook gives one. Layouts are left unbound, which means unknown.
-
-expand_term(Term, _, Expanded, _) :-
-    expand_term(Term, Expanded).
+%   Expanded is a list if a hook gives one. NewLayout is left unbound, which means unknown.
 
 expand_term(Term, Expanded) :-
+    expand_term(Term, _, Expanded, _).
+
+expand_term(Term, Layout, Expanded, _) :-
     '$current_source_module'(M),
-    apply_term_hooks(Term, M, Result),
+    apply_term_hooks(Term, Layout, M, Result),
     (   is_list(Result)
     ->  expand_clauses(Result, dcg_translate_rule, M, Clauses)
     ;   expand_clause(Result, dcg_translate_rule, M, Clauses)
     ),
     Expanded = Clauses.
 
-'$expand_source'(Term, M, Clauses) :-
-    apply_term_hooks(Term, M, Result),
+'$expand_source'(Term, Layout, M, Clauses) :-
+    apply_term_hooks(Term, Layout, M, Result),
     as_list(Result, Terms, []),
     expand_clauses(Terms, '$dcg_clause', M, Clauses).
 
-apply_term_hooks(Term, M, Result) :-
+apply_term_hooks(Term, Layout, M, Result) :-
     '$expanders'(term_expansion, M, Hooks),
-    through_hooks(Hooks, Term, Result).
+    through_hooks(Hooks, Term, Layout, Result).
 
-through_hooks([], Term, Term).
-through_hooks([M/Arity|Hooks], Term, Result) :-
+through_hooks([], Term, _, Term).
+through_hooks([M/Arity|Hooks], Term, Layout, Result) :-
     (   nonvar(Term),
         (   Arity == 4
-        ->  M:term_expansion(Term, _, Next, _)
+        ->  M:term_expansion(Term, Layout, Next, NextLayout)
         ;   M:term_expansion(Term, Next)
         )
     ->  % Each module expands a term once.
         ( Hooks = [M/_|Later] -> true ; Later = Hooks ),
         (   is_list(Next)
         ->  each_through_hooks(Next, Later, Result)
-        ;   through_hooks(Later, Next, Result)
+        ;   through_hooks(Later, Next, NextLayout, Result)
         )
-    ;   through_hooks(Hooks, Term, Result)
+    ;   through_hooks(Hooks, Term, Layout, Result)
     ).
 
 each_through_hooks([], _, []).
 each_through_hooks([Term|Terms], Hooks, Results) :-
-    through_hooks(Hooks, Term, Result),
+    through_hooks(Hooks, Term, _, Result),
     as_list(Result, Results, Rest),
     each_through_hooks(Terms, Hooks, Rest).
 
@@ -102,6 +103,13 @@ expand_bodies((:- Body), In, Clause) =>
     goal(Body, In, Expanded).
 expand_bodies(Term, _, Clause) =>
     Clause = Term.
+
+%!  dcg_translate_rule(+Rule, ?Layout, -Clause, -NewLayout) is det.
+%
+%   As dcg_translate_rule/2. NewLayout is left unbound.
+
+dcg_translate_rule(Rule, _, Clause, _) :-
+    dcg_translate_rule(Rule, Clause).
 
 %!  expand_goal(+Goal, -Expanded) is det.
 %!  expand_goal(+Goal, ?Layout, -Expanded, -NewLayout) is det.

@@ -52,7 +52,10 @@ step((A, B), M, Cut, Observer) :-
     !,
     '$holds_level'(Cut),
     solve(A, M, Cut, Observer),
-    solve(B, M, Cut, Observer).
+    (   A == ($)
+    ->  '$claim'(M:B, '$solve'(M:B, Observer))
+    ;   solve(B, M, Cut, Observer)
+    ).
 step((Either ; Or), M, Cut, Observer) :-
     !,
     '$holds_level'(Cut),
@@ -83,6 +86,9 @@ step((If *-> Then), M, Cut, Observer) :-
     '$holds_level'(Cut),
     '$solve'(M:If, Observer),
     solve(Then, M, Cut, Observer).
+step($(Goal), M, _, Observer) :-
+    !,
+    '$claim'(M:Goal, '$solve'(M:Goal, Observer)).
 step(\+ Goal, M, _, Observer) :-
     !,
     \+ '$solve'(M:Goal, Observer).

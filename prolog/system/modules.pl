@@ -3,7 +3,7 @@
 :- module('$modules',
           [ (@)/2, '$transparent'/2,
             import_module/2, default_module/2, add_import_module/3, delete_import_module/2,
-            set_module/1
+            set_module/1, module/1
           ]).
 
 :- meta_predicate @(0, +), set_module(:).
@@ -94,14 +94,23 @@ delete_import_module(Module, Import) :-
 
 %!  set_module(:Property) is det.
 %
-%   base(Import) makes Import the only import module. class(Class) is a hint for tools.
+%   base(Import) makes Import the only import module. class(Class) sets what module_property/2 gives.
 
 set_module(M:Property) :-
     must_be(compound, Property),
     (   Property = base(Import)
     ->  '$set_import_modules'(M, [Import])
     ;   Property = class(Class)
-    ->  must_be(oneof([user, system, library, debug, test, temporary, development]), Class)
+    ->  must_be(oneof([user, system, library, debug, test, temporary, development]), Class),
+        '$set_class'(M, Class)
     ;   throw(error(domain_error(module_property, Property),
                     context(set_module/1, 'base/1 and class/1 are supported')))
     ).
+
+%!  module(+Module) is det.
+%
+%   Makes the prompt read and run its queries in Module.
+
+module(Module) :-
+    must_be(atom, Module),
+    '$set_source_module'(Module).

@@ -71,7 +71,10 @@ instance(Reference, Term) :-
     (   clause(record(_, Record), true, Reference)
     ->  Term = Record
     ;   clause(user:Head, Body, Reference),
-        Term = (Head :- Body)
+        (   predicate_property(user:Head, ssu)
+        ->  rule(user:Head, Term, Reference)
+        ;   Term = (Head :- Body)
+        )
     ).
 
 %!  current_key(?Key) is nondet.

@@ -7,7 +7,7 @@
 %!  rule(:Head, -Rule) is nondet.
 %!  rule(:Head, -Rule, ?Reference) is nondet.
 %
-%   Rule is a fact, a clause or a => rule of the predicate of Head, as it was written.
+%   Rule is a fact, a clause or a => rule whose head unifies with Head, as it was written.
 
 rule(Head, Rule) :-
     rule(Head, Rule, _).
@@ -29,4 +29,5 @@ rule(Qualified, Rule, Reference) :-
         ( Guard == true -> Rule = (Own => Body) ; Rule = (Own, Guard => Body) )
     ;   clause(Home:Own, Body, Reference),
         ( Body == true -> Rule = Own ; Rule = (Own :- Body) )
-    ).
+    ),
+    \+ Own \= Plain.

@@ -16,7 +16,7 @@ use crate::machine::Builtin;
 pub(crate) use args::{indicator, indicator_or_head, members, operator_definitions, path_text};
 #[cfg(feature = "cli")]
 pub(crate) use io::{Console, Keys};
-pub(crate) use io::{LONG_TEXT, read_buffered, read_from};
+pub(crate) use io::{LONG_TEXT, read_buffered, read_from, subterm_positions};
 #[cfg(test)]
 pub(crate) use system::{FLAGS, Flag};
 pub(crate) use system::{

@@ -15,7 +15,7 @@ use crate::builtins::{Console, Keys, answer_depth, read_from};
 use crate::machine::{Machine, Outcome};
 use crate::report::{Diagnostic, Messages, Severity, report};
 use crate::stream::{Position, StreamId};
-use crate::syntax::{Read, ReadOptions, ReadTerm, Token, tokens};
+use crate::syntax::{Read, ReadTerm, Token, tokens};
 use crate::term::{Cell, Functor, Stop, Terms, Throw, known};
 
 /// On a terminal, the elements or levels of an answer that are shown.
@@ -193,10 +193,9 @@ impl Toplevel<'_> {
         let first = Some(if is_fresh { first } else { "" }.into());
         let prompt = std::mem::replace(&mut m.world.streams.prompt, "|    ".into());
         let next_prompt = std::mem::replace(&mut m.world.streams.next_prompt, first);
-        let options = ReadOptions::new(&m.flags);
         let read = match self.is_spoilt {
             true => skip_query(m, self.on_terminal).map(|()| None),
-            false => read_from(m, StreamId::USER_INPUT, &options).map(Some),
+            false => read_from(m, StreamId::USER_INPUT).map(Some),
         };
         (m.world.streams.prompt, m.world.streams.next_prompt) = (prompt, next_prompt);
         self.has_prompted = matches!(read, Err(Throw::Event));
@@ -242,6 +241,8 @@ impl Toplevel<'_> {
         let may_be_fact = self.on_terminal && is_unknown_and_ground(m, goal);
         let (names, values): (Vec<_>, Vec<_>) =
             query.variables.into_iter().map(|it| (it.name, it.cell)).unzip();
+        let module = Some(*m.world.source_module).filter(|&it| it != known::USER);
+        let goal = m.qualified(module, goal);
         let arguments = [m.list(&values), m.new_var()];
         let goals = [m.structure(known::CALL, &[goal]), m.compound("$answer", &arguments)];
         let goal = m.structure(known::COMMA, &goals);

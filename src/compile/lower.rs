@@ -44,6 +44,8 @@ type Lowered<T = ()> = Result<T, Uncompilable>;
 struct Scope {
     module: Atom,
     barrier: Var,
+    /// Whether the cut stays inside a condition or a meta-argument.
+    is_opaque: bool,
     nesting: usize,
 }
 
@@ -148,7 +150,10 @@ impl<'a> Lowering<'a> {
         }
         let barrier = self.barrier();
         if !is_fact {
-            self.goals(self.store.arg(term, 1), Scope { module, barrier, nesting: 0 })?;
+            self.goals(
+                self.store.arg(term, 1),
+                Scope { module, barrier, is_opaque: false, nesting: 0 },
+            )?;
         }
         Ok((parameters, barrier))
     }
@@ -160,7 +165,9 @@ impl<'a> Lowering<'a> {
         let inner = Scope { nesting: scope.nesting + 1, ..scope };
         while let Goal::And([first, rest]) = Goal::of(self.store, body) {
             self.goal(first, inner)?;
-            body = rest;
+            // There the rest is not the rest of the clause, and is checked as a goal.
+            let is_claim = scope.is_opaque && first == known::DOLLAR.cell();
+            body = if is_claim { self.store.structure(known::DOLLAR, &[rest]) } else { rest };
         }
         self.goal(body, inner)
     }
@@ -254,7 +261,7 @@ impl<'a> Lowering<'a> {
             Primitive::DetCut => {
                 self.ops.push(Op::Cut(scope.barrier));
                 let owner = self.owner.map(|(module, functor)| self.linker.callee(module, functor));
-                if let Some(Callee::Predicate(id)) = owner {
+                if let Some(Callee::Predicate(id)) = owner.filter(|_| !scope.is_opaque) {
                     self.call_system("$det_rest", vec![Arg::Const(Cell::small(id.0.into()))]);
                     // The call needs this clause's frame, so it must not be the last.
                     self.call_system("$continue", Vec::new());
@@ -414,7 +421,7 @@ impl<'a> Lowering<'a> {
     /// Lowers a goal whose cuts stay inside it.
     fn opaque(&mut self, goal: Cell, scope: Scope) -> Lowered {
         let (barrier, start) = (self.barrier(), self.ops.len());
-        self.goals(goal, Scope { barrier, ..scope })?;
+        self.goals(goal, Scope { barrier, is_opaque: true, ..scope })?;
         let mut used = VarSet::default();
         self.ops[start..].iter().for_each(|op| op.add_variables(&mut used));
         if used.contains(barrier) {

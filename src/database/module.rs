@@ -12,6 +12,8 @@ use crate::term::{Atom, Functor, Pinned, SyntaxFlags, Unknown, known};
 #[derive(Clone, Default)]
 pub(crate) struct Module {
     pub(crate) file: Option<Pinned<Atom>>,
+    /// As `set_module/1` has given it.
+    pub(crate) class: Option<Pinned<Atom>>,
     exports: Vec<Pinned<Functor>>,
     exported: HashSet<Functor>,
     pub(crate) exported_operators: Vec<Operator>,

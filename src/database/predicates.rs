@@ -94,6 +94,17 @@ impl Predicate {
         self.transparent && self.meta.is_none()
     }
 
+    /// Whether two heads agree in the functor of an argument, and both say more about it.
+    pub(crate) fn has_deep_rivals(&self) -> bool {
+        let mut seen = HashSet::new();
+        self.clauses().any(|clause| {
+            let term = &clause.term;
+            let is_deep = |arg: Cell| term.args(arg).iter().any(|&it| !term.resolve(it).is_var());
+            let mut args = term.args(clause.head()).iter().map(|&it| term.resolve(it)).enumerate();
+            args.any(|(at, arg)| is_deep(arg) && !seen.insert((at, term.functor(arg))))
+        })
+    }
+
     pub(crate) fn clause_count(&self) -> usize {
         self.store.as_ref().map_or(0, |store| store.len())
     }
@@ -111,6 +122,9 @@ pub(crate) struct Database {
     pub(crate) modules: Modules,
     /// The modules that have a row.
     homes: HashSet<Atom>,
+    /// Whether the program checks determinism, so that a call must leave no choice point for
+    /// clauses that differ from it deep inside an argument.
+    pub(crate) looks_deep: bool,
     /// Counts changes to clauses, for the logical update view.
     pub(crate) generation: i64,
     /// The code of rules that are run one at a time, by their birth.
@@ -158,6 +172,7 @@ impl Database {
             rows: Arc::new(HashMap::with_capacity(room)),
             modules: Modules::default(),
             homes: HashSet::new(),
+            looks_deep: false,
             generation: 0,
             rule_code: HashMap::new(),
             retired: Vec::new(),

@@ -44,7 +44,8 @@ pub(crate) fn runnable(s: &mut Store, stored: Cell) -> Cell {
     // A guard that starts with `Argument = Pattern` only names a part of the head.
     loop {
         let [first, rest] = s.unpack(guard, known::COMMA).unwrap_or([guard, known::TRUE.cell()]);
-        let Some([subject, pattern]) = s.unpack(first, known::EQUAL) else { break };
+        let Some([left, right]) = s.unpack(first, known::EQUAL) else { break };
+        let (subject, pattern) = if left.is_var() { (left, right) } else { (right, left) };
         if pattern.is_var() || !s.args(skeleton).iter().any(|&it| s.resolve(it) == subject) {
             break;
         }

@@ -48,7 +48,10 @@ fn module_property(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
             m.compound("op", &parts)
         };
         let operators: Vec<Cell> = module.exported_operators.iter().map(term).collect();
-        let mut properties = vec![("class", m.atom(class)), ("exports", m.list(&exports))];
+        let mut properties = vec![
+            ("class", module.class.map_or_else(|| m.atom(class), |it| it.cell())),
+            ("exports", m.list(&exports)),
+        ];
         properties.extend(module.file.map(|file| ("file", file.cell())));
         if !operators.is_empty() {
             properties.push(("exported_operators", m.list(&operators)));

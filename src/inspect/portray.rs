@@ -6,7 +6,7 @@ use super::properties::meta_arguments;
 use crate::builtins::args::term_options;
 use crate::machine::Machine;
 use crate::stream::StreamId;
-use crate::syntax::{Escapes, WriteOptions, is_symbol, variable_letters, write_term};
+use crate::syntax::{Escapes, Operators, WriteOptions, is_symbol, variable_letters, write_term};
 use crate::term::{Atom, Cell, Goal, ListEnd, Quotes, Result, SyntaxFlags, Tag, Terms, known};
 
 const INDENT: usize = 4;
@@ -62,7 +62,9 @@ pub(super) fn portray_with(
     }
     m.ensure_room(margin)?;
     let (module, names) = (style.module, name_variables(m, clause, style));
-    let mut layout = Layout { m, module, names, options, margin, spacing, out: " ".repeat(margin) };
+    let operators = m.operators_of(module);
+    let mut layout =
+        Layout { m, module, operators, names, options, margin, spacing, out: " ".repeat(margin) };
     layout.clause(clause)?;
     let mut text = layout.out;
     text.push_str(if text.ends_with(is_symbol) { " .\n" } else { ".\n" });
@@ -102,6 +104,7 @@ fn name_variables(m: &mut Machine, clause: Cell, style: &Style) -> HashMap<Cell,
 
 struct Layout<'a> {
     m: &'a mut Machine,
+    operators: Operators,
     module: Atom,
     names: HashMap<Cell, String>,
     options: WriteOptions,
@@ -141,7 +144,7 @@ impl Layout<'_> {
         self.options.variable_names = named.collect();
         (self.options.priority, self.options.spacing) = (Some(priority), spacing);
         let mut text = String::new();
-        write_term(&self.m.store, &self.m.world.operators, &self.options, term, &mut text)?;
+        write_term(&self.m.store, &self.operators, &self.options, term, &mut text)?;
         Ok(text)
     }
 
@@ -264,7 +267,7 @@ impl Layout<'_> {
     }
 
     fn is_operation(&self, term: Cell) -> bool {
-        let operators = &self.m.world.operators;
+        let operators = &self.operators;
         let is_unary = |name| {
             [known::CURLY, known::VAR].contains(&name)
                 || operators.prefix(name).or(operators.postfix(name)).is_some()

@@ -8,7 +8,7 @@ use super::context::{Leniency, Load, current, not_loading, with_load};
 use super::expand::{Hooks, singletons};
 use super::input::{Input, Reading};
 use super::{directives, sources};
-use crate::builtins::members;
+use crate::builtins::{members, subterm_positions};
 use crate::machine::{Builtin, Machine};
 use crate::report::{
     Diagnostic, Progress, Severity, ball_of, message_topic, report_or_halt, show_progress, words,
@@ -89,7 +89,11 @@ impl Load {
         leniency: Leniency,
     ) -> Result<Option<Cell>> {
         let depth = self.inputs.len() - 1;
-        let Reading { read, used, bad_bytes } = self.inputs[depth].read(m, *self.module)?;
+        let mut syntax = m.syntax_of(*self.module);
+        syntax.options.subterms = hooks.want_layout;
+        let Reading { read, used, bad_bytes } = self.inputs[depth].read(m, &syntax)?;
+        // A directive may change the operators, which it cannot do in place while they are shared.
+        drop(syntax);
         if let Some(diagnostic) = bad_bytes {
             let topic = message_topic(m, "io_warning", 2);
             self.notify(m, topic, diagnostic)?;
@@ -173,7 +177,14 @@ impl Load {
 
     fn expansion_task(&mut self, m: &mut Machine, read: &ReadTerm) -> Cell {
         self.mark_place(m, read);
-        let details = [read.term, self.module.cell(), bindings(m, read)];
+        let layout = match self.inputs.last().filter(|_| !read.subterms.is_empty()) {
+            Some(input) => {
+                let text = input.passage(m).text[..read.span.end].to_owned();
+                subterm_positions(m, read, &text, input.position(m).chars)
+            }
+            None => m.new_var(),
+        };
+        let details = [read.term, layout, self.module.cell(), bindings(m, read)];
         m.compound("expand", &details)
     }
 

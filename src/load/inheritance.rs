@@ -1,7 +1,7 @@
 //! Which modules a module inherits from, and dropping a module.
 
 use crate::machine::{Builtin, Machine};
-use crate::term::{Atom, Cell, Result, Unknown, known};
+use crate::term::{Atom, Cell, Result, SyntaxFlags, Unknown, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$import_modules", &["+Module", "-Modules"], "", |m, a| {
@@ -23,6 +23,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
             Unknown::Fail => m.atom("fail"),
         };
         Ok(m.unify(a[1], value))
+    }),
+    Builtin::det("$default_syntax", &["+Module"], "", |m, a| {
+        let (module, syntax) = (expect_own_module(m, a[0])?, SyntaxFlags::new(m.flags.iso));
+        *m.syntax_flags_mut(module) = syntax;
+        Ok(true)
+    }),
+    Builtin::det("$set_class", &["+Module", "+Class"], "", |m, a| {
+        let (module, class) = (expect_own_module(m, a[0])?, m.expect_atom(a[1])?);
+        m.module_mut(module).class = Some(m.atoms.pin(class));
+        Ok(true)
     }),
     Builtin::det("$drop_module", &["+Module"], "", drop_module),
 ];

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::builtins::{LONG_TEXT, read_buffered};
-use crate::machine::Machine;
+use crate::machine::{Machine, Syntax};
 use crate::report::{Diagnostic, MARGIN, Passage, Severity, tail};
 use crate::stream::{Position, Stream, StreamError, StreamId};
 use crate::syntax::{Read, SyntaxError, Token, tokens};
@@ -68,8 +68,7 @@ impl Input {
         Passage { file: &self.name, text, line, column, before: &self.before }
     }
 
-    pub(super) fn read(&mut self, m: &mut Machine, module: Atom) -> Result<Reading> {
-        let syntax = m.syntax_of(module);
+    pub(super) fn read(&mut self, m: &mut Machine, syntax: &Syntax) -> Result<Reading> {
         let mut bad = Vec::new();
         loop {
             // A directive may have closed the stream.
@@ -79,7 +78,7 @@ impl Input {
             let length = stream.buffered().len();
             let is_first = self.is_owned && !m.flags.iso && stream.position().chars == 0;
             let (read, used) = match stream.buffered().strip_prefix('#').filter(|_| is_first) {
-                None => read_buffered(m, self.stream, &syntax, self.complete),
+                None => read_buffered(m, self.stream, syntax, self.complete),
                 // A first line that starts with # is not Prolog.
                 Some(line) if line.contains('\n') || self.complete => {
                     let used = line.find('\n').map_or(length, |at| at + 2);

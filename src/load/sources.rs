@@ -388,6 +388,8 @@ fn release(m: &mut Machine, load: &mut Load) {
     std::mem::take(&mut load.inputs).iter().for_each(|input| close(m, input));
     show_progress(m, None);
     *m.state::<Leniency>() = load.outer_leniency;
+    // The goals of initialization/1 run as if the load were over.
+    load.module = load.outer_module;
     if let Some(record) = loaded(m, *load.file) {
         record.predicates.extend(load.definitions.predicates());
     }

@@ -1,5 +1,6 @@
 //! How a built-in is declared. Dispatch, help and the access check all read that one entry.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Machine;
@@ -144,7 +145,11 @@ impl From<bool> for Flow {
 impl Flow {
     /// Unifies `term` with each candidate in turn, leaving no choice point on the last.
     pub(crate) fn any_of(m: &mut Machine, term: Cell, candidates: &[Cell]) -> Flow {
-        let list = m.list(candidates);
+        let mut candidates = Cow::Borrowed(candidates);
+        if m.world.database.looks_deep {
+            candidates.to_mut().retain(|&it| m.can_unify(term, it));
+        }
+        let list = m.list(&candidates);
         Flow::Continue(m.each_member(term, list))
     }
 }

@@ -136,7 +136,7 @@ impl Machine {
     }
 
     fn no_reset(&mut self, ball: Cell, reason: &str) -> Throw {
-        let reset = self.store.atom("reset/3");
+        let reset = self.store.atom("reset");
         let error = self.store.compound("existence_error", &[reset, ball]);
         self.store.explained(Throw::Error(error), reason)
     }

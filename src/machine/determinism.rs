@@ -7,7 +7,7 @@
 use super::run::slot_index;
 use super::{Flow, Machine};
 use crate::compile::Pc;
-use crate::term::{Cell, Throw, known};
+use crate::term::{Cell, Reaction, Throw, known};
 
 /// Who has said that a goal is deterministic.
 #[derive(Clone, Copy)]
@@ -24,6 +24,9 @@ impl Machine {
     /// What runs before the present continuation must succeed once. The culprit is a goal, or the
     /// number of a predicate.
     pub(crate) fn expect_det(&mut self, culprit: Cell, claim: Claim) {
+        if !std::mem::replace(&mut self.world.database.looks_deep, true) {
+            self.world.database.recompile(|database, module| !database.is_library(module));
+        }
         let slots = [culprit, Cell::count(claim as usize)];
         // A term could not outlive the failure that it is to be blamed for.
         if !culprit.is_pointer() && self.is_last_in_check() {
@@ -71,7 +74,7 @@ impl Machine {
         let inner = self.task.choices.iter().rev().take_while(|it| it.top >= self.task.frame);
         let (stubs, count) = (&self.world.stubs, inner.clone().count());
         if inner.into_iter().any(|it| ![stubs.fail, stubs.fail_det].contains(&it.alternative)) {
-            return self.refute("nondet");
+            return self.refute(false);
         }
         self.drop_choices(self.task.choices.len() - count);
         self.deallocate();
@@ -80,11 +83,12 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn fail_det(&mut self) -> Pc {
-        self.refute("fail")
+        self.refute(true)
     }
 
     #[cold]
-    fn refute(&mut self, found: &str) -> Pc {
+    fn refute(&mut self, has_failed: bool) -> Pc {
+        let found = if has_failed { "fail" } else { "nondet" };
         let (mut culprit, claim) = (self.slot(0), self.slot(1).index());
         let number = culprit.as_small().and_then(|it| usize::try_from(it).ok());
         if let Some(id) = number.and_then(|it| self.world.database.ids().nth(it)) {
@@ -96,6 +100,23 @@ impl Machine {
         let formal = self.store.compound("determinism_error", &[culprit, det, found, claim]);
         let context = self.store.new_var();
         let ball = self.store.structure(known::ERROR, &[formal, context]);
-        self.raise(Throw::Ball(ball))
+        let report = match self.store.flags.determinism_error {
+            Reaction::Error => return self.raise(Throw::Ball(ball)),
+            Reaction::Warning => {
+                let kind = self.store.atom("warning");
+                self.store.compound("print_message", &[kind, ball])
+            }
+            Reaction::Silent => known::TRUE.cell(),
+        };
+        // Once is enough: the check has no more to say.
+        let (frame, stubs) = (self.task.frame, &self.world.stubs);
+        let inner = self.task.choices.iter_mut().rev().take_while(|it| it.top >= frame);
+        inner
+            .filter(|it| it.alternative == stubs.fail_det && it.frame == frame)
+            .for_each(|it| it.alternative = stubs.fail);
+        self.deallocate();
+        let then = if has_failed { known::FAIL } else { known::TRUE };
+        let goal = self.store.structure(known::COMMA, &[report, then.cell()]);
+        self.call_goal(goal, known::SYSTEM)
     }
 }

@@ -212,7 +212,7 @@ impl Machine {
         let top = self.store.heap().cells.len();
         let ball = self.store.load(ball);
         let mark = self.store.mark();
-        if !self.store.unify(catcher, ball) {
+        if !self.store.matches(catcher, ball) {
             self.store.undo(mark);
             self.store.heap_mut().cells.truncate(top);
             return None;

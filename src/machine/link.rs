@@ -156,7 +156,12 @@ impl Machine {
         let (module, mut prelude) = (predicate.module, self.qualifiers(id, predicate.module));
         let code = if predicate.host().is_some() {
             Code::stub(vec![Instr::Host(id)])
-        } else if predicate.dynamic || predicate.clause_count() > MOST_CLAUSES_TO_COMPILE {
+        } else if predicate.dynamic
+            || predicate.clause_count() > MOST_CLAUSES_TO_COMPILE
+            || self.world.database.looks_deep
+                && !self.world.database.is_library(module)
+                && predicate.has_deep_rivals()
+        {
             prelude.push(if predicate.of_rules { Instr::ScanRules(id) } else { Instr::Scan(id) });
             Code::stub(prelude)
         } else {
@@ -194,13 +199,14 @@ impl Machine {
         id: PredId,
         birth: i64,
         clause: &Arc<Clause>,
+        is_rule: bool,
         is_erased: bool,
     ) -> Pc {
         if let Some((_, code)) = self.world.database.rule_code.get(&birth) {
             return Pc::start_of(code);
         }
         let module = self.world.database[id].module;
-        let rule = self.world.database[id].of_rules.then(|| runnable_rule(&mut self.store, clause));
+        let rule = is_rule.then(|| runnable_rule(&mut self.store, clause));
         let clause = rule.as_ref().unwrap_or(clause);
         let code = compile_alone(&mut self.store, &mut self.world.database, module, clause);
         let code = self.world.database.adopt(code);

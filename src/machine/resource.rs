@@ -32,6 +32,8 @@ pub(super) struct Scan {
     /// The next candidate in each of two chains, which are merged in clause order.
     pub(super) ahead: [ClauseId; 2],
     pub(super) purpose: Purpose,
+    /// As the predicate was when the scan began.
+    pub(super) of_rules: bool,
 }
 
 /// A generator, with what is needed to call it again.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::resource::{Purpose, Resource, Scan};
 use super::{Flow, Machine};
-use crate::compile::{Clause, Pc, PredId};
+use crate::compile::{Clause, Pc, PredId, index_key};
 use crate::database::{ClauseId, Clauses, Indexes, NONE, Pattern, rules};
 use crate::term::{Cell, Store, Tag, Terms, Throw, known};
 
@@ -51,6 +51,19 @@ impl Scan {
         current
     }
 
+    /// Moves on to a clause whose head may match below its principal functors too.
+    #[inline(never)]
+    fn skip_deep_misses(&mut self, clauses: &Clauses, store: &Store, args: &[Cell]) {
+        while !self.is_over() {
+            let mut after = *self;
+            let row = &clauses.table.rows[after.advance(clauses, store, args) as usize];
+            if row.clause.as_ref().is_some_and(|it| may_match_deep(it, store, args)) {
+                break;
+            }
+            *self = after;
+        }
+    }
+
     #[inline(always)]
     fn is_over(&self) -> bool {
         self.ahead == [NONE; 2]
@@ -76,6 +89,26 @@ fn may_match(clause: &Clause, store: &Store, args: &[Cell]) -> bool {
     })
 }
 
+fn may_match_deep(clause: &Clause, store: &Store, args: &[Cell]) -> bool {
+    const MOST_PAIRS: usize = 256;
+    let term = &clause.term;
+    let mut pairs: smallvec::SmallVec<[(Cell, Cell); 16]> =
+        term.args(clause.head()).iter().copied().zip(args.iter().copied()).collect();
+    let mut next = 0;
+    while let Some(&(pattern, arg)) = pairs.get(next) {
+        let (pattern, arg) = (term.resolve(pattern), store.resolve(arg));
+        if !pattern.is_var() && !arg.is_var() {
+            if index_key(term, pattern) != index_key(store, arg) {
+                return false;
+            }
+            let inner = term.args(pattern).iter().copied().zip(store.args(arg).iter().copied());
+            pairs.extend(inner.take(MOST_PAIRS.saturating_sub(pairs.len())));
+        }
+        next += 1;
+    }
+    true
+}
+
 impl Machine {
     /// Starts a scan for the arguments in the registers.
     #[inline(always)]
@@ -83,7 +116,9 @@ impl Machine {
         let arity = self.world.database[predicate].functor.arity();
         self.task.registers[..arity].iter_mut().for_each(|arg| *arg = self.store.resolve(*arg));
         let generation = self.world.database.generation;
-        let mut scan = Scan { predicate, generation, index: None, ahead: [NONE; 2], purpose };
+        let of_rules = self.world.database[predicate].of_rules;
+        let mut scan =
+            Scan { predicate, generation, index: None, ahead: [NONE; 2], purpose, of_rules };
         let table = &self.world.database[predicate].store.as_ref()?.table;
         let mut starts = [table.chain.first, NONE];
         if table.alive > MOST_TO_SCAN
@@ -186,13 +221,17 @@ impl Machine {
 
     #[inline(always)]
     fn next_clause(&mut self, mut scan: Scan, is_reading: bool) -> Pc {
-        let Scan { predicate, purpose, .. } = scan;
+        let Scan { predicate, purpose, of_rules, .. } = scan;
         let (arity, level) =
             (self.world.database[predicate].functor.arity(), self.task.choices.len());
+        let looks_deep = self.world.database.looks_deep;
         let Some(clauses) = &mut self.world.database[predicate].store else {
             return self.backtrack();
         };
         let id = scan.advance(clauses, &self.store, &self.task.registers[..arity]);
+        if !scan.is_over() && looks_deep {
+            scan.skip_deep_misses(clauses, &self.store, &self.task.registers[..arity]);
+        }
         if !scan.is_over() {
             if !is_reading {
                 clauses.start_reading(scan.generation);
@@ -203,7 +242,7 @@ impl Machine {
                 arity + if purpose == Purpose::Call { 0 } else { 2 },
             );
         }
-        let outcome = self.apply_clause(predicate, id, purpose, level);
+        let outcome = self.apply_clause(predicate, id, purpose, of_rules, level);
         if is_reading && scan.is_over() {
             self.world.database.stop_reading(predicate);
         }
@@ -220,6 +259,7 @@ impl Machine {
         predicate: PredId,
         id: ClauseId,
         purpose: Purpose,
+        is_rule: bool,
         level: usize,
     ) -> Result<bool, Pc> {
         let Some(clauses) = &self.world.database[predicate].store else { return Ok(false) };
@@ -227,9 +267,14 @@ impl Machine {
         let (Some(clause), birth) = (&row.clause, row.birth) else { return Ok(false) };
         let arity = clause.term.args(clause.head()).len();
         if purpose == Purpose::Call && !clause.is_fact() {
-            let is_rule = self.world.database[predicate].of_rules;
             self.task.registers[arity] = Cell::count(level - usize::from(is_rule));
-            return Err(self.rule_entry(predicate, birth, &Arc::clone(clause), row.is_erased()));
+            return Err(self.rule_entry(
+                predicate,
+                birth,
+                &Arc::clone(clause),
+                is_rule,
+                row.is_erased(),
+            ));
         }
         let Some(body) = unify_head(&mut self.store, clause, &self.task.registers[..arity]) else {
             return Ok(false);
@@ -239,7 +284,7 @@ impl Machine {
         }
         let [wanted_body, wanted_reference] =
             [self.task.registers[arity], self.task.registers[arity + 1]];
-        let body = match self.world.database[predicate].of_rules {
+        let body = match is_rule {
             true => rules::shown_body(&mut self.store, body, wanted_body),
             false => body,
         };
@@ -248,7 +293,7 @@ impl Machine {
                 let reference = self.change().clause_reference(predicate, id);
                 self.store.unify(reference, wanted_reference)
             });
-        if unified && purpose == Purpose::Retract {
+        if unified && purpose == Purpose::Retract && !self.store.is_cycle_refused() {
             self.world.database.erase(predicate, id);
         }
         Ok(unified)
@@ -267,7 +312,8 @@ impl Machine {
             let id = scan.advance(clauses, &self.store, args);
             let (top, mark) = (self.store.heap().cells.len(), self.store.mark());
             let clause = clauses.table.rows[id as usize].clause.as_ref();
-            let matches = clause.is_some_and(|it| unify_head(&mut self.store, it, args).is_some());
+            let matches = clause.is_some_and(|it| unify_head(&mut self.store, it, args).is_some())
+                && !self.store.is_cycle_refused();
             self.store.undo(mark);
             self.store.heap_mut().cells.truncate(top);
             if matches {

@@ -17,6 +17,14 @@ pub(crate) enum Unknown {
     Fail,
 }
 
+/// What a check of determinism does when it finds a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reaction {
+    Error,
+    Warning,
+    Silent,
+}
+
 /// What a unification that would make a cyclic term does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OccursCheck {
@@ -68,6 +76,7 @@ pub(crate) struct Flags {
     pub(crate) syntax: SyntaxFlags,
     pub(crate) unknown: Unknown,
     pub(crate) autoload: bool,
+    pub(crate) determinism_error: Reaction,
     pub(crate) occurs_check: OccursCheck,
     pub(crate) char_conversion: bool,
     /// The flag `allow_variable_name_as_functor`.
@@ -87,6 +96,7 @@ impl Flags {
             syntax: SyntaxFlags::new(iso),
             unknown: Unknown::Error,
             autoload: true,
+            determinism_error: Reaction::Error,
             occurs_check: OccursCheck::Off,
             char_conversion: false,
             variable_functors: false,

@@ -15,7 +15,7 @@ macro_rules! known_atoms {
 known_atoms! {
     NIL "[]" DOT "." CURLY "{}" COMMA "," SEMICOLON ";" BAR "|" ARROW "->" SOFT_ARROW "*->"
     GRAMMAR "-->" RULE_ARROW "=>" QUERY "?-"
-    NECK ":-" COLON ":" CUT "!" NOT "\\+" CARET "^" MINUS "-" PLUS "+" STAR "*" SLASH "/"
+    NECK ":-" COLON ":" CUT "!" DOLLAR "$" NOT "\\+" CARET "^" MINUS "-" PLUS "+" STAR "*" SLASH "/"
     EQUAL "=" LESS "<" GREATER ">" TRUE "true" FALSE "false" FAIL "fail" CALL "call"
     ERROR "error" CONTEXT "context" USER "user" SYSTEM "system" VAR "$VAR" ATT "att"
     ARG_NAME "arg" END_OF_FILE "end_of_file" EMPTY "" ALARM "$alarm"

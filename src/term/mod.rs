@@ -35,7 +35,7 @@ pub(crate) use budget::Budget;
 pub(crate) use cell::{Atom, Cell, Functor, Tag};
 pub(crate) use cell_set::CellSet;
 pub(crate) use error::{Result, Stop, Throw};
-pub(crate) use flags::{Flags, OccursCheck, Quotes, SyntaxFlags, Unknown};
+pub(crate) use flags::{Flags, OccursCheck, Quotes, Reaction, SyntaxFlags, Unknown};
 pub(crate) use goal::Goal;
 pub(crate) use heap::Heap;
 pub(crate) use heap::TrailEntry;

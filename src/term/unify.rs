@@ -21,25 +21,35 @@ impl Store {
     #[cold]
     #[inline(never)]
     fn unify_as_flag_says(&mut self, a: Cell, b: Cell) -> bool {
-        let mark = self.mark();
         if self.unify_with_occurs_check(a, b) {
-            self.keep(mark);
             return true;
         }
-        self.undo(mark);
-        if self.flags.occurs_check == OccursCheck::Fail {
+        let cycle = self.pairs.pop().filter(|pair| pair.0.is_var());
+        let Some((variable, term)) =
+            cycle.filter(|_| self.flags.occurs_check == OccursCheck::Error)
+        else {
             return false;
+        };
+        let (formal, context) = (self.compound("occurs_check", &[variable, term]), self.new_var());
+        let ball = self.structure(known::ERROR, &[formal, context]);
+        let goal = self.compound("throw", &[ball]);
+        self.wake(Cell::NIL, goal);
+        true
+    }
+
+    /// Whether a unification that seemed to succeed is about to throw that error.
+    #[inline]
+    pub(crate) fn is_cycle_refused(&self) -> bool {
+        self.flags.occurs_check == OccursCheck::Error
+            && self.heap.woken.iter().any(|&[_, it]| self.unpack_named::<1>(it, "throw").is_some())
+    }
+
+    /// For a mere test, in which a cycle that the flag forbids is a mismatch and no error.
+    pub(crate) fn matches(&mut self, a: Cell, b: Cell) -> bool {
+        match self.flags.occurs_check {
+            OccursCheck::Off => self.unify(a, b),
+            _ => self.unify_with_occurs_check(a, b),
         }
-        let mark = self.mark();
-        let would_cycle = self.unify_resolved(a, b);
-        self.undo(mark);
-        if would_cycle {
-            let (formal, context) = (self.compound("occurs_check", &[a, b]), self.new_var());
-            let ball = self.structure(known::ERROR, &[formal, context]);
-            let goal = self.compound("throw", &[ball]);
-            self.wake(Cell::NIL, goal);
-        }
-        would_cycle
     }
 
     #[inline(always)]
@@ -110,7 +120,7 @@ impl Store {
     /// Whether the terms unify, not asking attributed variables. Binds nothing.
     pub(crate) fn can_unify(&mut self, a: Cell, b: Cell) -> bool {
         let mark = self.mark();
-        let unified = self.unify(a, b);
+        let unified = self.matches(a, b);
         self.undo(mark);
         unified
     }
@@ -177,9 +187,11 @@ impl Store {
                     } else {
                         self.pairs.push((left, right));
                     }
-                } else if OCCURS_CHECK && self.would_cycle(left, right)
-                    || !self.unify_leaves(left, right, |store| same_blob(store, left, right))
-                {
+                } else if OCCURS_CHECK && self.would_cycle(left, right) {
+                    // For the error, if there is to be one.
+                    self.pairs.push(if left.is_var() { (left, right) } else { (right, left) });
+                    return Some(false);
+                } else if !self.unify_leaves(left, right, |store| same_blob(store, left, right)) {
                     return Some(false);
                 }
             }

@@ -11,7 +11,8 @@ fn operators_belong_to_their_module() {
             "paths.pl",
             ":- module(paths, [op(200, xfy, out)]). :- op(200, xfy, -). :- op(700, xfx, own).
              :- op(0, xfx, shared). :- op(9, fy, user:given). :- use_module(change).
-             right(N) :- N is 10 - 3 - 2.",
+             right(N) :- N is 10 - 3 - 2.
+             :- initialization(op(7, fy, late)).",
         ),
         ("change.pl", ":- module(change, []). left(N) :- N is 10 - 3 - 2. pair(a shared b)."),
     ]);
@@ -23,7 +24,11 @@ fn operators_belong_to_their_module() {
             ("current_op(P, _, paths:own)", "P = 700"),
             ("current_op(P, _, paths:shared)", "false"),
             ("current_op(P, _, change:shared), current_op(Q, _, out)", "P = 700, Q = 200"),
-            ("current_op(P, _, given)", "P = 9"),
+            ("current_op(P, _, given), current_op(Q, _, late)", "P = 9, Q = 7"),
+            (
+                "with_output_to(string(S), (current_output(_O), portray_clause(_O, own(a, b), [module(paths)])))",
+                r#"S = "a own b.\n""#,
+            ),
             ("current_op(P, _, lists:shared)", "false"),
             (r#"term_string(T, "a own b", [module(paths)])"#, "T = own(a,b)"),
             ("term_string(own(a, b), S, [module(paths)])", r#"S = "a own b""#),
@@ -56,7 +61,7 @@ fn flags_belong_to_their_module() {
     check_on(
         &mut engine,
         &[
-            ("plunit_unit:(before(A), inside(B)), after(C)", "A = a, B = [97], C = a"),
+            ("plunit_unit:(before(A), inside(B)), after(C)", r#"A = "a", B = [97], C = a"#),
             ("current_op(_, _, in_unit)", "false"),
             ("lenient:fresh(X)", r#"X = "a""#),
             ("current_prolog_flag(lenient:double_quotes, X)", "X = chars"),
@@ -115,6 +120,7 @@ fn modules_inherit_from_their_import_modules() {
                 "A = add_import",
             ),
             ("delete_import_module(penguin, bird), penguin:look(X)", "X = skin"),
+            ("set_module(fish:class(test)), module_property(fish, class(C))", "C = test"),
             ("set_module(penguin:base(fish)), penguin:look(X)", "X = scales"),
         ],
     );
@@ -142,12 +148,16 @@ fn hooks_repair_what_is_undefined() {
             "exception(undefined_predicate, made/1, retry) :- assertz(made(now)).
          exception(undefined_predicate, quiet/0, fail).
          exception(undefined_predicate, never/0, retry).
+         exception(undefined_predicate, odd/0, nonsense).
+         exception(undefined_predicate, circle/0, retry) :- circle.
          exception(undefined_global_variable, ticket, retry) :- nb_setval(ticket, 100).
          next(M) :- nb_getval(ticket, N), M is N + 1.",
         ),
         &[
             ("made(X)", "X = now"),
             ("quiet", "false"),
+            ("catch(odd, error(E, _), true)", "E = existence_error(procedure,odd/0)"),
+            ("catch(circle, error(E, _), true)", "E = existence_error(procedure,circle/0)"),
             ("catch(never, error(E, _), true)", "E = existence_error(procedure,never/0)"),
             ("next(X)", "X = 101"),
             (
@@ -166,6 +176,7 @@ fn expansion_and_its_context() {
             "hooks.pl",
             "term_expansion(begin_of_file, began).
              term_expansion(pair(A, B), _, [link(A, B), link(B, A)], _).
+             term_expansion(span, Layout, span(Layout), _).
              term_expansion(here, here(Line, Script)) :-
                  prolog_load_context(term_position, P), stream_position_data(line_count, P, Line),
                  prolog_load_context(script, Script).
@@ -174,7 +185,7 @@ fn expansion_and_its_context() {
         ),
         (
             "text.pl",
-            "pair(a, b).\n\nhere.\nside(S) :- ( surely(S = heads) ; S = tails ).
+            "pair(a, b). span.\n\nhere.\nside(S) :- ( surely(S = heads) ; S = tails ).
              all(F, L) :- maplist(scaled(F), [1, 2], L).",
         ),
     ]);
@@ -182,6 +193,7 @@ fn expansion_and_its_context() {
         &mut engine,
         &[
             ("began", "true"),
+            ("span(L)", "L = 12-16"),
             ("link(X, _)", "X = a ; X = b"),
             ("here(L, S)", "L = 3, S = false"),
             ("side(S)", "S = heads ; S = tails"),

@@ -22,11 +22,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::inline("*->", &[":If", ":Then"], "Runs Then after each solution of If; an else branch runs only if there is none.", Primitive::SoftIfThen).iso(),
     Builtin::inline("!", &[], "Commits to this clause and to the solutions of the goals before the cut.", Primitive::Cut).iso(),
     Builtin::inline("$", &[], "A cut, after which the clause raises a determinism_error if it fails or leaves a choice point.", Primitive::DetCut),
-    Builtin::control("$", &[":Goal"], "Calls Goal, and raises a determinism_error if it fails or leaves a choice point.", |m, a| {
-        m.expect_nonvar(a[0])?;
-        m.expect_det(a[0], Claim::Goal);
-        Ok(Flow::Call(a[0]))
-    }),
+    Builtin::control("$", &[":Goal"], "Calls Goal, and raises a determinism_error if it fails or leaves a choice point.",
+        |m, a| claim(m, a[0], a[0])),
+    Builtin::control("$claim", &["+Culprit", ":Goal"], "As $/1, blaming Culprit.", |m, a| claim(m, a[0], a[1])),
     Builtin::control("$det_rest", &["+Predicate"], "The rest of the calling clause must be deterministic.", |m, a| Ok(m.expect_det_rest(a[0]))),
     Builtin::det("$continue", &[], "Does nothing, but is not compiled away.", |_, _| Ok(true)),
     Builtin::control("$as_declared", &[":Head", ":Goal"], "Calls Goal in place of Head, with the check of det/1 if Head has it.", as_declared),
@@ -103,6 +101,13 @@ fn apply(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let args = [m.args(goal), &extra].concat();
     let goal = m.callable(name, &args);
     Ok(Flow::Call(m.qualify(goal, module)))
+}
+
+fn claim(m: &mut Machine, culprit: Cell, goal: Cell) -> Result<Flow> {
+    let (culprit, _) = m.strip_module(culprit, known::USER);
+    m.expect_callable(culprit)?;
+    m.expect_det(culprit, Claim::Goal);
+    Ok(Flow::Call(goal))
 }
 
 fn as_declared(m: &mut Machine, a: &[Cell]) -> Result<Flow> {

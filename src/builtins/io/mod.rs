@@ -19,6 +19,7 @@ use crate::machine::Builtin;
 pub(crate) use console::{Console, Keys};
 pub(crate) use read::{LONG_TEXT, read_buffered, read_from};
 pub(crate) use sinks::Sink;
+pub(crate) use term_positions::subterm_positions;
 
 pub(super) const TABLES: &[&[Builtin]] = &[
     char_io::BUILTINS,

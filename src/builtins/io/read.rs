@@ -7,9 +7,7 @@ use crate::builtins::args::{
 };
 use crate::machine::{Builtin, Flow, Machine, Syntax};
 use crate::stream::{Position, StreamId};
-use crate::syntax::{
-    self, CharConversions, Read, ReadOptions, ReadTerm, SyntaxError, Variable, WriteOptions,
-};
+use crate::syntax::{self, CharConversions, Read, ReadTerm, SyntaxError, Variable, WriteOptions};
 use crate::term::{Cell, Quotes, Result, Terms, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -77,14 +75,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
 /// From this length on, the text that is being read must be counted as memory in use.
 pub(crate) const LONG_TEXT: usize = 1 << 18;
 
-/// Reads the next clause of a stream in `user`. Spans count from the position that is returned, and after
+/// Reads the next clause of a stream. Spans count from the position that is returned, and after
 /// an error the text is that of the clause.
-pub(crate) fn read_from(
-    m: &mut Machine,
-    id: StreamId,
-    options: &ReadOptions,
-) -> Result<(Read, Position, String)> {
-    let syntax = Syntax { operators: m.world.operators.clone(), options: *options };
+pub(crate) fn read_from(m: &mut Machine, id: StreamId) -> Result<(Read, Position, String)> {
+    let syntax = m.syntax_of(*m.world.source_module);
     take_clause(m, id, &syntax, false)
 }
 
@@ -386,8 +380,7 @@ fn stream_place(m: &mut Machine, id: StreamId, at: Position) -> Cell {
 fn read(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (stream, a) = optional_stream(a, 1);
     let id = m.stream_for(stream, Purpose::ReadText)?;
-    let syntax = m.syntax_of(*m.world.source_module);
-    match take_clause(m, id, &syntax, false)? {
+    match read_from(m, id)? {
         (Read::Term(read), ..) => Ok(m.unify(a[0], read.term)),
         (Read::End | Read::NeedMore, ..) => Ok(m.unify(a[0], known::END_OF_FILE.cell())),
         (Read::Error(error), start, text) => {

@@ -6,7 +6,7 @@ use crate::syntax::{ReadOptions, ReadTerm, SubtermKind, Token, tokens_as_read};
 use crate::term::{Cell, Result};
 
 /// The value of `subterm_positions`. Offsets count characters, and `text` starts at `first`.
-pub(super) fn subterm_positions(
+pub(crate) fn subterm_positions(
     m: &mut Machine,
     read: &ReadTerm,
     text: &str,

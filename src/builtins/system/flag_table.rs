@@ -5,7 +5,9 @@
 
 use crate::compile::MAX_PROCEDURE_ARITY;
 use crate::machine::{Machine, State};
-use crate::term::{Atom, AtomMarks, Cell, Functor, OccursCheck, Quotes, Result, Unknown, known};
+use crate::term::{
+    Atom, AtomMarks, Cell, Functor, OccursCheck, Quotes, Reaction, Result, Unknown, known,
+};
 use Kind::{Any, Boolean, Integer, OneOf, ReadOnly};
 
 /// What a flag may be set to.
@@ -185,6 +187,8 @@ pub(crate) const FLAGS: &[Flag] = &[
     computed("max_tagged_integer", |_, _| Cell::small(Cell::MAX_INT)),
     kept("min_integer", ReadOnly, "-9223372036854775808"),
     computed("min_tagged_integer", |_, _| Cell::small(Cell::MIN_INT)),
+    field!("determinism_error", OneOf, m => m.flags.determinism_error,
+        "error" => Reaction::Error, "warning" => Reaction::Warning, "silent" => Reaction::Silent),
     field!("occurs_check", OneOf, m => m.flags.occurs_check,
         "false" => OccursCheck::Off, "true" => OccursCheck::Fail, "error" => OccursCheck::Error;
         m.world.database.recompile(|_, _| true)),
@@ -214,7 +218,6 @@ pub(crate) const FLAGS: &[Flag] = &[
     only("agc_close_streams", Boolean, "false"),
     only("allow_dot_in_atom", Boolean, "false"),
     only("colon_sets_calling_context", Boolean, "true"),
-    only("determinism_error", Kind::Atom, "error"),
     only("file_name_case_handling", Kind::Atom, "case_sensitive"),
     only("file_name_variables", Boolean, "false"),
     only("fileerrors", Boolean, "true"),

@@ -20,6 +20,7 @@ const EFFECTS: &[(&str, &str, &str)] = &[
     ("char_conversion", "true", "char_conversion(x, y), open_string('x.', S), read(S, y)"),
     ("character_escapes", "false", r"term_to_atom(T, '\'\\n\''), atom_length(T, 2)"),
     ("character_escapes_unicode", "false", r"format(atom(A), '~p', ['\e']), atom_length(A, 7)"),
+    ("determinism_error", "silent", r"\+ $(fail)"),
     ("double_quotes", "atom", r#"term_to_atom(T, '"a"'), atom(T)"#),
     ("float_overflow", "infinity", "X = 1.0e308, _ is X * X"),
     ("float_undefined", "nan", "X = -1.0, _ is sqrt(X)"),

@@ -215,14 +215,14 @@ fn number_variables(m: &mut Machine, term: Cell, start: i64, options: Cell) -> R
 fn subsumes(store: &mut Store, general: Cell, specific: Cell) -> bool {
     let variables = store.variables(specific);
     let mark = store.mark();
-    let holds = store.unify(general, specific) && are_distinct_variables(store, &variables);
+    let holds = store.matches(general, specific) && are_distinct_variables(store, &variables);
     store.undo(mark);
     holds
 }
 
 fn unifiable(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mark = m.mark();
-    let unified = m.unify(a[0], a[1]);
+    let unified = m.matches(a[0], a[1]);
     let changes = m.changes_since(&mark).iter().rev();
     let bindings: Vec<[Cell; 2]> = changes.map(|it| [it.old, m.cells()[it.index]]).collect();
     m.undo(mark);

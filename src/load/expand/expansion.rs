@@ -72,6 +72,8 @@ impl Patterns {
 pub(crate) struct Hooks {
     terms: Patterns,
     goals: Patterns,
+    /// Whether a hook takes the layout of a term.
+    pub(crate) want_layout: bool,
     own_names: [Option<Atom>; 2],
 }
 
@@ -79,7 +81,9 @@ impl Hooks {
     pub(crate) fn of(m: &Machine, module: Atom) -> Hooks {
         let names = ["term_expansion", "goal_expansion"].map(|it| m.atoms.find(it));
         let [terms, goals] = names.map(|name| Patterns::of(m, name, module));
-        Hooks { terms, goals, own_names: names }
+        let mut of_terms = names[0].into_iter().flat_map(|name| hooks(m, name, module));
+        let want_layout = of_terms.any(|(_, id)| m.world.database[id].functor.arity() == 4);
+        Hooks { terms, goals, want_layout, own_names: names }
     }
 
     /// Whether a clause for this predicate changes the hooks.

@@ -13,6 +13,19 @@ pick(_, none).
 
 cut_again(X) :- $, member(X, [1, 2]), !, X > 1.
 
+keyword(if) --> "if".
+keyword(in) --> "in".
+
+:- det(token//1).
+token(T) --> keyword(T).
+
+collected(L) :- findall(X, ( $, X = 1 ), L).
+
+positive(X) :- $, X > 0.
+
+inner(X, Y), f(Z) = X => Y = Z.
+inner(_, Y) => Y = none.
+
 turn(0) :- !.
 turn(N) :- $, M is N - 1, turn(M).
 
@@ -55,6 +68,14 @@ test(rest_failure, error(determinism_error(pick/2, det, fail, _))) :- pick([], _
 test(later_cut, error(determinism_error(cut_again/1, det, fail, _))) :- cut_again(_).
 test(goal, error(determinism_error(fail, det, fail, goal))) :- $(fail).
 test(backtracking_past, fail) :- size(ox, _), fail.
+test(deep_heads, T == if) :- token(T, `if`, []).
+test(built_in_table) :- $(module_property(user, class(_))).
+test(in_findall, L == [1]) :- collected(L).
+test(called_body, error(determinism_error(_, det, nondet, _))) :- Body = ( $, member(_, [1, 2]) ), call(Body).
+test(interpreted_rest, error(determinism_error(0 > 0, det, fail, _))) :- call_with_depth_limit(positive(0), 9, _).
+test(silent, [cleanup(set_prolog_flag(determinism_error, error)), all(X == [small, medium])]) :-
+    set_prolog_flag(determinism_error, silent),
+    size(goat, X).
 test(loops_stay_flat) :- in_small_stack(( spin(100_000), turn(100_000) )).
 
 :- end_tests(determinism).
@@ -68,6 +89,9 @@ test(assert_and_retract, N == 8) :-
     legs(spider, N),
     retract(user:(legs(spider, _) => _)),
     catch(( legs(spider, _), fail ), error(existence_error(matching_rule, _), _), true).
+test(matching_rules, all(R =@= [(legs(X, M), X == hen => M = 2)])) :- rule(legs(ox, _), R).
+test(instance, R == (legs(ox, 4) => true)) :- assertz(user:(legs(ox, 4) => true), Ref), instance(Ref, R), erase(Ref).
+test(pattern_in_guard, Y == none) :- inner(_, Y).
 test(one_sided, error(existence_error(matching_rule, _))) :- legs(_, _).
 test(commits, fail) :- legs(goat, 3).
 test(no_mixing, error(permission_error(assert, procedure, legs/2))) :- assertz(user:legs(ox, 4)).
@@ -93,6 +117,10 @@ test(for_good, X == 42) :-
 
 test(no_cycles, [forall(cyclic(Goal)), fail]) :- checked(true, Goal).
 test(errors, [forall(cyclic(Goal)), error(occurs_check(_, _))]) :- checked(error, Goal).
+test(culprits) :- catch(checked(error, g(X) = g(f(X))), error(occurs_check(V, T), _), true), T == f(V).
+test(subsumption_is_no_error, fail) :- checked(error, subsumes_term(X, f(X))).
+test(catcher_is_no_error, throws(f(_, _))) :- checked(error, catch(throw(f(A, A)), f(Y, g(Y)), true)).
+test(nothing_is_retracted) :- catch(checked(error, retract(same(X, f(X)))), error(occurs_check(_, _), _), true), same(a, a).
 test(residue, N == 1) :- call_residue_vars(( flounder, garbage_collect ), Vars), length(Vars, N).
 test(older_residue, Vars == [V]) :- freeze(V, true), call_residue_vars(freeze(V, true), Vars).
 test(nested_residue, Inner-Outer == [B]-[A, B]) :-
