@@ -79,6 +79,12 @@ impl Modules {
         self.operator_count += usize::from(self.get_mut(module).operators.define(operator));
     }
 
+    /// Without the names that modules export, which have rows, and their operators.
+    pub(super) fn bytes(&self) -> usize {
+        const ENTRY: usize = 128;
+        self.declared.len() * (size_of::<Module>() + ENTRY) + self.bases.len() * ENTRY
+    }
+
     pub(crate) fn operator_count(&self) -> usize {
         self.operator_count
     }

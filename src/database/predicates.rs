@@ -208,6 +208,7 @@ impl Database {
     pub(crate) fn bytes(&self) -> usize {
         self.bytes
             + self.retired_bytes
+            + self.modules.bytes()
             + self.predicates.len() * (size_of::<Predicate>() + ROW_OVERHEAD)
     }
 

@@ -4,13 +4,13 @@
 //! step and compares, so that backtracking itself needs no test for them.
 
 use super::Machine;
-use crate::term::{Cell, Result, UNDO_COUNT};
+use crate::term::{Cell, Result, Stored, UNDO_COUNT};
 
 impl Machine {
     pub(crate) fn note_undo(&mut self, goal: Cell) -> Result<()> {
         self.store.ensure_room_to_copy(goal)?;
         let goal = self.store.save_plain(goal);
-        self.task.undo_bytes += goal.bytes() + size_of_val(&goal);
+        self.task.undo_bytes += held_bytes(&goal);
         self.task.undos.push(goal);
         self.store.assign(UNDO_COUNT, Cell::count(self.task.undos.len()));
         self.store.request_attention();
@@ -29,11 +29,16 @@ impl Machine {
     pub(super) fn wake_undos_from(&mut self, first: usize) -> bool {
         let due = self.task.undos.split_off(first.min(self.task.undos.len()));
         for stored in due.iter().rev() {
-            self.task.undo_bytes -= stored.bytes() + size_of_val(stored);
+            self.task.undo_bytes -= held_bytes(stored);
             let goal = self.store.load(stored);
             let goal = self.store.compound("ignore", &[goal]);
             self.store.wake(Cell::NIL, goal);
         }
         !due.is_empty()
     }
+}
+
+/// With the copy that will run, and the room that the list keeps for growing.
+fn held_bytes(goal: &Stored) -> usize {
+    2 * goal.bytes() + 4 * size_of::<Stored>()
 }
