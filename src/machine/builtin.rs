@@ -39,67 +39,28 @@ pub(crate) struct Builtin {
 
 const MOST_INLINE_ARGUMENTS: usize = 6;
 
-type Words = &'static [&'static str];
+type Word = &'static str;
+type Words = &'static [Word];
 
 impl Builtin {
-    pub(crate) const fn det(
-        name: &'static str,
-        args: Words,
-        doc: &'static str,
-        run: Det,
-    ) -> Builtin {
-        Builtin { name, args, doc, needs: None, is_iso: false, is_inert: false, run: Run::Det(run) }
+    const fn new(name: Word, args: Words, doc: Word, run: Run) -> Builtin {
+        Builtin { name, args, doc, needs: None, is_iso: false, is_inert: false, run }
     }
 
-    pub(crate) const fn control(
-        name: &'static str,
-        args: Words,
-        doc: &'static str,
-        run: Control,
-    ) -> Builtin {
-        Builtin {
-            name,
-            args,
-            doc,
-            needs: None,
-            is_iso: false,
-            is_inert: false,
-            run: Run::Control(run),
-        }
+    pub(crate) const fn det(name: Word, args: Words, doc: Word, run: Det) -> Builtin {
+        Builtin::new(name, args, doc, Run::Det(run))
     }
 
-    pub(crate) const fn mostly_det(
-        name: &'static str,
-        args: Words,
-        doc: &'static str,
-        run: Control,
-    ) -> Builtin {
-        Builtin {
-            name,
-            args,
-            doc,
-            needs: None,
-            is_iso: false,
-            is_inert: false,
-            run: Run::MostlyDet(run),
-        }
+    pub(crate) const fn control(name: Word, args: Words, doc: Word, run: Control) -> Builtin {
+        Builtin::new(name, args, doc, Run::Control(run))
     }
 
-    pub(crate) const fn inline(
-        name: &'static str,
-        args: Words,
-        doc: &'static str,
-        primitive: Primitive,
-    ) -> Builtin {
-        Builtin {
-            name,
-            args,
-            doc,
-            needs: None,
-            is_iso: false,
-            is_inert: false,
-            run: Run::Inline(primitive),
-        }
+    pub(crate) const fn mostly_det(name: Word, args: Words, doc: Word, run: Control) -> Builtin {
+        Builtin::new(name, args, doc, Run::MostlyDet(run))
+    }
+
+    pub(crate) const fn inline(name: Word, args: Words, doc: Word, run: Primitive) -> Builtin {
+        Builtin::new(name, args, doc, Run::Inline(run))
     }
 
     pub(crate) const fn needs(self, access: Access) -> Builtin {

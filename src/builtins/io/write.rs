@@ -7,6 +7,9 @@ use crate::stream::StreamId;
 use crate::syntax::{self, Attributes, Escapes, MAX_PRIORITY, WriteOptions};
 use crate::term::{Atom, Cell, Functor, ListEnd, Quotes, Result, SyntaxFlags, Tag, Terms, known};
 
+/// A longer text goes through the writer, which keeps to the limits.
+const SHORT_NAME: usize = 1 << 10;
+
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("write", &["+Term"], "Writes Term with operators and without quotes.", write).iso(),
     Builtin::det("write", &["+Stream", "+Term"], "As write/1, to Stream.", write).iso(),
@@ -210,7 +213,7 @@ impl Request {
         Ok(text)
     }
 
-    fn put(mut self, m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
+    fn put(&mut self, m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
         if self.options.quoted {
             self.options.repertoire = m.repertoire(stream);
         }
@@ -248,22 +251,35 @@ fn variable_names(m: &mut Machine, option: &TermOption) -> Result<Vec<(Cell, Str
     Ok(names)
 }
 
-fn put(m: &mut Machine, a: &[Cell], request: Request) -> Result<bool> {
+fn put(m: &mut Machine, a: &[Cell], request: &mut Request) -> Result<bool> {
     let (stream, a) = optional_stream(a, 1);
     let stream = m.stream_for(stream, Purpose::WriteText)?;
     request.put(m, stream, a[0])
 }
 
 fn write(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    put(m, a, WriteOptions::write().into())
+    write_plainly(m, a, false)
 }
 
 fn writeln(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    put(m, a, Request { new_line: true, ..WriteOptions::write().into() })
+    write_plainly(m, a, true)
+}
+
+/// Most of what programs print is an atom or a small integer, which needs no writer.
+fn write_plainly(m: &mut Machine, a: &[Cell], new_line: bool) -> Result<bool> {
+    let term = a[a.len() - 1];
+    let mut text = match (term.as_atom().map(|it| m.name(it)), term.as_small()) {
+        (Some(name), _) if name.len() < SHORT_NAME => name.to_owned(),
+        (_, Some(number)) => number.to_string(),
+        _ => return put(m, a, &mut Request { new_line, ..WriteOptions::write().into() }),
+    };
+    text.extend(new_line.then_some('\n'));
+    let stream = m.stream_for(optional_stream(a, 1).0, Purpose::WriteText)?;
+    m.put_text(stream, &text).map(|()| true)
 }
 
 fn writeq(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    put(m, a, WriteOptions::writeq().into())
+    put(m, a, &mut WriteOptions::writeq().into())
 }
 
 /// Beyond the standard, variables are `A`, `B` and so on, and `_` if they occur once.
@@ -278,7 +294,7 @@ fn write_canonical(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             options.variable_names.push((variable, name.unwrap_or_else(|| "_".into())));
         }
     }
-    put(m, a, options.into())
+    put(m, a, &mut options.into())
 }
 
 /// How `print/1` writes, unless a hook or the flag `print_write_options` has a say.
@@ -293,7 +309,7 @@ pub(super) fn plain_print_options(m: &mut Machine) -> Option<WriteOptions> {
 
 fn print(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     if let Some(options) = plain_print_options(m) {
-        return put(m, a, options.into()).map(Flow::from);
+        return put(m, a, &mut options.into()).map(Flow::from);
     }
     let options = changed_value(m, "print_write_options").unwrap_or_else(|| {
         let options =
@@ -307,7 +323,7 @@ fn print(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
 fn write_term(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let (stream, a) = optional_stream(a, 2);
     stream.map(|stream| m.expect_nonvar(stream)).transpose()?;
-    let request = Request::parse(m, WriteOptions::default(), a[1])?;
+    let mut request = Request::parse(m, WriteOptions::default(), a[1])?;
     let stream = m.stream_for(stream, Purpose::WriteText)?;
     if request.calls_hooks(m, a[0]) {
         let (options, _) = m.strip_module(a[1], known::USER);
