@@ -115,6 +115,11 @@ impl Machine {
     }
 
     fn call_body(&mut self, body: Cell, module: Atom) -> Pc {
+        // A cut in the body must not reach the choices of goals that were woken before it.
+        if !self.store.heap().woken.is_empty() {
+            let args = [self.take_woken(), self.store.qualified(Some(module), body)];
+            return self.call_hook(self.world.hooks.wake_then, &args);
+        }
         match self.term_to_body(body) {
             Ok(body) => {
                 self.set_arguments(&[body, module.cell(), Cell::count(self.task.choices.len())]);

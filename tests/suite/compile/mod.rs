@@ -75,6 +75,7 @@ fn the_choices_of_woken_and_postponed_goals_are_kept() {
          nth(N, A) :- arg(N, f(a, b), A).
          bind(X) :- ( X = 1 *-> true ; true ).
          both(X, Y) :- X = 1, Y = 2.
+         called(X) :- X = 1, call((true, !)).
          long(go) :- {0}.
          wide(go, w({1})).",
         ["atom(a)"; 3000].join(","),
@@ -86,6 +87,7 @@ fn the_choices_of_woken_and_postponed_goals_are_kept() {
             ("freeze(N, nonvar(A)), nth(N, A)", "N = 1, A = a ; N = 2, A = b"),
             ("argument(X)", "X = a ; X = b"),
             ("freeze(_X, member(Y, [l, r])), bind(_X)", "Y = l ; Y = r"),
+            ("freeze(_X, member(Y, [l, r])), called(_X)", "Y = l ; Y = r"),
             ("freeze(_X, member(Y, [l, r])), long(_X)", "Y = l ; Y = r"),
             ("freeze(_X, member(Y, [l, r])), wide(_X, _)", "Y = l ; Y = r"),
             ("freeze(_X, var(Y)), both(_X, Y)", "Y = 2"),
