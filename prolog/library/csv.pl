@@ -165,6 +165,10 @@ csv_options(csv_options(Dialect, shape(Name, Convert, Case), Arity, seen(0, 0)),
     Dialect = dialect(Separator, Plain, Strip),
     checked(separator(Separator), between(0, 0x10FFFF), Options, 0',),
     checked(ignore_quotes(Plain), boolean, Options, false),
+    (   ( memberchk(Separator, [0'\r, 0'\n]) ; Separator == 0'", Plain == false )
+    ->  domain_error(csv_separator, Separator)
+    ;   true
+    ),
     checked(strip(Strip), boolean, Options, false),
     checked(convert(Convert), boolean, Options, true),
     checked(case(Case), oneof([preserve, up, down]), Options, preserve),

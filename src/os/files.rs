@@ -2,8 +2,7 @@
 
 use std::fs::{self, File};
 pub(crate) use std::fs::{
-    canonicalize, create_dir, create_dir_all, read_link, remove_dir, remove_dir_all, remove_file,
-    rename,
+    canonicalize, create_dir_all, read_link, remove_dir, remove_dir_all, remove_file, rename,
 };
 use std::io;
 pub(crate) use std::path::absolute;
@@ -83,9 +82,27 @@ pub(crate) fn try_reading(path: &Path) -> io::Result<()> {
     if metadata.is_file() { File::open(path).map(drop) } else { Ok(()) }
 }
 
-pub(crate) fn copy(source: &Path, target: &Path) -> io::Result<()> {
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub(crate) fn create_directory(path: &Path, is_private: bool) -> io::Result<()> {
+    let builder = &mut fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(builder, if is_private { 0o700 } else { 0o777 });
+    builder.create(path)
+}
+
+/// A private copy has only the owner's part of the source's permissions.
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub(crate) fn copy(source: &Path, target: &Path, is_private: bool) -> io::Result<()> {
     if is_same(source, target) {
         return Err(io::Error::other("Copying a file onto itself would empty it"));
+    }
+    #[cfg(unix)]
+    if is_private && source.is_file() {
+        use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+        let mut source = File::open(source)?;
+        let mut how = File::options();
+        how.write(true).create(true).truncate(true).mode(source.metadata()?.mode() & 0o700);
+        return io::copy(&mut source, &mut how.open(target)?).map(drop);
     }
     fs::copy(source, target).map(drop)
 }

@@ -147,7 +147,7 @@ impl Streams {
     }
 
     /// Has standard output written promptly. `guard_exit` is called, perhaps often, from the moment
-    /// that a signal could cost whole lines of it, or anything of a file.
+    /// that a signal could cost whole lines of it, anything of a file, or a cleanup handler.
     pub(crate) fn pace_output(&mut self, guard_exit: fn()) {
         self.guard_exit = guard_exit;
         if let Ok(output) = self.standard[1].output_mut() {
@@ -216,8 +216,12 @@ impl Streams {
 
     /// Shows what has been written before a read that may wait, and a prompt on a terminal.
     pub(crate) fn prepare_to_read(&mut self, id: StreamId, must_poll: bool) -> io::Result<()> {
+        let may_block = self.get(id).is_some_and(Stream::may_block);
+        // Elsewhere nothing ends the wait, so a signal had better end the process at once.
+        if may_block && cfg!(unix) {
+            self.guard_exit();
+        }
         if id != StreamId::USER_INPUT {
-            let may_block = self.get(id).is_some_and(Stream::may_block);
             return if may_block { self.standard[1].flush() } else { Ok(()) };
         }
         if let Some(flag) = &self.must_poll {

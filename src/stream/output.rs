@@ -72,8 +72,8 @@ impl Output {
         if options.newline == Newline::Dos {
             self.newline = Newline::Dos;
         }
-        if options.bom == Some(true) && offset == 0 {
-            // An encoding that has no such mark writes none.
+        if options.bom == Some(true) && offset == 0 && self.encoding.is_unicode() {
+            // Each of these has a code for it.
             let _ = self.encoding.encode("\u{FEFF}", &mut self.buffer);
         }
         self.position.bytes = offset as usize + self.buffer.len();

@@ -7,22 +7,52 @@
 pub(crate) mod signals;
 mod timers;
 
-use crate::machine::{Builtin, Flow, Machine};
-use crate::term::{Cell, Result, known};
+use crate::machine::{Builtin, Flow, Machine, State};
+use crate::tables::Table;
+use crate::term::{AtomMarks, Cell, Result, known};
 
 pub(super) const TABLES: &[&[Builtin]] = &[
     signals::BUILTINS,
     timers::BUILTINS,
-    &[Builtin::control("$handle_event", &["+Shield"], "", handle)],
+    &[
+        Builtin::control("$handle_event", &["+Shield"], "", handle),
+        Builtin::det("$end_event", &["+Shield"], "", end),
+    ],
 ];
+
+/// What the interrupted goal keeps between two calls, where a handler would overwrite it.
+#[derive(Default)]
+struct Interrupted {
+    reported: Option<Table>,
+}
+
+impl State for Interrupted {
+    fn fork(&self) -> Box<dyn State> {
+        Box::new(Interrupted::default())
+    }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    /// `CompleteTables` keeps the atoms of a table that is held.
+    fn mark_atoms(&self, _: &mut AtomMarks) {}
+}
 
 fn handle(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let Some(goal) = signals::take_handler(m)?.or_else(|| timers::take_goal(m)) else {
         m.disarm(a[0]);
         return Ok(Flow::True);
     };
+    m.state::<Interrupted>().reported = m.task.tables.reported.take();
     let undone = m.compound("\\+", &[goal]);
-    let goals = [m.compound("ignore", &[undone]), m.compound("$disarm", a)];
+    let goals = [m.compound("ignore", &[undone]), m.compound("$end_event", a)];
     let body = m.structure(known::COMMA, &goals);
     Ok(Flow::Call(m.structure(known::COLON, &[known::SYSTEM.cell(), body])))
+}
+
+fn end(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.task.tables.reported = m.state::<Interrupted>().reported.take();
+    m.disarm(a[0]);
+    Ok(true)
 }

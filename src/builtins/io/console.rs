@@ -67,7 +67,7 @@ fn get_single_char(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
 impl Machine {
     /// The next key from the terminal; `None` at the end of the input, or if there is no terminal.
     pub(crate) fn read_key(&mut self) -> Result<Option<char>> {
-        self.flush(StreamId::USER_OUTPUT)?;
+        self.prepare_to_wait()?;
         let key = match self.state::<Console>().keys {
             Keys::Characters => None,
             Keys::Lines => self.read_line_as_key()?,

@@ -245,7 +245,7 @@ fn write_record(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let is_padded = text.starts_with(is_padding) || text.ends_with(is_padding);
         if dialect.has_quotes && (breaks_up || misleads || is_padded || text.contains('"')) {
             record.extend(["\"", &text.replace('"', "\"\""), "\""]);
-        } else if breaks_up {
+        } else if breaks_up || is_padded {
             let error = m.domain_error("unquoted_csv_field", field);
             return Err(m.explained(error, "it needs quotes, which ignore_quotes(true) rules out"));
         } else {

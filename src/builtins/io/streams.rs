@@ -404,8 +404,10 @@ fn open_file(m: &mut Machine, file: Cell, mode: Mode, request: &OpenRequest) -> 
             Err(_) if request.impatient => {
                 return Err(m.permission_error("lock", "source_sink", file));
             }
-            Err(_) => clock::sleep(Duration::from_millis(10)),
+            Err(_) if m.is_event_due() => return Err(Throw::Event),
+            Err(_) => m.prepare_to_wait()?,
         }
+        clock::sleep(Duration::from_millis(10));
         m.check_limits()?;
     }
 }

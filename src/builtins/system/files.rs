@@ -66,7 +66,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
         copy_file,
     ),
     on_files("make_directory", &["+Directory"], "Creates Directory in one that exists.", |m, a| {
-        attempt(m, "create", "directory", a[0], files::create_dir).map(|()| true)
+        let is_private = is_temporary(m, a[0])?;
+        attempt(m, "create", "directory", a[0], |path| files::create_directory(&path, is_private))?;
+        Ok(true)
     }),
     on_files(
         "make_directory_path",
@@ -150,6 +152,7 @@ fn temporary(
     make: fn(&mut TemporaryFiles, &Path, &str) -> io::Result<PathBuf>,
 ) -> Result<bool> {
     let part = m.file_name(a[0])?;
+    m.world.streams.guard_exit();
     let folder = m.world.os.absolute_path(m.world.os.environment.temporary_directory());
     let path = make(&mut m.world.os.temporary, &folder, &part).map_err(|error| {
         let folder = m.path_atom(&folder);
@@ -157,6 +160,11 @@ fn temporary(
     })?;
     let name = m.path_atom(&path);
     Ok(m.unify(a[1], name))
+}
+
+fn is_temporary(m: &mut Machine, name: Cell) -> Result<bool> {
+    let path = m.path(name)?;
+    Ok(m.world.os.temporary.includes(&path))
 }
 
 /// Acts on the file that an argument names, and turns a failure into the error for it.
@@ -173,8 +181,10 @@ fn attempt<T>(
 fn copy_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let source = attempt(m, "open", "source_sink", a[0], files::canonicalize)?;
     let name = m.path(a[0])?.file_name().unwrap_or_default().to_owned();
-    attempt(m, "copy", "file", a[1], |target| {
-        files::copy(&source, &if files::is_directory(&target) { target.join(name) } else { target })
+    let is_private = is_temporary(m, a[1])?;
+    attempt(m, "copy", "file", a[1], |target| match files::is_directory(&target) {
+        true => files::copy(&source, &target.join(name), false),
+        false => files::copy(&source, &target, is_private),
     })?;
     Ok(true)
 }

@@ -77,12 +77,13 @@ pub(super) fn parse_iso_8601(text: &str) -> Option<SignedDuration> {
             Moment::showing(clock, &zone).next()?.since_epoch()
         }
     };
-    Some(since + leap_second(rest))
+    Some(since + leap_second(rest.get(1..).unwrap_or_default()))
 }
 
 /// jiff reads second 60 as 59.
 fn leap_second(time: &str) -> SignedDuration {
-    SignedDuration::from_secs(time.contains(":59:60").into())
+    let digits = time.bytes().filter(|&it| it != b':').take_while(u8::is_ascii_digit);
+    SignedDuration::from_secs(digits.skip(4).eq(*b"60").into())
 }
 
 fn iso_date(text: &str) -> Option<Date> {
@@ -106,11 +107,12 @@ pub(super) fn parse_rfc_1123(text: &str) -> Option<SignedDuration> {
     /// After this the calendar repeats, weekdays and all.
     const FOUR_CENTURIES: SignedDuration = SignedDuration::from_hours(146_097 * 24);
     let mut words: Vec<&str> = text.split('(').next()?.split_whitespace().take(8).collect();
-    let mut later = leap_second(text);
+    let mut later = leap_second(words.iter().find(|it| it.contains(':'))?);
     // jiff takes every name that it does not know for UTC, so it is given none.
     match *words.last()? {
         offset if offset.starts_with(['+', '-']) => {}
-        time if time.contains(':') => words.push("+0000"),
+        // A comment in the place of the zone may name it, or come before it.
+        time if time.contains(':') && !text.contains('(') => words.push("+0000"),
         name => {
             later -= offset_named(name)?.duration_since(Offset::UTC);
             *words.last_mut()? = "+0000";

@@ -61,9 +61,17 @@ fn change_variable(m: &mut Machine, variable: Cell, value: Option<String>) -> Re
     Ok(true)
 }
 
+impl Machine {
+    /// Shows what has been written, and lets a signal end the wait in order.
+    pub(crate) fn prepare_to_wait(&mut self) -> Result<()> {
+        self.world.streams.guard_exit();
+        self.flush(StreamId::USER_OUTPUT)
+    }
+}
+
 fn shell(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let line = m.text(a[0])?;
-    m.flush(StreamId::USER_OUTPUT)?;
+    m.prepare_to_wait()?;
     let child = m.world.os.environment.start_shell(&line, &m.world.os.absolute_path(""));
     let mut child = child.map_err(|it| m.file_error("execute", "shell", a[0], &it))?;
     let started = Instant::now();
@@ -93,7 +101,7 @@ fn uptime(m: &Machine) -> f64 {
 }
 
 fn sleep_until(m: &mut Machine, end: f64) -> Result<Flow> {
-    m.flush(StreamId::USER_OUTPUT)?;
+    m.prepare_to_wait()?;
     loop {
         m.check_limits()?;
         if m.is_event_due() {

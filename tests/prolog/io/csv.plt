@@ -84,6 +84,15 @@ test(a_wrong_option_leaves_the_file, Bytes == `a`) :-
     saved(`a`, File),
     catch(csv_write_file(File, [], [separator(;)]), error(type_error(_, ;), _), true),
     bytes_of(File, Bytes).
+test(a_wrong_separator_leaves_the_file, [forall(member(Code, `"\n`)), Bytes == `a`]) :-
+    saved(`a`, File),
+    catch(csv_write_file(File, [row(b)], [separator(Code)]), error(domain_error(_, Code), _), true),
+    bytes_of(File, Bytes).
+test(only_unicode_has_a_mark, Bytes == `a\r\n`) :-
+    saved([], File),
+    csv_write_file(File, [row(a)], [encoding(gb18030), bom(true)]), bytes_of(File, Bytes).
+test(blanks_that_need_quotes, error(domain_error(unquoted_csv_field, ' a'))) :-
+    phrase(csv([row(' a')], [ignore_quotes(true), strip(true)]), _).
 test(writing_without_quotes, Codes == `5",b\r\n`) :-
     phrase(csv([row('5"', b)], [ignore_quotes(true)]), Codes).
 test(a_field_that_needs_quotes, error(domain_error(unquoted_csv_field, 'a,b'))) :-

@@ -67,6 +67,29 @@ test(removed_never_fires, Rings == []) :-
     setup_call_cleanup(( alarm(0, ring(a), Id), remove_alarm(Id) ), sleep(0.02), true),
     rings(Rings).
 
+:- table step/1, aside/1.
+
+% Its length varies, so that handlers start at every point of a tabled call.
+step(N) :- Size is N mod 7, forall(between(1, Size, _), count_down(Size)).
+
+count_down(N) :- ( N > 0 -> Less is N - 1, count_down(Less) ; true ).
+
+aside(N) :- between(1, 3, N).
+
+tick :- forall(aside(_), true), alarm(0.0001, tick, _, [remove(true)]).
+
+test(a_handler_may_use_tables,
+     [condition(current_prolog_flag('$gc_stress', false)), Count == 20000]) :-
+    setup_call_cleanup(tick,
+                       aggregate_all(count, ( between(1, 20000, N), step(N) ), Count),
+                       forall(current_alarm(_, tick, Id, _), remove_alarm(Id))).
+
+test(ends_the_wait_for_a_lock) :-
+    tmp_file(lock, File),
+    setup_call_cleanup(open(File, write, Out, [lock(write)]),
+                       ends(( open(File, write, _, [lock(write)]), fail )),
+                       close(Out)).
+
 test(far_off) :- alarm(1.0e300, true, A), Never is inf, alarm_at(Never, true, B), maplist(remove_alarm, [A, B]).
 
 test(bad_time, error(type_error(number, soon))) :- alarm(soon, true, _).

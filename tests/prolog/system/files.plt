@@ -95,8 +95,10 @@ test(hard_links, [condition(exists_file('/bin/sh')), Size == 3]) :-
 test(temporary_files_are_private, [condition(exists_file('/bin/sh'))]) :-
     tmp_file_stream(text, One, First), close(First),
     tmp_file(private, Two), open(Two, write, Second), close(Second),
-    forall(member(File, [One, Two]),
-           ( format(atom(Test), 'ls -l "~w" | grep -q ^-rw-------', [File]), shell(Test) )).
+    tmp_file(private, Copy), in_tree(copy_file('d/a.pl', Copy)), size_file(Copy, 3),
+    tmp_file(private, Folder), make_directory(Folder),
+    forall(member(File, [One, Two, Copy, Folder]),
+           ( format(atom(Test), 'ls -ld "~w" | grep -q ^.rw.------', [File]), shell(Test) )).
 test(a_name_that_is_not_utf8, [condition(exists_directory('/proc/self')), Found == yes]) :-
     in_tree(( shell('d=$(printf "caf\\351"); mkdir $d; echo ":- include(b)." >$d/a.pl; echo "found(yes)." >$d/b.pl'),
               expand_file_name('caf*', [Folder]),
@@ -162,6 +164,9 @@ parses('2024W10', iso_8601, 1709510400.0).
 parses('2024-W10', iso_8601, 1709510400.0).
 parses('2024-065T10:00Z', iso_8601, 1709632800.0).
 parses('2024-03-05T23:59:60Z', iso_8601, 1709683200.0).
+parses('20240305T235960Z', iso_8601, 1709683200.0).
+parses('2024-03-06T05:29:60+05:30', iso_8601, 1709683200.0).
+parses('5 Mar 2024 23:59:60 GMT', rfc_1123, 1709683200.0).
 parses('-0001-01-01', iso_8601, -62198755200.0).
 parses('9999-12-31T23:59:59', iso_8601, 253402300799.0).
 parses('Fri, 31 Dec 9999 23:59:59 GMT', rfc_1123, 253402300799.0).
@@ -174,7 +179,7 @@ test(parsing, [forall(parses(Text, Format, Stamp)), Found == Format-Stamp]) :-
     in_zone('JST-9', parse_time(Text, F, S)), Found = F-S.
 test(no_such_date, fail) :-
     parse_time('2020-13-45', _).
-test(no_such_zone, [forall(member(Zone, ['IST', 'XYZ', 'A'])), fail]) :-
+test(no_such_zone, [forall(member(Zone, ['IST', 'XYZ', 'A', '(CET)', '(noon) EST'])), fail]) :-
     atom_concat('Tue, 05 Mar 2024 10:00:00 ', Zone, Text), parse_time(Text, _).
 test(a_named_zone, Stamp-Offset == 1709632800.0 - -3600) :-
     in_zone('JST-9', date_time_stamp(date(2024, 3, 5, 11, 0, 0, Offset, 'CET', _), Stamp)).

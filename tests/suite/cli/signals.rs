@@ -136,6 +136,37 @@ fn lines_written_just_before_a_signal_arrive() {
 }
 
 #[test]
+fn a_signal_runs_cleanups_where_nothing_else_is_at_stake() {
+    for wait in ["spin", "sleep(100)", "read(user_input, _)", "shell('exec sleep 100')"] {
+        let folder = folder();
+        let goal = format!("call_cleanup((ready, {wait}), writeln(cleanup))");
+        let mut run = Running::goal(&folder, &goal);
+        run.prints("ready");
+        std::thread::sleep(Duration::from_secs(1));
+        run.send(Signal::TERM).prints("cleanup");
+    }
+}
+
+#[test]
+fn a_signal_leaves_no_temporary_folder() {
+    let folder = folder();
+    let goal = "setenv('TMPDIR', '.'), tmp_file(a, Name), make_directory(Name), ready, spin";
+    let mut run = Running::goal(&folder, goal);
+    run.prints("ready").send(Signal::TERM).wait();
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn output_is_shown_before_the_wait_for_a_lock() {
+    let folder = folder();
+    let open = "open(log, write, _, [lock(write)])";
+    let mut run = Running::goal(&folder, &format!("{open}, lines(user_output, 50), {open}"));
+    for line in numbers(50).lines() {
+        run.prints(line);
+    }
+}
+
+#[test]
 fn a_reader_that_has_stalled_does_not_hold_up_a_signal() {
     let folder = folder();
     let goal = "open(log, write, Log), lines(Log, 3), ready, lines(user_output, inf)";
