@@ -24,23 +24,13 @@ aggregate_all(Template, _, _) :-
 aggregate_all(count, Goal, Count) :-
     !,
     State = count(0),
-    (   call(Goal),
-        State = count(Before),
-        After is Before + 1,
-        nb_setarg(1, State, After),
-        fail
-    ;   arg(1, State, Count)
-    ).
+    forall(Goal, ( State = count(Before), After is Before + 1, nb_setarg(1, State, After) )),
+    arg(1, State, Count).
 aggregate_all(sum(Expr), Goal, Sum) :-
     !,
     State = sum(0),
-    (   call(Goal),
-        arg(1, State, Sum0),
-        Sum1 is Sum0 + Expr,
-        nb_setarg(1, State, Sum1),
-        fail
-    ;   arg(1, State, Sum)
-    ).
+    forall(Goal, ( State = sum(Sum0), Sum1 is Sum0 + Expr, nb_setarg(1, State, Sum1) )),
+    arg(1, State, Sum).
 aggregate_all(max(Expr), Goal, Max) :-
     !,
     extreme(max, Expr, Goal, Max).
@@ -61,35 +51,32 @@ aggregate_all(Template, Goal0, Result) :-
 
 extreme(Which, Expr, Goal, Result) :-
     State = best(none),
-    (   call(Goal),
-        arg(1, State, Best0),
-        (   Best0 == none
-        ->  Best is Expr
-        ;   better(Which, Expr, Best0, Best)
-        ),
-        nb_setarg(1, State, Best),
-        fail
-    ;   arg(1, State, Best),
-        Best \== none,
-        Result = Best
-    ).
+    forall(Goal,
+           ( arg(1, State, Best0),
+             (   Best0 == none
+             ->  Best is Expr
+             ;   better(Which, Expr, Best0, Best)
+             ),
+             nb_setarg(1, State, Best)
+           )),
+    arg(1, State, Best),
+    Best \== none,
+    Result = Best.
 
 extreme(Which, Expr, Witness, Goal, Result) :-
     State = best(none, none),
-    (   call(Goal),
-        Value is Expr,
-        arg(1, State, Best),
-        (   Best == none
-        ->  true
-        ;   beats(Which, Value, Best)
-        ),
-        nb_setarg(1, State, Value),
-        nb_setarg(2, State, Witness),
-        fail
-    ;   State = best(Best, BestWitness),
-        Best \== none,
-        Result =.. [Which, Best, BestWitness]
-    ).
+    forall(( call(Goal),
+             Value is Expr,
+             arg(1, State, Best),
+             (   Best == none
+             ->  true
+             ;   beats(Which, Value, Best)
+             )
+           ),
+           ( nb_setarg(1, State, Value), nb_setarg(2, State, Witness) )),
+    State = best(Best, BestWitness),
+    Best \== none,
+    Result =.. [Which, Best, BestWitness].
 
 better(max, Expr, Best0, Best) :- Best is max(Best0, Expr).
 better(min, Expr, Best0, Best) :- Best is min(Best0, Expr).

@@ -14,7 +14,7 @@
 % declared(Name, Module, Type, Default, Comment, Place)
 :- dynamic declared/6.
 % value(Name, Module, Value) and other_default(Name, Module, Default)
-:- dynamic value/3, other_default/3.
+:- dynamic (value/3, other_default/3) as incremental.
 :- dynamic settings_file/1.
 
 %!  setting(:Name, +Type, +Default, +Comment) is det.

@@ -5,7 +5,8 @@
             current_key/1, flag/3, get_flag/2, set_flag/2, current_flag/1
           ]).
 
-:- dynamic record/2, flag_value/2.
+:- dynamic record/2 as incremental.
+:- dynamic flag_value/2.
 
 %!  recorda(+Key, +Term) is det.
 %!  recorda(+Key, +Term, -Reference) is det.

@@ -12,36 +12,51 @@
 :- module(tabling,
           [ (table)/1, untable/1, abolish_all_tables/0, abolish_table_subgoals/1,
             abolish_module_tables/1, abolish_private_tables/0, abolish_shared_tables/0,
-            abolish_nonincremental_tables/0, not_exists/1,
-            tnot/1, undefined/0, call_delays/2, '$tabled'/1
+            abolish_nonincremental_tables/0, current_table/2, incr_invalidate_call/1,
+            incr_invalidate_calls/1, tnot/1, not_exists/1, '$tabled'/1, '$table_loop'/3,
+            '$table_rules'/2
           ]).
 
-:- meta_predicate table(:), untable(:), abolish_table_subgoals(:).
+:- meta_predicate
+    table(:), untable(:), abolish_table_subgoals(:), current_table(:, -), incr_invalidate_call(:),
+    incr_invalidate_calls(:), tnot(0), not_exists(0).
 
 % declared(Name, Arity, Module, File)
 :- dynamic declared/4.
 % is_shared(Name, Arity, Module)
 :- dynamic is_shared/3.
-% moded(Goal, Module, Wanted, Call, Worker, Value, Update): Wanted stands for the moded arguments of
-% Goal. Worker has Value in their place, and Call, which names the table, has constants.
-:- dynamic moded/7.
+% special(Goal, Module, Kind), where Kind is subsumptive or moded(Wanted, Call, Worker, Value,
+% Update). Wanted stands for the moded arguments of Goal. Worker has Value in their place, and
+% Call, which names the table, has constants.
+:- dynamic special/3.
 
 % The machine sends each call of a tabled predicate here.
-'$tabled'(Module:Goal) :-
-    (   moded(Goal, Module, Wanted, Call, Worker, Value, Update)
-    ->  check_unbound(Update, Wanted),
-        tabled(Module:Call, Module:Worker, m(Value), Update),
-        Wanted = Value
-    ;   Call = Module:Goal,
-        tabled(Call, Call, [], none)
+'$tabled'(Call) :-
+    Call = Module:Goal,
+    (   special(Goal, Module, Kind)
+    ->  special_call(Kind, Module, Goal)
+    ;   tabled(Call, Call, [], none)
+    ).
+
+special_call(moded(Wanted, Call, Worker, Value, Update), Module, _) :-
+    check_unbound(Update, Wanted),
+    tabled(Module:Call, Module:Worker, m(Value), Update),
+    Wanted = Value.
+special_call(subsumptive, Module, Goal) :-
+    Call = Module:Goal,
+    (   '$table_find'(Call, _, new, _),
+        '$table_calls'(Call, 16, Calls),
+        member(General, Calls),
+        subsumes_term(General, Call)
+    ->  tabled(General, General, [], none),
+        General = Call
+    ;   tabled(Call, Call, [], none)
     ).
 
 tabled(Call, Worker, Moded, Update) :-
     '$table_find'(Call, Variables, Found, Table),
     (   Found == new
-    ->  setup_call_catcher_cleanup(
-            true, evaluate(Call, Worker, owner(Table, Variables, Moded, Update), Status),
-            exception(_), '$table_abandon'(Table)),
+    ->  fill(Call, Worker, owner(Table, Variables, Moded, Update), Status),
         answer(Status, Table, Variables, Moded)
     ;   answer(Found, Table, Variables, Moded)
     ).
@@ -49,32 +64,50 @@ tabled(Call, Worker, Moded, Update) :-
 answer(complete, _, Variables, Moded) :-
     '$table_answers'(Variables, Moded).
 answer(incomplete, Table, Variables, Moded) :-
-    shift('$table_wait'(Table, Variables, Moded)).
+    '$table_wait'(Table, Variables, Moded, _).
 answer(settled, _, _, _).
+
+fill(Call, Worker, Owner, Status) :-
+    Owner = owner(Table, _, _, _),
+    '$with_cleanup'(evaluate(Call, Worker, Owner, Status), exception(_), '$table_abandon'(Table), []).
 
 evaluate(Call, Worker, Owner, Status) :-
     Owner = owner(Table, _, Moded, _),
     '$table_create'(Call, Moded),
-    \+ \+ ignore(produce('$call_clauses'(Worker), Owner)),
+    \+ \+ ignore(( '$set_delays'([]), produce('$call_clauses'(Worker), Owner) )),
     resume_consumers(Table, Status).
 
 resume_consumers(Table, Status) :-
     '$table_next'(Table, Next),
-    (   Next = consumer(Variables, Moded, Continuation, Owner)
-    ->  (   '$table_feed'(Variables, Moded),
-            produce(Continuation, Owner),
+    (   Next = consumer(Wait, Delays, Continuation, Owner)
+    ->  (   Wait = '$table_wait'(Source, Variables, Moded, How),
+            resume(How, Source, Variables, Moded, Delays, Continuation, Owner),
             fail
         ;   resume_consumers(Table, Status)
         )
     ;   Status = Next
     ).
 
+resume(plain, _, Variables, Moded, Delays, Continuation, Owner) :-
+    '$set_delays'(Delays),
+    produce('$table_resume'(Variables, Moded, Continuation), Owner).
+resume(scoped, _, Variables, Moded, Delays, Continuation, Owner) :-
+    '$set_delays'(Delays),
+    '$table_feed'(Variables, Moded),
+    produce(Continuation, Owner).
+resume(negative, Source, _, _, Delays, Continuation, Owner) :-
+    '$set_delays'([Source|Delays]),
+    produce(Continuation, Owner).
+
 % Hands each answer of Goal to its owner. Succeeds only when the owner needs no more.
 produce(Goal, Owner) :-
-    reset(Goal, '$table_wait'(Source, Wanted, WantedModed), Continuation),
+    Wait = '$table_wait'(_, _, _, _),
+    reset(Goal, Wait, Continuation),
     Owner = owner(Table, Variables, Moded, Update),
     (   Continuation \== 0
-    ->  '$table_suspend'(Source, Table, consumer(Wanted, WantedModed, Continuation, Owner)),
+    ->  Wait = '$table_wait'(Source, _, _, How),
+        '$delays'(Delays),
+        '$table_suspend'(Source, Table, How, consumer(Wait, Delays, Continuation, Owner)),
         fail
     ;   Update == none
     ->  '$table_add'(Table, Variables, Moded)
@@ -84,6 +117,25 @@ produce(Goal, Owner) :-
         '$table_add'(Table, Variables, m(Kept))
     ;   '$table_add'(Table, Variables, Moded)
     ).
+
+% Call cannot be waited for where it stands. Loop has the first calls that depend on each other.
+'$table_loop'(Action, Call, Loop) :-
+    maplist(shown_call, [Call|Loop], [Shown|Members]),
+    atomic_list_concat(Members, ', ', Text),
+    loop_advice(Action, Advice),
+    format(atom(Message), "~w waits for its own caller, in the loop of ~w; ~w",
+           [Shown, Text, Advice]),
+    throw(error(permission_error(Action, incomplete_table, Call), context(_, Message))).
+
+shown_call(_:Goal, Text) :-
+    copy_term(Goal, Copy),
+    numbervars(Copy, 0, _, [singletons(true)]),
+    format(atom(Text), "~W", [Copy, [quoted(true), numbervars(true), max_depth(8)]]).
+
+loop_advice(negate, '\\+, if-then-else, forall/2 and aggregates need all its answers, \c
+                     so negate it with tnot/1').
+loop_advice(aggregate, 'findall/3 and its kin need all its answers, so use a min, max or \c
+                        sum mode, or tnot/1 to negate it').
 
 update(first, Old, _, Old).
 update(last, _, New, New).
@@ -124,18 +176,35 @@ check_unbound(Update, Wanted) :-
 %   twice. Specs are separated by commas. Each is Name/Arity, Name//Arity for a grammar rule, or a
 %   head whose arguments are modes. An argument that is _, index or + tells answers apart. Of any
 %   other only one value is kept: the min, max, first, last or sum, the join by lattice(Name/3), or
-%   the best by po(Name/2). In `Specs as Options`, dynamic makes the predicates dynamic too, and
-%   variant, opaque, private and shared are accepted. Any other option is refused.
+%   the best by po(Name/2).
+%
+%   A table is filled again when it is called after a change to something that it read. In `Specs
+%   as Options`, opaque keeps the answers instead, dynamic makes the predicates dynamic too, and
+%   subsumptive lets a call use the table of a more general one. The options incremental, variant,
+%   private and shared are accepted. Any other option, or a wrong mode, is an error, and the
+%   predicates are tabled without it.
 
 table(Specs) :-
     strip_module(Specs, Module, Plain),
-    forall(spec(Plain, Module, Home, Head-Options),
-           ( declare(Home, Head), maplist(apply_option(Home, Head), Options) )).
+    findall(Refusal,
+            ( spec(Plain, Module, Home, Head-Options),
+              declare(Home, Head, Options, Refusal),
+              nonvar(Refusal)
+            ),
+            Refusals),
+    (   Refusals = [First|_]
+    ->  throw(First)
+    ;   true
+    ).
 
 apply_option(Module, Head, Option) :-
     functor(Head, Name, Arity),
     (   Option == (dynamic)
     ->  dynamic(Module:Name/Arity)
+    ;   Option == subsumptive
+    ->  assertz(special(Head, Module, subsumptive))
+    ;   Option == opaque
+    ->  '$set_tabled'(Module:Head, true, true)
     ;   Option == shared
     ->  assertz(is_shared(Name, Arity, Module))
     ;   true
@@ -170,8 +239,7 @@ spec(Specs, Module, Home, Head) :-
     ).
 spec(as(Specs, Given), Module, Home, Head-Options) :-
     !,
-    check_options(Given),
-    comma_list(Given, Outer),
+    phrase(options(Given), Outer),
     spec(Specs, Module, Home, Head-Inner),
     append(Inner, Outer, Options).
 spec(Indicator, Module, Module, Head-[]) :-
@@ -184,32 +252,40 @@ spec(Indicator, Module, Module, Head-[]) :-
 spec(Head, Module, Module, Head-[]) :-
     must_be(callable, Head).
 
-check_options(Options) :-
-    must_be(nonvar, Options),
-    (   Options = (First, Others)
-    ->  check_options(First),
-        check_options(Others)
-    ;   memberchk(Options, [variant, private, shared, opaque, dynamic])
-    ->  true
-    ;   Options == incremental
-    ->  unsupported(table_option, incremental,
-                    'incremental tabling is not supported; call abolish_all_tables after a change')
-    ;   format(atom(Message), "tabling `as ~q` is not supported", [Options]),
-        unsupported(table_option, Options, Message)
+options(Options) -->
+    (   { nonvar(Options), Options = (First, Others) }
+    ->  options(First),
+        options(Others)
+    ;   [Options]
     ).
 
-declare(Module, Spec) :-
+refusal(Option, error(instantiation_error, context((table)/1, _))) :-
+    var(Option),
+    !.
+refusal(Option, error(domain_error(table_option, Option), context(_, Message))) :-
+    \+ memberchk(Option, [variant, subsumptive, incremental, opaque, dynamic, private, shared]),
+    format(atom(Message), "tabling `as ~q` is not supported; the predicate is tabled without it",
+           [Option]).
+
+% Refusal is bound to the error if a mode or an option is left out.
+declare(Module, Spec, Options, Refusal) :-
     Spec =.. [Name|Modes],
     length(Modes, Arity),
-    moded_arguments(Modes, Module, Asked, Named, Worked, Wanted, Values, Updates),
     undeclare(Name, Arity, Module),
     functor(Head, Name, Arity),
-    '$set_tabled'(Module:Head, true),
+    '$set_tabled'(Module:Head, true, false),
     (   prolog_load_context(source, File)
     ->  true
     ;   File = []
     ),
     assertz(declared(Name, Arity, Module, File)),
+    WrongMode = error(domain_error(tabled_mode, _), _),
+    catch(declare_modes(Module, Name, Modes), WrongMode, Refusal = WrongMode),
+    maplist(apply_option(Module, Head), Options),
+    ignore(( member(Option, Options), refusal(Option, Refusal) )).
+
+declare_modes(Module, Name, Modes) :-
+    moded_arguments(Modes, Module, Asked, Named, Worked, Wanted, Values, Updates),
     (   Updates == []
     ->  true
     ;   Goal =.. [Name|Asked],
@@ -218,8 +294,8 @@ declare(Module, Spec) :-
         (   Updates = [Update]
         ->  Wanted = [One],
             Values = [Value],
-            assertz(moded(Goal, Module, One, Call, Worker, Value, Update))
-        ;   assertz(moded(Goal, Module, Wanted, Call, Worker, Values, each(Updates)))
+            assertz(special(Goal, Module, moded(One, Call, Worker, Value, Update)))
+        ;   assertz(special(Goal, Module, moded(Wanted, Call, Worker, Values, each(Updates))))
         )
     ).
 
@@ -260,9 +336,9 @@ undeclare(Name, Arity, Module) :-
     (   retract(declared(Name, Arity, Module, _))
     ->  functor(Head, Name, Arity),
         retractall(is_shared(Name, Arity, Module)),
-        retractall(moded(Head, Module, _, _, _, _, _)),
+        retractall(special(Head, Module, _)),
         '$table_abolish'(Module:Head),
-        '$set_tabled'(Module:Head, false)
+        '$set_tabled'(Module:Head, false, false)
     ;   true
     ).
 
@@ -281,7 +357,8 @@ abolish_all_tables :-
 
 %!  abolish_nonincremental_tables is det.
 %
-%   The same as abolish_all_tables/0, since no table is incremental.
+%   The same as abolish_all_tables/0. Programs call it to be rid of answers that may rest on
+%   something other than clauses, and any table may.
 
 abolish_nonincremental_tables :-
     abolish_all_tables.
@@ -312,32 +389,121 @@ abolish_tables_of(Name, Arity, Module) :-
 %   Forgets the answers of each tabled call that unifies with Goal.
 
 abolish_table_subgoals(Qualified) :-
-    strip_module(Qualified, _, Goal),
-    must_be(callable, Goal),
-    (   '$definition_module'(Qualified, Module)
-    ->  (   moded(Goal, Module, _, Call, _, _, _)
-        ->  '$table_abolish'(Module:Call)
-        ;   '$table_abolish'(Module:Goal)
-        )
+    (   table_call(Qualified, Call)
+    ->  '$table_abolish'(Call)
     ;   true
     ).
 
-%!  tnot(:Goal) is det.
-%!  not_exists(:Goal) is det.
-%!  undefined is det.
-%!  call_delays(:Goal, -Condition) is det.
+% Call names the table that a goal would have.
+table_call(Qualified, Module:Call) :-
+    strip_module(Qualified, _, Goal),
+    must_be(callable, Goal),
+    '$definition_module'(Qualified, Module),
+    (   special(Goal, Module, moded(_, Named, _, _, _))
+    ->  Call = Named
+    ;   Call = Goal
+    ).
+
+%!  incr_invalidate_calls(:Goal) is det.
+%!  incr_invalidate_call(:Goal) is det.
 %
-%   Well-founded negation is not supported, and these raise an error that says so. \+ negates a
-%   tabled goal that does not depend on its caller.
+%   Says that something has changed that tables cannot see, such as a host predicate's data or a
+%   global variable. Drops the tables whose calls unify with Goal, and makes each table that has
+%   used Goal's predicate, tabled or dynamic, out of date.
 
-tnot(_) :- no_well_founded_negation(tnot/1).
-not_exists(_) :- no_well_founded_negation(not_exists/1).
-undefined :- no_well_founded_negation(undefined/0).
-call_delays(_, _) :- no_well_founded_negation(call_delays/2).
+incr_invalidate_calls(Goal) :-
+    abolish_table_subgoals(Goal),
+    '$table_outdate'(Goal).
 
-no_well_founded_negation(Culprit) :-
-    unsupported(supported_predicate, Culprit,
-                'well-founded negation is not supported; \\+ works if no recursion goes through it').
+incr_invalidate_call(Goal) :-
+    incr_invalidate_calls(Goal).
 
-unsupported(Domain, Culprit, Message) :-
-    throw(error(domain_error(Domain, Culprit), context(_, Message))).
+%!  current_table(:Goal, -Table) is nondet.
+%
+%   A variant of Goal has a table that is not out of date, and Table is an opaque name for it. If
+%   Goal is unbound, it is each such call in turn.
+
+current_table(Qualified, '$table'(Call)) :-
+    strip_module(Qualified, Context, Plain),
+    (   nonvar(Plain),
+        Plain = Module:Goal
+    ->  true
+    ;   Module:Goal = Context:Plain
+    ),
+    (   ( var(Goal) ; var(Module) )
+    ->  copy_term(Goal, Asked),
+        '$table_calls'(Module:Goal, 0xffffffff, Calls),
+        member(Call, Calls),
+        Call = Module:Named,
+        Module \== tabling,
+        (   special(General, Module, moded(_, Named, _, _, _))
+        ->  true
+        ;   General = Named
+        ),
+        ( var(Asked) -> true ; Asked =@= General ),
+        Goal = General
+    ;   table_call(Module:Goal, Call),
+        '$table_find'(Call, _, Status, _),
+        Status \== new
+    ).
+
+%!  tnot(:Goal) is semidet.
+%
+%   Well-founded negation of a tabled Goal. Fails if Goal has a true answer, is true if it has no
+%   answer, and is undefined otherwise. Goal may depend on the caller.
+%
+%   @error permission_error(tnot, non_tabled_procedure, Name/Arity) if Goal is not tabled.
+
+tnot(Qualified) :-
+    strip_module(Qualified, Context, Goal),
+    (   '$tabled_module'(Context:Goal, Module)
+    ->  negate_tabled(Module, Goal)
+    ;   functor(Goal, Name, Arity),
+        throw(error(permission_error(tnot, non_tabled_procedure, Name/Arity),
+                    context(tnot/1, 'table it, or use not_exists/1')))
+    ).
+
+%!  not_exists(:Goal) is semidet.
+%
+%   As tnot/1, for any Goal.
+
+not_exists(Qualified) :-
+    strip_module(Qualified, Context, Goal),
+    (   '$tabled_module'(Context:Goal, Module)
+    ->  negate_tabled(Module, Goal)
+    ;   negate(tabling:tabled_call(Context:Goal))
+    ).
+
+tabled_call(Goal) :-
+    call(Goal).
+
+negate_tabled(Module, Goal) :-
+    (   special(Goal, Module, moded(_, _, _, _, _))
+    ->  negate(tabling:tabled_call(Module:Goal))
+    ;   negate(Module:Goal)
+    ).
+
+negate(Call) :-
+    '$table_find'(Call, Variables, Found, Table),
+    (   Found == new
+    ->  fill(Call, Call, owner(Table, Variables, [], none), Status),
+        negation(Status, Table)
+    ;   negation(Found, Table)
+    ).
+
+negation(complete, _) :-
+    '$table_negate'.
+negation(incomplete, Table) :-
+    '$table_wait'(Table, [], [], negative).
+
+% Rules has Instance-Literals for each derivation of an undefined answer of Call.
+'$table_rules'(Call, Rules) :-
+    '$table_find'(Call, Variables, Found, Table),
+    (   Found == new
+    ->  fill(Call, Call, owner(Table, Variables, [], none), Status)
+    ;   Status = Found
+    ),
+    (   Status == complete
+    ->  '$table_residual'(Rules)
+    ;   Rules = []
+    ).

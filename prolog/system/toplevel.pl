@@ -1,6 +1,7 @@
 % What the command line and the toplevel do in Prolog.
 
-:- module('$toplevel', [at_halt/1, '$run_halt_hooks'/0, '$constrained_answer'/2]).
+:- module('$toplevel',
+          [at_halt/1, '$run_halt_hooks'/0, '$constrained_answer'/2, '$undefined_answer'/2]).
 
 :- meta_predicate at_halt(0).
 :- dynamic system:'$halt_hook'/1.
@@ -23,3 +24,7 @@ at_halt(Goal) :-
 % The answer to print when some of Values have attributes: a plain copy, and the constraints on it.
 '$constrained_answer'(Values, Copy-Goals) :-
     once(copy_term(Values, Copy, Goals)).
+
+'$undefined_answer'(Values, Copy-Goals) :-
+    '$constrained_answer'(Values, Copy-Constraints),
+    append(Constraints, [undefined], Goals).

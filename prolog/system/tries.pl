@@ -7,7 +7,8 @@
           ]).
 
 % entry(Hash, Id, Key, Value), where Hash covers Id and Key
-:- dynamic trie/1, entry/4.
+:- dynamic trie/1.
+:- dynamic entry/4 as incremental.
 
 %!  trie_new(-Trie) is det.
 %

@@ -4,12 +4,15 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::machine::{Flow, Machine};
 use crate::syntax::{WriteOptions, is_symbol, variable_letters, write_term};
+use crate::tables::delays::delays;
 use crate::term::{Cell, CellSet, Result, Store, Tag, Terms, known};
 
 /// `'$answer'(+Values, -Answer)`: `Answer` is `Copy-Goals`, the values without attributes and the
-/// goals that would put them back.
+/// goals that would put them back. An undefined answer ends in the goal `undefined`.
 pub(crate) fn collect(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
-    if m.walk(&a[0]).any(|it| it.is(Tag::AttVar)) {
+    if delays(m) != Cell::NIL {
+        return Ok(Flow::Call(m.compound("$undefined_answer", a)));
+    } else if m.walk(&a[0]).any(|it| it.is(Tag::AttVar)) {
         return Ok(Flow::Call(m.compound("$constrained_answer", a)));
     }
     let answer = m.pair(a[0], Cell::NIL);

@@ -25,6 +25,10 @@ pub enum Error {
     /// A term does not fit the Rust type asked for, or is cyclic.
     #[error("{0}")]
     Convert(String),
+    /// An answer is neither true nor false under the well-founded semantics. This is its text.
+    /// [`Query::with_undefined`](super::Query::with_undefined) gives such answers instead.
+    #[error("an answer is undefined, neither true nor false: {0}")]
+    Undefined(String),
     /// The query has no variable of this name.
     #[error("the query has no variable named {0}")]
     UnknownVariable(String),

@@ -11,6 +11,7 @@ use super::transfer::{Exporter, Uncopied};
 use super::{Error, FromTerm, Limit, Result, Term};
 use crate::machine::{Machine, Outcome};
 use crate::report::describe;
+use crate::tables::delays::delays;
 use crate::term::{Cell, Stop, Stored, Tag, Terms, Throw};
 
 /// The answers to a goal, each found when it is asked for.
@@ -21,12 +22,20 @@ pub struct Query<'engine> {
     runner: &'engine mut Runner,
     names: Vec<Name>,
     ended: bool,
+    gives_undefined: bool,
 }
 
 impl Query<'_> {
     pub(super) fn start(runner: &mut Runner, built: Built) -> Query<'_> {
         runner.start(built.goal, built.variables);
-        Query { runner, names: built.names, ended: false }
+        Query { runner, names: built.names, ended: false, gives_undefined: false }
+    }
+
+    /// Also gives the answers that are undefined under the well-founded semantics, which
+    /// [`Answer::is_undefined`] tells apart. Without this, the first is an [`Error::Undefined`].
+    pub fn with_undefined(mut self) -> Self {
+        self.gives_undefined = true;
+        self
     }
 
     fn answer(m: &mut Machine, names: &[Name]) -> Result<Answer> {
@@ -44,7 +53,8 @@ impl Query<'_> {
         for (name, value) in named {
             bindings.push((name.clone(), exporter.export(m, value)?));
         }
-        Ok(Answer { bindings, memory_limit: m.budget.memory_limit })
+        let is_undefined = delays(m) != Cell::NIL;
+        Ok(Answer { bindings, is_undefined, memory_limit: m.budget.memory_limit })
     }
 
     fn end(&mut self) -> Result<()> {
@@ -64,7 +74,12 @@ impl Iterator for Query<'_> {
         let outcome = self.runner.next_solution();
         let more = matches!(outcome, Outcome::Solution { more: true });
         let mut result = self.runner.timed(|m| match outcome {
-            Outcome::Solution { .. } => Query::answer(m, &self.names).map(Some),
+            Outcome::Solution { .. } => match Query::answer(m, &self.names)? {
+                it if it.is_undefined && !self.gives_undefined => {
+                    Err(Error::Undefined(it.to_string()))
+                }
+                answer => Ok(Some(answer)),
+            },
             other => error_of(m, other).map_or(Ok(None), Err),
         });
         if !more || result.is_err() {
@@ -131,16 +146,18 @@ fn exception(m: &mut Machine, ball: &Stored) -> Error {
 ///
 /// Variables whose names start with `_` are left out, so their values are never copied.
 /// An unbound variable is a [`View::Var`](super::View::Var), without any constraints on it.
-/// `Display` writes `X = 1, Y = f(Z)`, or `true` if nothing is bound.
+/// `Display` writes `X = 1, Y = f(Z)`, or `true` if nothing is bound. An undefined answer ends in
+/// `undefined`.
 #[derive(Clone)]
 pub struct Answer {
     bindings: Vec<(Name, Term)>,
+    is_undefined: bool,
     memory_limit: usize,
 }
 
 impl PartialEq for Answer {
     fn eq(&self, other: &Answer) -> bool {
-        self.bindings == other.bindings
+        self.bindings == other.bindings && self.is_undefined == other.is_undefined
     }
 }
 
@@ -162,6 +179,11 @@ impl Answer {
         }
     }
 
+    /// Whether it is neither true nor false. Only [`Query::with_undefined`] gives such an answer.
+    pub fn is_undefined(&self) -> bool {
+        self.is_undefined
+    }
+
     fn has_room_for<T: FromTerm>(&self, value: &Term) -> bool {
         value.unshared_bytes() <= self.memory_limit
             || T::room_after(value, self.memory_limit).is_some()
@@ -180,7 +202,11 @@ impl fmt::Display for Answer {
             write!(f, "{separator}{name} = {}", value.operand())?;
             separator = ", ";
         }
-        if separator.is_empty() { f.write_str("true") } else { Ok(()) }
+        match separator {
+            _ if self.is_undefined => write!(f, "{separator}undefined"),
+            "" => f.write_str("true"),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -67,6 +67,7 @@ fn retract(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
         (head, body) = (pattern, m.structure(known::RULE_ARROW, &[guard, right]));
     }
     let (head, module, functor) = expect_head(m, head, module)?;
+    m.note_name_read(module, functor);
     match m.world.database.visible(module, functor) {
         Some(id)
             if m.world.database[id].dynamic && m.world.database[id].of_rules != rule.is_some() =>
@@ -172,6 +173,7 @@ fn clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     if m.flags.iso && !a[1].is_var() {
         m.expect_callable(a[1])?;
     }
+    m.note_name_read(module, functor);
     let Some(id) = m.lookup(module, functor)? else { return Ok(Flow::Fail) };
     let is_readable =
         m.world.database[id].has_clauses() && !m.flags.iso && !m.change().is_standard(functor);
@@ -184,6 +186,7 @@ fn clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
 
 fn referenced_clause(m: &mut Machine, head: Cell, body: Cell, reference: Cell) -> Result<bool> {
     let Some((predicate, id)) = m.change().referenced_clause(reference)? else { return Ok(false) };
+    m.note_read(predicate);
     let Some([found_head, found_body]) = m.change().clause_parts(predicate, id) else {
         return Ok(false);
     };
@@ -283,6 +286,9 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     if !(name.is_var() || name.is_atom()) || !(arity.is_var() || count.is_some()) {
         return Err(m.type_error("predicate_indicator", a[0]));
     }
+    if let (Some(module), Some(name), Some(arity)) = (module.as_atom(), name.as_atom(), count) {
+        m.note_name_read(module, Functor::new(name, arity.min(MAX_PROCEDURE_ARITY + 1)));
+    }
     let found = defined(m, module, name, count);
     let mut row = |(module, functor): (Atom, Functor)| {
         m.list(&[module.cell(), functor.name().cell(), Cell::count(functor.arity())])
@@ -297,6 +303,9 @@ fn current_head(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let [module, head] = m.unpack(term, known::COLON).unwrap_or([module.cell(), term]);
     let functor = m.var_or(head, |store, head| store.expect_callable(head))?;
     let name = functor.map_or(a[0], |it| it.name().cell());
+    if let (Some(module), Some(functor)) = (module.as_atom(), functor) {
+        m.note_name_read(module, functor);
+    }
     let mut rows = Vec::new();
     for (module, functor) in defined(m, module, name, functor.map(Functor::arity)) {
         let head = if functor.arity() == 0 { functor.name().cell() } else { m.skeleton(functor) };

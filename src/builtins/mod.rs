@@ -11,6 +11,7 @@ pub(crate) mod system;
 mod tabling;
 mod terms;
 mod text;
+mod transactions;
 
 use crate::machine::Builtin;
 pub(crate) use args::{indicator, indicator_or_head, members, operator_definitions, path_text};
@@ -31,5 +32,6 @@ pub(crate) const TOPICS: &[&[&[Builtin]]] = &[
     system::TABLES,
     terms::TABLES,
     text::TABLES,
-    &[constraints::BUILTINS, database::BUILTINS, tabling::BUILTINS],
+    tabling::TABLES,
+    &[constraints::BUILTINS, database::BUILTINS, transactions::BUILTINS],
 ];

@@ -497,6 +497,7 @@ impl<'a> Emitter<'a> {
             slots: saved().filter_map(slot).collect(),
             barriers: conditions().chain(cuts).collect(),
             conditions: conditions().count() as u16,
+            is_negated: barriers().any(|var| self.body.negations.contains(var)),
             registers: registers.into(),
             alternative: self.alternative.as_slice().into(),
             guarded: self.guarded,

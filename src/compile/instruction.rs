@@ -65,6 +65,8 @@ pub(crate) struct Site {
     pub(crate) barriers: Box<[Slot]>,
     /// How many of `barriers`, from the first, are those of conditions.
     pub(crate) conditions: u16,
+    /// Whether one of those conditions has an else branch.
+    pub(crate) is_negated: bool,
     pub(crate) registers: Box<[Reg]>,
     /// The registers that a pending `Try` alternative needs.
     pub(crate) alternative: Box<[Reg]>,

@@ -185,6 +185,8 @@ pub(super) struct Body {
     pub(super) barriers: VarSet,
     /// Those of `barriers` that a condition commits to.
     pub(super) conditions: VarSet,
+    /// Those of `conditions` whose failure leads to an else branch.
+    pub(super) negations: VarSet,
     pub(super) variables: usize,
     pub(super) ops: Vec<Op>,
 }

@@ -58,6 +58,7 @@ pub(super) struct Lowering<'a> {
     seen: VarSet,
     barriers: VarSet,
     conditions: VarSet,
+    negations: VarSet,
     /// The predicate of the clause, by name.
     owner: Option<(Atom, Functor)>,
     nodes: usize,
@@ -80,6 +81,7 @@ impl<'a> Lowering<'a> {
             seen: VarSet::default(),
             barriers: VarSet::default(),
             conditions: VarSet::default(),
+            negations: VarSet::default(),
             owner: None,
             nodes: 0,
             ops: Vec::new(),
@@ -129,8 +131,8 @@ impl<'a> Lowering<'a> {
 
     fn finish(self, mut parameters: Vec<Var>, barrier: Var, barrier_is_passed: bool) -> Body {
         parameters.extend(barrier_is_passed.then_some(barrier));
-        let Lowering { barriers, conditions, variables, ops, .. } = self;
-        Body { parameters, barrier, barriers, conditions, variables, ops }
+        let Lowering { barriers, conditions, negations, variables, ops, .. } = self;
+        Body { parameters, barrier, barriers, conditions, negations, variables, ops }
     }
 
     fn clause(&mut self, term: Cell, is_fact: bool, module: Atom) -> Lowered<(Vec<Var>, Var)> {
@@ -350,6 +352,11 @@ impl<'a> Lowering<'a> {
             let branch = self.branch(first, scope)?;
             after.add(&self.seen);
             let is_conditional = branch.condition.is_some();
+            if let Some(condition) = &branch.condition
+                && more.is_some_and(|it| self.store.resolve(it) != known::FAIL.cell())
+            {
+                self.negations.insert(condition.barrier);
+            }
             branches.push(branch);
             match more {
                 Some(more) => rest = more,

@@ -22,7 +22,7 @@ include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
 /// Libraries of SWI-Prolog whose predicates need no import here.
 #[rustfmt::skip]
 const BUILT_IN: &[&str] = &[
-    "apply_macros", "between", "check", "dialect", "help", "listing", "make", "operators", "pio",
+    "apply_macros", "between", "check", "dialect", "help", "increval", "listing", "make", "operators", "pio",
     "prolog_stack", "shell", "system", "tables", "tabling", "time",
 ];
 

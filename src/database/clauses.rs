@@ -57,15 +57,18 @@ impl Clauses {
         id
     }
 
-    /// Returns the clause's birth if it is a rule, whose code can now go.
-    pub(crate) fn erase(&mut self, id: ClauseId, generation: i64) -> Option<i64> {
+    /// Returns the clause's birth if it is a rule, whose code can now go. A clause that
+    /// `is_held` stays linked until `revive` or `release`.
+    pub(crate) fn erase(&mut self, id: ClauseId, generation: i64, is_held: bool) -> Option<i64> {
         let table = Arc::make_mut(&mut self.table);
         let row = table.rows.get_mut(id as usize).filter(|row| !row.is_erased())?;
         row.death = generation;
         table.alive -= 1;
         let rule = row.clause.as_ref().filter(|it| !it.is_fact()).map(|_| row.birth);
-        if self.may_be_seen(id) {
-            self.erased.push(id);
+        if is_held || self.may_be_seen(id) {
+            if !is_held {
+                self.erased.push(id);
+            }
             let table = Arc::make_mut(&mut self.table);
             table.chain.skip_erased(&table.links, &table.rows);
             self.indexes.iter_mut().for_each(|it| Arc::make_mut(it).skip_erased(&table.rows, id));
@@ -73,6 +76,23 @@ impl Clauses {
             self.free(id);
         }
         rule
+    }
+
+    pub(crate) fn revive(&mut self, id: ClauseId) {
+        let table = Arc::make_mut(&mut self.table);
+        table.chain.revive(&table.links, &table.rows, id);
+        self.indexes.iter_mut().for_each(|it| Arc::make_mut(it).revive(&table.rows, id));
+        table.rows[id as usize].death = i64::MAX;
+        table.alive += 1;
+    }
+
+    pub(crate) fn release(&mut self, id: ClauseId) {
+        if self.may_be_seen(id) { self.erased.push(id) } else { self.free(id) }
+    }
+
+    /// The birth of a clause that is not erased.
+    pub(crate) fn birth(&self, id: ClauseId) -> Option<i64> {
+        self.table.rows.get(id as usize).filter(|row| !row.is_erased()).map(|row| row.birth)
     }
 
     fn may_be_seen(&self, id: ClauseId) -> bool {

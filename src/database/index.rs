@@ -141,6 +141,12 @@ pub(crate) struct Indexes {
 }
 
 impl Indexes {
+    pub(crate) fn revive(&mut self, rows: &[Row], id: ClauseId) {
+        for index in &mut self.all {
+            index.change(rows, id, |chain, links| chain.revive(links, rows, id));
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn bytes(&self) -> usize {
         let bytes =

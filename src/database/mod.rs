@@ -5,11 +5,13 @@
 pub(crate) mod bundled;
 mod change;
 mod clauses;
+mod history;
 mod index;
 mod module;
 mod predicates;
 mod rows;
 pub(crate) mod rules;
+mod transaction;
 
 pub(crate) use change::Change;
 pub(crate) use clauses::Clauses;

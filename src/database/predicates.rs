@@ -9,6 +9,7 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use super::clauses::Clauses;
+use super::history::{History, Update};
 use super::module::Modules;
 use super::rows::{ClauseId, End};
 use crate::compile::{Callee, Clause, Code, Linker, Origin, Pc, PredId};
@@ -47,6 +48,14 @@ pub(crate) struct Predicate {
     pub(crate) discontiguous: bool,
     /// Its calls go to `'$tabled'/1`.
     pub(crate) tabled: bool,
+    /// Its tables do not follow changes.
+    pub(crate) opaque: bool,
+    /// Tables do not follow its clauses. A library's own records are so unless it says otherwise.
+    pub(crate) unwatched: bool,
+    /// Whether the program has called it, so that a table may rest on it.
+    pub(crate) was_called: bool,
+    /// The generation of its last change that tables must follow.
+    pub(crate) changed: i64,
     /// It must succeed once, and leave no choice point.
     pub(crate) det: bool,
     /// Its meta-calls are resolved in its caller's module.
@@ -127,6 +136,7 @@ pub(crate) struct Database {
     pub(crate) looks_deep: bool,
     /// Counts changes to clauses, for the logical update view.
     pub(crate) generation: i64,
+    pub(crate) history: History,
     /// The code of rules that are run one at a time, by their birth.
     pub(crate) rule_code: HashMap<i64, (PredId, Arc<Code>)>,
     /// Replaced code that may still be running.
@@ -174,6 +184,7 @@ impl Database {
             homes: HashSet::new(),
             looks_deep: false,
             generation: 0,
+            history: History::default(),
             rule_code: HashMap::new(),
             retired: Vec::new(),
             retired_bytes: 0,
@@ -209,6 +220,7 @@ impl Database {
         self.bytes
             + self.retired_bytes
             + self.modules.bytes()
+            + self.history.bytes()
             + self.predicates.len() * (size_of::<Predicate>() + ROW_OVERHEAD)
     }
 
@@ -238,6 +250,10 @@ impl Database {
             multifile: false,
             discontiguous: false,
             tabled: false,
+            opaque: false,
+            unwatched: false,
+            was_called: false,
+            changed: 0,
             det: false,
             transparent: false,
             of_rules: false,
@@ -295,10 +311,16 @@ impl Database {
         self[id].definition = definition;
         let (module, functor) = (self[id].module, self[id].functor);
         self.unlink(id);
+        self.note_change(id);
         if self.modules.is_ancestor(module) {
             let heirs: Vec<PredId> =
                 self.homes.iter().filter_map(|&it| self.find(it, functor)).collect();
-            heirs.into_iter().for_each(|heir| self.unlink(heir));
+            for heir in heirs {
+                self.unlink(heir);
+                if !self[heir].is_defined() && self[heir].imported().is_none() {
+                    self.note_change(heir);
+                }
+            }
         }
         // Calls of a built-in may have been compiled in line.
         if self.find(known::SYSTEM, functor).is_some_and(|it| self[it].builtin().is_some()) {
@@ -324,7 +346,10 @@ impl Database {
     }
 
     pub(crate) fn set_dynamic(&mut self, id: PredId) {
-        if !std::mem::replace(&mut self[id].dynamic, true) {
+        if !self[id].dynamic {
+            self.note_change(id);
+            self[id].dynamic = true;
+            self[id].unwatched = self.is_library(self[id].module);
             self.unlink(id);
         }
     }
@@ -341,7 +366,8 @@ impl Database {
         let predicate = &mut self[id];
         (predicate.dynamic, predicate.multifile, predicate.discontiguous) = (false, false, false);
         (predicate.tabled, predicate.det, predicate.transparent) = (false, false, false);
-        (predicate.of_rules, predicate.meta) = (false, None);
+        (predicate.of_rules, predicate.opaque, predicate.unwatched) = (false, false, false);
+        predicate.meta = None;
         self.define(id, Definition::None);
     }
 
@@ -352,19 +378,67 @@ impl Database {
     }
 
     pub(crate) fn insert(&mut self, id: PredId, clause: Clause, end: End) -> ClauseId {
-        self.generation += 1;
+        self.note_change(id);
         let generation = self.generation;
         self.unlink_if_compiled(id);
-        self.change_clauses(id, |clauses| clauses.insert(clause, generation, end))
+        let clause = self.change_clauses(id, |clauses| clauses.insert(clause, generation, end));
+        if self.history.open_transactions() > 0 {
+            self.list_update(id, clause, false);
+        }
+        clause
     }
 
     pub(crate) fn erase(&mut self, id: PredId, clause: ClauseId) {
-        self.generation += 1;
+        let is_held = self.history.open_transactions() > 0 && self.list_update(id, clause, true);
+        self.erase_row(id, clause, is_held);
+    }
+
+    pub(super) fn erase_row(&mut self, id: PredId, clause: ClauseId, is_held: bool) {
+        self.note_change(id);
         let generation = self.generation;
         self.unlink_if_compiled(id);
-        if let Some(birth) = self.change_clauses(id, |clauses| clauses.erase(clause, generation)) {
+        if let Some(birth) = self.change_clauses(id, |it| it.erase(clause, generation, is_held)) {
             self.retire_rule(birth);
         }
+    }
+
+    /// Lists a change, if the innermost transaction would have to undo it.
+    #[cold]
+    fn list_update(&mut self, predicate: PredId, clause: ClauseId, is_erasure: bool) -> bool {
+        let Predicate { dynamic, module, of_rules, ref store, .. } = self[predicate];
+        let Some(birth) = store.as_ref().and_then(|it| it.birth(clause)) else { return false };
+        let is_older =
+            self.history.transactions.last().is_some_and(|it| birth.abs() <= it.generation);
+        let is_listed = dynamic && (is_older || !is_erasure) && !self.is_library(module);
+        if is_listed {
+            self.history.updates.push(Update { predicate, clause, birth, is_erasure, of_rules });
+        }
+        is_listed
+    }
+
+    /// Starts a new generation.
+    #[inline]
+    fn note_change(&mut self, id: PredId) {
+        if self.history.changes_count() && !self[id].unwatched {
+            self.outdate_readers(id);
+            if self[id].was_called && !self[id].dynamic {
+                self.history.last_static_change = self.generation;
+            }
+        } else {
+            self.generation += 1;
+        }
+    }
+
+    /// When the predicate in a row last changed.
+    pub(crate) fn changed(&self, row: u32) -> i64 {
+        self[PredId(row)].changed
+    }
+
+    /// Makes the tables that have read a predicate out of date.
+    #[inline]
+    pub(crate) fn outdate_readers(&mut self, id: PredId) {
+        self.generation += 1;
+        (self[id].changed, self.history.last_change) = (self.generation, self.generation);
     }
 
     pub(crate) fn stop_reading(&mut self, id: PredId) {

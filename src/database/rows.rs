@@ -106,6 +106,14 @@ impl Chain {
         }
     }
 
+    /// Lets new scans find a row that is still marked as erased, and is about to live again.
+    pub(crate) fn revive(&mut self, links: &[Link], rows: &[Row], id: ClauseId) {
+        self.skip_erased(links, rows);
+        if rows.get(self.first as usize).is_none_or(|first| rows[id as usize].birth < first.birth) {
+            self.first = id;
+        }
+    }
+
     pub(crate) fn skip_erased(&mut self, links: &[Link], rows: &[Row]) {
         while rows.get(self.first as usize).is_some_and(Row::is_erased) {
             self.first = links[self.first as usize].next;

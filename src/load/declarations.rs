@@ -70,6 +70,8 @@ pub(crate) enum Kind {
     Discontiguous,
     Transparent,
     Det,
+    /// Whether tables follow its clauses.
+    Watched(bool),
     Remark,
 }
 
@@ -105,6 +107,7 @@ pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) ->
                 Kind::Multifile => m.world.database[id].multifile = true,
                 Kind::Discontiguous | Kind::Remark => m.world.database[id].discontiguous = true,
                 Kind::Transparent => m.world.database.redeclare(id, |it| it.transparent = true),
+                Kind::Watched(is_on) => m.world.database[id].unwatched = !is_on,
                 Kind::Det => m.world.database.redeclare(id, |it| it.det = true),
             }
         }
@@ -133,9 +136,11 @@ fn option_kind(m: &mut Machine, option: Cell) -> Result<Kind> {
                 Kind::Remark
             }
         }
-        ("volatile" | "incremental" | "monotonic" | "lazy" | "opaque", 0 | 1) => {
-            is_on(m).map(|_| Kind::Remark)?
-        }
+        (name @ ("incremental" | "opaque"), 0 | 1) => match is_on(m)? {
+            true => Kind::Watched(name == "incremental"),
+            false => Kind::Remark,
+        },
+        ("volatile" | "monotonic" | "lazy", 0 | 1) => is_on(m).map(|_| Kind::Remark)?,
         ("shared" | "private" | "local", 0) | ("thread" | "abstract", 1) => Kind::Remark,
         _ => return Err(m.domain_error("dynamic_option", option)),
     })

@@ -63,7 +63,44 @@ enum Barriers {
     ByProxy { marker: usize, is_there: bool },
 }
 
+/// What lies between a call and the `reset/3` that it would shift to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Surroundings {
+    /// Only goals that are still to run, so the frames can be rebuilt once for many solutions.
+    Plain,
+    /// A cut, a catch or a check.
+    Scoped,
+    /// A condition whose else branch would run if the call returned nothing now.
+    Negation,
+    /// `findall/3`, or another goal that must finish where it began.
+    Aggregation,
+}
+
 impl Machine {
+    pub(crate) fn surroundings(&mut self, ball: Cell) -> Surroundings {
+        let mut found = Surroundings::Plain;
+        let (mut frame, mut address) = (self.task.frame, self.task.continuation);
+        while frame > 0 && address != self.world.stubs.resume {
+            let (stubs, site) = (&self.world.stubs, address.site());
+            if address == stubs.exit_reset {
+                if self.task.stack[slot_index(frame, 2)] != Cell::count(self.open_bags()) {
+                    return Surroundings::Aggregation;
+                } else if self.store.can_unify(self.task.stack[slot_index(frame, 0)], ball) {
+                    break;
+                }
+                found = Surroundings::Scoped;
+            } else if site.is_negated {
+                return Surroundings::Negation;
+            } else if !site.barriers.is_empty()
+                || [stubs.exit_catch, stubs.exit_det, stubs.exit_cleanup].contains(&address)
+            {
+                found = Surroundings::Scoped;
+            }
+            (frame, address) = self.parent_of(frame);
+        }
+        found
+    }
+
     pub(crate) fn enter_reset(&mut self, goal: Cell, ball: Cell, continuation: Cell) -> Flow {
         let bags = Cell::count(self.open_bags());
         self.push_frame(

@@ -55,6 +55,7 @@ impl Machine {
     }
 
     fn unknown_procedure(&mut self, module: Atom, functor: Functor) -> Pc {
+        self.note_name_read(module, functor);
         let flag = self.unknown_flag(module);
         if flag == Unknown::Warning || self.has_hook("exception", 3) {
             let goal = self.store.callable(functor.name(), &self.task.registers[..functor.arity()]);
@@ -91,6 +92,9 @@ impl Machine {
     /// Gives the row `id` the entry address at which it runs the definition `target`.
     fn link(&mut self, id: PredId, target: PredId) -> Pc {
         let module = self.world.database[id].module;
+        if !self.world.database.is_library(module) {
+            self.world.database[id].was_called = true;
+        }
         let entry = match self.world.database[target].definition {
             Definition::Builtin(Native { number, .. }) => {
                 let code = match self.world.builtin(number).run {
@@ -152,6 +156,8 @@ impl Machine {
         if let Some(code) = &self.world.database[id].code {
             return Pc::start_of(code);
         }
+        let is_own = !self.world.database.is_library(self.world.database[id].module);
+        self.world.database[id].was_called = is_own;
         let predicate = &self.world.database[id];
         let (module, mut prelude) = (predicate.module, self.qualifiers(id, predicate.module));
         let code = if predicate.host().is_some() {

@@ -113,6 +113,7 @@ impl Machine {
     /// Starts a scan for the arguments in the registers.
     #[inline(always)]
     fn open_scan(&mut self, predicate: PredId, purpose: Purpose) -> Option<Scan> {
+        self.note_read(predicate);
         let arity = self.world.database[predicate].functor.arity();
         self.task.registers[..arity].iter_mut().for_each(|arg| *arg = self.store.resolve(*arg));
         let generation = self.world.database.generation;

@@ -105,6 +105,8 @@ impl World {
 
     pub(super) fn end_query(&mut self) {
         self.tables.end_query();
+        self.database.history.filling = 0;
+        self.database.roll_back_to(0);
         // A halt skips cleanup handlers, and so may a stop.
         self.streams.end_captures(StreamId::USER_INPUT);
     }

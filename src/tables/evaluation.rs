@@ -4,13 +4,16 @@
 //! in it. The stack is cut into components, each a run of tables that may depend on each other. A
 //! call that waits for an older table merges all components from that table up (the path-based
 //! method for strongly connected components). So all work belongs to the top component, and when it
-//! has none left its tables are complete together.
+//! has none left its tables are complete together. A negation of one of them waits until all other
+//! work is done, and then goes on with the literal delayed.
 
 use std::collections::VecDeque;
 
 use hashbrown::HashTable;
 
 use super::answers::{Answer, Answers, Widths};
+use super::delays::{Condition, Literal};
+use super::reads::Reads;
 use crate::term::{AtomMarks, Cell, Stored, Terms};
 
 /// What the allocator adds to the blocks of one table.
@@ -22,9 +25,9 @@ pub(crate) struct Incomplete {
     /// Tells this table from others that have had its place.
     serial: u64,
     pub(crate) widths: Widths,
-    /// How many calls of `findall/3` were running when it was first called.
-    pub(crate) bags: usize,
     pub(crate) answers: Answers,
+    pub(super) conditions: Vec<Condition>,
+    pub(super) is_opaque: bool,
     /// The consumers that have seen every answer so far.
     idle: Vec<Consumer>,
     has_consumers: bool,
@@ -33,13 +36,20 @@ pub(crate) struct Incomplete {
 }
 
 impl Incomplete {
-    /// A call without variables has one answer at most, so the first settles it.
+    /// A call without variables has one answer at most, so a true one settles it.
     pub(crate) fn is_settled(&self) -> bool {
-        self.widths == [0, 0] && !self.answers.log().is_empty()
+        self.widths == [0, 0] && self.answers.has_truth()
+    }
+
+    /// Whether an answer starts at this position, and was conditional when it was found.
+    pub(super) fn has_condition(&self, position: usize) -> bool {
+        self.conditions.binary_search_by_key(&position, |it| it.position).is_ok()
+            || self.conditions.iter().any(|it| it.position == position)
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(&*self.call) + self.answers.bytes() + TABLE_OVERHEAD
+        let conditions: usize = self.conditions.iter().map(Condition::bytes).sum();
+        size_of_val(&*self.call) + self.answers.bytes() + conditions + TABLE_OVERHEAD
     }
 }
 
@@ -62,11 +72,14 @@ struct Component {
     leader: usize,
     /// First in, first out, which bounds how often a `min` table improves an answer.
     ready: VecDeque<Consumer>,
+    reads: Reads,
 }
 
 pub(crate) enum Next<'a> {
     /// This consumer is now the running one.
     Resume(&'a Stored),
+    /// This one goes on, assuming that the table it negates stays without a true answer.
+    Assume(Stored),
     /// The table depends on an older one, whose evaluation will complete it.
     Wait,
     Complete,
@@ -79,6 +92,8 @@ pub(crate) struct Evaluation {
     components: Vec<Component>,
     /// The consumers being fed, innermost last.
     running: Vec<Consumer>,
+    /// The consumers of negations. Those of the top component are last.
+    negations: Vec<Consumer>,
     serials: u64,
     content_bytes: usize,
 }
@@ -96,6 +111,48 @@ impl Evaluation {
         self.tables.len()
     }
 
+    pub(crate) fn tables(&self) -> &[Incomplete] {
+        &self.tables
+    }
+
+    #[inline(never)]
+    pub(crate) fn note_read(&mut self, row: u32) {
+        self.change_reads(|reads| reads.insert(row));
+    }
+
+    pub(crate) fn note_reads(&mut self, other: &Reads) {
+        self.change_reads(|reads| reads.add(other));
+    }
+
+    /// For a caller that takes a table's answer without joining its component.
+    pub(crate) fn note_reads_of(&mut self, table: usize) {
+        let after = self.components.partition_point(|it| it.leader <= table);
+        if after < self.components.len() && !self.tables[table].is_opaque {
+            self.note_reads(&self.components[after - 1].reads.clone());
+        }
+    }
+
+    #[inline]
+    fn change_reads(&mut self, change: impl FnOnce(&mut Reads)) {
+        if let Some(Component { reads, .. }) = self.components.last_mut() {
+            self.content_bytes -= reads.bytes();
+            change(reads);
+            self.content_bytes += reads.bytes();
+        }
+    }
+
+    /// The first tables of the component that a wait for `table` would form.
+    pub(crate) fn loop_through(&self, table: usize) -> Vec<usize> {
+        const SHOWN: usize = 8;
+        let leader = self.components.iter().map(|it| it.leader).rfind(|&it| it <= table);
+        (leader.unwrap_or(table)..self.depth()).take(SHOWN).collect()
+    }
+
+    /// What the top component has read.
+    pub(super) fn reads(&self) -> Reads {
+        self.components.last().map(|it| it.reads.clone()).unwrap_or_default()
+    }
+
     pub(crate) fn tables_mut(&mut self) -> &mut [Incomplete] {
         &mut self.tables
     }
@@ -104,7 +161,7 @@ impl Evaluation {
         self.by_call.find(hash, |&table| *self.tables[table].call == *call).copied()
     }
 
-    pub(crate) fn push(&mut self, call: &[Cell], hash: u64, widths: Widths, bags: usize) {
+    pub(crate) fn push(&mut self, call: &[Cell], hash: u64, widths: Widths, is_opaque: bool) {
         let place = self.tables.len();
         self.serials += 1;
         self.tables.push(Incomplete {
@@ -112,7 +169,8 @@ impl Evaluation {
             hash,
             serial: self.serials,
             widths,
-            bags,
+            is_opaque,
+            conditions: Vec::new(),
             answers: Answers::default(),
             idle: Vec::new(),
             has_consumers: false,
@@ -120,22 +178,43 @@ impl Evaluation {
         });
         self.content_bytes += self.tables[place].bytes();
         self.by_call.insert_unique(hash, place, |&table| self.tables[table].hash);
-        self.components.push(Component { leader: place, ready: VecDeque::new() });
+        let (ready, reads) = Default::default();
+        self.components.push(Component { leader: place, ready, reads });
     }
 
-    pub(crate) fn add_answer(&mut self, table: usize, answer: Answer) {
+    /// Returns the answer's position.
+    #[inline]
+    pub(crate) fn add_answer(&mut self, table: usize, answer: Answer) -> usize {
         let table = &mut self.tables[table];
         let before = table.answers.bytes();
-        if table.answers.put(answer, table.has_consumers)
+        let (position, is_new) = table.answers.put(answer, table.has_consumers);
+        if is_new
             && !table.idle.is_empty()
             && let Some(top) = self.components.last_mut()
         {
             top.ready.extend(table.idle.drain(..));
         }
         self.content_bytes = self.content_bytes + table.answers.bytes() - before;
+        position
     }
 
-    pub(crate) fn suspend(&mut self, term: Stored, source: usize, owner: usize) {
+    pub(crate) fn add_condition(
+        &mut self,
+        table: usize,
+        position: usize,
+        literals: Box<[Literal]>,
+    ) {
+        let table = &mut self.tables[table];
+        if Answer::at(table.answers.log(), position).conditional {
+            let condition = Condition { position, literals };
+            self.content_bytes += condition.bytes();
+            // Most tables that have a condition have just one.
+            table.conditions.reserve_exact(usize::from(table.conditions.is_empty()));
+            table.conditions.push(condition);
+        }
+    }
+
+    pub(crate) fn suspend(&mut self, term: Stored, source: usize, owner: usize, negates: bool) {
         while let [.., below, top] = &mut self.components[..]
             && top.leader > source
         {
@@ -143,11 +222,17 @@ impl Evaluation {
                 std::mem::swap(&mut below.ready, &mut top.ready);
             }
             below.ready.append(&mut top.ready);
+            let reads = std::mem::take(&mut top.reads);
+            self.content_bytes -= reads.bytes();
             self.components.pop();
+            self.note_reads(&reads);
         }
         let owner_serial = self.tables[owner].serial;
         let consumer = Consumer { term, source, cursor: 0, owner, owner_serial };
         self.content_bytes += consumer.bytes();
+        if negates {
+            return self.negations.push(consumer);
+        }
         let source = &mut self.tables[source];
         source.has_consumers = true;
         match self.components.last_mut() {
@@ -161,22 +246,32 @@ impl Evaluation {
         let Some(top) = self.components.last_mut().filter(|top| top.leader == table) else {
             return Next::Wait;
         };
+        let is_needed = |consumer: &Consumer| {
+            let owner = self.tables.get(consumer.owner);
+            owner.is_some_and(|it| it.serial == consumer.owner_serial && !it.is_settled())
+        };
         while let Some(consumer) = top.ready.pop_front() {
-            let needs_answers =
-                |owner: &Incomplete| owner.serial == consumer.owner_serial && !owner.is_settled();
-            if self.tables.get(consumer.owner).is_some_and(needs_answers) {
+            if is_needed(&consumer) {
                 let place = self.running.len();
                 self.running.push(consumer);
                 return Next::Resume(&self.running[place].term);
             }
             self.content_bytes -= consumer.bytes();
         }
+        while let Some(consumer) = self.negations.pop_if(|it| it.source >= table) {
+            self.content_bytes -= consumer.bytes();
+            let may_hold =
+                self.tables.get(consumer.source).is_some_and(|it| !it.answers.has_truth());
+            if may_hold && is_needed(&consumer) {
+                return Next::Assume(consumer.term);
+            }
+        }
         Next::Complete
     }
 
-    /// The running consumer's next answer. If there is none, the consumer goes idle.
+    /// The running consumer's next answer, with its table and position. If there is none, the consumer goes idle.
     #[inline]
-    pub(crate) fn feed(&mut self) -> Option<(Answer<'_>, Widths)> {
+    pub(crate) fn feed(&mut self) -> Option<(Answer<'_>, Widths, [usize; 2])> {
         let consumer = self.running.last_mut()?;
         let source = self.tables.get_mut(consumer.source)?;
         // A replaced answer is followed by its replacement, so the log never ends in one.
@@ -184,7 +279,21 @@ impl Evaluation {
             source.idle.extend(self.running.pop());
             return None;
         }
-        Some((Answer::next(source.answers.log(), &mut consumer.cursor)?, source.widths))
+        let (place, cursor) = (consumer.source, &mut consumer.cursor);
+        let answer = Answer::next(source.answers.log(), cursor)?;
+        Some((answer, source.widths, [place, answer.position_before(*cursor)]))
+    }
+
+    /// Drops the tables from `depth` up. Whoever catches the exception has read what they read.
+    pub(crate) fn abandon(&mut self, depth: usize) {
+        while let Some(it) = self.negations.pop_if(|it| it.source.max(it.owner) >= depth) {
+            self.content_bytes -= it.bytes();
+        }
+        let mut reads = Reads::default();
+        let doomed = self.components.iter().rev().take_while(|it| it.leader >= depth);
+        doomed.for_each(|it| reads.add(&it.reads));
+        while self.pop_above(depth).is_some() {}
+        self.note_reads(&reads);
     }
 
     /// Takes the top table off the stack, unless that would leave fewer than `depth`.
@@ -197,6 +306,7 @@ impl Evaluation {
         let mut freed = table.bytes() + table.idle.iter().map(Consumer::bytes).sum::<usize>();
         if let Some(component) = self.components.pop_if(|top| top.leader == place) {
             freed += component.ready.iter().map(Consumer::bytes).sum::<usize>();
+            freed += component.reads.bytes();
         }
         while let Some(consumer) = self.running.pop_if(|consumer| consumer.source >= place) {
             freed += consumer.bytes();
@@ -217,10 +327,12 @@ impl Evaluation {
         for table in &self.tables {
             marks.cells(&table.call);
             marks.cells(table.answers.log());
+            let literals = table.conditions.iter().flat_map(|it| &it.literals);
+            literals.filter_map(Literal::stored).for_each(|it| marks.cells(it.cells()));
         }
         let idle = self.tables.iter().flat_map(|table| &table.idle);
         let ready = self.components.iter().flat_map(|component| &component.ready);
-        for consumer in idle.chain(ready).chain(&self.running) {
+        for consumer in idle.chain(ready).chain(&self.running).chain(&self.negations) {
             marks.cells(consumer.term.cells());
         }
     }

@@ -3,12 +3,19 @@
 //! Complete tables belong to the world, and forks share them. Unfinished ones belong to a task.
 
 mod answers;
+mod calls;
 mod complete;
+pub(crate) mod delays;
 mod evaluation;
+mod model;
+mod reads;
+mod residual;
 mod unfinished;
 mod variant;
 
 pub(crate) use answers::{Answer, Template, Widths};
 pub(crate) use complete::{CompleteTables, Table};
 pub(crate) use evaluation::{Evaluation, Incomplete, Next};
+pub(crate) use residual::describe;
 pub(crate) use unfinished::Unfinished;
+pub(crate) use variant::load_pair;

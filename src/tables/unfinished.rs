@@ -1,8 +1,11 @@
 //! All that one task has of tabling.
 
+use std::sync::Arc;
+
 use super::answers::hash_block;
 use super::complete::{CompleteTables, Table};
 use super::evaluation::{Evaluation, Incomplete};
+use super::residual::settle;
 use super::variant::Flattener;
 use crate::term::{Cell, Result, Store, Terms, known};
 
@@ -30,18 +33,46 @@ impl Unfinished {
     }
 
     /// Moves `leader` and all newer tables to the complete ones.
-    pub(crate) fn complete_from(&mut self, leader: usize, complete: &mut CompleteTables) {
-        while let Some(Incomplete { call, widths, answers, abolished, .. }) =
+    pub(crate) fn complete_from(
+        &mut self,
+        leader: usize,
+        store: &mut Store,
+        complete: &mut CompleteTables,
+        generation: i64,
+    ) -> Result<()> {
+        let tables = self.evaluation.tables_mut();
+        let mut residuals = match tables[leader..].iter().all(|it| it.conditions.is_empty()) {
+            true => Vec::new(),
+            false => settle(store, tables, leader)?,
+        };
+        let reads = complete.share(&self.evaluation.reads());
+        while let Some(Incomplete { call, widths, answers, abolished, is_opaque, .. }) =
             self.evaluation.pop_above(leader)
         {
+            let residual = residuals.pop().unwrap_or_default();
             self.flat.clear();
+            self.flat.block.reserve(call.len() + answers.log().len() + residual.len());
             self.flat.block.extend_from_slice(&call);
             answers.append_current(&mut self.flat.block);
             drop(answers);
-            let table = Table::new(&self.flat.block, call.len(), widths);
-            self.reported = Some(table.clone());
+            self.flat.block.extend_from_slice(&residual);
+            let sources = (!is_opaque).then(|| (Arc::clone(&reads), generation));
+            let table = Table::new(&self.flat.block, [call.len(), residual.len()], widths, sources);
+            if self.evaluation.depth() == leader {
+                self.report(&table);
+            }
             if abolished { complete.retire(table) } else { complete.insert(table) }
         }
         self.flat.clear();
+        Ok(())
+    }
+
+    /// Hands a complete table to the running call, which thereby reads all that the table read.
+    #[inline]
+    pub(crate) fn report(&mut self, table: &Table) {
+        if let Some(reads) = table.reads() {
+            self.evaluation.note_reads(reads);
+        }
+        self.reported = Some(table.clone());
     }
 }

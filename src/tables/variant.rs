@@ -3,13 +3,29 @@
 
 use hashbrown::HashMap;
 
-use crate::term::{Cell, Result, Store, Tag, Terms, Throw};
+use crate::term::{Atom, Cell, Result, Store, Tag, Terms, Throw};
 
 /// Below this size a block is not checked for cycles or against the memory limit.
 const FIRST_CHECK: usize = 1 << 14;
-/// An answer's header has 29 bits for each length.
-const MAX_CELLS: usize = 1 << 28;
+/// An answer's header has 28 bits for each length.
+const MAX_CELLS: usize = 1 << 27;
 const FEW_VARIABLES: usize = 8;
+
+/// A flat block, to be read as terms.
+pub(crate) struct Flat<'a>(pub(crate) &'a [Cell]);
+
+impl Terms for Flat<'_> {
+    fn cells(&self) -> &[Cell] {
+        self.0
+    }
+}
+
+/// A copy of the two terms that a flat block starts with, as the arguments of `name`.
+pub(crate) fn load_pair(store: &mut Store, name: Atom, block: &[Cell]) -> Cell {
+    let base = store.load_block(block);
+    let parts = [store.cell(base), store.cell(base + 1)];
+    store.structure(name, &parts)
+}
 
 /// A block under construction, kept between uses for its allocations.
 #[derive(Default)]

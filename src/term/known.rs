@@ -22,6 +22,7 @@ known_atoms! {
     CLPFD "clpfd" FD "$fd" INF "inf" SUP "sup" RANGE ".." UNION "\\/"
     HASH_TABLE "$hash_table" PRIORITY_QUEUE "$priority_queue" SLOTS "slots"
     ANSWER "answer" NEW "new" INCOMPLETE "incomplete" SETTLED "settled" COMPLETE "complete"
+    TABLE_WAIT "$table_wait" NEGATIVE "negative" PLAIN "plain" SCOPED "scoped"
 }
 
 pub(crate) const CONS: Functor = Functor::new(DOT, 2);

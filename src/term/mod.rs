@@ -43,7 +43,7 @@ pub(crate) use indexed::IndexedText;
 pub(crate) use number::Number;
 pub(crate) use order::compare_numbers;
 pub(crate) use store::Unchecked;
-pub(crate) use store::{ATTRIBUTED, ROOTS, UNDO_COUNT};
+pub(crate) use store::{ATTRIBUTED, DELAYS, ROOTS, UNDO_COUNT};
 pub(crate) use stored::Stored;
 pub(crate) use view::{Shape, Terms};
 pub(crate) use walk::{ListEnd, Revisits};

@@ -13,8 +13,10 @@ const FIRST_HEAP_CELLS: usize = 1 << 12;
 pub(crate) const ATTRIBUTED: usize = 1;
 /// Where it counts the goals of `undo/1` that have not been backtracked over.
 pub(crate) const UNDO_COUNT: usize = 2;
-/// The first cells of the heap, which are always live: the chain of alarms, and those two.
-pub(crate) const ROOTS: usize = 3;
+/// Where the list of what the running derivation assumes starts, under well-founded negation.
+pub(crate) const DELAYS: usize = 3;
+/// The first cells of the heap, which are always live: the chain of alarms, and those three.
+pub(crate) const ROOTS: usize = 4;
 
 /// A state to return to after a trial unification.
 #[must_use]

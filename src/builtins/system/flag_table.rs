@@ -230,7 +230,7 @@ pub(crate) const FLAGS: &[Flag] = &[
     only("sandboxed_load", Boolean, "false"),
     only("shift_check", Boolean, "false"),
     only("stream_type_check", Kind::Atom, "loose"),
-    only("table_incremental", Boolean, "false"),
+    only("table_incremental", Boolean, "true"),
     only("table_subsumptive", Boolean, "false"),
     only("threads", Boolean, "false"),
     only("toplevel_goal", Kind::Atom, "default"),

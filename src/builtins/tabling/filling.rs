@@ -1,16 +1,20 @@
-//! The native half of tabling: the tables themselves. `prolog/system/tabling.pl` runs the clauses.
+//! Finding, filling and reading the table of a call.
 //!
 //! A call is `Module:Goal`. A table that is being filled is named by an integer. `Variables` and
 //! `Moded` are the two halves of a template, whose arguments an answer binds.
 
-use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
-use crate::tables::{Answer, Evaluation, Incomplete, Next, Table, Template, Unfinished, Widths};
-use crate::term::{Cell, Result, Store, Terms, known};
+use crate::compile::PredId;
+use crate::machine::{Attempt, Builtin, Flow, Generator, Machine, Surroundings};
+use crate::tables::delays::{Literal, delay, delays, positive_literal};
+use crate::tables::{
+    Answer, Evaluation, Incomplete, Next, Table, Template, Unfinished, Widths, load_pair,
+};
+use crate::term::{Cell, Result, Store, Terms, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "$set_tabled",
-        &[":Head", "+Tabled"],
+        &[":Head", "+Tabled", "+Opaque"],
         "Whether the calls of the predicate go to '$tabled'/1.",
         set_tabled,
     ),
@@ -35,7 +39,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::det(
         "$table_suspend",
-        &["+Source", "+Owner", "+Consumer"],
+        &["+Source", "+Owner", "+How", "+Consumer"],
         "Keeps a copy of Consumer, to be resumed when Source has answers for it.",
         suspend,
     ),
@@ -63,16 +67,24 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Drops Table and all newer incomplete ones.",
         abandon,
     ),
-    Builtin::det(
-        "$table_abolish",
-        &["?Call"],
-        "Drops the tables whose calls unify with Call.",
-        abolish,
+    Builtin::control(
+        "$table_wait",
+        &["+Table", "?Variables", "?Moded", "?How"],
+        "Shifts, to be resumed for each answer of Table, or once if How is negative.",
+        wait,
+    ),
+    Builtin::control(
+        "$table_resume",
+        &["?Variables", "?Moded", "+Continuation"],
+        "As '$table_feed'/2 and then Continuation, which must be plain.",
+        |m, a| {
+            let [frames] = m.args(a[2]) else { return Err(m.expected("continuation", a[2])) };
+            let frames = m.resolve(*frames);
+            m.call_continuation(frames)?;
+            Ok(Flow::Generate(Box::new(Feed)))
+        },
     ),
 ];
-
-const THROUGH_FINDALL: &str = "tabled recursion through findall/3 and its kin is not supported; \
-                               a min, max or sum mode may do instead";
 
 fn expect_table(store: &mut Store, evaluation: &Evaluation, name: Cell) -> Result<usize> {
     let place = name.as_small().and_then(|place| usize::try_from(place).ok());
@@ -98,43 +110,62 @@ fn set_tabled(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (head, module) = m.strip_module(a[0], m.module());
     let functor = m.expect_callable(head)?;
     let tabled = m.expect_bool(a[1])?;
+    let opaque = m.expect_bool(a[2])?;
     let id = if tabled {
         m.change().claim(module, functor)?
     } else {
         m.world.database.slot(module, functor)
     };
-    m.world.database.redeclare(id, |it| it.tabled = tabled);
+    m.world.database.redeclare(id, |it| (it.tabled, it.opaque) = (tabled, opaque));
     Ok(true)
 }
 
+/// The predicate of a call that has been flattened.
+fn predicate_of(m: &Machine, call: Cell) -> Option<PredId> {
+    m.world.database.find(m.arg(call, 0).as_atom()?, m.functor(m.arg(call, 1))?)
+}
+
 fn find(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let bags = m.open_bags();
-    let (tables, store) = (&mut m.task.tables, &mut m.store);
-    let hash = tables.flatten_call(store, a[0])?;
-    let (call, evaluation) = (&tables.flat.block, &tables.evaluation);
-    let (status, place) = if let Some(table) = m.world.tables.find(call, hash) {
-        tables.reported = Some(table.clone());
-        (known::COMPLETE.cell(), 0)
-    } else if let Some(place) = evaluation.find(call, hash) {
-        if bags > evaluation[place].bags && !evaluation[place].is_settled() {
-            let error = store.permission_error("aggregate", "incomplete_table", a[0]);
-            return Err(store.explained(error, THROUGH_FINDALL));
+    let hash = m.task.tables.flatten_call(&mut m.store, a[0])?;
+    if m.task.tables.evaluation.depth() > 0
+        && let Some(id) = predicate_of(m, a[0])
+        && !m.world.database[id].opaque
+    {
+        m.note_read(id);
+    }
+    let (tables, complete) = (&mut m.task.tables, &mut m.world.tables);
+    let (status, place) = match complete.find(&tables.flat.block, hash) {
+        Some((_, table)) if table.is_current(&m.world.database) => {
+            tables.report(table);
+            (known::COMPLETE.cell(), 0)
         }
-        (unfinished_status(&evaluation[place]), place)
-    } else {
-        (known::NEW.cell(), evaluation.depth())
+        Some((outdated, _)) => {
+            complete.remove(outdated);
+            complete.tidy();
+            (known::NEW.cell(), tables.evaluation.depth())
+        }
+        None => match tables.evaluation.find(&tables.flat.block, hash) {
+            Some(place) => {
+                if tables.evaluation[place].is_settled() {
+                    tables.evaluation.note_reads_of(place);
+                }
+                (unfinished_status(&tables.evaluation[place]), place)
+            }
+            None => (known::NEW.cell(), tables.evaluation.depth()),
+        },
     };
-    let variables = store.callable(known::ANSWER, &tables.flat.variables);
+    let variables = m.store.callable(known::ANSWER, &tables.flat.variables);
     Ok(m.unify(a[1], variables) && m.unify(a[2], status) && m.unify(a[3], Cell::count(place)))
 }
 
 fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let bags = m.open_bags();
+    let hash = m.task.tables.flatten_call(&mut m.store, a[0])?;
+    let is_opaque = predicate_of(m, a[0]).is_some_and(|id| m.world.database[id].opaque);
     let (tables, store) = (&mut m.task.tables, &mut m.store);
-    let hash = tables.flatten_call(store, a[0])?;
     store.ensure_cells(tables.flat.block.len())?;
     let widths = [tables.flat.variables.len() as u32, store.args(a[1]).len() as u32];
-    tables.evaluation.push(&tables.flat.block, hash, widths, bags);
+    tables.evaluation.push(&tables.flat.block, hash, widths, is_opaque);
+    m.world.database.history.filling = tables.evaluation.depth();
     Ok(true)
 }
 
@@ -145,10 +176,53 @@ fn add(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     flat.clear();
     flat.append_arguments(store, template.variables)?;
     let key_length = flat.block.len();
-    flat.append_arguments(store, template.moded)?;
+    if template.moded != Cell::NIL {
+        flat.append_arguments(store, template.moded)?;
+    }
     store.ensure_cells(flat.block.len())?;
-    evaluation.add_answer(place, Answer { block: &flat.block, key_length });
+    let conditional = delays(store) != Cell::NIL;
+    if evaluation[place].answers.is_full() {
+        return Err(Throw::Memory);
+    } else if conditional && flat.block.len() > key_length {
+        let call = load_pair(store, known::COLON, &evaluation[place].call);
+        let error = store.permission_error("merge", "conditional_answer", call);
+        return Err(
+            store.explained(error, "a table with modes cannot rest on a loop through tnot/1")
+        );
+    }
+    let position =
+        evaluation.add_answer(place, Answer { block: &flat.block, key_length, conditional });
+    if conditional {
+        let terms = store.expect_list(delays(store))?;
+        let literals = terms.into_iter().rev().map(|it| Literal::of(store, it)).collect();
+        evaluation.add_condition(place, position, literals);
+    }
     Ok(evaluation[place].is_settled())
+}
+
+fn wait(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let place = expect_table(&mut m.store, &m.task.tables.evaluation, a[0])?;
+    let ball = m.structure(known::TABLE_WAIT, a);
+    let (action, how) = match m.surroundings(ball) {
+        Surroundings::Plain => (None, known::PLAIN),
+        Surroundings::Scoped => (None, known::SCOPED),
+        Surroundings::Negation => (Some("negate"), known::SCOPED),
+        Surroundings::Aggregation => (Some("aggregate"), known::SCOPED),
+    };
+    if let Some(action) = action {
+        let (evaluation, store) = (&m.task.tables.evaluation, &mut m.store);
+        let mut members = evaluation.loop_through(place);
+        members.push(place);
+        let load = |&it: &usize| load_pair(store, known::COLON, &evaluation[it].call);
+        let mut calls: Vec<Cell> = members.iter().map(load).collect();
+        let call = calls.pop().unwrap_or(Cell::NIL);
+        let details = [m.atom(action), call, m.list(&calls)];
+        return Ok(Flow::Call(m.compound("$table_loop", &details)));
+    }
+    if a[3].is_var() {
+        m.unify(a[3], how.cell());
+    }
+    m.shift(ball)
 }
 
 fn previous(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -164,9 +238,9 @@ fn suspend(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (Unfinished { evaluation, .. }, store) = (&mut m.task.tables, &mut m.store);
     let source = expect_table(store, evaluation, a[0])?;
     let owner = expect_table(store, evaluation, a[1])?;
-    let consumer = store.save(a[2]);
+    let consumer = store.save(a[3]);
     store.ensure_room(consumer.bytes())?;
-    evaluation.suspend(consumer, source, owner);
+    evaluation.suspend(consumer, source, owner, a[2] == known::NEGATIVE.cell());
     Ok(true)
 }
 
@@ -175,9 +249,12 @@ fn next(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let place = expect_table(store, &tables.evaluation, a[0])?;
     let next = match tables.evaluation.next(place) {
         Next::Resume(consumer) => store.load(consumer),
+        Next::Assume(consumer) => store.load(&consumer),
         Next::Wait => unfinished_status(&tables.evaluation[place]),
         Next::Complete => {
-            tables.complete_from(place, &mut m.world.tables);
+            let database = &mut m.world.database;
+            tables.complete_from(place, store, &mut m.world.tables, database.generation)?;
+            database.history.filling = place;
             known::COMPLETE.cell()
         }
     };
@@ -189,10 +266,14 @@ struct Feed;
 impl Generator for Feed {
     fn next(&mut self, m: &mut Machine, a: &[Cell]) -> Result<Attempt> {
         let (tables, store) = (&mut m.task.tables, &mut m.store);
-        let Some((answer, widths)) = tables.evaluation.feed() else {
+        let Some((answer, widths, name)) = tables.evaluation.feed() else {
             return Ok(Attempt::Last(false));
         };
         let template = expect_template(store, a, widths)?;
+        if answer.conditional {
+            let literal = store.structure(known::SLASH, &name.map(Cell::count));
+            delay(store, literal);
+        }
         Ok(Attempt::More(answer.unify(store, template)))
     }
 }
@@ -218,33 +299,19 @@ impl Generator for Reader {
     fn next(&mut self, m: &mut Machine, a: &[Cell]) -> Result<Attempt> {
         let template = expect_template(m, a, self.table.widths)?;
         let log = self.table.log();
-        let unified = Answer::next(log, &mut self.cursor).is_some_and(|it| it.unify(m, template));
+        let answer = Answer::next(log, &mut self.cursor).filter(|it| it.unify(m, template));
+        if let Some(answer) = answer.filter(|it| it.conditional) {
+            let literal = positive_literal(m, self.table.call(), answer)?;
+            delay(m, literal);
+        }
+        let unified = answer.is_some();
         Ok(if self.cursor < log.len() { Attempt::More(unified) } else { Attempt::Last(unified) })
     }
 }
 
 fn abandon(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let depth = m.expect_natural(a[0])?;
-    while m.task.tables.evaluation.pop_above(depth).is_some() {}
+    m.task.tables.evaluation.abandon(depth);
+    m.world.database.history.filling = m.task.tables.evaluation.depth();
     Ok(true)
-}
-
-fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (tables, store) = (&mut m.task.tables, &mut m.store);
-    let mut is_doomed = |call: &[Cell]| a[0].is_var() || unifies(store, a[0], call);
-    m.world.tables.abolish(&mut is_doomed);
-    for table in tables.evaluation.tables_mut() {
-        table.abolished |= is_doomed(&table.call);
-    }
-    Ok(true)
-}
-
-/// Whether `Module:Goal` unifies with a flat call. Leaves the heap as it was.
-fn unifies(store: &mut Store, pattern: Cell, call: &[Cell]) -> bool {
-    let Some(pattern) = store.unpack::<2>(pattern, known::COLON) else { return false };
-    let unified = Store::scratch(store, |store| {
-        let base = store.load_block(call);
-        Ok::<_, ()>((0..2).all(|part| store.can_unify(pattern[part], store.cell(base + part))))
-    });
-    unified == Ok(true)
 }

@@ -1,0 +1,24 @@
+//! Telling the tables that are being filled which predicates they read.
+
+use super::Machine;
+use crate::compile::PredId;
+use crate::term::{Atom, Functor};
+
+impl Machine {
+    #[inline(always)]
+    pub(crate) fn note_read(&mut self, id: PredId) {
+        if self.task.tables.evaluation.depth() > 0 {
+            self.task.tables.evaluation.note_read(id.0);
+        }
+    }
+
+    /// For an answer that rests on whether a name is defined.
+    pub(crate) fn note_name_read(&mut self, module: Atom, functor: Functor) {
+        if self.task.tables.evaluation.depth() > 0 {
+            let database = &mut self.world.database;
+            let id = database.visible(module, functor);
+            let id = id.unwrap_or_else(|| database.slot(module, functor));
+            self.note_read(id);
+        }
+    }
+}
