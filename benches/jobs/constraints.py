@@ -1,4 +1,4 @@
-"""Times the constraint and tabling programs beside `swipl -O`.
+"""Times the constraint programs beside `swipl -O`.
 
 Each figure is the CPU time of one call of run/0, without start-up and loading, the least of
 --rounds. The last row is the time to load clpfd.

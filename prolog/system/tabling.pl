@@ -48,8 +48,12 @@ special_call(subsumptive, Module, Goal) :-
         '$table_calls'(Call, 16, Calls),
         member(General, Calls),
         subsumes_term(General, Call)
-    ->  tabled(General, General, [], none),
-        General = Call
+    ->  '$table_find'(General, Variables, Found, Table),
+        General = Call,
+        (   Found == complete
+        ->  '$table_matches'(Variables, [])
+        ;   answer(Found, Table, Variables, [])
+        )
     ;   tabled(Call, Call, [], none)
     ).
 

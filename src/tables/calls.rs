@@ -24,11 +24,14 @@ pub(super) struct CallIndex {
     entries: usize,
 }
 
+/// Terms with different hashes do not unify. A term with a variable near its top has none.
+pub(super) fn ground_hash(terms: &impl Terms, term: Cell) -> Option<u64> {
+    let args = [Some(terms.resolve(term)).filter(|it| !it.is_var())?];
+    Pattern::of_call(&args).hash(terms, &args).ok()
+}
+
 fn key(terms: &impl Terms, goal: Cell, position: usize) -> Option<Key> {
-    let hash = terms.args(goal).get(position).and_then(|&arg| {
-        let args = [terms.resolve(arg)];
-        Pattern::of_call(&args).hash(terms, &args).ok().filter(|_| !args[0].is_var())
-    });
+    let hash = terms.args(goal).get(position).and_then(|&arg| ground_hash(terms, arg));
     Some((terms.functor(goal)?, hash))
 }
 

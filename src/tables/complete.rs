@@ -5,7 +5,8 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashTable};
 
 use super::answers::{Widths, hash_block};
-use super::calls::CallIndex;
+use super::calls::{CallIndex, ground_hash};
+use super::columns::Columns;
 use super::reads::Reads;
 use crate::database::Database;
 use crate::term::{AtomMarks, Cell, Terms};
@@ -80,6 +81,7 @@ pub(crate) struct CompleteTables {
     vacant: Vec<u32>,
     by_call: HashTable<u32>,
     by_argument: CallIndex,
+    columns: Columns,
     /// How many tables have gone since `by_argument` and `read_sets` were last cleared.
     removals: usize,
     /// Tables that read the same predicates share one set.
@@ -111,6 +113,17 @@ impl CompleteTables {
         } else {
             self.by_argument.candidates(terms, goal, all)
         }
+    }
+
+    /// Where the answers of a table start that may match these values of its variables.
+    /// `None` if all must be tried.
+    pub(crate) fn matches(&mut self, table: &Table, terms: &impl Terms, values: &[Cell]) -> Option<Vec<u32>> {
+        let (place, found) = self.find(table.call(), table.hash.into())?;
+        if table.log().len() < FEW || !Arc::ptr_eq(&found.block, &table.block) {
+            return None;
+        }
+        let hashes: Vec<_> = values.iter().take(FEW).map(|&it| ground_hash(terms, it)).collect();
+        self.columns.candidates(place, table.log(), &hashes)
     }
 
     pub(crate) fn share(&mut self, reads: &Reads) -> Arc<Reads> {
@@ -147,6 +160,7 @@ impl CompleteTables {
             entry.remove();
         }
         self.vacant.push(place);
+        self.columns.forget(place);
         self.removals += 1;
         if table.is_shared() {
             self.retired.push(table);
@@ -162,6 +176,7 @@ impl CompleteTables {
         }
         if self.removals > self.by_call.len() + FEW {
             (self.by_argument, self.by_call, self.vacant, self.removals) = Default::default();
+            self.columns = Columns::default();
             for table in std::mem::take(&mut self.places).into_iter().flatten() {
                 self.block_bytes -= table.bytes();
                 self.insert(table);
@@ -183,7 +198,7 @@ impl CompleteTables {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let indexes = self.by_call.allocation_size() + self.by_argument.bytes();
+        let indexes = self.by_call.allocation_size() + self.by_argument.bytes() + self.columns.bytes();
         self.block_bytes + self.read_bytes + size_of_val(&*self.places) + indexes
     }
 

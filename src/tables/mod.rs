@@ -4,6 +4,7 @@
 
 mod answers;
 mod calls;
+mod columns;
 mod complete;
 pub(crate) mod delays;
 mod evaluation;

@@ -61,6 +61,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Each answer of the table that was last reported complete.",
         answers,
     ),
+    Builtin::control(
+        "$table_matches",
+        &["?Variables", "?Moded"],
+        "As '$table_answers'/2, through an index on those of Variables that are bound.",
+        matching_answers,
+    ),
     Builtin::det(
         "$table_abandon",
         &["+Table"],
@@ -299,13 +305,43 @@ impl Generator for Reader {
     fn next(&mut self, m: &mut Machine, a: &[Cell]) -> Result<Attempt> {
         let template = expect_template(m, a, self.table.widths)?;
         let log = self.table.log();
-        let answer = Answer::next(log, &mut self.cursor).filter(|it| it.unify(m, template));
-        if let Some(answer) = answer.filter(|it| it.conditional) {
-            let literal = positive_literal(m, self.table.call(), answer)?;
-            delay(m, literal);
-        }
-        let unified = answer.is_some();
+        let answer = Answer::next(log, &mut self.cursor);
+        let unified = answer.map_or(Ok(false), |it| give(m, &self.table, it, template))?;
         Ok(if self.cursor < log.len() { Attempt::More(unified) } else { Attempt::Last(unified) })
+    }
+}
+
+#[inline]
+fn give(m: &mut Machine, table: &Table, answer: Answer, template: Template) -> Result<bool> {
+    let unified = answer.unify(m, template);
+    if unified && answer.conditional {
+        let literal = positive_literal(m, table.call(), answer)?;
+        delay(m, literal);
+    }
+    Ok(unified)
+}
+
+fn matching_answers(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let Some(table) = m.task.tables.reported.take() else { return Ok(Flow::Fail) };
+    let template = expect_template(m, a, table.widths)?;
+    let values = m.store.args(template.variables);
+    Ok(Flow::Generate(match m.world.tables.matches(&table, &m.store, values) {
+        Some(positions) => Box::new(Matches { table, positions: positions.into_iter() }),
+        None => Box::new(Reader { table, cursor: 0 }),
+    }))
+}
+
+struct Matches {
+    table: Table,
+    positions: std::vec::IntoIter<u32>,
+}
+
+impl Generator for Matches {
+    fn next(&mut self, m: &mut Machine, a: &[Cell]) -> Result<Attempt> {
+        let template = expect_template(m, a, self.table.widths)?;
+        let answer = self.positions.next().map(|at| Answer::at(self.table.log(), at as usize));
+        let unified = answer.map_or(Ok(false), |it| give(m, &self.table, it, template))?;
+        Ok(if self.positions.len() > 0 { Attempt::More(unified) } else { Attempt::Last(unified) })
     }
 }
 

@@ -131,9 +131,76 @@ test(untable, Before-After == [1]-[1, 1]) :-
     sorted(X, twice(X), Before), untable(twice/1), sorted(X, twice(X), After).
 test(bad_mode, error(domain_error(tabled_mode, smallest))) :-
     table(price(_, smallest)).
-test(incremental, error(domain_error(table_option, incremental))) :-
-    table(as(price/2, incremental)).
-test(well_founded, error(domain_error(supported_predicate, tnot/1))) :-
-    tnot(left(1, 1)).
+test(refused_option_still_tables, [forall(member(Spec, [a(_) as monotonic, b(smallest)]))]) :-
+    catch(table(Spec), error(domain_error(_, _), _), true),
+    ( Spec = (Head as _) -> true ; Head = Spec ),
+    predicate_property(Head, tabled).
+
+:- table looping/1.
+looping(not) :- \+ looping(not).
+looping(if) :- ( looping(if) -> fail ; true ).
+looping(soft) :- ( looping(soft) *-> fail ; true ).
+looping(forall) :- forall(looping(forall), fail).
+looping(called) :- Goal = (true, \+ looping(called)), call(Goal).
+looping(count) :- aggregate_all(count, looping(count), _).
+looping(sum) :- aggregate_all(sum(1), looping(sum), _).
+looping(max) :- aggregate_all(max(1), looping(max), _).
+looping(witness) :- aggregate_all(max(1, a), looping(witness), _).
+looping(bag) :- bagof(x, looping(bag), _).
+looping(far) :- \+ looping(back).
+looping(back) :- looping(far).
+looping(once) :- once(looping(once)).
+
+test(loop, [ forall(member(How, [not, if, soft, forall, called, count, sum, max, witness, bag, far])),
+             error(permission_error(_, incomplete_table, _))
+           ]) :-
+    looping(How).
+test(once_is_no_negation, fail) :-
+    looping(once).
+
+:- table yin/0, yang/0, unfounded/0, propped/0.
+yin :- tnot(yang).
+yang :- tnot(yin).
+unfounded :- tnot(propped), unfounded.
+propped :- tnot(unfounded).
+
+test(delays, Condition == tnot(yin)) :-
+    call_delays(tnot(yin), Condition).
+test(residual, Clauses == [(yin :- tnot(yang)), (yang :- tnot(yin))]) :-
+    call_residual_program(yin, Clauses).
+test(unfounded, Condition == true) :-
+    call_delays(propped, Condition).
+test(tnot_needs_a_table, error(permission_error(tnot, non_tabled_procedure, arc/2))) :-
+    tnot(arc(1, 1)).
+test(not_exists) :-
+    not_exists(arc(4, _)), \+ not_exists(arc(1, _)).
+
+:- table wider/2 as subsumptive.
+wider(X, Y) :- arc(X, Y) ; wider(X, Z), wider(Z, Y).
+
+test(subsumptive, Ys == [1, 2, 3, 4]) :-
+    forall(wider(_, _), true), sorted(Y, wider(2, Y), Ys), \+ current_table(wider(2, _), _).
+
+:- table cell/2 as subsumptive.
+cell(X, f(Y)) :- between(1, 20, X), between(1, X, Y).
+cell(_, any).
+
+test(subsumed_by_index, Xs-Ys == [19, 20]-[any, f(1), f(2)]) :-
+    forall(cell(_, _), true), sorted(X, cell(X, f(19)), Xs), sorted(Y, cell(2, Y), Ys).
+
+:- table gauge/1, report/1, what_if/1.
+gauge(X) :- nb_getval(gauge, X).
+report(X) :- gauge(X).
+what_if(Items) :- snapshot(( assertz(stock(c, cup)), sorted(X, stocked(c, X), Items) )).
+
+test(invalidate, [cleanup(nb_delete(gauge)), A-B-C == 1-1-2]) :-
+    nb_setval(gauge, 1), report(A), nb_setval(gauge, 2), report(B),
+    incr_invalidate_calls(gauge(_)), report(C).
+test(snapshot_inside_a_table, Items == [cup]) :-
+    \+ stocked(c, _), what_if(Items), \+ stocked(c, _).
+test(unrelated_change) :-
+    left(1, 4), assertz(stock(d, pen)), retract(stock(d, pen)), current_table(left(1, 4), _).
+test(rollback_keeps_references, [cleanup(retractall(stock(_, _))), Head == stock(e, pen)]) :-
+    assertz(stock(e, pen), Reference), snapshot(erase(Reference)), clause(Head, true, Reference).
 
 :- end_tests(tabling).

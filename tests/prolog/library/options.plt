@@ -93,7 +93,7 @@ test(abolish_some, Seen == [0-0, 0-1, 1-1, 2-2]) :-
               call(Step), common(A), own(B)
             ),
             Seen).
-test(refused, [ forall(member(Option, [subsumptive, incremental, monotonic, max_answers(3)])),
+test(refused, [ forall(member(Option, [monotonic, max_answers(3)])),
                 error(domain_error(table_option, Option))
               ]) :-
     table(never/1 as Option).
