@@ -19,7 +19,7 @@
 
 :- meta_predicate
     table(:), untable(:), abolish_table_subgoals(:), current_table(:, -), incr_invalidate_call(:),
-    incr_invalidate_calls(:), tnot(0), not_exists(0).
+    incr_invalidate_calls(:), tnot(:), not_exists(:).
 
 % declared(Name, Arity, Module, File)
 :- dynamic declared/4.

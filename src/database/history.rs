@@ -20,6 +20,8 @@ pub(super) struct Transaction {
     pub(super) generation: i64,
     /// How many tables were being filled when it began.
     pub(super) filling: usize,
+    /// The latest generation in which a clause that it holds was born.
+    pub(super) youngest_held: i64,
 }
 
 #[derive(Clone, Default)]

@@ -410,7 +410,10 @@ impl Database {
         let is_older =
             self.history.transactions.last().is_some_and(|it| birth.abs() <= it.generation);
         let is_listed = dynamic && (is_older || !is_erasure) && !self.is_library(module);
-        if is_listed {
+        if is_listed && let Some(innermost) = self.history.transactions.last_mut() {
+            if is_erasure {
+                innermost.youngest_held = innermost.youngest_held.max(birth.abs());
+            }
             self.history.updates.push(Update { predicate, clause, birth, is_erasure, of_rules });
         }
         is_listed

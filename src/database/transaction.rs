@@ -10,13 +10,24 @@ impl Database {
     pub(crate) fn begin_transaction(&mut self) {
         let (first_update, filling) = (self.history.updates.len(), self.history.filling);
         let generation = self.generation;
-        self.history.transactions.push(Transaction { first_update, generation, filling });
+        self.history.transactions.push(Transaction {
+            first_update,
+            generation,
+            filling,
+            youngest_held: 0,
+        });
     }
 
     /// Ends the innermost transaction, whose changes become those of the one around it.
     pub(crate) fn commit(&mut self) {
         let Some(ended) = self.history.transactions.pop() else { return };
-        let outer = self.history.transactions.last().map(|it| it.generation);
+        let outer = self.history.transactions.last_mut().map(|it| {
+            it.youngest_held = it.youngest_held.max(ended.youngest_held.min(it.generation));
+            it.generation
+        });
+        if outer.is_some_and(|began| ended.youngest_held <= began) {
+            return;
+        }
         for update in self.take_updates(ended) {
             if outer.is_some_and(|began| !update.is_erasure || update.birth.abs() <= began) {
                 self.history.updates.push(update);

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Machine;
-use super::builtin::{Attempt, Flow, Run};
+use super::builtin::{Attempt, Flow, Generator, Run};
 use super::resource::{Generating, Resource};
 use super::run::Step::{self, Go, Slow};
 use crate::compile::{MAX_PROCEDURE_ARITY, Pc, PredId, Reg};
@@ -218,9 +218,7 @@ impl Machine {
             Ok(Flow::Fail) => self.backtrack(),
             Ok(Flow::Call(goal)) => self.call_goal(goal, self.task.module),
             Ok(Flow::Continue(pc)) => pc,
-            Ok(Flow::Generate(generator)) => {
-                self.generate(Generating { generator, functor, module: self.task.module })
-            }
+            Ok(Flow::Generate(generator)) => self.start_generator(generator, functor),
             Err(error) => self.retry_or_raise(error, functor),
         }
     }
@@ -236,12 +234,32 @@ impl Machine {
         self.proceed()
     }
 
-    fn generate(&mut self, mut state: Generating) -> Pc {
+    #[inline(never)]
+    fn start_generator(&mut self, generator: Box<dyn Generator>, functor: Functor) -> Pc {
+        self.generate(Generating { generator, functor, module: self.task.module })
+    }
+
+    #[inline(always)]
+    fn generate(&mut self, state: Generating) -> Pc {
+        let arity = state.functor.arity();
+        if arity > 3 {
+            let args = self.arguments(arity);
+            return self.attempt(state, &args);
+        }
+        // Registers beyond the arity hold no terms.
+        let arg = |at: usize| {
+            if at < arity { self.store.resolve(self.task.registers[at]) } else { Cell::NIL }
+        };
+        let args = [arg(0), arg(1), arg(2)];
+        self.attempt(state, &args[..arity])
+    }
+
+    #[inline(always)]
+    fn attempt(&mut self, mut state: Generating, args: &[Cell]) -> Pc {
         let (level, functor) = (self.task.choices.len(), state.functor);
-        let args = self.arguments(functor.arity());
         self.push_choice(self.world.stubs.retry_generator, args.len());
         self.task.module = state.module;
-        let attempt = state.generator.next(self, &args);
+        let attempt = state.generator.next(self, args);
         if let Ok(Attempt::More(_)) = attempt {
             self.task.resources.push((level, Resource::Generator(state)));
         } else {

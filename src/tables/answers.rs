@@ -3,15 +3,18 @@
 //! An answer is a header and a flat block: first the values of the call's variables, which are its
 //! key, then those of the moded arguments, if there are any.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
-use foldhash::fast::FixedState;
-use hashbrown::HashTable;
+use foldhash::quality::FixedState;
 
+use super::slots::Slots;
 use crate::term::{Cell, Store, Terms};
 
+#[inline]
 pub(crate) fn hash_block(block: &[Cell]) -> u64 {
-    FixedState::default().hash_one(block)
+    let mut hasher = FixedState::default().build_hasher();
+    block.iter().for_each(|cell| hasher.write_u64(cell.bits()));
+    hasher.finish()
 }
 
 /// Packed as a small integer, so that marking atoms passes over it.
@@ -55,8 +58,10 @@ pub(crate) struct Template {
 pub(crate) type Widths = [u32; 2];
 
 impl Template {
-    pub(crate) fn widths(self, store: &Store) -> Widths {
-        [self.variables, self.moded].map(|term| store.args(term).len() as u32)
+    #[inline(always)]
+    pub(crate) fn has_widths(self, store: &Store, [variables, moded]: Widths) -> bool {
+        store.arg_range(self.variables).len() == variables as usize
+            && store.arg_range(self.moded).len() == moded as usize
     }
 }
 
@@ -98,8 +103,25 @@ impl<'a> Answer<'a> {
     }
 
     /// The template must have the table's widths.
-    #[inline]
-    pub(crate) fn unify(&self, store: &mut Store, Template { variables, moded }: Template) -> bool {
+    #[inline(always)]
+    pub(crate) fn unify(&self, store: &mut Store, template: Template) -> bool {
+        let arguments = store.arg_range(template.variables);
+        if arguments.len() != self.block.len() || self.block.iter().any(|it| it.is_pointer()) {
+            return self.unify_copy(store, template);
+        }
+        for (at, &value) in arguments.zip(self.block) {
+            let argument = store.resolve(store.cell(at));
+            if argument.is_var() {
+                store.bind(argument, value);
+            } else if argument != value {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn unify_copy(&self, store: &mut Store, Template { variables, moded }: Template) -> bool {
         let on_heap = self.block.iter().any(|cell| cell.is_pointer());
         let base = if on_heap { store.load_block(self.block) } else { 0 };
         let (key, rest) = self.block.split_at(self.key_length);
@@ -116,7 +138,8 @@ impl<'a> Answer<'a> {
 pub(crate) struct Answers {
     log: Vec<Cell>,
     /// Where the current answer for each key starts in the log. Empty while there is only one.
-    index: HashTable<u32>,
+    index: Slots,
+    has_replaced: bool,
     /// Whether any answer is unconditional.
     has_truth: bool,
 }
@@ -132,35 +155,36 @@ impl Answers {
 
     /// Whether the index could not name another answer.
     pub(crate) fn is_full(&self) -> bool {
-        self.log.len() > u32::MAX as usize
+        self.log.len() >= u32::MAX as usize
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.log.len() * size_of::<Cell>() + self.index.allocation_size()
+        self.log.len() * size_of::<Cell>() + self.index.bytes()
     }
 
-    #[inline]
-    fn position(&self, key: &[Cell], hash: u64) -> Option<usize> {
-        let has_key = |&position: &u32| Answer::at(&self.log, position as usize).key() == key;
-        let found = if self.index.is_empty() {
-            (!self.log.is_empty()).then_some(0).filter(has_key)
+    /// The slot for a key, unless there is no index, and the position of its answer.
+    #[inline(always)]
+    fn position(&self, key: &[Cell], hash: u64) -> (usize, Option<usize>) {
+        let has_key = |position: usize| Answer::at(&self.log, position).key() == key;
+        if self.index.is_empty() {
+            (0, (!self.log.is_empty() && has_key(0)).then_some(0))
         } else {
-            self.index.find(hash, has_key).copied()
-        };
-        found.map(|position| position as usize)
+            self.index.find(hash, has_key)
+        }
     }
 
     pub(crate) fn find(&self, key: &[Cell]) -> Option<Answer<'_>> {
-        self.position(key, hash_block(key)).map(|position| Answer::at(&self.log, position))
+        self.position(key, hash_block(key)).1.map(|position| Answer::at(&self.log, position))
     }
 
     /// Adds an answer in place of any with the same key. Returns its position, and whether it is
     /// new. Unless the old answer may have been `read`, the new one may take its place in the log.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put(&mut self, new: Answer, read: bool) -> (usize, bool) {
         let (end, hash) = (self.log.len(), hash_block(new.key()));
         self.has_truth |= !new.conditional;
-        match self.position(new.key(), hash) {
+        let (mut slot, found) = self.position(new.key(), hash);
+        match found {
             Some(old) if Answer::at(&self.log, old).block == new.block => {
                 if !new.conditional {
                     self.confirm(old);
@@ -171,24 +195,30 @@ impl Answers {
                 self.log[old + 1..][..new.block.len()].copy_from_slice(new.block);
                 return (old, true);
             }
-            Some(old) => {
-                self.refute(old);
-                if let Ok(entry) = self.index.find_entry(hash, |&it| it as usize == old) {
-                    entry.remove();
-                }
-            }
-            None if self.index.len() == self.index.capacity() && end > 0 => self.grow_index(),
+            Some(old) => self.refute(old),
             None => {}
+        }
+        if end > 0 {
+            if self.index.is_empty() {
+                self.start_index();
+                slot = self.position(new.key(), hash).0;
+            }
+            self.index.set(slot, hash, end);
+            self.index.reserve();
         }
         let Answer { block, key_length, conditional } = new;
         self.log.reserve(1 + block.len());
         self.log
             .push(Header { length: block.len(), key_length, replaced: false, conditional }.pack());
-        self.log.extend_from_slice(block);
-        if end > 0 {
-            self.enter(end, hash);
-        }
+        self.log.extend(block.iter().copied());
         (end, true)
+    }
+
+    #[cold]
+    fn start_index(&mut self) {
+        let hash = hash_block(Answer::at(&self.log, 0).key());
+        self.index.reserve();
+        self.index.set(self.index.find(hash, |_| false).0, hash, 0);
     }
 
     /// Makes an answer unconditional.
@@ -198,31 +228,19 @@ impl Answers {
 
     /// Hides an answer from all who read the log.
     pub(crate) fn refute(&mut self, at: usize) {
+        self.has_replaced = true;
         self.log[at] = Header { replaced: true, ..Header::unpack(self.log[at]) }.pack();
     }
 
-    /// Rebuilds the index from the log, which is read in order and needs no second copy of it.
-    #[cold]
-    fn grow_index(&mut self) {
-        let answers = std::mem::take(&mut self.index).len();
-        self.index = HashTable::with_capacity(2 * answers.max(1));
-        let mut cursor = 0;
-        while let Some(answer) = Answer::next(&self.log, &mut cursor) {
-            self.enter(answer.position_before(cursor), hash_block(answer.key()));
+    /// The answers that stand, as a log of their own.
+    pub(crate) fn into_current(self) -> Vec<Cell> {
+        if !self.has_replaced {
+            return self.log;
         }
-    }
-
-    #[inline]
-    fn enter(&mut self, position: usize, hash: u64) {
-        let rehash = |&it: &u32| hash_block(Answer::at(&self.log, it as usize).key());
-        self.index.insert_unique(hash, position as u32, rehash);
-    }
-
-    /// Appends the answers that stand to `block`, as a log of their own.
-    pub(crate) fn append_current(&self, block: &mut Vec<Cell>) {
-        let mut cursor = 0;
+        let (mut current, mut cursor) = (Vec::new(), 0);
         while let Some(answer) = Answer::next(&self.log, &mut cursor) {
-            block.extend_from_slice(&self.log[cursor - answer.block.len() - 1..cursor]);
+            current.extend_from_slice(&self.log[answer.position_before(cursor)..cursor]);
         }
+        current
     }
 }

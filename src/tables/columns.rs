@@ -51,7 +51,8 @@ impl Columns {
 
     pub(super) fn forget(&mut self, place: u32) {
         if let Some(columns) = self.tables.remove(&place) {
-            self.entries -= columns.values().flat_map(|it| it.values()).map(Vec::len).sum::<usize>();
+            self.entries -=
+                columns.values().flat_map(|it| it.values()).map(Vec::len).sum::<usize>();
         }
     }
 

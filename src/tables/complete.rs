@@ -30,14 +30,20 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(
-        block: &[Cell],
-        [call_length, residual_length]: [usize; 2],
+        [call, log, residual]: [&[Cell]; 3],
         widths: Widths,
         sources: Option<(Arc<Reads>, i64)>,
     ) -> Table {
-        let hash = hash_block(&block[..call_length]) as u32;
-        let (call_length, residual_length) = (call_length as u32, residual_length as u32);
-        Table { block: block.into(), call_length, residual_length, hash, widths, sources }
+        let block = call.iter().chain(log).chain(residual).copied().collect();
+        let (call_length, residual_length) = (call.len() as u32, residual.len() as u32);
+        Table {
+            block,
+            call_length,
+            residual_length,
+            hash: hash_block(call) as u32,
+            widths,
+            sources,
+        }
     }
 
     pub(crate) fn call(&self) -> &[Cell] {
@@ -117,7 +123,12 @@ impl CompleteTables {
 
     /// Where the answers of a table start that may match these values of its variables.
     /// `None` if all must be tried.
-    pub(crate) fn matches(&mut self, table: &Table, terms: &impl Terms, values: &[Cell]) -> Option<Vec<u32>> {
+    pub(crate) fn matches(
+        &mut self,
+        table: &Table,
+        terms: &impl Terms,
+        values: &[Cell],
+    ) -> Option<Vec<u32>> {
         let (place, found) = self.find(table.call(), table.hash.into())?;
         if table.log().len() < FEW || !Arc::ptr_eq(&found.block, &table.block) {
             return None;
@@ -198,7 +209,8 @@ impl CompleteTables {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let indexes = self.by_call.allocation_size() + self.by_argument.bytes() + self.columns.bytes();
+        let indexes =
+            self.by_call.allocation_size() + self.by_argument.bytes() + self.columns.bytes();
         self.block_bytes + self.read_bytes + size_of_val(&*self.places) + indexes
     }
 

@@ -117,7 +117,9 @@ impl Evaluation {
 
     #[inline(never)]
     pub(crate) fn note_read(&mut self, row: u32) {
-        self.change_reads(|reads| reads.insert(row));
+        if self.components.last().is_some_and(|top| !top.reads.has(row)) {
+            self.change_reads(|reads| reads.insert(row));
+        }
     }
 
     pub(crate) fn note_reads(&mut self, other: &Reads) {
@@ -183,7 +185,7 @@ impl Evaluation {
     }
 
     /// Returns the answer's position.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_answer(&mut self, table: usize, answer: Answer) -> usize {
         let table = &mut self.tables[table];
         let before = table.answers.bytes();

@@ -11,6 +11,7 @@ mod evaluation;
 mod model;
 mod reads;
 mod residual;
+mod slots;
 mod unfinished;
 mod variant;
 

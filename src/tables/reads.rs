@@ -16,6 +16,11 @@ pub(crate) struct Reads(SmallVec<[u32; 4]>);
 
 impl Reads {
     #[inline]
+    pub(crate) fn has(&self, row: u32) -> bool {
+        self.0.binary_search(&row).is_ok()
+    }
+
+    #[inline]
     pub(crate) fn insert(&mut self, row: u32) {
         if let Err(at) = self.0.binary_search(&row)
             && self.0.last() != Some(&EVERY_PREDICATE)

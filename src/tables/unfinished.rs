@@ -50,14 +50,8 @@ impl Unfinished {
             self.evaluation.pop_above(leader)
         {
             let residual = residuals.pop().unwrap_or_default();
-            self.flat.clear();
-            self.flat.block.reserve(call.len() + answers.log().len() + residual.len());
-            self.flat.block.extend_from_slice(&call);
-            answers.append_current(&mut self.flat.block);
-            drop(answers);
-            self.flat.block.extend_from_slice(&residual);
             let sources = (!is_opaque).then(|| (Arc::clone(&reads), generation));
-            let table = Table::new(&self.flat.block, [call.len(), residual.len()], widths, sources);
+            let table = Table::new([&call, &answers.into_current(), &residual], widths, sources);
             if self.evaluation.depth() == leader {
                 self.report(&table);
             }

@@ -49,11 +49,19 @@ impl Flattener {
 
     /// Appends the arguments of `term`, then all that they point to. Sharing is not kept, because
     /// it differs between variants.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn append_arguments(&mut self, store: &mut Store, term: Cell) -> Result<()> {
-        let mut scan = self.block.len();
-        let mut next_check = FIRST_CHECK;
+        let scan = self.block.len();
         self.block.extend(store.args(term).iter().map(|&arg| store.resolve(arg)));
+        if self.block[scan..].iter().any(|cell| cell.is_pointer()) {
+            return self.append_parts(store, term, scan);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn append_parts(&mut self, store: &mut Store, term: Cell, mut scan: usize) -> Result<()> {
+        let mut next_check = FIRST_CHECK;
         while let Some(&cell) = self.block.get(scan) {
             if cell.is_pointer() {
                 self.block[scan] = self.place(store, store.resolve(cell), scan, term)?;

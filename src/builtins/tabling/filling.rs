@@ -92,6 +92,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
 ];
 
+#[inline(always)]
 fn expect_table(store: &mut Store, evaluation: &Evaluation, name: Cell) -> Result<usize> {
     let place = name.as_small().and_then(|place| usize::try_from(place).ok());
     place
@@ -99,9 +100,10 @@ fn expect_table(store: &mut Store, evaluation: &Evaluation, name: Cell) -> Resul
         .ok_or_else(|| store.existence_error("incomplete_table", name))
 }
 
+#[inline(always)]
 fn expect_template(store: &mut Store, a: &[Cell], widths: Widths) -> Result<Template> {
     let template = Template { variables: store.resolve(a[0]), moded: store.resolve(a[1]) };
-    if template.widths(store) == widths {
+    if template.has_widths(store, widths) {
         Ok(template)
     } else {
         Err(store.domain_error("table_template", a[0]))

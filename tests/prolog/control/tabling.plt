@@ -86,13 +86,15 @@ test(partial_order, all(N == [1])) :-
 
 :- dynamic stock/2, broken/0.
 :- table stocked/2.
+:- table counted/2 as opaque.
 stocked(Shop, Item) :- stock(Shop, Item).
+counted(Shop, Item) :- stock(Shop, Item).
 
 test(abolish_subgoals, [cleanup(retractall(stock(_, _))), A-B == [pen]-[]]) :-
-    \+ stocked(a, _), \+ stocked(b, _),
+    \+ counted(a, _), \+ counted(b, _),
     assertz(stock(a, pen)), assertz(stock(b, ink)),
-    abolish_table_subgoals(stocked(a, _)),
-    sorted(X, stocked(a, X), A), sorted(X, stocked(b, X), B).
+    abolish_table_subgoals(counted(a, _)),
+    sorted(X, counted(a, X), A), sorted(X, counted(b, X), B).
 test(abolish_while_reading, Ys == [1, 2, 3, 4]) :-
     sorted(Y, (left(1, Y), abolish_all_tables, garbage_collect), Ys).
 
