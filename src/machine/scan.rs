@@ -128,8 +128,11 @@ impl Machine {
             (scan.index, starts) = (Some(index), chains);
         }
         let clauses = self.world.database[predicate].store.as_ref()?;
-        scan.ahead =
-            starts.map(|id| scan.seek(clauses, &self.store, &self.task.registers[..arity], id));
+        let args = &self.task.registers[..arity];
+        scan.ahead[0] = scan.seek(clauses, &self.store, args, starts[0]);
+        if starts[1] != NONE {
+            scan.ahead[1] = scan.seek(clauses, &self.store, args, starts[1]);
+        }
         (!scan.is_over()).then_some(scan)
     }
 

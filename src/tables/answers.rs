@@ -98,7 +98,7 @@ impl<'a> Answer<'a> {
         cursor - self.block.len() - 1
     }
 
-    fn key(&self) -> &'a [Cell] {
+    pub(super) fn key(&self) -> &'a [Cell] {
         &self.block[..self.key_length]
     }
 
@@ -149,13 +149,22 @@ impl Answers {
         &self.log
     }
 
+    /// Whether the index is too large to stay in the processor's cache.
+    pub(super) fn is_large(&self) -> bool {
+        self.index.bytes() >= 1 << 18
+    }
+
+    pub(super) fn touch(&self, hash: u64) {
+        self.index.touch(hash);
+    }
+
     pub(crate) fn has_truth(&self) -> bool {
         self.has_truth
     }
 
-    /// Whether the index could not name another answer.
+    /// Whether the index may be unable to name the next answers.
     pub(crate) fn is_full(&self) -> bool {
-        self.log.len() >= u32::MAX as usize
+        self.log.len() > u32::MAX as usize / 2
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -180,8 +189,8 @@ impl Answers {
     /// Adds an answer in place of any with the same key. Returns its position, and whether it is
     /// new. Unless the old answer may have been `read`, the new one may take its place in the log.
     #[inline(always)]
-    pub(crate) fn put(&mut self, new: Answer, read: bool) -> (usize, bool) {
-        let (end, hash) = (self.log.len(), hash_block(new.key()));
+    pub(crate) fn put(&mut self, new: Answer, hash: u64, read: bool) -> (usize, bool) {
+        let end = self.log.len();
         self.has_truth |= !new.conditional;
         let (mut slot, found) = self.position(new.key(), hash);
         match found {

@@ -8,16 +8,20 @@
 //! work is done, and then goes on with the literal delayed.
 
 use std::collections::VecDeque;
+use std::mem::{replace, swap, take};
 
 use hashbrown::HashTable;
 
-use super::answers::{Answer, Answers, Widths};
+use super::answers::{Answer, Answers, Widths, hash_block};
 use super::delays::{Condition, Literal};
 use super::reads::Reads;
 use crate::term::{AtomMarks, Cell, Stored, Terms};
 
 /// What the allocator adds to the blocks of one table.
 const TABLE_OVERHEAD: usize = 48;
+
+/// How many answers a batch holds, and how many cells each may have.
+const BATCH: usize = 32;
 
 pub(crate) struct Incomplete {
     pub(crate) call: Box<[Cell]>,
@@ -94,6 +98,10 @@ pub(crate) struct Evaluation {
     running: Vec<Consumer>,
     /// The consumers of negations. Those of the top component are last.
     negations: Vec<Consumer>,
+    /// Answers for large tables of the top component, not yet entered: the table, the hash and the
+    /// end in `batch_cells`. Entering them together lets their cache misses overlap.
+    batch: Vec<(usize, u64, usize)>,
+    batch_cells: Vec<Cell>,
     serials: u64,
     content_bytes: usize,
 }
@@ -164,6 +172,7 @@ impl Evaluation {
     }
 
     pub(crate) fn push(&mut self, call: &[Cell], hash: u64, widths: Widths, is_opaque: bool) {
+        self.enter_batch();
         let place = self.tables.len();
         self.serials += 1;
         self.tables.push(Incomplete {
@@ -184,12 +193,43 @@ impl Evaluation {
         self.components.push(Component { leader: place, ready, reads });
     }
 
+    /// For an unconditional answer, which may be entered only when the table is next read.
+    #[inline(always)]
+    pub(crate) fn add_answer(&mut self, table: usize, answer: Answer) {
+        let (hash, Incomplete { answers, widths, .. }) =
+            (hash_block(answer.key()), &self.tables[table]);
+        if !answers.is_large() || widths[1] > 0 || answer.block.len() > BATCH {
+            self.enter(table, answer, hash);
+            return;
+        }
+        self.batch_cells.extend(answer.block.iter().copied());
+        self.batch.push((table, hash, self.batch_cells.len()));
+        if self.batch.len() == BATCH {
+            self.enter_batch();
+        }
+    }
+
+    fn enter_batch(&mut self) {
+        if self.batch.is_empty() {
+            return;
+        }
+        let (mut batch, mut cells) = (take(&mut self.batch), take(&mut self.batch_cells));
+        batch.iter().for_each(|&(table, hash, _)| self.tables[table].answers.touch(hash));
+        let mut start = 0;
+        for (table, hash, end) in batch.drain(..) {
+            let block = &cells[replace(&mut start, end)..end];
+            self.enter(table, Answer { block, key_length: block.len(), conditional: false }, hash);
+        }
+        cells.clear();
+        (self.batch, self.batch_cells) = (batch, cells);
+    }
+
     /// Returns the answer's position.
     #[inline(always)]
-    pub(crate) fn add_answer(&mut self, table: usize, answer: Answer) -> usize {
+    fn enter(&mut self, table: usize, answer: Answer, hash: u64) -> usize {
         let table = &mut self.tables[table];
         let before = table.answers.bytes();
-        let (position, is_new) = table.answers.put(answer, table.has_consumers);
+        let (position, is_new) = table.answers.put(answer, hash, table.has_consumers);
         if is_new
             && !table.idle.is_empty()
             && let Some(top) = self.components.last_mut()
@@ -200,12 +240,13 @@ impl Evaluation {
         position
     }
 
-    pub(crate) fn add_condition(
+    pub(crate) fn add_conditional(
         &mut self,
         table: usize,
-        position: usize,
+        answer: Answer,
         literals: Box<[Literal]>,
     ) {
+        let position = self.enter(table, answer, hash_block(answer.key()));
         let table = &mut self.tables[table];
         if Answer::at(table.answers.log(), position).conditional {
             let condition = Condition { position, literals };
@@ -221,10 +262,10 @@ impl Evaluation {
             && top.leader > source
         {
             if below.ready.len() < top.ready.len() {
-                std::mem::swap(&mut below.ready, &mut top.ready);
+                swap(&mut below.ready, &mut top.ready);
             }
             below.ready.append(&mut top.ready);
-            let reads = std::mem::take(&mut top.reads);
+            let reads = take(&mut top.reads);
             self.content_bytes -= reads.bytes();
             self.components.pop();
             self.note_reads(&reads);
@@ -245,6 +286,7 @@ impl Evaluation {
 
     /// What the evaluation of `table` does next, once its clauses have run.
     pub(crate) fn next(&mut self, table: usize) -> Next<'_> {
+        self.enter_batch();
         let Some(top) = self.components.last_mut().filter(|top| top.leader == table) else {
             return Next::Wait;
         };
@@ -274,6 +316,10 @@ impl Evaluation {
     /// The running consumer's next answer, with its table and position. If there is none, the consumer goes idle.
     #[inline]
     pub(crate) fn feed(&mut self) -> Option<(Answer<'_>, Widths, [usize; 2])> {
+        let consumer = self.running.last()?;
+        if consumer.cursor == self.tables.get(consumer.source)?.answers.log().len() {
+            self.enter_batch();
+        }
         let consumer = self.running.last_mut()?;
         let source = self.tables.get_mut(consumer.source)?;
         // A replaced answer is followed by its replacement, so the log never ends in one.
@@ -288,6 +334,7 @@ impl Evaluation {
 
     /// Drops the tables from `depth` up. Whoever catches the exception has read what they read.
     pub(crate) fn abandon(&mut self, depth: usize) {
+        self.enter_batch();
         while let Some(it) = self.negations.pop_if(|it| it.source.max(it.owner) >= depth) {
             self.content_bytes -= it.bytes();
         }
@@ -326,6 +373,7 @@ impl Evaluation {
     }
 
     pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        marks.cells(&self.batch_cells);
         for table in &self.tables {
             marks.cells(&table.call);
             marks.cells(table.answers.log());

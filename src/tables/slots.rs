@@ -22,6 +22,17 @@ impl Slots {
         size_of_val(&*self.slots)
     }
 
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    /// Brings the first slot for a hash into the processor's cache.
+    #[inline(always)]
+    pub(super) fn touch(&self, hash: u64) {
+        std::hint::black_box(self.slots.get(self.home(hash)).copied());
+    }
+
     /// The slot for a key, and the position that it holds. There must be room.
     #[inline(always)]
     pub(super) fn find(
@@ -29,7 +40,7 @@ impl Slots {
         hash: u64,
         has_key: impl Fn(usize) -> bool,
     ) -> (usize, Option<usize>) {
-        let mut at = (((hash >> 32) * self.slots.len() as u64) >> 32) as usize;
+        let mut at = self.home(hash);
         loop {
             let (slot, position) = (self.slots[at], self.slots[at] as u32 as usize);
             if slot == VACANT {

@@ -198,12 +198,13 @@ fn add(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             store.explained(error, "a table with modes cannot rest on a loop through tnot/1")
         );
     }
-    let position =
-        evaluation.add_answer(place, Answer { block: &flat.block, key_length, conditional });
+    let answer = Answer { block: &flat.block, key_length, conditional };
     if conditional {
         let terms = store.expect_list(delays(store))?;
         let literals = terms.into_iter().rev().map(|it| Literal::of(store, it)).collect();
-        evaluation.add_condition(place, position, literals);
+        evaluation.add_conditional(place, answer, literals);
+    } else {
+        evaluation.add_answer(place, answer);
     }
     Ok(evaluation[place].is_settled())
 }

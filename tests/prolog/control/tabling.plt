@@ -51,6 +51,13 @@ depth(N, Depth) :- N > 0, M is N - 1, depth(M, Below), Depth is Below + 1.
 test(deep, Depth == 20000) :-
     depth(20000, Depth).
 
+:- table many/1.
+many(0).
+many(N) :- many(M), M < 30000, ( N is M + 1 ; N is M // 2 ).
+
+test(large, Count == 30001) :-
+    aggregate_all(count, many(_), Count).
+
 :- table shape/1.
 shape(f(X, X)).
 shape(f(_, _)).
