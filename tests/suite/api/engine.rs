@@ -90,7 +90,7 @@ fn a_prepared_query_keeps_its_reading() {
 #[test]
 fn a_load_goes_on_and_reports_everything() {
     let mut engine = Engine::new();
-    let program = "a(1).\nb(Unused).\nc(.\n:- undefined.\nd(4).\n";
+    let program = "a(1).\nb(Unused).\nc(.\n:- no_such_goal.\nd(4).\n";
     let Err(Error::Load(diagnostics)) = engine.consult_str("p.pl", program) else { panic!() };
     let places: Vec<_> = diagnostics.iter().map(|it| (it.line().unwrap(), it.is_error())).collect();
     assert_eq!(places, [(2, false), (3, true), (4, true)]);
