@@ -57,7 +57,7 @@ impl Dialect {
             random.choice([0, 1, 200, 200, 200, 500, 500, 999, 1000, 1105, 1200]).unwrap();
         let atom = self.store.atoms.intern(name);
         if self.operators.refusal(atom, priority, kind, self.store.flags.iso).is_none() {
-            self.operators.define(super::Operator { priority: priority, kind: kind, name: atom });
+            self.operators.define(super::Operator { priority, kind, name: atom });
         }
     }
 

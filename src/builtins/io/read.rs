@@ -448,7 +448,7 @@ fn convert(m: &mut Machine, [term, text, options]: [Cell; 3], kind: TextKind) ->
     if request.calls_hooks(m, term) {
         let sink = m.compound("string", &[text]);
         let quoted = m.compound("quoted", &[known::TRUE.cell()]);
-        let list = m.list_with_tail([quoted].into_iter(), list);
+        let list = m.list_with_tail([quoted], list);
         let options = m.structure(known::COLON, &[request.caller.cell(), list]);
         let goal = m.compound("write_term", &[term, options]);
         return Ok(Flow::Call(m.compound("with_output_to", &[sink, goal])));
