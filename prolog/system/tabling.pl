@@ -140,6 +140,7 @@ loop_advice(negate, '\\+, if-then-else, forall/2 and aggregates need all its ans
                      so negate it with tnot/1').
 loop_advice(aggregate, 'findall/3 and its kin need all its answers, so use a min, max or \c
                         sum mode, or tnot/1 to negate it').
+loop_advice(isolate, 'a transaction or a snapshot cannot begin inside such a loop').
 
 update(first, Old, _, Old).
 update(last, _, New, New).

@@ -24,11 +24,16 @@ call_delays(Goal, Qualified) :-
 
 delayed(Goal, Literals) :-
     '$delays'(Outer),
+    (   '$has_unreported_delays'
+    ->  Reported = []
+    ;   Reported = All
+    ),
     '$set_delays'([]),
     call(Goal),
     '$delays'(Inner),
     append(Inner, Outer, All),
     '$set_delays'(All),
+    b_setval('$reported_delays', Reported),
     maplist('$delay_literal', Inner, Literals).
 
 % The goals of the Visible modules are not qualified.

@@ -288,6 +288,8 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     }
     if let (Some(module), Some(name), Some(arity)) = (module.as_atom(), name.as_atom(), count) {
         m.note_name_read(module, Functor::new(name, arity.min(MAX_PROCEDURE_ARITY + 1)));
+    } else {
+        m.note_all_read();
     }
     let found = defined(m, module, name, count);
     let mut row = |(module, functor): (Atom, Functor)| {
@@ -305,6 +307,8 @@ fn current_head(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let name = functor.map_or(a[0], |it| it.name().cell());
     if let (Some(module), Some(functor)) = (module.as_atom(), functor) {
         m.note_name_read(module, functor);
+    } else {
+        m.note_all_read();
     }
     let mut rows = Vec::new();
     for (module, functor) in defined(m, module, name, functor.map(Functor::arity)) {

@@ -147,9 +147,15 @@ impl Session {
     fn run_named(&mut self, goal: Cell, text: &str) -> Step<Verdict> {
         self.start(goal, Cell::NIL);
         let outcome = self.runner.next_solution();
+        let is_undefined =
+            matches!(outcome, Outcome::Solution { .. }) && self.machine().has_unreported_delays();
         let verdict = self.conclude(outcome)?;
         if verdict == Verdict::Failed {
             self.complain(Severity::Warning, format!("the goal failed: {text}"));
+        } else if verdict == Verdict::Succeeded && is_undefined {
+            let message = format!("the goal is undefined, neither true nor false: {text}");
+            self.complain(Severity::Warning, message);
+            return Ok(Verdict::Failed);
         }
         Ok(verdict)
     }

@@ -353,7 +353,8 @@ impl<'a> Lowering<'a> {
             after.add(&self.seen);
             let is_conditional = branch.condition.is_some();
             if let Some(condition) = &branch.condition
-                && more.is_some_and(|it| self.store.resolve(it) != known::FAIL.cell())
+                && let Some(otherwise) = more.map(|it| self.store.resolve(it))
+                && ![known::FAIL.cell(), known::FALSE.cell()].contains(&otherwise)
             {
                 self.negations.insert(condition.barrier);
             }

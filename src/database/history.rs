@@ -48,6 +48,11 @@ impl History {
         self.transactions.len()
     }
 
+    /// Whether the table in this place was being filled when an open transaction began.
+    pub(crate) fn is_outside_transaction(&self, table: usize) -> bool {
+        self.transactions.last().is_some_and(|it| table < it.filling)
+    }
+
     /// Those of the innermost transaction, oldest first.
     pub(crate) fn updates(&self) -> &[Update] {
         self.transactions.last().map_or(&[], |it| &self.updates[it.first_update..])

@@ -291,6 +291,15 @@ impl Database {
         self.modules.set_bases(module, bases);
         if self.homes.contains(&*module) || self.modules.is_ancestor(*module) {
             self.recompile_heirs_of(*module);
+            for id in self.ids() {
+                let Predicate { was_called, module: home, .. } = self[id];
+                if was_called
+                    && !self[id].is_defined()
+                    && self.modules.lineage(home).contains(&*module)
+                {
+                    self.note_change(id);
+                }
+            }
         }
     }
 
@@ -308,24 +317,34 @@ impl Database {
     }
 
     pub(crate) fn define(&mut self, id: PredId, definition: Definition) {
-        self[id].definition = definition;
         let (module, functor) = (self[id].module, self[id].functor);
-        self.unlink(id);
-        self.note_change(id);
+        let mut rows = vec![id];
         if self.modules.is_ancestor(module) {
-            let heirs: Vec<PredId> =
-                self.homes.iter().filter_map(|&it| self.find(it, functor)).collect();
-            for heir in heirs {
-                self.unlink(heir);
-                if !self[heir].is_defined() && self[heir].imported().is_none() {
-                    self.note_change(heir);
+            let heirs = self.homes.iter().filter_map(|&it| self.find(it, functor));
+            rows.extend(heirs.filter(|&it| it != id));
+        }
+        for &row in &rows {
+            let is_affected = row == id || matches!(self[row].definition, Definition::None);
+            match definition {
+                _ if !is_affected => {}
+                Definition::Imported(target) if self.was_autoloaded(row, target) => {
+                    self.note_change_to_readers(row);
                 }
+                _ => self.note_change(row),
             }
         }
+        self[id].definition = definition;
+        rows.into_iter().for_each(|row| self.unlink(row));
         // Calls of a built-in may have been compiled in line.
         if self.find(known::SYSTEM, functor).is_some_and(|it| self[it].builtin().is_some()) {
             self.recompile_heirs_of(module);
         }
+    }
+
+    /// Whether the calls of a row reach `target` though its module cannot see it.
+    fn was_autoloaded(&self, id: PredId, target: PredId) -> bool {
+        self[target].dependants.contains(&id)
+            && self.visible(self[id].module, self[id].functor).is_none()
     }
 
     /// Forgets the compiled code of the chosen modules, and of all rules that run one at a time.
@@ -364,6 +383,8 @@ impl Database {
     pub(crate) fn undefine(&mut self, id: PredId) {
         self.erase_clauses(id, |_| true);
         let predicate = &mut self[id];
+        // The tables that called a dynamic predicate have recorded it.
+        predicate.was_called &= !predicate.dynamic;
         (predicate.dynamic, predicate.multifile, predicate.discontiguous) = (false, false, false);
         (predicate.tabled, predicate.det, predicate.transparent) = (false, false, false);
         (predicate.of_rules, predicate.opaque, predicate.unwatched) = (false, false, false);
@@ -429,6 +450,13 @@ impl Database {
             }
         } else {
             self.generation += 1;
+        }
+    }
+
+    /// For a change that calls cannot tell, but `current_predicate/1` can.
+    fn note_change_to_readers(&mut self, id: PredId) {
+        if self.history.changes_count() {
+            self.outdate_readers(id);
         }
     }
 

@@ -95,10 +95,12 @@ fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow>
     let open = m.unpack(bare, known::COLON).filter(|[module, _]| module.is_var());
     if open.is_none() && !bare.is_var() {
         let Some(functor) = m.functor(bare) else { return Ok(Flow::Fail) };
+        m.note_name_read(module, functor);
         let Some(id) = m.lookup(module, functor)? else { return Ok(Flow::Fail) };
         let found: Vec<Cell> = names.filter_map(|it| property(m, id, module, it)).collect();
         return Ok(Flow::any_of(m, wanted, &found));
     }
+    m.note_all_read();
     let functor = open.and_then(|[_, head]| m.functor(head));
     let mut found = Vec::new();
     for slot in m.world.database.ids().collect::<Vec<_>>() {

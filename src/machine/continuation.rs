@@ -140,6 +140,8 @@ impl Machine {
                 return Err(self.no_reset(ball, reason));
             } else if is_reset && self.store.can_unify(slot(self, 0), ball) {
                 break;
+            } else if is_reset && self.is_filling_a_table(slot(self, 0)) {
+                return Err(self.no_reset(ball, "shift/1 cannot leave a tabled predicate"));
             }
             self.capture(frame, address, &mut captured);
             (frame, address) = self.parent_of(frame);
@@ -170,6 +172,10 @@ impl Machine {
         let frames = self.store.list(&captured.frames);
         let goal = self.store.compound("call_continuation", &[frames]);
         Ok((self.store.unify(pattern, ball) && self.store.unify(result, goal)).into())
+    }
+
+    fn is_filling_a_table(&self, pattern: Cell) -> bool {
+        self.store.unpack::<4>(self.store.resolve(pattern), known::TABLE_WAIT).is_some()
     }
 
     fn no_reset(&mut self, ball: Cell, reason: &str) -> Throw {

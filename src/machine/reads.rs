@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::compile::PredId;
+use crate::tables::EVERY_PREDICATE;
 use crate::term::{Atom, Functor};
 
 impl Machine {
@@ -10,6 +11,11 @@ impl Machine {
         if self.task.tables.evaluation.depth() > 0 {
             self.task.tables.evaluation.note_read(id.0);
         }
+    }
+
+    /// For an answer that rests on which predicates there are.
+    pub(crate) fn note_all_read(&mut self) {
+        self.task.tables.evaluation.note_read(EVERY_PREDICATE);
     }
 
     /// For an answer that rests on whether a name is defined.

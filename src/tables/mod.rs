@@ -18,6 +18,7 @@ mod variant;
 pub(crate) use answers::{Answer, Template, Widths};
 pub(crate) use complete::{CompleteTables, Table};
 pub(crate) use evaluation::{Evaluation, Incomplete, Next};
+pub(crate) use reads::EVERY_PREDICATE;
 pub(crate) use residual::describe;
 pub(crate) use unfinished::Unfinished;
 pub(crate) use variant::load_pair;

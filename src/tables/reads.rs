@@ -8,7 +8,7 @@ use crate::database::Database;
 
 /// A larger set stands for all predicates, which bounds the cost of handing it to callers.
 const MOST_PREDICATES: usize = 1024;
-const EVERY_PREDICATE: u32 = u32::MAX;
+pub(crate) const EVERY_PREDICATE: u32 = u32::MAX;
 
 /// Rows of the predicate table, in order.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

@@ -137,7 +137,6 @@ fn find(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let hash = m.task.tables.flatten_call(&mut m.store, a[0])?;
     if m.task.tables.evaluation.depth() > 0
         && let Some(id) = predicate_of(m, a[0])
-        && !m.world.database[id].opaque
     {
         m.note_read(id);
     }
@@ -213,6 +212,10 @@ fn wait(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let place = expect_table(&mut m.store, &m.task.tables.evaluation, a[0])?;
     let ball = m.structure(known::TABLE_WAIT, a);
     let (action, how) = match m.surroundings(ball) {
+        // Tables that saw the transaction's changes would be completed after its end.
+        _ if m.world.database.history.is_outside_transaction(place) => {
+            (Some("isolate"), known::SCOPED)
+        }
         Surroundings::Plain => (None, known::PLAIN),
         Surroundings::Scoped => (None, known::SCOPED),
         Surroundings::Negation => (Some("negate"), known::SCOPED),

@@ -16,6 +16,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
         set_delays(m, list);
         Ok(true)
     }),
+    Builtin::det("$has_unreported_delays", &[], "The running derivation assumes more than call_delays/2 has told it.", |m, _| {
+        Ok(m.has_unreported_delays())
+    }),
     Builtin::det("$delay_literal", &["+Literal", "-Described"], "Described is \\+ Call or Call-Instance.", |m, a| {
         let literal = Literal::of(m, a[0]);
         let described = describe(&mut m.store, m.task.tables.evaluation.tables(), &literal)?;
@@ -31,6 +34,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$table_negate", &[], "The table that was last reported complete has no true answer.", negate),
     Builtin::det("$table_residual", &["-Rules"], "Instance-Literals for the undefined answers of the table that was last reported complete.", residual),
 ];
+
+impl Machine {
+    /// Whether the running derivation is undefined, and the program has not asked and been told so.
+    pub(crate) fn has_unreported_delays(&self) -> bool {
+        let name = self.store.atoms.find("$reported_delays");
+        let holder = name.and_then(|it| self.task.globals.get(&it));
+        let reported = holder.map(|it| self.resolve(self.store.cell(it.index())));
+        delays(self) != Cell::NIL && Some(delays(self)) != reported
+    }
+}
 
 fn negate(m: &mut Machine, _: &[Cell]) -> Result<bool> {
     let Some(table) = m.task.tables.reported.take() else { return Ok(false) };

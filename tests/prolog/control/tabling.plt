@@ -212,4 +212,49 @@ test(unrelated_change) :-
 test(rollback_keeps_references, [cleanup(retractall(stock(_, _))), Head == stock(e, pen)]) :-
     assertz(stock(e, pen), Reference), snapshot(erase(Reference)), clause(Head, true, Reference).
 
+:- table sealed/1 as opaque, unsealed/1.
+sealed(X) :- nb_getval(sealed, X).
+unsealed(X) :- sealed(X).
+
+test(invalidate_opaque, [cleanup(nb_delete(sealed)), A-B == 1-2]) :-
+    nb_setval(sealed, 1), unsealed(A), nb_setval(sealed, 2),
+    incr_invalidate_calls(sealed(_)), unsealed(B).
+
+:- dynamic tally/1.
+:- table tallies/1, arities/1, inherited/1.
+tallies(N) :- predicate_property(tally(_), number_of_clauses(N)).
+arities(Arities) :- findall(N, current_predicate(tabling_scratch:late/N), Arities).
+inherited(X) :- tabling_heir:origin(X).
+
+test(follows_properties, A-B == 1-2) :-
+    assertz(tally(a)), tallies(A), assertz(tally(b)), tallies(B).
+test(follows_listed_predicates, A-B == []-[1]) :-
+    arities(A), assertz(tabling_scratch:late(1)), arities(B).
+test(follows_import_modules, A-B == 1-2) :-
+    assertz(tabling_first:origin(1)), assertz(tabling_second:origin(2)),
+    add_import_module(tabling_heir, tabling_first, start), inherited(A),
+    add_import_module(tabling_heir, tabling_second, start), inherited(B).
+test(importing_what_was_autoloaded_drops_nothing) :-
+    tabling_scratch:pairs_keys([], _), left(1, 4),
+    tabling_scratch:use_module(library(pairs)), current_table(left(1, 4), _).
+test(abolishing_an_unread_predicate_drops_nothing) :-
+    assertz(tabling_scratch:brief(1)), tabling_scratch:brief(_), left(1, 4),
+    abolish(tabling_scratch:brief/1), current_table(left(1, 4), _).
+
+:- table escapes/0, counts_up/1, supposes/0, supposed/0.
+:- dynamic supposition/0.
+escapes :- shift(out).
+counts_up(0).
+counts_up(N) :- ( counts_up(M) -> true ; false ), M < 1, N is M + 1.
+supposes :- snapshot(( assertz(supposition), supposed )).
+supposed :- supposes, fail.
+supposed :- supposition.
+
+test(shift_cannot_leave_a_table, error(existence_error(reset, out))) :-
+    reset(escapes, out, _).
+test(else_false_is_no_negation, Ns == [0, 1]) :-
+    sorted(N, counts_up(N), Ns).
+test(loop_through_a_snapshot, error(permission_error(isolate, incomplete_table, _))) :-
+    supposes.
+
 :- end_tests(tabling).

@@ -109,6 +109,15 @@ fn exit_statuses() {
     check_runs(&[
         (&["-g", "fail", "-g", "write(no)"], 1, "", "failed"),
         (&["-t", "fail"], 1, "", "failed"),
+        (&["-g", "undefined", "-g", "write(no)"], 1, "", "neither true nor false"),
+        (&["-g", "undefined, call_delays(undefined, _)"], 1, "", "neither true nor false"),
+        (&["-g", "call_delays(undefined, _), undefined"], 1, "", "neither true nor false"),
+        (
+            &["-g", "call_delays(undefined, _), garbage_collect, call_delays(undefined, _)"],
+            0,
+            "",
+            "",
+        ),
         (&["unlucky.pl"], 1, "", "failed"),
         (&["-g", "atom_length(_, _)"], 2, "", "atom_length/2"),
         (&["-g", "throw(oops)"], 2, "", "oops"),
