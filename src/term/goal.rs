@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::{Atom, Cell, Functor, Result, Revisits, Store, Terms, known};
+use super::{Atom, Cell, Functor, Result, Revisits, Store, Tag, Terms, known};
 
 /// A term by its part in a body. The arguments are resolved.
 #[derive(Clone, Copy)]
@@ -70,15 +70,30 @@ impl Goal {
 
 impl Store {
     /// Strips `Module:` from a term. The innermost module wins; `module` if there is none.
-    #[inline]
-    pub(crate) fn strip_module(&self, term: Cell, mut module: Atom) -> (Cell, Atom) {
-        let mut term = self.resolve(term);
-        let mut steps = self.heap.cells.len();
-        while let Some([qualifier, inner]) = self.unpack(term, known::COLON)
-            && let Some(name) = qualifier.as_atom()
-            && steps > 0
-        {
-            (term, module, steps) = (inner, name, steps - 1);
+    #[inline(always)]
+    pub(crate) fn strip_module(&self, term: Cell, module: Atom) -> (Cell, Atom) {
+        let term = self.resolve(term);
+        let Some((inner, module)) = self.strip_once(term) else { return (term, module) };
+        if self.is_qualified(inner) { self.strip_nested(inner, module) } else { (inner, module) }
+    }
+
+    #[inline(always)]
+    fn is_qualified(&self, term: Cell) -> bool {
+        term.is(Tag::Struct) && self.cell(term.index()) == known::QUALIFIED.cell()
+    }
+
+    #[inline(always)]
+    fn strip_once(&self, term: Cell) -> Option<(Cell, Atom)> {
+        let module = self.is_qualified(term).then(|| self.arg(term, 0))?.as_atom()?;
+        Some((self.arg(term, 1), module))
+    }
+
+    /// The term may be cyclic.
+    #[inline(never)]
+    fn strip_nested(&self, mut term: Cell, mut module: Atom) -> (Cell, Atom) {
+        for _ in 0..self.heap.cells.len() {
+            let Some(stripped) = self.strip_once(term) else { break };
+            (term, module) = stripped;
             self.charge(1);
         }
         (term, module)
