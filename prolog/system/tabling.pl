@@ -13,7 +13,7 @@
           [ (table)/1, untable/1, abolish_all_tables/0, abolish_table_subgoals/1,
             abolish_module_tables/1, abolish_private_tables/0, abolish_shared_tables/0,
             abolish_nonincremental_tables/0, current_table/2, incr_invalidate_call/1,
-            incr_invalidate_calls/1, tnot/1, not_exists/1, '$tabled'/1, '$table_loop'/3,
+            incr_invalidate_calls/1, tnot/1, not_exists/1, '$tabled'/1, '$tabled_in'/2, '$table_loop'/3,
             '$table_rules'/2
           ]).
 
@@ -36,6 +36,15 @@
     (   special(Goal, Module, Kind)
     ->  special_call(Kind, Module, Goal)
     ;   tabled(Call, Call, [], none)
+    ).
+
+% A module_transparent predicate has tables of its own for each module that calls it.
+'$tabled_in'(Module:Goal, Context) :-
+    (   special(Goal, Module, moded(Wanted, Call, Worker, Value, Update))
+    ->  special_call(moded(Wanted, '$transparent'(Module:Call, Context),
+                           '$transparent'(Module:Worker, Context), Value, Update),
+                     '$modules', _)
+    ;   '$tabled'('$modules':'$transparent'(Module:Goal, Context))
     ).
 
 special_call(moded(Wanted, Call, Worker, Value, Update), Module, _) :-

@@ -1,4 +1,4 @@
-//! The primitives under library(clpfd) and `call_residue_vars/2`.
+//! The primitives under library(clpfd).
 
 use crate::fd::{self, Domain, Int, Selection, Solver, Step};
 use crate::machine::{Builtin, Machine};

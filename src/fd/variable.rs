@@ -57,6 +57,7 @@ impl Solver<'_> {
         let x = self.store.resolve(x);
         if x.is_var() {
             let record = self.ensure_record(x);
+            self.store.note_attributed(x);
             if self.slot(record, WAKES) != NO_WAKES {
                 self.set_slot(record, WAKES, NO_WAKES);
             }

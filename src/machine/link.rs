@@ -229,11 +229,8 @@ impl Machine {
     pub(crate) fn call_clauses(&mut self, goal: Cell) -> Result<Flow> {
         let (goal, module) = self.store.strip_module(goal, self.task.module);
         let functor = self.store.expect_callable(goal)?;
-        let Some(id) = self
-            .world
-            .database
-            .visible(module, functor)
-            .filter(|&it| self.world.database[it].has_clauses())
+        let Some(id) =
+            self.lookup(module, functor)?.filter(|&it| self.world.database[it].has_clauses())
         else {
             return Ok(Flow::Fail);
         };

@@ -18,13 +18,19 @@ impl Machine {
             self.expect_det(Cell::small(id.0.into()), Claim::Declaration);
         }
         let predicate = &self.world.database[id];
-        if predicate.tabled {
-            self.divert(id, self.world.hooks.tabled)
-        } else if predicate.runs_in_callers_module() && predicate.module != context {
-            let goal = self.goal_in_registers(id);
-            self.call_hook(self.world.hooks.transparent, &[goal, context.cell()])
-        } else {
-            self.clause_entry(id)
+        match (predicate.tabled, predicate.runs_in_callers_module() && predicate.module != context)
+        {
+            (false, false) => self.clause_entry(id),
+            (true, false) => self.divert(id, self.world.hooks.tabled),
+            (false, true) => {
+                let goal = self.goal_in_registers(id);
+                self.call_hook(self.world.hooks.transparent, &[goal, context.cell()])
+            }
+            (true, true) => {
+                let args = [self.goal_in_registers(id), context.cell()];
+                let goal = self.store.compound("$tabled_in", &args);
+                self.call_goal(goal, known::SYSTEM)
+            }
         }
     }
 

@@ -322,6 +322,12 @@ impl Store {
             }
             (false, true) => {}
         }
+        self.note_attributed(variable);
+    }
+
+    /// Tells `call_residue_vars/2`, if it is running, that a variable's constraints have changed.
+    #[inline]
+    pub(crate) fn note_attributed(&mut self, variable: Cell) {
         let noted = self.heap.cells[ATTRIBUTED];
         if noted.is(Tag::List) && self.arg(noted, 0) != self.resolve(variable) {
             let longer = self.cons(variable, noted);

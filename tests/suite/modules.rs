@@ -105,6 +105,34 @@ fn a_transparent_predicate_has_its_callers_context() {
 }
 
 #[test]
+fn a_tabled_transparent_predicate_has_a_table_for_each_caller() {
+    let (mut engine, _folder) = project(&[
+        (
+            "main.pl",
+            ":- use_module(graphs). :- dynamic edge/2. edge(1, 2). edge(2, 1). other:edge(1, 9).",
+        ),
+        (
+            "graphs.pl",
+            ":- module(graphs, [reach/2, least/1]). :- module_transparent reach/2, least/1.
+             :- table reach/2, least(min).
+             reach(X, Y) :- call(edge, X, Y) ; reach(X, Z), call(edge, Z, Y).
+             least(Y) :- call(edge, _, Y).
+             edge(1, 5).",
+        ),
+    ]);
+    check_on(
+        &mut engine,
+        &[
+            ("setof(_Y, reach(1, _Y), L)", "L = [1,2]"),
+            ("@(reach(1, Y), other)", "Y = 9"),
+            ("graphs:reach(1, Y)", "Y = 5"),
+            ("least(A), @(least(B), other), graphs:least(C)", "A = 1, B = 9, C = 5"),
+            ("assertz(edge(2, 3)), setof(_Y, reach(1, _Y), L)", "L = [1,2,3]"),
+        ],
+    );
+}
+
+#[test]
 fn modules_inherit_from_their_import_modules() {
     check_on(
         &mut engine_with("bird:moves(flies). bird:cover(feathers). penguin:moves(swims).
@@ -132,6 +160,10 @@ fn a_temporary_module_leaves_nothing() {
         &mut engine_with(""),
         &[
             ("in_temporary_module(_M, assertz(p(1)), _M:p(X)), \\+ current_module(_M)", "X = 1"),
+            (
+                "in_temporary_module(_M, add_import_module(heir, _M, start), true), import_module(heir, X)",
+                "X = user",
+            ),
             ("in_temporary_module(_M, true, current_predicate(_M:p/1))", "false"),
             (
                 "in_temporary_module(_, op(700, xfx, to), term_to_atom(T, 'a to b')), \\+ current_op(_, _, to)",
@@ -221,6 +253,10 @@ fn declarations_act_or_are_refused() {
         &[
             ("current_predicate(later/0), current_predicate(atom_length/2)", "true"),
             ("current_predicate(sum_list/2)", "false"),
+            (
+                "catch(set_prolog_flag(answer_write_options, [spacing(standard)]), error(E, _), true)",
+                "E = domain_error(answer_write_options,spacing(standard))",
+            ),
             ("predicate_property(b(_), multifile), predicate_property(a(_), dynamic)", "true"),
             (
                 "catch(dynamic(c/1 as odd), error(E, _), true)",

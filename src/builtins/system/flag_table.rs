@@ -381,7 +381,11 @@ fn check_answer_options(m: &mut Machine, list: Cell) -> Result<()> {
         let is_supported = match parts.as_ref().map(|(name, args)| (&**name, &args[..])) {
             Some(("max_depth", &[depth])) => m.expect_natural(depth).map(|_| true)?,
             Some(("quoted" | "numbervars", &[value])) => m.expect_bool(value)?,
-            Some(("portray" | "attributes" | "spacing", [_])) => true,
+            Some(("portray", &[value])) => m.expect_bool(value).map(|_| true)?,
+            Some(("spacing", &[value])) => m.atom_or_string(value) == Some("next_argument"),
+            Some(("attributes", &[value])) => {
+                matches!(m.atom_or_string(value), Some("portray" | "ignore"))
+            }
             _ => false,
         };
         if !is_supported {

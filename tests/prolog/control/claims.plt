@@ -1,5 +1,7 @@
 % Determinism checks, => rules in the database, undo/1 and the occurs check.
 
+:- use_module(library(clpfd)).
+
 :- det(size/2).
 size(goat, small).
 size(goat, medium).
@@ -123,6 +125,7 @@ test(catcher_is_no_error, throws(f(_, _))) :- checked(error, catch(throw(f(A, A)
 test(nothing_is_retracted) :- catch(checked(error, retract(same(X, f(X)))), error(occurs_check(_, _), _), true), same(a, a).
 test(residue, N == 1) :- call_residue_vars(( flounder, garbage_collect ), Vars), length(Vars, N).
 test(older_residue, Vars == [V]) :- freeze(V, true), call_residue_vars(freeze(V, true), Vars).
+test(narrowed_residue, Vars == [V]) :- V in 1..5, call_residue_vars(V #> 2, Vars).
 test(nested_residue, Inner-Outer == [B]-[A, B]) :-
     call_residue_vars(( freeze(A, true), call_residue_vars(freeze(B, true), Inner) ), Outer).
 test(lazy_length, N-Det == 3-true) :- down(3, L), call_cleanup(length(L, N), Det = true).
