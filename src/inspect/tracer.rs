@@ -2,12 +2,11 @@
 
 use crate::database::Predicate;
 use crate::machine::Builtin;
-use crate::term::known;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$library_module", &["+Module"], "", |m, a| {
         let module = m.expect_atom(a[0])?;
-        Ok(module == known::SYSTEM || m.world.database.is_library(module))
+        Ok(m.world.database.is_library(module))
     }),
     // Kind is `program` or `library` if running the clauses is all that a call does.
     Builtin::det("$goal_kind", &[":Goal", "-Kind"], "", |m, a| {
@@ -17,7 +16,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let is_plain =
             |it: &&Predicate| it.has_clauses() && !it.tabled && !it.runs_in_callers_module();
         let kind = match found.filter(is_plain).map(|it| it.module) {
-            Some(home) if !m.world.database.is_library(home) && home != known::SYSTEM => "program",
+            Some(home) if !m.world.database.is_library(home) => "program",
             Some(home) if !m.world.database.modules.is_system(home) => "library",
             _ => "opaque",
         };

@@ -22,7 +22,7 @@ pub(super) const BUILTINS: &[Builtin] = &[Builtin::det(
 fn list_undefined(m: &mut Machine, _: &[crate::term::Cell]) -> Result<bool> {
     let is_own = |&id: &PredId| {
         let module = m.world.database[id].module;
-        module != known::SYSTEM && !m.world.database.is_library(module)
+        !m.world.database.is_library(module)
     };
     let mut missing: Vec<((Atom, Functor), Vec<String>)> = Vec::new();
     for id in m.world.database.ids().filter(is_own).collect::<Vec<_>>() {

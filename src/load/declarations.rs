@@ -119,31 +119,19 @@ pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) ->
 /// there are none, or matter only to kinds of tabling that say so themselves.
 fn option_kind(m: &mut Machine, option: Cell) -> Result<Kind> {
     let functor = m.expect_callable(option)?;
-    let is_on =
-        |m: &mut Machine| m.args(option).first().copied().map_or(Ok(true), |it| m.expect_bool(it));
-    Ok(match (&*m.atoms.shared_name(functor.name()), functor.arity()) {
-        ("multifile", 0 | 1) => {
-            if is_on(m)? {
-                Kind::Multifile
-            } else {
-                Kind::Remark
-            }
+    let kind = match (m.name(functor.name()), functor.arity()) {
+        ("multifile", 0 | 1) => Kind::Multifile,
+        ("discontiguous", 0 | 1) => Kind::Discontiguous,
+        ("incremental", 0 | 1) => Kind::Watched(true),
+        ("opaque", 0 | 1) => Kind::Watched(false),
+        ("volatile" | "monotonic" | "lazy", 0 | 1) => Kind::Remark,
+        ("shared" | "private" | "local", 0) | ("thread" | "abstract", 1) => {
+            return Ok(Kind::Remark);
         }
-        ("discontiguous", 0 | 1) => {
-            if is_on(m)? {
-                Kind::Discontiguous
-            } else {
-                Kind::Remark
-            }
-        }
-        (name @ ("incremental" | "opaque"), 0 | 1) => match is_on(m)? {
-            true => Kind::Watched(name == "incremental"),
-            false => Kind::Remark,
-        },
-        ("volatile" | "monotonic" | "lazy", 0 | 1) => is_on(m).map(|_| Kind::Remark)?,
-        ("shared" | "private" | "local", 0) | ("thread" | "abstract", 1) => Kind::Remark,
         _ => return Err(m.domain_error("dynamic_option", option)),
-    })
+    };
+    let is_on = m.args(option).first().copied().map_or(Ok(true), |it| m.expect_bool(it))?;
+    Ok(if is_on { kind } else { Kind::Remark })
 }
 
 fn dynamic_with_options(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -57,7 +57,7 @@ impl Machine {
     fn unknown_procedure(&mut self, module: Atom, functor: Functor) -> Pc {
         self.note_name_read(module, functor);
         let flag = self.unknown_flag(module);
-        if flag == Unknown::Warning || self.has_hook("exception", 3) {
+        if flag == Unknown::Warning || self.has_hook("user", "exception", 3) {
             let goal = self.store.callable(functor.name(), &self.task.registers[..functor.arity()]);
             let details =
                 [self.qualified(Some(module), goal), self.qualified_indicator(module, functor)];
@@ -72,11 +72,12 @@ impl Machine {
         self.raise(Throw::Ball(ball))
     }
 
-    /// Whether the program has given clauses to this hook of `user`.
-    pub(crate) fn has_hook(&self, name: &str, arity: usize) -> bool {
-        let functor = self.store.atoms.find(name).map(|name| Functor::new(name, arity));
-        let hook = functor.and_then(|it| self.world.database.visible(known::USER, it));
-        hook.is_some_and(|id| self.world.database[id].clause_count() > 0)
+    /// Whether the program has given clauses to a hook, such as `user:portray/1`.
+    pub(crate) fn has_hook(&self, module: &str, name: &str, arity: usize) -> bool {
+        let (atoms, database) = (&self.store.atoms, &self.world.database);
+        let row = |name| database.find(atoms.find(module)?, Functor::new(name, arity));
+        let hook = atoms.find(name).and_then(row);
+        hook.is_some_and(|id| database[database[id].imported().unwrap_or(id)].clause_count() > 0)
     }
 
     /// `Name/Arity`, with the module in front unless it is `user`.

@@ -8,7 +8,7 @@ use super::diagnostic::{Diagnostic, Place, Severity};
 use super::show::show;
 use crate::builtins::is_set_to;
 use crate::machine::{Builtin, Machine, State};
-use crate::term::{AtomMarks, Cell, Functor, Result, Stop, Throw, known};
+use crate::term::{AtomMarks, Cell, Functor, Result, Stop, Throw};
 
 /// A load shows its progress only once it has taken this long.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -119,9 +119,7 @@ pub(crate) fn report_here(m: &mut Machine, severity: Severity, message: String) 
 }
 
 pub(crate) fn is_hooked(m: &Machine) -> bool {
-    let hook = m.atoms.find("message_hook").map(|name| Functor::new(name, 3));
-    let hook = hook.and_then(|functor| m.world.database.find(known::USER, functor));
-    hook.is_some_and(|id| m.world.database[id].clause_count() > 0)
+    m.has_hook("user", "message_hook", 3)
 }
 
 /// The term by which `message_hook/3` can tell what kind of warning it gets.

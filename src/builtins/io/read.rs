@@ -1,7 +1,7 @@
 //! Reading terms from streams (ISO 8.14.1), and converting between terms and text.
 
 use super::term_positions::{comments, subterm_positions};
-use super::write::{Request, has_clauses};
+use super::write::Request;
 use crate::builtins::args::{
     Purpose, Text, TextKind, module_option, optional_stream, term_options,
 };
@@ -230,7 +230,7 @@ impl Wishes {
         }
         wishes.calls_comment_hook = wishes.calls_comment_hook
             && !wishes.details.iter().any(|it| it.0 == Comments)
-            && has_clauses(m, "prolog", "comment_hook", 3);
+            && m.has_hook("prolog", "comment_hook", 3);
         wishes.syntax.options.subterms = wishes.details.iter().any(|it| it.0 == SubtermPositions);
         Ok(wishes)
     }

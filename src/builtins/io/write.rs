@@ -5,7 +5,7 @@ use crate::builtins::system::flags::changed_value;
 use crate::machine::{Builtin, Flow, Machine};
 use crate::stream::StreamId;
 use crate::syntax::{self, Attributes, Escapes, MAX_PRIORITY, WriteOptions};
-use crate::term::{Atom, Cell, Functor, ListEnd, Quotes, Result, SyntaxFlags, Tag, Terms, known};
+use crate::term::{Atom, Cell, ListEnd, Quotes, Result, SyntaxFlags, Tag, Terms, known};
 
 /// A longer text goes through the writer, which keeps to the limits.
 const SHORT_NAME: usize = 1 << 10;
@@ -345,13 +345,5 @@ fn write_portrayed(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn has_portray_hook(m: &Machine) -> bool {
-    has_clauses(m, "user", "portray", 1)
-}
-
-pub(super) fn has_clauses(m: &Machine, module: &str, name: &str, arity: usize) -> bool {
-    let hook = m
-        .atoms
-        .find(name)
-        .and_then(|name| m.world.database.find(m.atoms.find(module)?, Functor::new(name, arity)));
-    hook.is_some_and(|id| m.world.database[id].clause_count() > 0)
+    m.has_hook("user", "portray", 1)
 }

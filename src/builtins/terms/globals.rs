@@ -85,7 +85,9 @@ fn get(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let name = m.expect_atom(a[0])?;
     match value(m, name) {
         Some(value) => Ok(m.unify(a[1], value).into()),
-        None if m.has_hook("exception", 3) => Ok(Flow::Call(m.compound("$unknown_global", a))),
+        None if m.has_hook("user", "exception", 3) => {
+            Ok(Flow::Call(m.compound("$unknown_global", a)))
+        }
         None => Err(m.existence_error("variable", a[0])),
     }
 }
