@@ -27,7 +27,21 @@ fn embed_libraries() -> Result<()> {
     libraries.retain(|(name, _)| name != "system/boot");
     libraries.sort();
 
-    let mut code = String::from("pub(crate) static LIBRARIES: &[Library] = &[\n");
+    let mut code = String::from("static UNBUILT: &[Unbuilt] = &[\n");
+    for (name, path) in std::mem::take(&mut libraries) {
+        let text = fs::read_to_string(&path)?;
+        if let Some(feature) = missing_feature(&text) {
+            let exports = indicators(&directive(&text, "module").unwrap_or_default());
+            writeln!(
+                code,
+                "Unbuilt {{ name: {name:?}, feature: {feature:?}, exports: &{exports:?} }},"
+            )?;
+        } else {
+            libraries.push((name, path));
+        }
+    }
+
+    code.push_str("];\npub(crate) static LIBRARIES: &[Library] = &[\n");
     let mut exports = Vec::new();
     for (library, (name, path)) in libraries.iter().enumerate() {
         let text = fs::read_to_string(path)?;
@@ -51,6 +65,12 @@ fn embed_libraries() -> Result<()> {
     }
     code.push_str("];\n");
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("libraries.rs"), code)?)
+}
+
+/// The Cargo feature that a library asks for with `'$feature'/1`, if it is off.
+fn missing_feature(text: &str) -> Option<String> {
+    let feature = directive(text, "'$feature'")?.pop()?;
+    env::var_os(format!("CARGO_FEATURE_{}", feature.to_uppercase())).is_none().then_some(feature)
 }
 
 /// Collects names such as `lists` and `dcg/basics`.

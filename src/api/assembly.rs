@@ -18,3 +18,10 @@ pub(crate) fn machine(iso: bool) -> Machine {
     load::boot(&mut m);
     m
 }
+
+/// Adds the built-ins that libraries bring, for the tests that try every one.
+#[cfg(test)]
+pub(super) fn every_builtin(m: &mut Machine) -> Vec<&'static Builtin> {
+    builtins::LIBRARY_TABLES.iter().for_each(|(_, table)| m.add_builtins(table));
+    m.world.builtins.to_vec()
+}

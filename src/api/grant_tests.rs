@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::assembly::every_builtin;
 use super::{Engine, Error, Term};
 use crate::database::bundled;
 
@@ -14,10 +15,7 @@ fn a_declared_need_is_enforced_however_the_call_is_made() {
     let mut engine = Engine::new();
     let ways = ["G", "system:G", "\\+ \\+ G", "assertz((p :- G)), call_cleanup(p, abolish(p/0))"];
     let ways = ways.map(|text| engine.prepare(text).unwrap());
-    let guarded: Vec<_> = super::machine(false)
-        .world
-        .builtins
-        .to_vec()
+    let guarded: Vec<_> = every_builtin(&mut engine.runner.machine)
         .into_iter()
         .filter(|it| it.needs.is_some())
         .collect();
@@ -49,10 +47,7 @@ fn nothing_else_reaches_the_host() {
 
     let mut engine = Engine::builder().capture_output().inference_limit(5000).build();
     engine.runner.machine.world.streams.set_standard_error(Box::new(std::io::sink()));
-    let in_rust = super::machine(false)
-        .world
-        .builtins
-        .to_vec()
+    let in_rust = every_builtin(&mut engine.runner.machine)
         .into_iter()
         .filter(|it| it.needs.is_none())
         .map(|it| (it.name, it.args.len()));

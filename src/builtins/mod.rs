@@ -35,3 +35,7 @@ pub(crate) const TOPICS: &[&[&[Builtin]]] = &[
     tabling::TABLES,
     &[constraints::BUILTINS, database::BUILTINS, transactions::BUILTINS],
 ];
+
+/// Built-ins that come with the library of that name, and so cost nothing at start-up. Their names
+/// start with `$`, and the library wraps them. Several libraries may name one table.
+pub(crate) const LIBRARY_TABLES: &[(&str, &[Builtin])] = &[];

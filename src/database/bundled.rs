@@ -16,7 +16,15 @@ pub(crate) struct Export {
     pub(crate) is_iso: bool,
 }
 
-// Both tables are sorted by name.
+/// A library that this build leaves out, because its Cargo feature is off.
+#[allow(dead_code, reason = "there are none when every feature is on")]
+struct Unbuilt {
+    name: &'static str,
+    feature: &'static str,
+    exports: &'static [(&'static str, usize)],
+}
+
+// The tables are sorted by name.
 include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
 
 /// Libraries of SWI-Prolog whose predicates need no import here.
@@ -97,6 +105,17 @@ pub(crate) fn absent_library(name: &str) -> Option<&'static str> {
 /// The missing feature that a predicate belongs to.
 pub(crate) fn absent_predicate(name: &str) -> Option<&'static str> {
     ABSENT.iter().find(|(.., starts)| starts.iter().any(|it| name.starts_with(it))).map(|it| it.0)
+}
+
+/// The Cargo feature that would bring a library.
+pub(crate) fn feature_for_library(name: &str) -> Option<&'static str> {
+    let name = name.strip_suffix(".pl").unwrap_or(name);
+    UNBUILT.iter().find(|it| it.name == name).map(|it| it.feature)
+}
+
+/// The Cargo feature that would bring a predicate.
+pub(crate) fn feature_for_predicate(name: &str, arity: usize) -> Option<&'static str> {
+    UNBUILT.iter().find(|it| it.exports.contains(&(name, arity))).map(|it| it.feature)
 }
 
 /// What may stand in `library(Name)`.

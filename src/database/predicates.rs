@@ -128,6 +128,8 @@ pub(crate) struct Database {
     predicates: Vec<Predicate>,
     entries: Vec<Pc>,
     rows: Arc<HashMap<(Atom, Functor), PredId>>,
+    /// By their numbers.
+    builtin_functors: Vec<Functor>,
     pub(crate) modules: Modules,
     /// The modules that have a row.
     homes: HashSet<Atom>,
@@ -170,7 +172,6 @@ impl Linker for Database {
 }
 
 impl Database {
-    /// The built-ins take the first rows, so that a built-in's number is also its row.
     pub(crate) fn new(
         builtins: impl ExactSizeIterator<Item = (Functor, Native)>,
         link: Pc,
@@ -180,6 +181,7 @@ impl Database {
             predicates: Vec::with_capacity(room),
             entries: Vec::with_capacity(room),
             rows: Arc::new(HashMap::with_capacity(room)),
+            builtin_functors: Vec::with_capacity(builtins.len()),
             modules: Modules::default(),
             homes: HashSet::new(),
             looks_deep: false,
@@ -191,12 +193,17 @@ impl Database {
             bytes: 0,
             link,
         };
-        for (functor, native) in builtins {
-            let id = database.slot(known::SYSTEM, functor);
-            assert_eq!(id, PredId(native.number.into()), "a built-in is declared twice");
-            database[id].definition = Definition::Builtin(native);
-        }
+        builtins.for_each(|(functor, native)| database.add_builtin(functor, native));
         database
+    }
+
+    /// Built-ins must come in the order of their numbers.
+    #[inline]
+    pub(crate) fn add_builtin(&mut self, functor: Functor, native: Native) {
+        let id = self.slot(known::SYSTEM, functor);
+        assert!(self[id].builtin().is_none(), "a built-in is declared twice");
+        self[id].definition = Definition::Builtin(native);
+        self.builtin_functors.push(functor);
     }
 
     #[inline(always)]
@@ -213,7 +220,7 @@ impl Database {
 
     #[inline(always)]
     pub(crate) fn builtin_functor(&self, number: u16) -> Functor {
-        self[PredId(number.into())].functor
+        self.builtin_functors[usize::from(number)]
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -102,7 +102,7 @@ pub(super) fn obey(m: &mut Machine, load: &mut Load, goal: Cell) -> Result<bool>
             sources::begin_module(m, load, name, exports)?;
             Ok(true)
         }
-        ("autoload_only", [_]) => Ok(true),
+        ("autoload_only" | "$feature", [_]) => Ok(true),
         _ => Ok(false),
     }
 }

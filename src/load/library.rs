@@ -6,7 +6,7 @@
 use super::clauses::{Definitions, Written, directive_of};
 use super::declarations::{self, Kind};
 use super::import::{self, Import};
-use crate::builtins::{members, operator_definitions, path_text, set_prolog_flag};
+use crate::builtins::{LIBRARY_TABLES, members, operator_definitions, path_text, set_prolog_flag};
 use crate::compile::PredId;
 use crate::database::bundled::{self, LIBRARIES, Library};
 use crate::machine::{Builtin, Machine, Syntax};
@@ -80,6 +80,9 @@ pub(super) fn load(m: &mut Machine, library: &'static Library) -> Atom {
         m.world.database.modules.reserve(module, library);
     }
     m.world.database.modules.note_loaded(library, module);
+    for (_, table) in LIBRARY_TABLES.iter().filter(|it| it.0 == library.name) {
+        m.add_builtins(table);
+    }
     read_library(m, library, *module);
     *module
 }
@@ -143,7 +146,7 @@ pub(super) fn declare(m: &mut Machine, goal: Cell, module: Atom) -> Result<()> {
             }
             Ok(())
         }
-        ("autoload_only" | "$iso", [_]) => Ok(()),
+        ("autoload_only" | "$iso" | "$feature", [_]) => Ok(()),
         ("op", &[priority, kind, names]) => {
             let operators = operator_definitions(m, [priority, kind, names], module)?;
             operators.into_iter().for_each(|(operator, home)| m.define_operator(home, operator));

@@ -32,7 +32,7 @@ mod wrapped;
 use std::ops::{Deref, DerefMut};
 
 use crate::database::Change;
-use crate::term::{Atom, Functor, Result, Store};
+use crate::term::{Atom, Functor, Result, Store, known};
 pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, HostFunction};
 pub(crate) use continuation::Surroundings;
 pub(crate) use determinism::Claim;
@@ -96,6 +96,20 @@ impl Machine {
     #[inline(always)]
     pub(crate) fn change(&mut self) -> Change<'_> {
         Change { database: &mut self.world.database, store: &mut self.store }
+    }
+
+    /// Defines a library's built-ins, unless another library has brought them.
+    pub(crate) fn add_builtins(&mut self, table: &'static [Builtin]) {
+        let mut builtins = self.world.builtins.to_vec();
+        for builtin in table {
+            let functor = Functor::new(*self.atoms.permanent(builtin.name), builtin.args.len());
+            let database = &mut self.world.database;
+            if database.find(known::SYSTEM, functor).is_none_or(|id| !database[id].is_defined()) {
+                database.add_builtin(functor, builtin.native(builtins.len() as u16));
+                builtins.push(builtin);
+            }
+        }
+        self.world.builtins = builtins.into();
     }
 
     /// Replaces any earlier definition that is not a built-in.

@@ -242,6 +242,11 @@ fn source_words(m: &mut Machine, culprit: Cell) -> String {
     let Some(name) = library.and_then(|[name]| path_text(m, name).ok()) else {
         return format!("file {} does not exist", shortened(&plain(m, culprit)));
     };
+    if let Some(feature) = bundled::feature_for_library(&name) {
+        return format!(
+            "library({name}) needs the Cargo feature `{feature}`, which this build lacks"
+        );
+    }
     match bundled::absent_library(&name) {
         Some(feature) => format!("library({name}) is not available: caprolog has no {feature}"),
         None => format!("library({name}) does not exist{}", suggest::library_hint(&name)),

@@ -33,6 +33,9 @@ pub(crate) fn hints(m: &mut Machine, module: Atom, functor: Functor) -> String {
             "\nhint: library({library}) has it; add :- use_module(library({library}))."
         );
     }
+    if let Some(feature) = bundled::feature_for_predicate(&name, arity) {
+        return format!("\nhint: it needs the Cargo feature `{feature}`, which this build lacks");
+    }
     if let Some(feature) = bundled::absent_predicate(&name) {
         return format!("\nhint: caprolog has no {feature}");
     }
