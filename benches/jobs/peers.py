@@ -15,6 +15,7 @@ A program counts only if it prints what SWI-Prolog prints.
 """
 CLASSIC_HELP = "Times GNU Prolog's benchmark programs beside `swipl -O` and gplc.\n" + METHOD
 EVERYDAY_HELP = "Times programs that lean on built-ins and libraries beside `swipl -O`.\n" + METHOD
+REALISTIC_HELP = "Times whole programs, as users write them, beside `swipl -O`.\n" + METHOD
 BASELINE = "swipl -O"
 
 
@@ -42,6 +43,11 @@ def run_classic(options: argparse.Namespace) -> None:
 def run_everyday(options: argparse.Namespace) -> None:
     texts = {name: suites.everyday(name) for name in chosen(options, suites.EVERYDAY)}
     compare(options, texts, with_gplc=False)
+
+
+def run_realistic(options: argparse.Namespace) -> None:
+    names = chosen(options, suites.REALISTIC)
+    compare(options, {name: suites.everyday(name, "realistic") for name in names}, with_gplc=False)
 
 
 def compile_native(program: Path) -> Command:

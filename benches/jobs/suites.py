@@ -14,6 +14,7 @@ CLASSIC = (
     "query sendmore tak zebra"
 ).split()
 EVERYDAY = sorted(path.stem for path in (PROGRAMS / "everyday").glob("*.pl"))
+REALISTIC = sorted(path.stem for path in (PROGRAMS / "realistic").glob("*.pl"))
 
 DRIVER = """
 bench_times(N) :- between(2, N, _), once(benchmark(false)), fail.
@@ -60,8 +61,8 @@ def classic(folder: Path, name: str) -> str:
     return flag + text + "get_cpu_time(0).\n" + DRIVER.format(witness=witness)
 
 
-def everyday(name: str) -> str:
-    text = (PROGRAMS / "everyday" / f"{name}.pl").read_text()
+def everyday(name: str, folder: str = "everyday") -> str:
+    text = (PROGRAMS / folder / f"{name}.pl").read_text()
     return text + EVERYDAY_ENTRY + DRIVER.format(witness="!")
 
 
