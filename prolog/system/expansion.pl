@@ -14,7 +14,7 @@
 %!  expand_term(+Term, ?Layout, -Expanded, -NewLayout) is det.
 %
 %   Does to Term what loading does: applies term_expansion/2,4, translates
-%   grammar rules, and applies goal_expansion/2,4 to the bodies. The hooks of
+%   grammar rules and the dots of dicts, and applies goal_expansion/2,4 to the bodies. The hooks of
 %   the module that is being loaded come first, then those that it inherits from.
 %   Expanded is a list if a hook gives one. NewLayout is left unbound, which means unknown.
 
@@ -79,9 +79,10 @@ expand_clauses([Term|Terms], Translate, M, [Clause|Clauses]) :-
 expand_clause(Term, Translate, M, Clause) :-
     (   nonvar(Term),
         Term = (_ --> _)
-    ->  call(Translate, Term, Plain)
-    ;   Plain = Term
+    ->  call(Translate, Term, Translated)
+    ;   Translated = Term
     ),
+    '$expand_dots'(Translated, M, Plain),
     '$expanders'(goal_expansion, M, Hooks),
     (   Hooks == []
     ->  Clause = Plain
@@ -123,7 +124,8 @@ expand_goal(Goal, _, Expanded, _) :-
 expand_goal(Goal, Expanded) :-
     '$current_source_module'(M),
     '$expanders'(goal_expansion, M, Hooks),
-    goal(Goal, in(M, Hooks, []), Result),
+    '$expand_dots'((:- Goal), M, (:- Plain)),
+    goal(Plain, in(M, Hooks, []), Result),
     Expanded = Result.
 
 % Done holds the goals that this one came from, so that an expansion may

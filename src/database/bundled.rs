@@ -36,7 +36,6 @@ const BUILT_IN: &[&str] = &[
 
 /// What is left out: its description, its libraries, and how its predicates' names start.
 const ABSENT: &[(&str, &[&str], &[&str])] = &[
-    ("dicts", &["dicts"], &["dict_", "get_dict", "put_dict", "del_dict", "is_dict"]),
     (
         "threads",
         &["thread_pool", "threadutil"],

@@ -2,8 +2,8 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::properties::meta_arguments;
 use crate::builtins::args::term_options;
+use crate::load::expand::meta::meta_arguments;
 use crate::machine::Machine;
 use crate::stream::StreamId;
 use crate::syntax::{Escapes, Operators, WriteOptions, is_symbol, variable_letters, write_term};

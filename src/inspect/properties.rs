@@ -2,8 +2,9 @@
 
 use crate::compile::PredId;
 use crate::load::HOOKS;
+use crate::load::expand::meta::{meta_arguments, specs_of};
 use crate::machine::{Builtin, Flow, Machine};
-use crate::term::{Atom, Cell, Functor, Result, Terms, known};
+use crate::term::{Atom, Cell, Result, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control(
@@ -57,36 +58,6 @@ const PROPERTIES: &[&str] = &[
     "file",
     "line_count",
 ];
-
-/// The `meta_predicate` specs of what a call in `module` would run, if it has any.
-pub(super) fn meta_arguments(
-    m: &mut Machine,
-    module: Atom,
-    functor: Functor,
-) -> Result<Option<Vec<Cell>>> {
-    Ok(m.lookup(module, functor)?.and_then(|id| specs_of(m, id)))
-}
-
-fn specs_of(m: &mut Machine, id: PredId) -> Option<Vec<Cell>> {
-    let Some(builtin) = m.world.database[id].builtin().map(|it| m.world.builtin(it.number)) else {
-        return m.world.database[id].meta().map(Vec::from);
-    };
-    if !builtin.args.iter().any(|it| it.starts_with(':')) {
-        return None;
-    }
-    let spec = |argument: &&str| match (builtin.name, *argument) {
-        ("call", ":Goal") => Cell::count(builtin.args.len() - 1),
-        ("phrase" | "call_dcg", ":Body") => m.atom("//"),
-        ("apply", ":Goal") => known::COLON.cell(),
-        (_, ":Head" | ":Heads" | ":Clause" | ":Clauses" | ":Indicator" | ":Indicators")
-        | (_, ":Term" | ":Spec" | ":Arguments" | ":Module" | ":File" | ":Name/Arity") => {
-            known::COLON.cell()
-        }
-        _ if argument.starts_with(':') => Cell::count(0),
-        _ => m.atom(argument.get(..1).unwrap_or("?")),
-    };
-    Some(builtin.args.iter().map(spec).collect())
-}
 
 fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow> {
     let (bare, module) = m.strip_module(head, m.module());

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::properties::meta_arguments;
 use crate::compile::{Clause, PredId};
+use crate::load::expand::meta::meta_arguments;
 use crate::machine::{Builtin, Machine};
 use crate::report::{Severity, report_here, shortened, show_predicate, suggest};
 use crate::term::{Atom, Functor, Result, Terms, known};

@@ -5,7 +5,7 @@
 use super::clauses::{Remark, Written, directive_of};
 use super::conditions::Conditions;
 use super::context::{Leniency, Load, current, not_loading, with_load};
-use super::expand::{Hooks, singletons};
+use super::expand::{Hooks, dots, singletons};
 use super::input::{Input, Reading};
 use super::{directives, sources};
 use crate::builtins::{members, subterm_positions};
@@ -111,7 +111,7 @@ impl Load {
         leniency: Leniency,
     ) -> Result<Option<Cell>> {
         let depth = self.inputs.len() - 1;
-        let read = match read {
+        let mut read = match read {
             Read::Term(read) => read,
             Read::Error(_) if self.conditions.are_skipping() => return Ok(None),
             Read::Error(error) => {
@@ -144,11 +144,8 @@ impl Load {
             }
             if hooks.want(m, term) {
                 Ok(Some(self.expansion_task(m, &read)))
-            } else if let Some(goal) = directive {
-                let bindings = bindings(m, &read);
-                self.directive(m, goal, bindings)
             } else {
-                self.store_read(m, &read).map(|()| None)
+                self.take_unhooked(m, &mut read)
             }
         };
         outcome.or_else(|thrown| {
@@ -157,6 +154,19 @@ impl Load {
             let diagnostic = Diagnostic::new(Severity::Error, words(m, ball));
             self.notify(m, ball, diagnostic.at(self.place.clone())).map(|()| None)
         })
+    }
+
+    fn take_unhooked(&mut self, m: &mut Machine, read: &mut ReadTerm) -> Result<Option<Cell>> {
+        if read.has_dots {
+            read.term = dots::expand_clause(m, read.term, *self.module)?;
+        }
+        match directive_of(m, read.term) {
+            Some(goal) => {
+                let bindings = bindings(m, read);
+                self.directive(m, goal, bindings)
+            }
+            None => self.store_read(m, read).map(|()| None),
+        }
     }
 
     fn mark_place(&mut self, m: &Machine, read: &ReadTerm) {

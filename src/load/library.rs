@@ -5,6 +5,7 @@
 
 use super::clauses::{Definitions, Written, directive_of};
 use super::declarations::{self, Kind};
+use super::expand::dots;
 use super::import::{self, Import};
 use crate::builtins::{LIBRARY_TABLES, members, operator_definitions, path_text, set_prolog_flag};
 use crate::compile::PredId;
@@ -115,6 +116,8 @@ fn read_clauses(m: &mut Machine, library: &Library, module: Atom) {
                         Some([_, exports]) => import::declare(m, module, file, exports),
                         None => declare(m, goal, module),
                     },
+                    None if read.has_dots => dots::expand_clause(m, read.term, module)
+                        .and_then(|it| definitions.add(m, it, module, &written).map(drop)),
                     None => definitions.add(m, read.term, module, &written).map(drop),
                 };
                 (outcome, read.span.clone())

@@ -26,6 +26,7 @@ pub(crate) const TABLES: &[&[Builtin]] = &[
     declarations::BUILTINS,
     directives::BUILTINS,
     expand::dcg::BUILTINS,
+    expand::dots::BUILTINS,
     expand::expansion::BUILTINS,
     import::BUILTINS,
     inheritance::BUILTINS,

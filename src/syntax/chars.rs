@@ -73,3 +73,8 @@ pub(crate) fn needs_quotes(name: &str) -> bool {
 pub(super) fn run_length(text: &str, class: impl Fn(char) -> bool) -> usize {
     text.find(|character| !class(character)).unwrap_or(text.len())
 }
+
+/// Whether a name without quotes makes a dict of the brace after it. `\+{a}` is no dict.
+pub(super) fn may_be_tag(name: &str, is_operator: bool) -> bool {
+    name.starts_with(is_alphanumeric) || name.starts_with(is_symbol) && !is_operator
+}

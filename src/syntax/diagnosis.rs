@@ -241,8 +241,6 @@ impl<'t> Scene<'t> {
         let (last, this) = (&self.text[before.clone()], &self.text[self.span.clone()]);
         let gap = &self.text[before.end..self.span.start];
         let is_name = matches!(previous, Token::Name | Token::QuotedName);
-        let opens_dict = this.starts_with('{') && (is_name || previous == Token::Variable);
-        let is_dict_access = this == "." && previous == Token::Variable;
         if [last, this].iter().any(|token| token.contains(['‘', '’', '“', '”'])) {
             let curly = if last.contains(['‘', '’', '“', '”']) {
                 before
@@ -252,13 +250,6 @@ impl<'t> Scene<'t> {
             self.error("operator_expected", "curly quotes do not quote text")
                 .at(curly)
                 .hinting("use straight quotes: ' or \"")
-        } else if gap.is_empty() && !self.iso && (opens_dict || is_dict_access) {
-            let error = self.error("dicts_not_supported", "dicts are not supported");
-            error.hinting(if opens_dict {
-                "use library(assoc), or a list of Key-Value pairs"
-            } else {
-                "if this dot ends the clause, put a space or a new line after it"
-            })
         } else if this == "." {
             error.hinting("a full stop must be followed by a space or a new line")
         } else if this == "(" && previous == Token::Variable && gap.is_empty() {
@@ -353,6 +344,25 @@ pub(super) fn explain(
             .error("cannot_start_term", "a compound term needs an argument in ISO Prolog")
             .hinting("leave out the `()`"),
         Slip::TooManyArguments => scene.error("max_arity", "this term has too many arguments"),
+        Slip::KeyExpected => scene
+            .error(
+                "key_expected",
+                format!("expected the key of a dict, but found {}", scene.found()),
+            )
+            .hinting("a key is an atom or a small integer, as in point{x: 1}"),
+        Slip::ColonExpected => scene
+            .error(
+                "colon_expected",
+                format!("expected `:` after the key, but found {}", scene.found()),
+            )
+            .hinting(if text[scene.span.clone()].starts_with(':') {
+                "put a space after the colon"
+            } else {
+                "a name or a variable directly before `{` starts a dict, as in point{x: 1}"
+            }),
+        Slip::DuplicateKey => {
+            scene.error("duplicate_key", format!("this dict has the key {culprit} twice"))
+        }
         Slip::NoFullStop => scene
             .error("end_of_file", "the text ends in the middle of a clause")
             .hinting("a full stop is missing here"),

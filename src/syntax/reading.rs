@@ -45,13 +45,21 @@ pub(crate) struct ReadTerm {
     /// From the first token to the last, without the full stop.
     pub(crate) span: Range<usize>,
     pub(crate) subterms: Vec<Subterm>,
+    /// Whether it holds a `Dict.Function`.
+    pub(crate) has_dots: bool,
 }
 
 impl ReadTerm {
     /// What `read/1` makes of the end of a text of this length.
     pub(crate) fn end_of_file(at: usize) -> ReadTerm {
         let term = known::END_OF_FILE.cell();
-        ReadTerm { term, variables: Vec::new(), span: at..at, subterms: Vec::new() }
+        ReadTerm {
+            term,
+            variables: Vec::new(),
+            span: at..at,
+            subterms: Vec::new(),
+            has_dots: false,
+        }
     }
 }
 
@@ -68,8 +76,19 @@ pub(crate) enum SubtermKind {
     Text,
     Braces,
     Parentheses,
-    List { elements: usize, has_tail: bool },
-    Compound { name: Range<usize>, arity: usize },
+    List {
+        elements: usize,
+        has_tail: bool,
+    },
+    Compound {
+        name: Range<usize>,
+        arity: usize,
+    },
+    /// The colon after this key. A dict has its tag, and then each key, colon and value.
+    Colon(Cell),
+    Dict {
+        entries: usize,
+    },
 }
 
 /// No limit stops a clause this short, so that a full engine can read the goal that empties it.

@@ -10,7 +10,7 @@ use super::numbers;
 use super::operators::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Operators};
 use super::quoted::{self, Escapes, Repertoire};
 use crate::term::{
-    Atom, Cell, Functor, Number, Quotes, Result, Shape, Store, SyntaxFlags, Tag, Terms, known,
+    Atom, Cell, Dict, Functor, Number, Quotes, Result, Shape, Store, SyntaxFlags, Tag, Terms, known,
 };
 
 #[derive(Clone, Default)]
@@ -156,6 +156,8 @@ enum Form {
     Postfix(Op),
     List,
     Braces,
+    Dict(Dict),
+    Dot,
     NumberedVariable,
     Functional,
 }
@@ -167,6 +169,8 @@ enum Task {
     Tail { tail: Cell, depth: usize },
     Infix { name: Atom, right: Cell, place: Place },
     Postfix(Atom),
+    Entries { dict: Dict, next: usize, depth: usize },
+    Function { function: Cell, depth: usize },
     Close(char),
 }
 
@@ -235,6 +239,11 @@ impl Writer<'_> {
                     self.term(right, place);
                 }
                 Task::Postfix(name) => self.atom(name),
+                Task::Entries { dict, next, depth } => self.entry(dict, next, depth),
+                Task::Function { function, depth } => {
+                    self.out.push('.');
+                    self.term(function, Place::argument(depth));
+                }
                 Task::Close(bracket) => self.out.push(bracket),
             }
         }
@@ -339,6 +348,15 @@ impl Writer<'_> {
                 let inside = Place { priority: MAX_PRIORITY, is_operand: false, depth };
                 self.tasks.push(Task::Term(store.arg(compound, 0), inside));
             }
+            Form::Dict(dict) => {
+                self.tag(dict.tag(store), place.depth);
+                self.out.push('{');
+                self.entry(dict, 0, depth);
+            }
+            Form::Dot => {
+                self.tasks.push(Task::Function { function: store.arg(compound, 1), depth });
+                self.tasks.push(Task::Term(store.arg(compound, 0), Place::argument(depth)));
+            }
             Form::NumberedVariable => self.numbered_variable(store.arg(compound, 0)),
             Form::Functional => {
                 self.atom(name);
@@ -366,7 +384,13 @@ impl Writer<'_> {
             1 if name == known::VAR && self.names_variable(self.store.arg(compound, 0)) => {
                 Form::NumberedVariable
             }
+            _ if name == known::DICT
+                && let Some(dict) = self.written_dict(compound) =>
+            {
+                Form::Dict(dict)
+            }
             _ if options.ignore_ops => Form::Functional,
+            2 if name == known::DOT_NAME && self.is_written_with_dot(compound) => Form::Dot,
             2 => self.operators.infix(name).map_or(Form::Functional, Form::Infix),
             1 => {
                 // A postfix operator that is infix too could be misread before another operator.
@@ -380,6 +404,60 @@ impl Writer<'_> {
             }
             _ => Form::Functional,
         }
+    }
+
+    /// The dict, if the syntax of dicts can express it.
+    fn written_dict(&self, term: Cell) -> Option<Dict> {
+        let dict = Dict::of(self.store, term).filter(|_| !self.iso)?;
+        let tag = dict.tag(self.store);
+        let is_tag = tag.is_atom() || self.is_written_as_variable(tag);
+        (is_tag && dict.is_genuine(self.store)).then_some(dict)
+    }
+
+    fn is_written_as_variable(&self, term: Cell) -> bool {
+        let numbered = self.store.unpack(term, known::VAR);
+        term.is_var() || numbered.is_some_and(|[it]| self.names_variable(it))
+    }
+
+    /// Whether `Left.Right` would read back, wherever it stands.
+    fn is_written_with_dot(&self, compound: Cell) -> bool {
+        let (store, left, right) =
+            (self.store, self.store.arg(compound, 0), self.store.arg(compound, 1));
+        let is_word = |name| store.name(name).starts_with(chars::starts_name);
+        let is_function = self.is_written_as_variable(right)
+            || store.functor(right).is_some_and(|it| {
+                is_word(it.name()) && (right.is_atom() || !self.is_operator(it.name()))
+            });
+        let is_dict = self.is_written_as_variable(left)
+            || store.functor(left) == Some(known::DOT_CALL)
+            || self.written_dict(left).is_some();
+        is_function && is_dict && !self.iso && !self.is_operator(known::DOT)
+    }
+
+    fn tag(&mut self, tag: Cell, depth: usize) {
+        match tag.as_atom() {
+            Some(name)
+                if self.options.quoted
+                    && !chars::may_be_tag(self.store.name(name), self.is_operator(name)) =>
+            {
+                self.quoted(self.store.name(name), '\'')
+            }
+            Some(name) => self.atom(name),
+            None if tag.is_var() => _ = self.variable_name(tag),
+            None => self.term(tag, Place::argument(depth)),
+        }
+    }
+
+    fn entry(&mut self, dict: Dict, position: usize, depth: usize) {
+        if position == dict.len() {
+            return self.out.push('}');
+        } else if position > 0 {
+            self.comma();
+        }
+        self.term(dict.key(self.store, position), Place::argument(0));
+        self.token(":");
+        self.tasks.push(Task::Entries { dict, next: position + 1, depth });
+        self.tasks.push(Task::Term(dict.value(self.store, position), Place::argument(depth)));
     }
 
     fn form_of(&self, term: Cell) -> Option<Form> {
@@ -449,23 +527,32 @@ impl Writer<'_> {
         }
     }
 
-    fn variable(&mut self, variable: Cell, place: Place) {
-        let name = self.names.get(&variable).copied();
-        match name {
+    /// Returns whether the name is only a number.
+    fn variable_name(&mut self, variable: Cell) -> bool {
+        match self.names.get(&variable).copied() {
             // What a portray hook wrote is left as it is.
             Some(Name::Given(name)) if name.starts_with(chars::is_symbol) => {
                 self.after_prefix = None;
-                return self.out.push_str(name);
+                self.out.push_str(name);
             }
-            Some(Name::Given(name)) => return self.token(name),
-            None if self.options.anonymous => return self.token("_"),
-            _ => {}
+            Some(Name::Given(name)) => self.token(name),
+            None if self.options.anonymous => self.token("_"),
+            name => {
+                self.separate('_');
+                let _ = match name {
+                    Some(Name::Cycle(number)) => write!(self.out, "S_{number}"),
+                    _ => write!(self.out, "_{}", variable.index()),
+                };
+                return true;
+            }
         }
-        self.separate('_');
-        let _ = match name {
-            Some(Name::Cycle(number)) => write!(self.out, "S_{number}"),
-            _ => write!(self.out, "_{}", variable.index()),
-        };
+        false
+    }
+
+    fn variable(&mut self, variable: Cell, place: Place) {
+        if !self.variable_name(variable) {
+            return;
+        }
         let by_flag = match self.store.flags.write_attributes {
             None => Attributes::Ignore,
             Some(false) => Attributes::Dots,
@@ -474,7 +561,7 @@ impl Writer<'_> {
         match self.options.attributes.unwrap_or(by_flag) {
             _ if !variable.is(Tag::AttVar) => {}
             Attributes::Dots => self.out.push_str("{...}"),
-            Attributes::Write if name.is_none() => {
+            Attributes::Write if !self.names.contains_key(&variable) => {
                 self.names.insert(variable, Name::Described);
                 self.out.push('{');
                 self.tasks.push(Task::Close('}'));

@@ -20,6 +20,7 @@ known_atoms! {
     ERROR "error" CONTEXT "context" USER "user" SYSTEM "system" VAR "$VAR" ATT "att"
     ARG_NAME "arg" END_OF_FILE "end_of_file" EMPTY "" ALARM "$alarm"
     CLPFD "clpfd" FD "$fd" INF "inf" SUP "sup" RANGE ".." UNION "\\/"
+    DICT "$dict" DOT_NAME "$dot" GET "get" PUT "put"
     HASH_TABLE "$hash_table" PRIORITY_QUEUE "$priority_queue" SLOTS "slots"
     ANSWER "answer" NEW "new" INCOMPLETE "incomplete" SETTLED "settled" COMPLETE "complete"
     TABLE_WAIT "$table_wait" NEGATIVE "negative" PLAIN "plain" SCOPED "scoped"
@@ -33,6 +34,8 @@ pub(crate) const SOFT_IF_THEN: Functor = Functor::new(SOFT_ARROW, 2);
 pub(crate) const RULE: Functor = Functor::new(NECK, 2);
 pub(crate) const SINGLE_SIDED_RULE: Functor = Functor::new(RULE_ARROW, 2);
 pub(crate) const QUALIFIED: Functor = Functor::new(COLON, 2);
+/// `Dict.Function`, since `'.'/2` is the list.
+pub(crate) const DOT_CALL: Functor = Functor::new(DOT_NAME, 2);
 pub(crate) const ARG: Functor = Functor::new(ARG_NAME, 3);
 
 impl Cell {

@@ -141,7 +141,7 @@ impl Store {
         }
     }
 
-    fn compare_names(&self, a: Atom, b: Atom) -> Ordering {
+    pub(super) fn compare_names(&self, a: Atom, b: Atom) -> Ordering {
         if a == b {
             return Ordering::Equal;
         }

@@ -3,7 +3,7 @@
 use crate::machine::Machine;
 use crate::stream::Position;
 use crate::syntax::{ReadOptions, ReadTerm, SubtermKind, Token, tokens_as_read};
-use crate::term::{Cell, Result};
+use crate::term::{Cell, Result, Terms};
 
 /// The value of `subterm_positions`. Offsets count characters, and `text` starts at `first`.
 pub(crate) fn subterm_positions(
@@ -30,6 +30,8 @@ pub(crate) fn subterm_positions(
                 let elements = m.list(&take(*elements));
                 m.compound("list_position", &[from, to, elements, tail])
             }
+            SubtermKind::Colon(key) => m.list(&[*key, from, to]),
+            SubtermKind::Dict { entries } => dict_position(m, [from, to], &take(1 + 3 * entries)),
             SubtermKind::Compound { name, arity } => {
                 let arguments = m.list(&take(*arity));
                 m.compound(
@@ -41,6 +43,17 @@ pub(crate) fn subterm_positions(
         done.push(position);
     }
     done.pop().unwrap_or_else(|| m.pair(offset(read.span.start), offset(read.span.end)))
+}
+
+fn dict_position(m: &mut Machine, [from, to]: [Cell; 2], parts: &[Cell]) -> Cell {
+    let entry = |&[key_position, colon, value]: &[Cell; 3]| {
+        let (colon, span) = (m.list_items(colon).0, [m.arg(key_position, 0), m.arg(value, 1)]);
+        let details = [span[0], span[1], colon[1], colon[2], colon[0], key_position, value];
+        m.compound("key_value_position", &details)
+    };
+    let entries: Vec<Cell> = parts[1..].as_chunks().0.iter().map(entry).collect();
+    let details = [from, to, m.arg(parts[0], 0), m.arg(parts[0], 1), m.list(&entries)];
+    m.compound("dict_position", &details)
 }
 
 /// `Position-Text` for each comment up to the full stop. A block of `%` lines is one comment.

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod comparison;
+mod dicts;
 mod globals;
 mod hashing;
 mod lists;
@@ -15,6 +16,7 @@ use crate::machine::Builtin;
 pub(super) const TABLES: &[&[Builtin]] = &[
     attributes::BUILTINS,
     comparison::BUILTINS,
+    dicts::BUILTINS,
     globals::BUILTINS,
     hashing::BUILTINS,
     lists::BUILTINS,

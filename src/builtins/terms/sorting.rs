@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, Store, Tag, Terms, Throw, known};
+use crate::term::{Cell, Dict, Result, Store, Tag, Terms, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -27,7 +27,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "sort",
         &["+Key", "+Order", "+List", "-Sorted"],
-        "Sorts List on argument Key of each element: 0 is the whole element, and a list is a path of arguments. Order is @< or @>, which keep the first of equal keys, or @=< or @>=, which keep all.",
+        "Sorts List on argument Key of each element, or on that key of a dict: 0 is the whole element, and a list is a path of them. Order is @< or @>, which keep the first of equal keys, or @=< or @>=, which keep all.",
         sort_on,
     ),
 ];
@@ -78,7 +78,11 @@ fn sort_on(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         position => vec![position],
     };
     for &position in &path {
-        if m.expect_int(position)? < 1 {
+        if position.is_atom() {
+            continue;
+        } else if !position.is_integer() {
+            return Err(m.expected("sort_key", position));
+        } else if m.expect_int(position)? < 1 {
             return Err(m.domain_error("not_less_than_one", position));
         }
     }
@@ -96,7 +100,10 @@ fn sort_on(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn argument(store: &mut Store, term: Cell, position: Cell) -> Result<Cell> {
-    if !term.is_compound() {
+    if position.is_atom() || Dict::of(store, term).is_some() {
+        let dict = store.expect_dict(term)?;
+        return dict.get(store, position).ok_or_else(|| store.missing_key(position, dict));
+    } else if !term.is_compound() {
         return Err(store.expected("compound", term));
     }
     let index = store.expect_natural(position)? - 1;

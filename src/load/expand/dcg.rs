@@ -67,8 +67,7 @@ pub(crate) fn translate(s: &mut Store, head: Cell, body: Cell, for_indexing: boo
         None => (head, None),
     };
     let (nonterminal, module) = split_module(s, head, None);
-    s.expect_callable(nonterminal)?;
-    if is_terminals(nonterminal) {
+    if s.expect_callable(nonterminal)? == known::DOT_CALL || is_terminals(nonterminal) {
         return Err(s.permission_error("define", "dcg_nonterminal", nonterminal));
     }
     let (mut start, end) = (s.new_var(), s.new_var());
@@ -170,7 +169,7 @@ impl Translator<'_> {
         start: Cell,
         end: Cell,
     ) -> Result<Cell> {
-        if item.is_var() {
+        if item.is_var() || self.store.functor(item) == Some(known::DOT_CALL) {
             let body = self.store.qualified(module, item);
             return Ok(self.store.compound("phrase", &[body, start, end]));
         }

@@ -3,6 +3,8 @@
 //! `operand` is the term just finished; while there is none, an operand is due. Operators wait on
 //! a stack until one that binds less tightly, a separator or a closing bracket completes them.
 
+mod dicts;
+
 use std::ops::Range;
 
 use hashbrown::HashMap;
@@ -47,6 +49,8 @@ enum Inside {
     List,
     ListTail,
     Braces,
+    /// Its arguments are the tag, and then each key and its value.
+    Dict,
 }
 
 /// An open bracket, and the heights of the stacks when it opened.
@@ -69,6 +73,13 @@ pub(super) struct Builder<'b> {
     functor: Option<(Atom, usize)>,
     /// The start of a minus sign whose number is the next token.
     sign: Option<usize>,
+    /// The end of the last token that could be the tag of a dict.
+    tag_end: Option<usize>,
+    /// Whether the next key of a dict, or its colon, is due.
+    awaits_key: bool,
+    /// The places of the keys of the open dicts.
+    keys: Vec<Span>,
+    has_dots: bool,
     waiting: SmallVec<[Waiting; 8]>,
     brackets: SmallVec<[Bracket; 4]>,
     arguments: SmallVec<[Cell; 16]>,
@@ -92,6 +103,10 @@ impl<'b> Builder<'b> {
             operand: None,
             functor: None,
             sign: None,
+            tag_end: None,
+            awaits_key: false,
+            keys: Vec::new(),
+            has_dots: false,
             waiting: SmallVec::new(),
             brackets: SmallVec::new(),
             arguments: SmallVec::new(),
@@ -106,7 +121,7 @@ impl<'b> Builder<'b> {
         let Operand { term, span, .. } = self.complete(stop)?;
         let (variables, subterms) =
             (std::mem::take(&mut self.variables), std::mem::take(&mut self.subterms));
-        Ok(ReadTerm { term, variables, span, subterms })
+        Ok(ReadTerm { term, variables, span, subterms, has_dots: self.has_dots })
     }
 
     pub(super) fn plain_name(&mut self, span: Span) -> Step {
@@ -133,6 +148,10 @@ impl<'b> Builder<'b> {
 
     pub(super) fn empty_braces(&mut self, span: Span) -> Step {
         self.pace(&span)?;
+        if self.is_tagged(span.start) {
+            self.open_dict(span.start)?;
+            return self.close_dict(span.end - 1);
+        }
         self.name(known::CURLY, span, false)
     }
 
@@ -141,6 +160,7 @@ impl<'b> Builder<'b> {
             return self.plain_name(span);
         }
         self.pace(&span)?;
+        self.tag_end = Some(span.end);
         let name = &self.text[span.clone()];
         if name == "_" {
             let anonymous = self.store.new_var();
@@ -202,17 +222,24 @@ impl<'b> Builder<'b> {
     }
 
     pub(super) fn open_curly(&mut self, at: usize) -> Step {
+        if self.is_tagged(at) {
+            return self.open_dict(at);
+        }
         self.open_bracket(Inside::Braces, at, at)
     }
 
     pub(super) fn comma(&mut self, at: usize) -> Step {
         match self.brackets.last().map(|bracket| bracket.inside) {
             Some(Inside::Arguments(_) | Inside::List) => self.end_argument(at),
+            Some(Inside::Dict) => self.end_entry(at),
             _ => self.infix(known::COMMA, Op::COMMA, at..at + 1),
         }
     }
 
     pub(super) fn bar(&mut self, at: usize) -> Step {
+        if self.awaits_key {
+            return Err(self.bad_key(at..at + 1));
+        }
         let op = self.operators.infix(known::BAR).ok_or(Slip::BarIsNoOperator.at(at..at + 1))?;
         self.infix(known::BAR, op, at..at + 1)
     }
@@ -234,13 +261,13 @@ impl<'b> Builder<'b> {
     }
 
     pub(super) fn close(&mut self, at: usize) -> Step {
-        if let Some(Bracket { inside: Inside::Parentheses | Inside::Braces, .. }) =
-            self.brackets.last()
-        {
-            let inner = self.complete(at..at + 1)?;
-            self.arguments.push(inner.term);
-        } else {
-            self.end_argument(at)?;
+        match self.brackets.last().map(|bracket| bracket.inside) {
+            Some(Inside::Parentheses | Inside::Braces) => {
+                let inner = self.complete(at..at + 1)?;
+                self.arguments.push(inner.term);
+            }
+            Some(Inside::Dict) => return self.end_entry(at).and_then(|()| self.close_dict(at)),
+            _ => self.end_argument(at)?,
         }
         self.close_bracket(at)
     }
@@ -261,6 +288,7 @@ impl<'b> Builder<'b> {
         let a_byte = if self.options.subterms { 1 + size_of::<usize>() } else { 1 };
         let held = self.brackets.len() * A_BRACKET
             + self.waiting.len() * (size_of::<Waiting>() + 3 * size_of::<Cell>())
+            + size_of_val(self.keys.as_slice())
             + self.arguments.len() * 3 * size_of::<Cell>()
             + self.variables.len() * A_VARIABLE
             + self.subterms.len() * A_POSITION
@@ -269,14 +297,24 @@ impl<'b> Builder<'b> {
     }
 
     fn name(&mut self, name: Atom, span: Span, may_be_operator: bool) -> Step {
+        if self.awaits_key {
+            return self.key_or_colon(name, span);
+        }
         if self.operand.is_some() {
             return self.operator(name, span);
         }
-        if self.text.as_bytes().get(span.end) == Some(&b'(') {
-            self.functor = Some((name, span.start));
-            return Ok(());
+        match self.text.as_bytes().get(span.end) {
+            Some(b'(') => {
+                self.functor = Some((name, span.start));
+                return Ok(());
+            }
+            Some(b'{') if self.is_tag(name, &span) => {
+                self.tag_end = Some(span.end);
+                return self.simple(name.cell(), span);
+            }
+            _ => {}
         }
-        if !may_be_operator {
+        if !may_be_operator || self.follows_dot(name) {
             return self.simple(name.cell(), span);
         }
         if name == known::MINUS && self.number_follows(span.end) {
@@ -315,6 +353,7 @@ impl<'b> Builder<'b> {
                 );
                 Ok(())
             }
+            _ if name == known::DOT && self.may_take_dot(&span) => self.dot(span),
             _ => Err(self.operator_expected(span)),
         }
     }
@@ -387,7 +426,9 @@ impl<'b> Builder<'b> {
 
     fn open_bracket(&mut self, inside: Inside, start: usize, at: usize) -> Step {
         self.pace(&(at..at + 1))?;
-        if self.operand.is_some() {
+        if self.awaits_key {
+            return Err(self.bad_key(at..at + 1));
+        } else if self.operand.is_some() {
             return Err(self.operator_expected(at..at + 1));
         }
         let (waiting, arguments) = (self.waiting.len(), self.arguments.len());
@@ -403,7 +444,9 @@ impl<'b> Builder<'b> {
         let count = parts.len();
         let (term, kind) = match bracket.inside {
             Inside::Parentheses => (parts[0], SubtermKind::Parentheses),
-            Inside::Braces => (self.store.structure(known::CURLY, parts), SubtermKind::Braces),
+            Inside::Braces | Inside::Dict => {
+                (self.store.structure(known::CURLY, parts), SubtermKind::Braces)
+            }
             Inside::Arguments(_) if count > Functor::MAX_ARITY => {
                 return Err(Slip::TooManyArguments.at(span));
             }
@@ -513,6 +556,9 @@ impl<'b> Builder<'b> {
 
     #[cold]
     fn operator_expected(&self, span: Span) -> Fault {
+        if self.awaits_key {
+            return self.bad_key(span);
+        }
         Slip::OperatorExpected { in_brackets: !self.brackets.is_empty() }.at(span)
     }
 }
