@@ -13,7 +13,8 @@ main :-
 
 job(Name) :-
     member(Name, [last_argument, argument_pair, index_upkeep, counting, queue, many_clauses,
-                  long_list, long_body]).
+                  long_list, long_body, inside_a_term, several_modes, deep_upkeep, lexicon,
+                  many_rules, asserted_rules]).
 
 least_seconds(Name, Size, Least) :-
     aggregate_all(min(Seconds), ( between(1, 3, _), seconds(Name, Size, Seconds) ), Least).
@@ -39,6 +40,36 @@ argument_pair(Size) :-
 
 index_upkeep(Size) :-
     times(Size, N, ( assertz(cell(a, N, old)), retract(cell(_, N, old)), assertz(cell(a, N, new)) )).
+
+inside_a_term(Size) :-
+    times(Size, N, assertz(cell(a, b, parent(_, [N|_])))),
+    times(Size, N, cell(_, _, parent(ada, [N]))).
+
+% A third of the clauses have a variable where the others have their key.
+several_modes(Size) :-
+    times(Size, N, ( N mod 3 =:= 0 -> assertz(cell(any(_), N, c)) ; assertz(cell(N-N, N, c)) )),
+    times(Size, N, ( ignore(cell(N-_, _, _)), ignore(clause(cell(_-N, _, _), true)) )).
+
+deep_upkeep(Size) :-
+    times(Size, N, assertz(queued(job(N, old)))),
+    times(Size, N, ( retract(queued(job(N, _))), assertz(queued(job(N, new))) )),
+    times(Size, N, retractall(queued(job(N, _)))).
+
+lexicon(Size) :-
+    load(( writeln('loaded(_).'), times(Size, N, entry(N)) )),
+    times(Size, N, ( phrase(word(_), [N, N], _) ; phrase(word(_), [the, N], _) )).
+
+entry(N) :-
+    Kind is N mod 3,
+    nth0(Kind, ['[~d]', '[the, ~d]', '[the], [~d], { atom(a) }'], Body),
+    format('word(~d) --> ~@.~n', [N, format(Body, [N])]).
+
+many_rules(Size) :-
+    load(( times(Size, N, format('loaded(key(~d, _)) => true.~n', [N])), write('loaded(_) => true.') )),
+    times(Size, N, loaded(key(N, _))).
+
+asserted_rules(Size) :-
+    times(Size, N, ( assertz((cell(N, X, Y) :- Y is X + N)), cell(N, 1, _) )).
 
 counting(Size) :-
     assertz(counter(0)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::Code;
 use super::listing::{BACKTRACK, Event, Label, Meaning};
-use super::{Clause, Instr, Offset};
+use super::{Clause, Instr, Offset, Sites};
 use crate::term::CHECKED;
 
 #[derive(Default)]
@@ -91,8 +91,9 @@ impl Assembler {
         self.fence = start;
     }
 
-    pub(super) fn finish(mut self) -> Code {
+    pub(super) fn finish(mut self, sites: &mut Sites) -> Code {
         for (at, instruction) in self.instructions.iter_mut().enumerate() {
+            instruction.site_mut().into_iter().for_each(|site| sites.share(site));
             instruction.retarget(|target| {
                 if *target != BACKTRACK {
                     *target = self.places[*target as usize - 1] as Offset - at as Offset;

@@ -3,6 +3,8 @@
 //! A condition costs only what it needs: tests jump, unifications use a `Try`, and only calls and
 //! inner choices get a choice point.
 
+use std::sync::Arc;
+
 use super::emit::{Context, Emitter};
 use super::ir::{Arg, Branch, Condition, Effect, Op, VarSet, effect, fails, live_before};
 use super::listing::{BACKTRACK, Event, Label, Meaning};
@@ -142,7 +144,7 @@ impl Emitter<'_> {
         let kept = self.places.unsaved(needed);
         let before = self.places.clone();
         let mut site = self.site(needed);
-        site.registers = kept.iter().map(|it| it.0).collect();
+        Arc::make_mut(&mut site).registers = kept.iter().map(|it| it.0).collect();
         self.code.push(Instr::Choice(next, site));
         let mut places = std::mem::replace(&mut self.places, before);
         places.forget_registers();

@@ -1,5 +1,7 @@
 //! From operations to instructions, giving variables registers and frame slots on the way.
 
+use std::sync::Arc;
+
 use super::assemble::Assembler;
 use super::check::check;
 use super::instruction::Slot;
@@ -479,7 +481,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Describes what is live, and forgets the registers that are not, since they may go stale.
-    pub(super) fn site(&mut self, live: &VarSet) -> Box<Site> {
+    pub(super) fn site(&mut self, live: &VarSet) -> Arc<Site> {
         let held = self.places.held(live);
         self.places.forget_registers();
         held.iter().for_each(|&(register, var)| self.places.assign(register, var));
@@ -492,7 +494,7 @@ impl<'a> Emitter<'a> {
         let mut registers: Vec<Reg> = held.iter().map(|it| it.0).collect();
         registers
             .extend(self.alternative.iter().filter(|it| held.iter().all(|held| held.0 != **it)));
-        Box::new(Site {
+        Arc::new(Site {
             frame: self.places.has_frame.then_some(0),
             slots: saved().filter_map(slot).collect(),
             barriers: conditions().chain(cuts).collect(),

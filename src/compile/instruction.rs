@@ -4,6 +4,7 @@
 //! variables that outlive one. Variables live on the heap, so a register and a slot never alias.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use crate::arith::{Binary, Unary};
 use crate::term::{Atom, Cell, Functor, Stored};
@@ -56,7 +57,7 @@ impl Comparison {
 }
 
 /// What is live at an instruction where the clause may be suspended.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Site {
     /// The size of the clause's frame, if it has one by now.
     pub(crate) frame: Option<u16>,
@@ -199,17 +200,17 @@ pub(crate) enum Instr {
     AllocateSave2(u16, [[u16; 2]; 2]),
     AllocateSave3(u16, [[u16; 2]; 3]),
     Deallocate,
-    Call(PredId, Box<Site>),
+    Call(PredId, Arc<Site>),
     Execute(PredId),
     MoveExecute([Reg; 2], PredId),
     DeallocateExecute(PredId),
     /// `call/N`, with the goal in the first register and this many more arguments.
-    CallGoal(u16, Atom, Box<Site>),
+    CallGoal(u16, Atom, Arc<Site>),
     ExecuteGoal(u16, Atom),
     Proceed,
     DeallocateProceed,
     /// Runs the hooks of attributed variables that have been bound.
-    Wake(Box<Site>),
+    Wake(Arc<Site>),
 
     // Choosing.
     Jump(Offset),
@@ -226,11 +227,11 @@ pub(crate) enum Instr {
     /// Turns the noted alternative into a choice point that saves this many registers.
     Neck(u16),
     /// Forgets the noted alternative.
-    Commit(Box<Site>),
+    Commit(Arc<Site>),
     /// Makes a choice point. Its alternative finds the site's registers packed from zero.
-    Choice(Offset, Box<Site>),
+    Choice(Offset, Arc<Site>),
     Barrier(Reg),
-    Cut(Reg, Box<Site>),
+    Cut(Reg, Arc<Site>),
     /// Disables the choice point just above the barrier.
     SoftCut(Reg),
 
@@ -246,7 +247,7 @@ pub(crate) enum Instr {
 
     // The machine's own continuations and alternatives.
     /// Never run: it describes the frame of the continuation after it.
-    Describe(Box<Site>),
+    Describe(Arc<Site>),
     Resume,
     ExitCatch,
     ExitCleanup,
@@ -288,13 +289,22 @@ impl Instr {
             | Instr::AllocateSave(size, _)
             | Instr::AllocateSave2(size, _)
             | Instr::AllocateSave3(size, _) => *size = slots,
+            _ => {}
+        }
+        if let Some(site) = self.site_mut().filter(|site| site.frame.is_some()) {
+            Arc::make_mut(site).frame = Some(slots);
+        }
+    }
+
+    pub(super) fn site_mut(&mut self) -> Option<&mut Arc<Site>> {
+        match self {
             Instr::Call(_, site)
             | Instr::CallGoal(_, _, site)
             | Instr::Wake(site)
             | Instr::Commit(site)
             | Instr::Choice(_, site)
-            | Instr::Cut(_, site) => site.frame = site.frame.and(Some(slots)),
-            _ => {}
+            | Instr::Cut(_, site) => Some(site),
+            _ => None,
         }
     }
 

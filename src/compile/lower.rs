@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use super::ir::{
     Arg, Body, Branch, Condition, Effect, Function, Op, Target, Test, Var, VarSet, effect, fails,
 };
-use super::{Clause, MAX_PROCEDURE_ARITY, PredId, Primitive};
+use super::{Clause, MAX_PROCEDURE_ARITY, PredId, Primitive, Sites};
 use crate::arith;
 use crate::term::{Atom, Cell, Functor, Goal, OccursCheck, Store, Tag, Terms, known};
 
@@ -32,6 +32,7 @@ pub(crate) enum Callee {
 /// The compiler's view of the program.
 pub(crate) trait Linker {
     fn callee(&mut self, module: Atom, functor: Functor) -> Callee;
+    fn sites(&mut self) -> &mut Sites;
 }
 
 /// The clause must be interpreted.

@@ -18,6 +18,7 @@ mod lower;
 mod primitive;
 mod registers;
 mod select;
+mod sites;
 
 pub(crate) use clause::{Clause, Origin, index_key};
 pub(crate) use code::{Code, Pc};
@@ -27,3 +28,4 @@ pub(crate) use instruction::{
 pub(crate) use lower::{Callee, Linker};
 pub(crate) use primitive::Primitive;
 pub(crate) use select::{compile_alone, compile_predicate};
+pub(crate) use sites::Sites;

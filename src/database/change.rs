@@ -183,7 +183,7 @@ impl Change<'_> {
     ) -> Result<ClauseId> {
         self.store.ensure_room_to_copy(term)?;
         let clause = Clause::new(self.store.save_plain(term), origin);
-        if clause.term.has_back_reference() && self.store.is_cyclic(term) {
+        if !clause.is_flat_fact && clause.term.has_back_reference() && self.store.is_cyclic(term) {
             return Err(self.store.type_error("acyclic_term", term));
         }
         self.store.ensure_room(clause.bytes())?;

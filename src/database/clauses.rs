@@ -6,21 +6,39 @@
 
 use std::sync::Arc;
 
-use super::index::Indexes;
+use super::index::{Candidates, Indexes, MOST_TO_SCAN};
+use super::planning::better_index;
 use super::rows::{ClauseId, End, Link, Row, Table};
 use crate::compile::Clause;
-use crate::term::{AtomMarks, Terms};
+use crate::term::{AtomMarks, Cell, Store, Terms};
 
 /// More erased clauses than this wait for the last scan to end, to keep ending one cheap.
 const MOST_TO_REVIEW: usize = 8;
+/// An emptied table of more rows than this gives its memory back.
+const MOST_ROWS_TO_KEEP: usize = 64;
+/// How often the wait for the next index may double.
+const MOST_SETBACKS: u8 = 10;
+
+/// A scan that has a choice point.
+#[derive(Clone, Copy)]
+struct Reader {
+    generation: i64,
+    /// The length of `erased` when it began.
+    erased: u32,
+    /// The indexes that it and the older readers follow, one bit each.
+    indexes: u16,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Clauses {
     pub(crate) table: Arc<Table>,
-    pub(crate) indexes: Option<Arc<Indexes>>,
-    /// For each scan that has a choice point: its generation, and the length of `erased` then.
-    readers: Vec<(i64, usize)>,
+    indexes: Option<Arc<Indexes>>,
+    readers: Vec<Reader>,
     erased: Vec<ClauseId>,
+    /// How many clauses calls have passed over since an index was last looked for.
+    misses: u32,
+    /// How often in a row that gave none, or cost another its place.
+    setbacks: u8,
 }
 
 impl Clauses {
@@ -31,7 +49,52 @@ impl Clauses {
     #[inline(always)]
     pub(crate) fn bytes(&self) -> usize {
         let rows = self.table.rows.len() * (size_of::<Row>() + size_of::<Link>());
-        self.table.clause_bytes + rows + self.indexes.as_ref().map_or(0, |it| it.bytes())
+        self.table.clause_bytes + rows + self.indexes.as_ref().map_or(0, |it| it.bytes)
+    }
+
+    /// The arguments must be resolved.
+    #[inline(always)]
+    pub(crate) fn candidates(&self, store: &Store, args: &[Cell]) -> Candidates {
+        let mut best = Candidates::all(&self.table);
+        if let Some(indexes) = self.indexes.as_ref().filter(|_| best.count > MOST_TO_SCAN) {
+            indexes.narrow(store, args, &mut best);
+        }
+        best
+    }
+
+    #[inline(always)]
+    pub(crate) fn links(&self, index: Option<u8>) -> &[Link] {
+        match (index, &self.indexes) {
+            (Some(index), Some(indexes)) => indexes.links(index),
+            _ => &self.table.links,
+        }
+    }
+
+    /// Returns whether calls have now wasted enough to pay for an index.
+    pub(crate) fn note_misses(&mut self, count: usize) -> bool {
+        self.misses = self.misses.saturating_add(count as u32);
+        2 * u64::from(self.misses) >= (self.table.rows.len() as u64) << self.setbacks
+    }
+
+    /// Adds an index for calls like this one, which follows the index `in_use`.
+    #[cold]
+    pub(crate) fn index_for(&mut self, store: &Store, args: &[Cell], in_use: Option<u8>) {
+        let in_use = self.indexes_in_use(in_use);
+        let index = better_index(store, args, &self.table, self.candidates(store, args).count);
+        let is_gain = index
+            .is_some_and(|it| Arc::make_mut(self.indexes.get_or_insert_default()).add(it, in_use));
+        self.setbacks = if is_gain { 0 } else { (self.setbacks + 1).min(MOST_SETBACKS) };
+        self.misses = 0;
+    }
+
+    #[inline(always)]
+    fn indexes_in_use(&self, newest: Option<u8>) -> u16 {
+        self.readers.last().map_or(0, |it| it.indexes) | newest.map_or(0, |at| 1 << at)
+    }
+
+    /// Whether dropping the table is the quickest way to erase all its clauses, and unseen.
+    pub(super) fn may_be_dropped(&self) -> bool {
+        self.readers.is_empty() && self.table.rows.len() > MOST_ROWS_TO_KEEP
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (ClauseId, &Arc<Clause>)> {
@@ -60,20 +123,20 @@ impl Clauses {
     /// Returns the clause's birth if it is a rule, whose code can now go. A clause that
     /// `is_held` stays linked until `revive` or `release`.
     pub(crate) fn erase(&mut self, id: ClauseId, generation: i64, is_held: bool) -> Option<i64> {
+        let is_seen = self.may_be_seen(self.birth(id)?);
         let table = Arc::make_mut(&mut self.table);
-        let row = table.rows.get_mut(id as usize).filter(|row| !row.is_erased())?;
+        let row = &mut table.rows[id as usize];
         row.death = generation;
         table.alive -= 1;
         let rule = row.clause.as_ref().filter(|it| !it.is_fact()).map(|_| row.birth);
-        if is_held || self.may_be_seen(id) {
+        if is_held || is_seen {
             if !is_held {
                 self.erased.push(id);
             }
-            let table = Arc::make_mut(&mut self.table);
             table.chain.skip_erased(&table.links, &table.rows);
             self.indexes.iter_mut().for_each(|it| Arc::make_mut(it).skip_erased(&table.rows, id));
         } else {
-            self.free(id);
+            free(table, &mut self.indexes, id, self.readers.is_empty());
         }
         rule
     }
@@ -87,7 +150,7 @@ impl Clauses {
     }
 
     pub(crate) fn release(&mut self, id: ClauseId) {
-        if self.may_be_seen(id) { self.erased.push(id) } else { self.free(id) }
+        if self.is_seen(id) { self.erased.push(id) } else { self.free(id) }
     }
 
     /// The birth of a clause that is not erased.
@@ -95,36 +158,39 @@ impl Clauses {
         self.table.rows.get(id as usize).filter(|row| !row.is_erased()).map(|row| row.birth)
     }
 
-    fn may_be_seen(&self, id: ClauseId) -> bool {
-        let birth = self.table.rows[id as usize].birth.abs();
-        self.readers.last().is_some_and(|&(generation, _)| birth <= generation)
+    fn may_be_seen(&self, birth: i64) -> bool {
+        self.readers.last().is_some_and(|reader| birth.abs() <= reader.generation)
+    }
+
+    fn is_seen(&self, id: ClauseId) -> bool {
+        self.may_be_seen(self.table.rows[id as usize].birth)
     }
 
     fn free(&mut self, id: ClauseId) {
-        let table = Arc::make_mut(&mut self.table);
-        self.indexes.iter_mut().for_each(|it| Arc::make_mut(it).remove(&table.rows, id));
-        table.chain.remove(&mut table.links, &table.rows, id);
-        table.clause_bytes -= table.rows[id as usize].clause.take().map_or(0, |it| it.bytes());
-        table.vacant.push(id);
-        if table.chain.is_empty() && table.rows.len() > 64 && self.readers.is_empty() {
-            (*table, self.indexes) = (Table::default(), None);
-        }
+        free(Arc::make_mut(&mut self.table), &mut self.indexes, id, self.readers.is_empty());
     }
 
-    pub(crate) fn start_reading(&mut self, generation: i64) {
-        self.readers.push((generation, self.erased.len()));
+    #[inline(always)]
+    pub(crate) fn start_reading(&mut self, generation: i64, index: Option<u8>) {
+        let (erased, indexes) = (self.erased.len() as u32, self.indexes_in_use(index));
+        self.readers.push(Reader { generation, erased, indexes });
     }
 
-    /// Scans end in the reverse of the order in which they began.
-    pub(crate) fn stop_reading(&mut self) {
-        let Some((_, erased_before)) = self.readers.pop() else { return };
-        let from = if self.readers.is_empty() { 0 } else { erased_before };
-        if self.readers.is_empty() || self.erased.len() - from <= MOST_TO_REVIEW {
-            for at in (from..self.erased.len()).rev() {
-                if !self.may_be_seen(self.erased[at]) {
-                    let id = self.erased.swap_remove(at);
-                    self.free(id);
-                }
+    /// Scans end in the reverse of the order in which they began. Returns where in `erased` the
+    /// clauses start that `free_unseen` should look at, if there are any.
+    #[inline(always)]
+    pub(super) fn stop_reading(&mut self) -> Option<usize> {
+        let reader = self.readers.pop()?;
+        let from = if self.readers.is_empty() { 0 } else { reader.erased as usize };
+        let count = self.erased.len() - from;
+        (count > 0 && (self.readers.is_empty() || count <= MOST_TO_REVIEW)).then_some(from)
+    }
+
+    pub(super) fn free_unseen(&mut self, from: usize) {
+        for at in (from..self.erased.len()).rev() {
+            if !self.is_seen(self.erased[at]) {
+                let id = self.erased.swap_remove(at);
+                self.free(id);
             }
         }
     }
@@ -135,5 +201,15 @@ impl Clauses {
             .iter()
             .flat_map(|row| &row.clause)
             .for_each(|it| marks.cells(it.term.cells()));
+    }
+}
+
+fn free(table: &mut Table, indexes: &mut Option<Arc<Indexes>>, id: ClauseId, is_unread: bool) {
+    indexes.iter_mut().for_each(|it| Arc::make_mut(it).remove(&table.rows, id));
+    table.chain.remove(&mut table.links, &table.rows, id);
+    table.clause_bytes -= table.rows[id as usize].clause.take().map_or(0, |it| it.bytes());
+    table.vacant.push(id);
+    if table.chain.is_empty() && table.rows.len() > MOST_ROWS_TO_KEEP && is_unread {
+        (*table, *indexes) = (Table::default(), None);
     }
 }

@@ -1,236 +1,251 @@
-//! Hash indexes on a predicate's clauses, built when a call first needs them.
+//! Hash indexes on a predicate's clauses.
 //!
-//! An index hashes one or more arguments, each by its principal functor or, if the clauses are
-//! ground there, as a whole. It chains the clauses of each hash, and apart from them those that
-//! have a variable where it looks.
+//! An index looks at the places of an outline, at any depth in any arguments, and serves the calls
+//! that bind them all. A clause may bind only some: its form. The index chains the clauses of each
+//! form by the hash of their keys, so a call finds its candidates in one chain for each form.
 
-use std::hash::{BuildHasher, Hasher};
+use std::cmp::Reverse;
 
-use foldhash::fast::FixedState;
 use hashbrown::HashMap;
-use smallvec::SmallVec;
+use hashbrown::hash_map::Entry;
 
+use super::outline::{Keys, Outline, Places};
 use super::rows::{Chain, ClauseId, End, Link, NONE, Row, Table};
-use crate::compile::index_key;
+use crate::compile::Clause;
 use crate::term::{Cell, Terms};
 
-const INDEXED_ARGUMENTS: usize = 32;
+/// So few clauses are quicker to scan than to hash.
+pub(crate) const MOST_TO_SCAN: usize = 8;
 const MOST_INDEXES: usize = 12;
-/// How many subterms of an argument are hashed.
-const HASHED_NODES: usize = 256;
+/// The forms of an index. A clause of another form is hashed on a part of what it binds.
+const MOST_FORMS: usize = 3;
 
-/// A set of arguments, and those of them that count as whole terms; one bit each.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Pattern {
-    bound: u32,
-    whole: u32,
+/// A clause in each of the chains that a call goes through: one for each form, and the rest.
+pub(crate) type Chains = [ClauseId; MOST_FORMS + 1];
+
+/// Where a call finds the clauses that may match it.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidates {
+    pub(crate) index: Option<u8>,
+    /// The first clause of each chain, and then `NONE`.
+    pub(crate) chains: Chains,
+    pub(crate) count: usize,
 }
 
-impl Pattern {
-    /// The most that a call with these resolved arguments could use.
-    #[inline]
-    pub(crate) fn of_call(args: &[Cell]) -> Pattern {
-        let mut pattern = Pattern::default();
-        for (at, arg) in args.iter().take(INDEXED_ARGUMENTS).enumerate() {
-            pattern.bound |= u32::from(!arg.is_var()) << at;
-            pattern.whole |= u32::from(arg.is_compound()) << at;
-        }
-        pattern
-    }
-
-    pub(crate) fn is_empty(self) -> bool {
-        self.bound == 0
-    }
-
-    pub(crate) fn not_whole(self, position: usize) -> Pattern {
-        Pattern { whole: self.whole & !(1 << position), ..self }
-    }
-
-    fn allows(self, index: Pattern) -> bool {
-        index.bound & !self.bound == 0 && index.whole & !self.whole == 0
-    }
-
-    fn positions(self) -> impl Iterator<Item = usize> {
-        let rest = |bits: &u32| Some(bits & bits.wrapping_sub(1));
-        std::iter::successors(Some(self.bound), rest)
-            .take_while(|&it| it != 0)
-            .map(|it| it.trailing_zeros() as usize)
-    }
-
-    /// The hash of these arguments, or the position of one that is not bound enough.
-    #[inline]
-    pub(crate) fn hash(self, terms: &impl Terms, args: &[Cell]) -> Result<u64, usize> {
-        let mut hasher = FixedState::default().build_hasher();
-        for at in self.positions() {
-            let arg = terms.resolve(args[at]);
-            if arg.is_var() {
-                return Err(at);
-            } else if self.whole >> at & 1 != 0 && arg.is_compound() {
-                hash_whole(terms, arg, &mut hasher).ok_or(at)?;
-            } else {
-                hasher.write_u64(index_key(terms, arg).bits());
-            }
-        }
-        Ok(hasher.finish())
+impl Candidates {
+    #[inline(always)]
+    pub(super) fn all(table: &Table) -> Candidates {
+        let chains = [table.chain.first, NONE, NONE, NONE];
+        Candidates { index: None, chains, count: table.alive }
     }
 }
 
-fn hash_whole(terms: &impl Terms, term: Cell, hasher: &mut impl Hasher) -> Option<()> {
-    let mut pending: SmallVec<[Cell; 16]> = SmallVec::from_slice(&[term]);
-    for _ in 0..HASHED_NODES {
-        let Some(next) = pending.pop().map(|it| terms.resolve(it)) else { break };
-        if next.is_var() {
-            return None;
-        }
-        hasher.write_u64(index_key(terms, next).bits());
-        pending.extend(terms.args(next).iter().take(HASHED_NODES).rev().copied());
-    }
-    Some(())
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    chain: Chain,
+    length: u32,
 }
 
 #[derive(Clone)]
-pub(crate) struct Index {
-    pub(crate) pattern: Pattern,
-    pub(crate) buckets: HashMap<u64, Chain>,
-    /// The clauses that may match whatever the hash.
-    pub(crate) unhashed: Chain,
-    pub(crate) links: Vec<Link>,
+pub(super) struct Index {
+    outline: Outline,
+    arguments: u64,
+    /// Only grows, so a clause stays in the chain where it was put.
+    forms: Vec<Places>,
+    buckets: HashMap<u32, Bucket>,
+    unhashed: Bucket,
+    links: Vec<Link>,
+}
+
+/// Two forms never share a bucket, or a call would go through it twice.
+#[inline(always)]
+fn bucket_name(keys: &Keys, number: usize, form: Places) -> u32 {
+    const { assert!(MOST_FORMS <= 4) };
+    (keys.hash(form) as u32) << 2 | number as u32
+}
+
+#[inline(always)]
+pub(super) fn read_head(outline: &Outline, clause: &Clause, keys: &mut Keys) {
+    outline.read(&clause.term, clause.term.args(clause.head()), keys);
 }
 
 impl Index {
-    fn hash_of(&self, rows: &[Row], id: ClauseId) -> Option<u64> {
-        let clause = rows[id as usize].clause.as_ref()?;
-        self.pattern.hash(&clause.term, clause.term.args(clause.head())).ok()
+    /// Erased clauses are indexed too, since freeing them unlinks them from every index.
+    pub(super) fn build(outline: Outline, table: &Table) -> Index {
+        let mut index = Index {
+            arguments: outline.arguments(),
+            forms: commonest_forms(&outline, table),
+            outline,
+            buckets: HashMap::new(),
+            unhashed: Bucket::default(),
+            links: Vec::new(),
+        };
+        let valid = |id: ClauseId| Some(id).filter(|&id| id != NONE);
+        let previous = |&id: &ClauseId| valid(table.links[id as usize].previous);
+        for id in std::iter::successors(valid(table.chain.last), previous) {
+            index.insert(&table.rows, id, End::Front);
+        }
+        index
+    }
+
+    #[inline(always)]
+    fn bucket_of(&mut self, row: &Row) -> Option<u32> {
+        let mut keys = Keys::default();
+        read_head(&self.outline, row.clause.as_ref()?, &mut keys);
+        let number = match self.forms.iter().position(|&form| form == keys.bound) {
+            Some(number) => number,
+            None => self.nearest_form(keys.bound)?,
+        };
+        Some(bucket_name(&keys, number, self.forms[number]))
+    }
+
+    #[cold]
+    fn nearest_form(&mut self, bound: Places) -> Option<usize> {
+        if bound != 0 && self.forms.len() < MOST_FORMS {
+            self.forms.push(bound);
+        }
+        let parts = (0..self.forms.len()).filter(|&at| self.forms[at] & !bound == 0);
+        parts.max_by_key(|&at| self.forms[at].count_ones())
     }
 
     fn insert(&mut self, rows: &[Row], id: ClauseId, end: End) {
-        let chain = match self.hash_of(rows, id) {
-            Some(hash) => self.buckets.entry(hash).or_default(),
+        let bucket = match self.bucket_of(&rows[id as usize]) {
+            Some(name) => self.buckets.entry(name).or_default(),
             None => &mut self.unhashed,
         };
-        chain.insert(&mut self.links, id, end);
+        bucket.chain.insert(&mut self.links, id, end);
+        bucket.length += 1;
     }
 
-    /// Changes the chain that holds a clause.
-    fn change(&mut self, rows: &[Row], id: ClauseId, change: impl FnOnce(&mut Chain, &mut [Link])) {
-        let Some(hash) = self.hash_of(rows, id) else {
+    /// Changes the bucket that holds a clause.
+    fn change(&mut self, row: &Row, change: impl FnOnce(&mut Bucket, &mut [Link])) {
+        let Some(name) = self.bucket_of(row) else {
             return change(&mut self.unhashed, &mut self.links);
         };
-        if let hashbrown::hash_map::Entry::Occupied(mut bucket) = self.buckets.entry(hash) {
+        if let Entry::Occupied(mut bucket) = self.buckets.entry(name) {
             change(bucket.get_mut(), &mut self.links);
-            if bucket.get().is_empty() {
+            if bucket.get().chain.is_empty() {
                 bucket.remove();
             }
         }
     }
+
+    /// `None` if the call is not bound enough.
+    #[inline(always)]
+    pub(super) fn find(&self, terms: &impl Terms, args: &[Cell]) -> Option<(Chains, usize)> {
+        let mut keys = Keys::default();
+        self.outline.read(terms, args, &mut keys);
+        if keys.bound != self.outline.all() {
+            return None;
+        }
+        let (mut chains, mut used, mut count) = ([NONE; _], 0, 0);
+        let mut add = |bucket: &Bucket| {
+            if bucket.chain.first != NONE {
+                chains[used] = bucket.chain.first;
+                (used, count) = (used + 1, count + bucket.length as usize);
+            }
+        };
+        for (number, &form) in self.forms.iter().enumerate() {
+            self.buckets.get(&bucket_name(&keys, number, form)).into_iter().for_each(&mut add);
+        }
+        add(&self.unhashed);
+        Some((chains, count))
+    }
+
+    fn bytes(&self) -> usize {
+        const OUTLINE: usize = 128;
+        let links = size_of_val(self.links.as_slice());
+        size_of::<Index>() + OUTLINE + links + self.buckets.allocation_size()
+    }
 }
 
-/// Which index serves a kind of call, and how many clauses there were when that was decided.
-#[derive(Clone, Copy)]
-struct Plan {
-    call: Pattern,
-    index: Option<usize>,
-    clauses: usize,
+/// If there are too many forms, the last is what the rarer ones have in common.
+fn commonest_forms(outline: &Outline, table: &Table) -> Vec<Places> {
+    let mut counts: HashMap<Places, usize> = HashMap::new();
+    for clause in table.rows.iter().flat_map(|row| &row.clause) {
+        let mut keys = Keys::default();
+        read_head(outline, clause, &mut keys);
+        *counts.entry(keys.bound).or_default() += 1;
+    }
+    let mut forms: Vec<Places> = counts.keys().copied().filter(|&it| it != 0).collect();
+    forms.sort_by_key(|form| (Reverse(counts[form]), *form));
+    if forms.len() > MOST_FORMS {
+        let rare = forms.split_off(MOST_FORMS - 1).into_iter();
+        forms.extend(rare.reduce(|all, it| if all & it == 0 { all } else { all & it }));
+    }
+    forms
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Indexes {
     /// Never shrinks, as scans refer to indexes by position.
-    pub(crate) all: Vec<Index>,
-    plans: Vec<Plan>,
+    all: Vec<Index>,
+    /// Where to start looking for an index to replace.
+    oldest: usize,
+    pub(super) bytes: usize,
 }
 
 impl Indexes {
-    pub(crate) fn revive(&mut self, rows: &[Row], id: ClauseId) {
-        for index in &mut self.all {
-            index.change(rows, id, |chain, links| chain.revive(links, rows, id));
-        }
-    }
-
     #[inline(always)]
-    pub(crate) fn bytes(&self) -> usize {
-        let bytes =
-            |index: &Index| size_of_val(index.links.as_slice()) + 20 * index.buckets.capacity();
-        self.all.iter().map(bytes).sum()
+    pub(super) fn links(&self, index: u8) -> &[Link] {
+        &self.all[usize::from(index)].links
     }
 
-    pub(crate) fn insert(&mut self, rows: &[Row], id: ClauseId, end: End) {
-        self.all.iter_mut().for_each(|index| index.insert(rows, id, end));
-    }
-
-    pub(crate) fn remove(&mut self, rows: &[Row], id: ClauseId) {
-        self.all
-            .iter_mut()
-            .for_each(|it| it.change(rows, id, |chain, links| chain.remove(links, rows, id)));
-    }
-
-    pub(crate) fn skip_erased(&mut self, rows: &[Row], id: ClauseId) {
-        self.all
-            .iter_mut()
-            .for_each(|it| it.change(rows, id, |chain, links| chain.skip_erased(links, rows)));
-    }
-
-    /// The decision for this kind of call, unless the predicate has outgrown it.
-    #[inline]
-    pub(crate) fn planned(&self, call: Pattern, clauses: usize) -> Option<Option<usize>> {
-        self.plans
-            .iter()
-            .find(|plan| plan.call == call && clauses <= 4 * plan.clauses)
-            .map(|plan| plan.index)
-    }
-
-    pub(crate) fn plan(&mut self, call: Pattern, table: &Table) -> Option<usize> {
-        let wanted = useful_part(call, table);
-        let usable = || (0..self.all.len()).filter(|&at| call.allows(self.all[at].pattern));
-        let best = usable().max_by_key(|&at| self.all[at].buckets.len());
-        let is_enough = |&at: &usize| self.all[at].buckets.len() * 10 >= table.alive * 9;
-        let existing =
-            usable().find(|&at| self.all[at].pattern == wanted).or(best.filter(is_enough));
-        let index = if existing.is_some() || wanted.is_empty() || self.all.len() == MOST_INDEXES {
-            existing.or(best)
-        } else {
-            self.all.push(build(wanted, table));
-            Some(self.all.len() - 1)
-        };
-        self.plans.retain(|plan| plan.call != call);
-        self.plans.push(Plan { call, index, clauses: table.alive });
-        index
-    }
-}
-
-/// Erased clauses are indexed too, since freeing them unlinks them from every index.
-fn build(pattern: Pattern, table: &Table) -> Index {
-    let mut index =
-        Index { pattern, buckets: HashMap::new(), unhashed: Chain::default(), links: Vec::new() };
-    let valid = |id: ClauseId| Some(id).filter(|&id| id != NONE);
-    for id in std::iter::successors(valid(table.chain.last), |&id| {
-        valid(table.links[id as usize].previous)
-    }) {
-        index.insert(&table.rows, id, End::Front);
-    }
-    index
-}
-
-/// The arguments of a call that most clauses can be told apart by.
-fn useful_part(call: Pattern, table: &Table) -> Pattern {
-    const SAMPLE: usize = 512;
-    let sample =
-        || table.rows.iter().step_by(table.rows.len() / SAMPLE + 1).flat_map(|row| &row.clause);
-    let size = sample().count();
-    let misses = |pattern: Pattern| {
-        sample().filter(|it| pattern.hash(&it.term, it.term.args(it.head())).is_err()).count()
-    };
-    let (mut useful, mut fallback) = (Pattern::default(), (size, Pattern::default()));
-    for bit in call.positions().map(|at| 1 << at) {
-        let shallow = Pattern { bound: bit, whole: 0 };
-        let is_good = |pattern: &Pattern| misses(*pattern) <= 2 + size / 8;
-        match [Pattern { bound: bit, whole: bit & call.whole }, shallow].into_iter().find(is_good) {
-            Some(it) => {
-                useful = Pattern { bound: useful.bound | bit, whole: useful.whole | it.whole }
+    /// Tries the indexes that suit these resolved arguments until one leaves few candidates.
+    #[inline(never)]
+    pub(super) fn narrow(&self, terms: &impl Terms, args: &[Cell], best: &mut Candidates) {
+        let bound = args.iter().rev().fold(0, |set, arg| set << 1 | u64::from(!arg.is_var()));
+        for (at, index) in self.all.iter().enumerate().rev() {
+            if index.arguments & !bound == 0
+                && let Some((chains, count)) = index.find(terms, args)
+                && count < best.count
+            {
+                *best = Candidates { index: Some(at as u8), chains, count };
+                if count <= MOST_TO_SCAN {
+                    break;
+                }
             }
-            None if misses(shallow) < fallback.0 => fallback = (misses(shallow), shallow),
-            None => {}
         }
     }
-    if useful.is_empty() { fallback.1 } else { useful }
+
+    /// Takes an index, in place of one that is not `in_use` if it has the same outline or there
+    /// are too many. Returns whether there was room for one more.
+    pub(super) fn add(&mut self, index: Index, in_use: u16) -> bool {
+        const { assert!(MOST_INDEXES <= u16::BITS as usize) };
+        let count = self.all.len();
+        let mut free =
+            (0..count).map(|at| (self.oldest + at) % count).filter(|at| in_use >> at & 1 == 0);
+        let stale = free.clone().find(|&at| self.all[at].outline == index.outline);
+        if stale.is_none() && count < MOST_INDEXES {
+            self.all.push(index);
+        } else if let Some(at) = stale.or_else(|| free.next()) {
+            (self.all[at], self.oldest) = (index, at + 1);
+        }
+        self.bytes = self.all.iter().map(Index::bytes).sum();
+        self.all.len() > count
+    }
+
+    pub(super) fn insert(&mut self, rows: &[Row], id: ClauseId, end: End) {
+        self.all.iter_mut().for_each(|index| index.insert(rows, id, end));
+        self.bytes = self.all.iter().map(Index::bytes).sum();
+    }
+
+    pub(super) fn remove(&mut self, rows: &[Row], id: ClauseId) {
+        self.change(&rows[id as usize], |bucket, links| {
+            bucket.chain.remove(links, rows, id);
+            bucket.length -= 1;
+        });
+    }
+
+    pub(super) fn revive(&mut self, rows: &[Row], id: ClauseId) {
+        self.change(&rows[id as usize], |bucket, links| bucket.chain.revive(links, rows, id));
+    }
+
+    pub(super) fn skip_erased(&mut self, rows: &[Row], id: ClauseId) {
+        self.change(&rows[id as usize], |bucket, links| bucket.chain.skip_erased(links, rows));
+    }
+
+    fn change(&mut self, row: &Row, change: impl Fn(&mut Bucket, &mut [Link])) {
+        self.all.iter_mut().for_each(|index| index.change(row, &change));
+    }
 }

@@ -8,6 +8,8 @@ mod clauses;
 mod history;
 mod index;
 mod module;
+mod outline;
+mod planning;
 mod predicates;
 mod rows;
 pub(crate) mod rules;
@@ -15,7 +17,8 @@ mod transaction;
 
 pub(crate) use change::Change;
 pub(crate) use clauses::Clauses;
-pub(crate) use index::{Indexes, Pattern};
+pub(crate) use index::{Chains, MOST_TO_SCAN};
 pub(crate) use module::Module;
+pub(crate) use outline::hash_whole;
 pub(crate) use predicates::{Database, Definition, Native, Predicate};
 pub(crate) use rows::{ClauseId, End, NONE};

@@ -12,7 +12,7 @@ use super::clauses::Clauses;
 use super::history::{History, Update};
 use super::module::Modules;
 use super::rows::{ClauseId, End};
-use crate::compile::{Callee, Clause, Code, Linker, Origin, Pc, PredId};
+use crate::compile::{Callee, Clause, Code, Linker, Origin, Pc, PredId, Sites};
 use crate::term::{Atom, AtomMarks, CHECKED, Cell, Functor, Pinned, Terms, known};
 
 /// In bytes: a row's share of the hash tables, and the least that a table of clauses allocates.
@@ -103,17 +103,6 @@ impl Predicate {
         self.transparent && self.meta.is_none()
     }
 
-    /// Whether two heads agree in the functor of an argument, and both say more about it.
-    pub(crate) fn has_deep_rivals(&self) -> bool {
-        let mut seen = HashSet::new();
-        self.clauses().any(|clause| {
-            let term = &clause.term;
-            let is_deep = |arg: Cell| term.args(arg).iter().any(|&it| !term.resolve(it).is_var());
-            let mut args = term.args(clause.head()).iter().map(|&it| term.resolve(it)).enumerate();
-            args.any(|(at, arg)| is_deep(arg) && !seen.insert((at, term.functor(arg))))
-        })
-    }
-
     pub(crate) fn clause_count(&self) -> usize {
         self.store.as_ref().map_or(0, |store| store.len())
     }
@@ -133,14 +122,14 @@ pub(crate) struct Database {
     pub(crate) modules: Modules,
     /// The modules that have a row.
     homes: HashSet<Atom>,
-    /// Whether the program checks determinism, so that a call must leave no choice point for
-    /// clauses that differ from it deep inside an argument.
-    pub(crate) looks_deep: bool,
     /// Counts changes to clauses, for the logical update view.
     pub(crate) generation: i64,
     pub(crate) history: History,
     /// The code of rules that are run one at a time, by their birth.
     pub(crate) rule_code: HashMap<i64, (PredId, Arc<Code>)>,
+    /// How often each rule that has no code yet has been called.
+    pub(crate) rule_calls: HashMap<i64, u8>,
+    sites: Sites,
     /// Replaced code that may still be running.
     retired: Vec<Arc<Code>>,
     retired_bytes: usize,
@@ -165,6 +154,10 @@ impl IndexMut<PredId> for Database {
 }
 
 impl Linker for Database {
+    fn sites(&mut self) -> &mut Sites {
+        &mut self.sites
+    }
+
     fn callee(&mut self, module: Atom, functor: Functor) -> Callee {
         let in_line = self.visible(module, functor).and_then(|id| self[id].builtin()?.in_line);
         in_line.unwrap_or_else(|| Callee::Predicate(self.slot(module, functor)))
@@ -184,10 +177,11 @@ impl Database {
             builtin_functors: Vec::with_capacity(builtins.len()),
             modules: Modules::default(),
             homes: HashSet::new(),
-            looks_deep: false,
             generation: 0,
             history: History::default(),
             rule_code: HashMap::new(),
+            rule_calls: HashMap::new(),
+            sites: Sites::default(),
             retired: Vec::new(),
             retired_bytes: 0,
             bytes: 0,
@@ -228,6 +222,7 @@ impl Database {
             + self.retired_bytes
             + self.modules.bytes()
             + self.history.bytes()
+            + self.rule_calls.len() * 2 * size_of::<(i64, u8)>()
             + self.predicates.len() * (size_of::<Predicate>() + ROW_OVERHEAD)
     }
 
@@ -421,6 +416,21 @@ impl Database {
         self.erase_row(id, clause, is_held);
     }
 
+    /// Erases all the clauses of a large dynamic predicate at once, unless any must be kept.
+    pub(crate) fn try_clear(&mut self, id: PredId) -> bool {
+        let may_go = self.history.open_transactions() == 0
+            && self[id].store.as_ref().is_some_and(|it| it.may_be_dropped());
+        if may_go {
+            self.note_change(id);
+            for (_, row) in self.change_clauses(id, std::mem::take).table.iter() {
+                if row.clause.as_ref().is_some_and(|it| !it.is_fact()) {
+                    self.retire_rule(row.birth);
+                }
+            }
+        }
+        may_go
+    }
+
     pub(super) fn erase_row(&mut self, id: PredId, clause: ClauseId, is_held: bool) {
         self.note_change(id);
         let generation = self.generation;
@@ -479,8 +489,11 @@ impl Database {
         (self[id].changed, self.history.last_change) = (self.generation, self.generation);
     }
 
+    #[inline]
     pub(crate) fn stop_reading(&mut self, id: PredId) {
-        self.change_clauses(id, Clauses::stop_reading);
+        if let Some(from) = self[id].store.as_mut().and_then(|it| it.stop_reading()) {
+            self.change_clauses(id, |it| it.free_unseen(from));
+        }
     }
 
     #[inline(always)]
@@ -518,6 +531,7 @@ impl Database {
     }
 
     fn retire_rule(&mut self, birth: i64) {
+        self.rule_calls.remove(&birth);
         if !self.rule_code.is_empty()
             && let Some((_, code)) = self.rule_code.remove(&birth)
         {

@@ -1,6 +1,5 @@
 //! How a built-in is declared. Dispatch, help and the access check all read that one entry.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Machine;
@@ -106,10 +105,8 @@ impl From<bool> for Flow {
 impl Flow {
     /// Unifies `term` with each candidate in turn, leaving no choice point on the last.
     pub(crate) fn any_of(m: &mut Machine, term: Cell, candidates: &[Cell]) -> Flow {
-        let mut candidates = Cow::Borrowed(candidates);
-        if m.world.database.looks_deep {
-            candidates.to_mut().retain(|&it| m.can_unify(term, it));
-        }
+        let mut candidates = candidates.to_vec();
+        candidates.retain(|&it| m.can_unify(term, it));
         let list = m.list(&candidates);
         Flow::Continue(m.each_member(term, list))
     }

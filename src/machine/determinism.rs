@@ -24,9 +24,6 @@ impl Machine {
     /// What runs before the present continuation must succeed once. The culprit is a goal, or the
     /// number of a predicate.
     pub(crate) fn expect_det(&mut self, culprit: Cell, claim: Claim) {
-        if !std::mem::replace(&mut self.world.database.looks_deep, true) {
-            self.world.database.recompile(|database, module| !database.is_library(module));
-        }
         let slots = [culprit, Cell::count(claim as usize)];
         // A term could not outlive the failure that it is to be blamed for.
         if !culprit.is_pointer() && self.is_last_in_check() {

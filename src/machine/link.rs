@@ -3,6 +3,8 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::builtin::Run;
 use super::{Flow, Machine};
 use crate::compile::{
@@ -13,6 +15,9 @@ use crate::term::{Atom, Cell, Functor, Result, Store, Terms, Throw, Unknown, kno
 
 /// A larger predicate runs through the indexes of its clause store, like a dynamic one.
 const MOST_CLAUSES_TO_COMPILE: usize = 128;
+/// An asserted rule is interpreted so often, which takes about as long as compiling it.
+const CALLS_BEFORE_COMPILING: u8 = 12;
+
 impl Machine {
     /// The definition that a call in `module` finds, loading a library if need be.
     pub(crate) fn lookup(&mut self, module: Atom, functor: Functor) -> Result<Option<PredId>> {
@@ -163,17 +168,15 @@ impl Machine {
         let (module, mut prelude) = (predicate.module, self.qualifiers(id, predicate.module));
         let code = if predicate.host().is_some() {
             Code::stub(vec![Instr::Host(id)])
-        } else if predicate.dynamic
-            || predicate.clause_count() > MOST_CLAUSES_TO_COMPILE
-            || self.world.database.looks_deep
-                && !self.world.database.is_library(module)
-                && predicate.has_deep_rivals()
-        {
+        } else if predicate.dynamic || predicate.clause_count() > MOST_CLAUSES_TO_COMPILE {
             prelude.push(if predicate.of_rules { Instr::ScanRules(id) } else { Instr::Scan(id) });
             Code::stub(prelude)
         } else {
+            let mut heads: Vec<_> = predicate.clauses().cloned().collect();
             let clauses = self.runnable_clauses(id);
-            compile_predicate(&mut self.store, &mut self.world.database, module, &clauses, prelude)
+            heads.extend_from_slice(&clauses[heads.len()..]);
+            let database = &mut self.world.database;
+            compile_predicate(&mut self.store, database, module, [&clauses, &heads], prelude)
         };
         let code = self.world.database.adopt(code);
         Pc::start_of(self.world.database[id].code.insert(code))
@@ -196,8 +199,30 @@ impl Machine {
         let head =
             if functor.arity() == 0 { functor.name().cell() } else { self.store.skeleton(functor) };
         let term = self.store.structure(known::NECK, &[head, head]);
-        let clause = Arc::new(Clause::new(self.store.save(term), None));
-        compile_predicate(&mut self.store, &mut self.world.database, module, &[clause], Vec::new())
+        let clauses = [Arc::new(Clause::new(self.store.save(term), None))];
+        let database = &mut self.world.database;
+        compile_predicate(&mut self.store, database, module, [&clauses, &clauses], Vec::new())
+    }
+
+    /// Counts a call of a rule that has no code. A consulted rule always gets code, by which an
+    /// error finds its line.
+    pub(super) fn is_worth_compiling(
+        &mut self,
+        rule: &Clause,
+        birth: i64,
+        is_erased: bool,
+    ) -> bool {
+        let needs_code = |store: &Store| rule.origin.is_some() || may_loop_or_claim(store, rule);
+        if is_erased {
+            return needs_code(&self.store);
+        }
+        let calls = self.world.database.rule_calls.entry(birth).or_default();
+        *calls += 1;
+        let is_due = *calls > CALLS_BEFORE_COMPILING || *calls == 1 && needs_code(&self.store);
+        if is_due {
+            self.world.database.rule_calls.remove(&birth);
+        }
+        is_due
     }
 
     /// The code of one rule of a predicate that is scanned. `is_erased` code is not kept.
@@ -209,9 +234,6 @@ impl Machine {
         is_rule: bool,
         is_erased: bool,
     ) -> Pc {
-        if let Some((_, code)) = self.world.database.rule_code.get(&birth) {
-            return Pc::start_of(code);
-        }
         let module = self.world.database[id].module;
         let rule = is_rule.then(|| runnable_rule(&mut self.store, clause));
         let clause = rule.as_ref().unwrap_or(clause);
@@ -238,6 +260,24 @@ impl Machine {
         self.task.registers[..functor.arity()].copy_from_slice(self.store.args(goal));
         Ok(Flow::Continue(self.clause_entry(id)))
     }
+}
+
+/// Whether one call of a rule may run its goals many times, or a `$` in it may have to name it.
+fn may_loop_or_claim(store: &Store, rule: &Clause) -> bool {
+    let mut pending: SmallVec<[Cell; 8]> = rule.body().into_iter().collect();
+    // Shared subterms could make the walk longer than the rule.
+    for _ in rule.term.cells() {
+        let Some(goal) = pending.pop().map(|it| rule.term.resolve(it)) else { return false };
+        let Some(functor) = rule.term.functor(goal) else { continue };
+        match store.name(functor.name()) {
+            "," | ";" | "->" | "*->" | ":" | "\\+" => {
+                pending.extend_from_slice(rule.term.args(goal))
+            }
+            "between" | "repeat" | "forall" | "findall" | "fail" | "false" | "$" => break,
+            _ => {}
+        }
+    }
+    true
 }
 
 fn runnable_rule(store: &mut Store, rule: &Clause) -> Arc<Clause> {

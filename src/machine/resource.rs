@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::builtin::Generator;
 use crate::compile::PredId;
-use crate::database::ClauseId;
+use crate::database::Chains;
 use crate::term::{Atom, Functor};
 
 /// What must be released when a choice point is cut.
@@ -29,8 +29,10 @@ pub(super) struct Scan {
     pub(super) predicate: PredId,
     pub(super) generation: i64,
     pub(super) index: Option<u8>,
-    /// The next candidate in each of two chains, which are merged in clause order.
-    pub(super) ahead: [ClauseId; 2],
+    /// The next candidate in each chain, earliest first.
+    pub(super) ahead: Chains,
+    /// Whether it had enough candidates for an index to be of use.
+    pub(super) is_long: bool,
     pub(super) purpose: Purpose,
     /// As the predicate was when the scan began.
     pub(super) of_rules: bool,

@@ -2,111 +2,115 @@
 //!
 //! A scan always looks one clause ahead, so it leaves no choice point after the last candidate.
 
-use std::sync::Arc;
+use smallvec::SmallVec;
 
 use super::resource::{Purpose, Resource, Scan};
 use super::{Flow, Machine};
-use crate::compile::{Clause, Pc, PredId, index_key};
-use crate::database::{ClauseId, Clauses, Indexes, NONE, Pattern, rules};
-use crate::term::{Cell, Store, Tag, Terms, Throw, known};
+use crate::compile::{Clause, Pc, PredId};
+use crate::database::{ClauseId, Clauses, MOST_TO_SCAN, NONE, Predicate, rules};
+use crate::term::{Cell, Store, Stored, Tag, Terms, Throw, known};
 
-/// So few clauses are quicker to scan than to hash.
-const MOST_TO_SCAN: usize = 8;
+/// How many pairs of subterms are compared inside one argument before a clause is simply tried.
+const MOST_PAIRS: usize = 256;
 
-impl Scan {
+/// One step of a scan: what it reads, and how many clauses it has passed over.
+struct Search<'a> {
+    clauses: &'a Clauses,
+    store: &'a Store,
+    args: &'a [Cell],
+    misses: usize,
+}
+
+impl Search<'_> {
     /// The first clause from `id` on that the scan sees and that may match.
     #[inline(always)]
-    fn seek(&self, clauses: &Clauses, store: &Store, args: &[Cell], mut id: ClauseId) -> ClauseId {
-        let table = &*clauses.table;
-        let links = match (self.index, &clauses.indexes) {
-            (Some(at), Some(indexes)) => &indexes.all[usize::from(at)].links,
-            _ => &table.links,
-        };
-        while let Some(row) = table.rows.get(id as usize) {
-            if row.birth > self.generation {
+    fn seek(&mut self, scan: &Scan, mut id: ClauseId) -> ClauseId {
+        let (rows, links) = (self.clauses.table.rows.as_slice(), self.clauses.links(scan.index));
+        while let Some(row) = rows.get(id as usize) {
+            if row.birth > scan.generation {
                 return NONE;
             }
-            if row.is_visible(self.generation)
-                && row.clause.as_ref().is_some_and(|it| may_match(it, store, args))
-            {
-                break;
+            if row.is_visible(scan.generation) {
+                if row.clause.as_ref().is_some_and(|it| may_match(it, self.store, self.args)) {
+                    break;
+                }
+                self.misses += 1;
             }
             id = links[id as usize].next;
         }
         id
     }
 
+    /// Takes the scan's next candidate, and looks for the one after it.
     #[inline(always)]
-    fn advance(&mut self, clauses: &Clauses, store: &Store, args: &[Cell]) -> ClauseId {
-        let birth =
-            |id: ClauseId| clauses.table.rows.get(id as usize).map_or(i64::MAX, |row| row.birth);
-        let side =
-            usize::from(self.ahead[1] != NONE && birth(self.ahead[1]) < birth(self.ahead[0]));
-        let current = self.ahead[side];
-        let next = match (self.index, &clauses.indexes) {
-            (Some(at), Some(indexes)) => indexes.all[usize::from(at)].links[current as usize].next,
-            _ => clauses.table.links[current as usize].next,
-        };
-        self.ahead[side] = self.seek(clauses, store, args, next);
+    fn advance(&mut self, scan: &mut Scan) -> ClauseId {
+        let current = scan.ahead[0];
+        scan.ahead[0] = self.seek(scan, self.clauses.links(scan.index)[current as usize].next);
+        if scan.ahead[1] != NONE {
+            self.sort(scan);
+        }
         current
     }
 
-    /// Moves on to a clause whose head may match below its principal functors too.
     #[inline(never)]
-    fn skip_deep_misses(&mut self, clauses: &Clauses, store: &Store, args: &[Cell]) {
-        while !self.is_over() {
-            let mut after = *self;
-            let row = &clauses.table.rows[after.advance(clauses, store, args) as usize];
-            if row.clause.as_ref().is_some_and(|it| may_match_deep(it, store, args)) {
-                break;
-            }
-            *self = after;
+    fn start_other_chains(&mut self, scan: &mut Scan) {
+        for at in 1..scan.ahead.len() {
+            scan.ahead[at] = self.seek(scan, scan.ahead[at]);
         }
+        self.sort(scan);
     }
 
-    #[inline(always)]
-    fn is_over(&self) -> bool {
-        self.ahead == [NONE; 2]
+    #[inline(never)]
+    fn sort(&self, scan: &mut Scan) {
+        let rows = &self.clauses.table.rows;
+        scan.ahead.sort_by_key(|&id| rows.get(id as usize).map_or(i64::MAX, |row| row.birth));
     }
 }
 
-/// Compares the principal functors of a head's arguments with those of resolved terms.
+impl Scan {
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.ahead[0] == NONE
+    }
+}
+
+/// Whether a head agrees with resolved arguments wherever neither has a variable. This alone decides
+/// whether a choice point is left, so that does not depend on which indexes there are.
 #[inline(always)]
 fn may_match(clause: &Clause, store: &Store, args: &[Cell]) -> bool {
     let term = &clause.term;
     term.args(clause.head()).iter().zip(args).all(|(&pattern, &arg)| {
-        if arg.is_var() || pattern.is_var() {
-            true
-        } else if !pattern.is_pointer() {
-            pattern == arg
-        } else if pattern.tag() != arg.tag() {
-            false
-        } else if arg.is(Tag::Struct) {
-            term.cells()[pattern.index()] == store.cell(arg.index())
-        } else {
-            arg.is(Tag::List) || term.blob(pattern) == store.blob(arg)
-        }
+        arg.is_var()
+            || pattern.is_var()
+            || if pattern.is_pointer() { agree(term, pattern, store, arg) } else { pattern == arg }
     })
 }
 
-fn may_match_deep(clause: &Clause, store: &Store, args: &[Cell]) -> bool {
-    const MOST_PAIRS: usize = 256;
-    let term = &clause.term;
-    let mut pairs: smallvec::SmallVec<[(Cell, Cell); 16]> =
-        term.args(clause.head()).iter().copied().zip(args.iter().copied()).collect();
-    let mut next = 0;
-    while let Some(&(pattern, arg)) = pairs.get(next) {
-        let (pattern, arg) = (term.resolve(pattern), store.resolve(arg));
-        if !pattern.is_var() && !arg.is_var() {
-            if index_key(term, pattern) != index_key(store, arg) {
+/// For resolved terms that are not variables.
+#[inline(never)]
+fn agree(term: &Stored, mut pattern: Cell, store: &Store, mut arg: Cell) -> bool {
+    let (mut pending, mut room) = (SmallVec::<[(Cell, Cell); 8]>::new(), MOST_PAIRS);
+    loop {
+        if pattern.tag() != arg.tag()
+            || arg.is(Tag::Struct) && term.cell(pattern.index()) != store.cell(arg.index())
+            || arg.is_blob() && term.blob(pattern) != store.blob(arg)
+        {
+            return false;
+        }
+        let inner = term.args(pattern).iter().zip(store.args(arg)).take(room);
+        room -= inner.len();
+        for (&pattern, &arg) in inner.rev() {
+            let (pattern, arg) = (term.resolve(pattern), store.resolve(arg));
+            if pattern.is_var() || arg.is_var() {
+            } else if pattern.is_pointer() {
+                pending.push((pattern, arg));
+            } else if pattern != arg {
                 return false;
             }
-            let inner = term.args(pattern).iter().copied().zip(store.args(arg).iter().copied());
-            pairs.extend(inner.take(MOST_PAIRS.saturating_sub(pairs.len())));
         }
-        next += 1;
+        let Some(next) = pending.pop() else { return true };
+        (pattern, arg) = next;
     }
-    true
 }
 
 impl Machine {
@@ -114,53 +118,49 @@ impl Machine {
     #[inline(always)]
     fn open_scan(&mut self, predicate: PredId, purpose: Purpose) -> Option<Scan> {
         self.note_read(predicate);
-        let arity = self.world.database[predicate].functor.arity();
-        self.task.registers[..arity].iter_mut().for_each(|arg| *arg = self.store.resolve(*arg));
-        let generation = self.world.database.generation;
-        let of_rules = self.world.database[predicate].of_rules;
-        let mut scan =
-            Scan { predicate, generation, index: None, ahead: [NONE; 2], purpose, of_rules };
-        let table = &self.world.database[predicate].store.as_ref()?.table;
-        let mut starts = [table.chain.first, NONE];
-        if table.alive > MOST_TO_SCAN
-            && let Some((index, chains)) = self.consult_index(predicate, arity)
-        {
-            (scan.index, starts) = (Some(index), chains);
+        let (generation, row) = (self.world.database.generation, &self.world.database[predicate]);
+        let (clauses, store, of_rules) = (row.store.as_deref()?, &self.store, row.of_rules);
+        let args = &mut self.task.registers[..row.functor.arity()];
+        args.iter_mut().for_each(|arg| *arg = store.resolve(*arg));
+        let found = clauses.candidates(store, args);
+        let (index, ahead, is_long) = (found.index, found.chains, found.count > MOST_TO_SCAN);
+        let mut scan = Scan { predicate, generation, index, ahead, is_long, purpose, of_rules };
+        let mut search = Search { clauses, store, args, misses: 0 };
+        scan.ahead[0] = search.seek(&scan, ahead[0]);
+        if ahead[1] != NONE {
+            search.start_other_chains(&mut scan);
         }
-        let clauses = self.world.database[predicate].store.as_ref()?;
-        let args = &self.task.registers[..arity];
-        scan.ahead[0] = scan.seek(clauses, &self.store, args, starts[0]);
-        if starts[1] != NONE {
-            scan.ahead[1] = scan.seek(clauses, &self.store, args, starts[1]);
-        }
+        let misses = search.misses;
+        self.note_misses(&scan, misses);
         (!scan.is_over()).then_some(scan)
     }
 
-    fn consult_index(&mut self, predicate: PredId, arity: usize) -> Option<(u8, [ClauseId; 2])> {
+    /// The scan must not be over.
+    #[inline(always)]
+    fn advance_scan(&mut self, scan: &mut Scan, arity: usize) -> Option<ClauseId> {
+        let clauses = self.world.database[scan.predicate].store.as_deref()?;
         let args = &self.task.registers[..arity];
-        let mut call = Pattern::of_call(args);
-        while !call.is_empty() {
-            let clauses = self.world.database[predicate].store.as_ref()?;
-            let planned = clauses.indexes.as_ref().and_then(|it| it.planned(call, clauses.len()));
-            let at = planned.unwrap_or_else(|| {
-                self.world.database.change_clauses(predicate, |clauses| {
-                    Indexes::plan(
-                        Arc::make_mut(clauses.indexes.get_or_insert_default()),
-                        call,
-                        &clauses.table,
-                    )
-                })
-            })?;
-            let index = &self.world.database[predicate].store.as_ref()?.indexes.as_ref()?.all[at];
-            match index.pattern.hash(&self.store, args) {
-                Ok(hash) => {
-                    let bucket = index.buckets.get(&hash).map_or(NONE, |chain| chain.first);
-                    return Some((at as u8, [bucket, index.unhashed.first]));
-                }
-                Err(position) => call = call.not_whole(position),
-            }
+        let mut search = Search { clauses, store: &self.store, args, misses: 0 };
+        let (id, misses) = (search.advance(scan), search.misses);
+        self.note_misses(scan, misses);
+        Some(id)
+    }
+
+    #[inline(always)]
+    fn note_misses(&mut self, scan: &Scan, misses: usize) {
+        if scan.is_long && misses > 0 {
+            self.consider_index(scan.predicate, scan.index, misses);
         }
-        None
+    }
+
+    #[inline(never)]
+    fn consider_index(&mut self, predicate: PredId, in_use: Option<u8>, misses: usize) {
+        self.store.charge(misses);
+        let row = &mut self.world.database[predicate];
+        if row.store.as_mut().is_some_and(|it| it.note_misses(misses)) {
+            let (store, args) = (&self.store, &self.task.registers[..row.functor.arity()]);
+            self.world.database.change_clauses(predicate, |it| it.index_for(store, args, in_use));
+        }
     }
 
     #[inline(never)]
@@ -228,17 +228,10 @@ impl Machine {
         let Scan { predicate, purpose, of_rules, .. } = scan;
         let (arity, level) =
             (self.world.database[predicate].functor.arity(), self.task.choices.len());
-        let looks_deep = self.world.database.looks_deep;
-        let Some(clauses) = &mut self.world.database[predicate].store else {
-            return self.backtrack();
-        };
-        let id = scan.advance(clauses, &self.store, &self.task.registers[..arity]);
-        if !scan.is_over() && looks_deep {
-            scan.skip_deep_misses(clauses, &self.store, &self.task.registers[..arity]);
-        }
+        let Some(id) = self.advance_scan(&mut scan, arity) else { return self.backtrack() };
         if !scan.is_over() {
-            if !is_reading {
-                clauses.start_reading(scan.generation);
+            if !is_reading && let Some(clauses) = &mut self.world.database[predicate].store {
+                clauses.start_reading(scan.generation, scan.index);
             }
             self.task.resources.push((level, Resource::Scan(scan)));
             self.push_choice(
@@ -268,17 +261,14 @@ impl Machine {
     ) -> Result<bool, Pc> {
         let Some(clauses) = &self.world.database[predicate].store else { return Ok(false) };
         let row = &clauses.table.rows[id as usize];
-        let (Some(clause), birth) = (&row.clause, row.birth) else { return Ok(false) };
+        let Some(clause) = &row.clause else { return Ok(false) };
         let arity = clause.term.args(clause.head()).len();
         if purpose == Purpose::Call && !clause.is_fact() {
             self.task.registers[arity] = Cell::count(level - usize::from(is_rule));
-            return Err(self.rule_entry(
-                predicate,
-                birth,
-                &Arc::clone(clause),
-                is_rule,
-                row.is_erased(),
-            ));
+            return Err(match self.world.database.rule_code.get(&row.birth) {
+                Some((_, code)) => Pc::start_of(code),
+                None => self.enter_new_rule(predicate, id, is_rule),
+            });
         }
         let Some(body) = unify_head(&mut self.store, clause, &self.task.registers[..arity]) else {
             return Ok(false);
@@ -303,17 +293,39 @@ impl Machine {
         Ok(unified)
     }
 
+    /// Runs a rule that has no code. Its cut barrier is in the register after its arguments.
+    #[inline(never)]
+    fn enter_new_rule(&mut self, predicate: PredId, id: ClauseId, is_rule: bool) -> Pc {
+        let Predicate { module, functor, ref store, .. } = self.world.database[predicate];
+        let row = store.as_ref().map(|it| it.table.rows[id as usize].clone());
+        let Some((clause, row)) = row.as_ref().and_then(|it| Some((it.clause.as_ref()?, it)))
+        else {
+            return self.backtrack();
+        };
+        if is_rule || self.is_worth_compiling(clause, row.birth, row.is_erased()) {
+            return self.rule_entry(predicate, row.birth, clause, is_rule, row.is_erased());
+        }
+        let (args, rest) = self.task.registers.split_at(functor.arity());
+        let barrier = rest[0];
+        let Some(body) = unify_head(&mut self.store, clause, args) else { return self.backtrack() };
+        self.set_arguments(&[body, module.cell(), barrier]);
+        self.enter(self.world.hooks.body)
+    }
+
     /// `retractall/1`. It runs in line, so it leaves the registers as they are.
     pub(crate) fn retract_all(&mut self, predicate: PredId, head: Cell) {
         let arity = self.store.args(head).len();
-        let saved: smallvec::SmallVec<[Cell; 8]> = self.task.registers[..arity].into();
+        if is_most_general(&self.store, head) && self.world.database.try_clear(predicate) {
+            return self.note_read(predicate);
+        }
+        let saved: SmallVec<[Cell; 8]> = self.task.registers[..arity].into();
         self.put_head(head);
         let mut scan = self.open_scan(predicate, Purpose::Retract);
         while let Some(scan) = scan.as_mut().filter(|it| !it.is_over())
+            && let Some(id) = self.advance_scan(scan, arity)
             && let Some(clauses) = &self.world.database[predicate].store
         {
             let args = &self.task.registers[..arity];
-            let id = scan.advance(clauses, &self.store, args);
             let (top, mark) = (self.store.heap().cells.len(), self.store.mark());
             let clause = clauses.table.rows[id as usize].clause.as_ref();
             let matches = clause.is_some_and(|it| unify_head(&mut self.store, it, args).is_some())
@@ -328,13 +340,24 @@ impl Machine {
     }
 }
 
+fn is_most_general(store: &Store, head: Cell) -> bool {
+    let args = || store.args(head).iter().map(|&it| store.resolve(it));
+    args().enumerate().all(|(at, arg)| arg.is_var() && args().take(at).all(|it| it != arg))
+}
+
 /// Unifies a clause's head with the arguments, and returns its body.
 #[inline(always)]
 fn unify_head(store: &mut Store, clause: &Clause, args: &[Cell]) -> Option<Cell> {
     let base = if clause.is_flat_fact { 0 } else { store.load_block(clause.term.cells()) };
     let copy = |cell: Cell| if cell.is_pointer() { cell.shifted(base) } else { cell };
-    let mut pairs = clause.term.args(clause.head()).iter().zip(args);
-    pairs
-        .all(|(&pattern, &arg)| store.unify(copy(pattern), arg))
-        .then(|| clause.body().map_or(known::TRUE.cell(), copy))
+    for (&pattern, &arg) in clause.term.args(clause.head()).iter().zip(args) {
+        let unified = match pattern.is_pointer() {
+            true => store.unify(pattern.shifted(base), arg),
+            false => store.unify_resolved(pattern, store.resolve(arg)),
+        };
+        if !unified {
+            return None;
+        }
+    }
+    Some(clause.body().map_or(known::TRUE.cell(), copy))
 }

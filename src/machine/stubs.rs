@@ -30,7 +30,7 @@ pub(super) struct Stubs {
 impl Stubs {
     pub(super) fn new() -> Stubs {
         let terms = |count: u16| {
-            Instr::Describe(Box::new(Site { slots: (0..count).collect(), ..Site::default() }))
+            Instr::Describe(Site { slots: (0..count).collect(), ..Site::default() }.into())
         };
         #[rustfmt::skip]
         let code = Code::stub(vec![

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::variant::Flat;
-use crate::database::Pattern;
+use crate::database::hash_whole;
 use crate::term::{Cell, Functor, Terms};
 
 const INDEXED_ARGUMENTS: usize = 16;
@@ -26,8 +26,7 @@ pub(super) struct CallIndex {
 
 /// Terms with different hashes do not unify. A term with a variable near its top has none.
 pub(super) fn ground_hash(terms: &impl Terms, term: Cell) -> Option<u64> {
-    let args = [Some(terms.resolve(term)).filter(|it| !it.is_var())?];
-    Pattern::of_call(&args).hash(terms, &args).ok()
+    hash_whole(terms, terms.resolve(term))
 }
 
 fn key(terms: &impl Terms, goal: Cell, position: usize) -> Option<Key> {

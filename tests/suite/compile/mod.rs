@@ -2,6 +2,7 @@
 //! agree with a scan of the clauses.
 
 mod clauses;
+mod indexes;
 mod programs;
 
 use caprolog::Engine;
