@@ -1,12 +1,13 @@
 /*  Cheapest paths on a grid of cells, and pictures of the search.
 
-    The work is shared out: grid/problem reads the facts and options, grid/astar searches,
-    grid/map_file reads maps, and grid/picture draws.
+    The work is shared out, and each part loads when it is needed. grid/astar searches a problem from
+    grid/problem, and grid/picture draws that. grid/map_file reads a grid/map, on which grid/jump
+    searches with the help of grid/chart.
 */
 
-:- module(grid, [grid_path/4, grid_path/5, grid_load/2, grid_draw/2, grid_draw/3]).
-:- use_module(library(grid/problem)).
-:- use_module(library(grid/astar)).
+:- module(grid,
+          [grid_path/4, grid_path/5, grid_load/2, grid_scenario/4, grid_draw/2, grid_draw/3]).
+:- use_module(library(grid/checks)).
 
 :- meta_predicate
     grid_path(:, +, -, -), grid_path(:, +, -, -, +), grid_draw(:, +), grid_draw(:, +, +).
@@ -28,7 +29,8 @@
 %       and euclidean, which does so slightly, the path may not be the cheapest.
 %     - corners(cut), corners(avoid): whether a diagonal move may pass beside a barrier.
 %     - closed(-Cells): the cells in the order in which they were closed.
-%     - map(Map): search a map from grid_load/2 instead.
+%     - map(Map): search a map from grid_load/2 instead. That uses jump points, which is much
+%       faster, unless there is closed/1 or another heuristic than octile.
 %
 %       ?- grid_path(0-0, 2-2, Path, Cost).
 %       Path = [0-0, 1-1, 2-2],
@@ -37,34 +39,52 @@
 grid_path(From, To, Path, Cost) :-
     grid_path(From, To, Path, Cost, []).
 
-grid_path(From, To, Path, Cost, Options) :-
-    grid_problem(path, From, To, Options, Problem),
-    search_grid(Problem, all, found(End), Closed, _),
-    node_path(End, Path),
-    path_cost(Problem, End, Cost),
-    unify_closed(Options, Closed).
-
-unify_closed(Options, Closed) :-
-    (   memberchk(closed(Cells), Options)
-    ->  maplist(node_cell, Closed, Cells)
-    ;   true
+grid_path(QualifiedFrom, To, Path, Cost, Options) :-
+    strip_module(QualifiedFrom, Module, From),
+    check_request(path, From, To, Options),
+    (   memberchk(map(Map), Options)
+    ->  ( memberchk(corners(Corners), Options) -> true ; Corners = avoid ),
+        '$grid_route'(Map, Corners, From, To, Route)
+    ;   Route = facts
+    ),
+    (   Route = within(Chart),
+        \+ asks_for_astar(Options)
+    ->  '$grid_jump'(Chart, From, To, Path, Cost)
+    ;   '$grid_astar'(Module, From, To, Path, Cost, Options)
     ).
+
+asks_for_astar(Options) :-
+    memberchk(closed(_), Options).
+asks_for_astar(Options) :-
+    memberchk(heuristic(Name), Options),
+    Name \== octile.
 
 %!  grid_load(+File, -Map) is det.
 %
 %   Reads a map in the Moving AI format, for the map(Map) option of grid_path/5. Its cells count
-%   from 0, moves cost 1 and the root of 2, and corners are avoided. The marks . G and S are free,
-%   and @ O T and W are blocked.
+%   from 0, moves cost 1 and the root of 2, and corners are avoided. The marks . G S and E are land,
+%   @ O and T are blocked, and W is water, which is entered only from water. Letters may be in
+%   either case.
 %
 %   @error syntax_error(Message), with the file and line, for a damaged map.
 
 grid_load(File, Map) :-
     '$grid_read_map'(File, Map).
 
+%!  grid_scenario(+File, -From, -To, -Cost) is nondet.
+%
+%   Each row of a Moving AI scenario file, in order: its two cells and its published least cost.
+%
+%   @error syntax_error(Message), with the file and line, for a damaged row.
+
+grid_scenario(File, From, To, Cost) :-
+    '$grid_read_scenarios'(File, Scenarios),
+    member(scenario(From, To, Cost), Scenarios).
+
 %!  grid_draw(+From, +To) is det.
 %!  grid_draw(+From, +To, +Options) is det.
 %
-%   Runs the search of grid_path/5 and pictures it on the current output: the barriers, the start,
+%   Runs the A* of grid_path/5 and pictures it on the current output: the barriers, the start,
 %   the end, the open and closed cells, and the path if there is one. Further Options:
 %
 %     - svg(File): write the picture to an SVG file instead.
@@ -75,7 +95,7 @@ grid_load(File, Map) :-
 grid_draw(From, To) :-
     grid_draw(From, To, []).
 
-grid_draw(From, To, Options) :-
-    grid_problem(draw, From, To, Options, Problem),
-    '$grid_draw'(Problem, Options, Closed),
-    unify_closed(Options, Closed).
+grid_draw(QualifiedFrom, To, Options) :-
+    strip_module(QualifiedFrom, Module, From),
+    check_request(draw, From, To, Options),
+    '$grid_draw'(Module, From, To, Options).

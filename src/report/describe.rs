@@ -113,6 +113,7 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
         ("existence_error", &[kind, culprit]) => match &*word {
             "procedure" => procedure_words(m, culprit),
             "source_sink" => source_words(m, culprit),
+            "estimate" => format!("the heuristic failed for the state {}", show(m, culprit)),
             "matching_rule" => format!("no => rule matches {}", show(m, culprit)),
             _ => format!("{} {} does not exist", spaced(m, kind), show(m, culprit)),
         },

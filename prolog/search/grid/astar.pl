@@ -7,9 +7,19 @@
     node(Number, G, X, Y, Parent), where the first node's parent is `none`.
 */
 
-:- module(grid_astar, [search_grid/5, open_nodes/2, node_cell/2, node_path/2, path_cost/3]).
-:- autoload_only([]).
+:- module(grid_astar,
+          [ '$grid_astar'/6, search_grid/5, open_nodes/2, node_cell/2, node_path/2, path_cost/3,
+            unify_closed/2
+          ]).
+:- autoload_only(['$grid_astar'/6]).
 :- use_module(library(grid/problem)).
+
+'$grid_astar'(Module, From, To, Path, Cost, Options) :-
+    grid_problem(Module, From, To, Options, Problem),
+    search_grid(Problem, all, found(End), Closed, _),
+    node_path(End, Path),
+    path_cost(Problem, End, Cost),
+    unify_closed(Options, Closed).
 
 % Closes at most Limit cells, a number or `all`. Outcome is found(Node), exhausted or paused.
 search_grid(Problem, Limit, Outcome, Closed, Search) :-
@@ -106,9 +116,24 @@ improve(way(DX, DY, Needs), Number, G, Parent, Search) :-
         ->  true
         ;   is_free(Terrain, X, Y0),
             is_free(Terrain, X0, Y)
+        ),
+        (   Terrain = grid_map(_, _, _, Wet),
+            Wet \== 0
+        ->  \+ enters_water(Needs, Terrain, X0, Y0, X, Y)
+        ;   true
         )
     ->  open_node(node(Number, G, X, Y, Parent), Search)
     ;   true
+    ).
+
+% A diagonal that avoids corners needs both ways round to be legal.
+enters_water(nothing, Terrain, X0, Y0, X, Y) :-
+    is_wet(Terrain, X, Y),
+    \+ is_wet(Terrain, X0, Y0).
+enters_water(corners, Terrain, X0, Y0, X, Y) :-
+    member(CornerX-CornerY, [X-Y0, X0-Y]),
+    (   enters_water(nothing, Terrain, X0, Y0, CornerX, CornerY)
+    ;   enters_water(nothing, Terrain, CornerX, CornerY, X, Y)
     ).
 
 open_node(Node, search(Open, Costs, _, _, Heuristic, To)) :-
@@ -159,7 +184,7 @@ reversed(move(DX, DY, _), move(BackX, BackY, 0)) :-
     BackX is -DX,
     BackY is -DY.
 
-has_edge(grid_map(_, _, _)).
+has_edge(grid_map(_, _, _, _)).
 has_edge(bounded(_, _)).
 
 % Some moves never meet: a bishop keeps to its colour. Then neither search would end, so the grid
@@ -205,6 +230,12 @@ open_nodes(Search, Nodes) :-
     ;   Nodes = []
     ).
 
+unify_closed(Options, Closed) :-
+    (   memberchk(closed(Cells), Options)
+    ->  maplist(node_cell, Closed, Cells)
+    ;   true
+    ).
+
 node_cell(node(_, _, X, Y, _), X-Y).
 
 node_path(End, Path) :-
@@ -215,7 +246,7 @@ path_to(node(_, _, X, Y, Parent), Later, Path) :-
     path_to(Parent, [X-Y|Later], Path).
 
 path_cost(problem(Terrain, _, _, _, _, _), End, Cost) :-
-    (   Terrain = grid_map(_, _, _)
+    (   Terrain = grid_map(_, _, _, _)
     ->  count_moves(End, 0, 0, Straight, Diagonal),
         Cost is Straight + Diagonal * sqrt(2)
     ;   End = node(_, Cost, _, _, _)

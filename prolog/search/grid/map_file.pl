@@ -9,22 +9,24 @@
 */
 
 :- module(grid_map_file, ['$grid_read_map'/2]).
+:- use_module(library(grid/lines)).
+:- use_module(library(grid/map)).
 
-'$grid_read_map'(File, grid_map(Width, Height, Marks)) :-
-    setup_call_cleanup(open(File, read, In), read_string(In, _, Text), close(In)),
-    ( sub_string(Text, _, _, _, "\n") -> LineEnd = "\n" ; LineEnd = "\r" ),
-    split_string(Text, LineEnd, "\r\t ", Lines),
+'$grid_read_map'(File, Map) :-
+    file_lines(File, Lines),
     header(Lines, File:1, size(none, none), size(Width, Height), Rows, FirstRow),
     rows(Rows, FirstRow, 0, Width, Height, Checked),
-    atomic_list_concat(Checked, Joined),
-    atom_string(Joined, Marks).
+    atomic_list_concat(Checked, '@', Marks),
+    bitset_from_text(Marks, ".GSEgse", Land),
+    bitset_from_text(Marks, "Ww", Water),
+    new_map(Width, Height, Land, Water, Map).
 
 header([], Place, _, _, _, _) :-
     previous_line(Place, Last),
     damaged(Last, 0, "the map ends in its header, before the line \"map\"", []).
 header([Line|Lines], Place, Size0, Size, Rows, FirstRow) :-
-    split_string(Line, " \t", "", Pieces),
-    exclude(==(""), Pieces, Words),
+    string_lower(Line, Lower),
+    words(Lower, Words),
     next_line(Place, Next),
     (   Words == ["map"]
     ->  check_size(Size0, Place),
@@ -37,7 +39,8 @@ header([Line|Lines], Place, Size0, Size, Rows, FirstRow) :-
     ).
 
 header_line([], _, Size, Size).
-header_line(["type", "octile"], _, Size, Size).
+header_line(["type", Type], _, Size, Size) :-
+    memberchk(Type, ["octile", "tile"]).
 header_line(["width", Text], Place, size(_, Height), size(Width, Height)) :-
     side(width, Text, Place, Width).
 header_line(["height", Text], Place, size(Width, _), size(Width, Height)) :-
@@ -65,7 +68,7 @@ rows([Line|Lines], Place, Done, Width, Height, Rows) :-
         ->  rows(Lines, Next, Done, Width, Height, Rows)
         ;   damaged(Place, 0, "the map has more rows than its height of ~d", [Height])
         )
-    ;   maplist(==(""), Lines),
+    ;   all_blank(Lines),
         (   Line == ""
         ->  Found = Done
         ;   Found is Done + 1
@@ -78,26 +81,23 @@ rows([Line|Lines], Place, Done, Width, Height, Rows) :-
         rows(Lines, Next, Count, Width, Height, Others)
     ).
 
+all_blank([]).
+all_blank([""|Lines]) :-
+    all_blank(Lines).
+
 check_row(Row, Place, Width) :-
     string_length(Row, Length),
-    (   split_string(Row, "", ".GS@OTW", [Rest]),
-        sub_string(Rest, 0, 1, _, Mark)
-    ->  once(sub_string(Row, Column, 1, _, Mark)),
-        damaged(Place, Column, "~q is not a map cell: . G and S are free, @ O T and W blocked",
+    bitset_from_text(Row, ".GSEW@OTgsewot", Known),
+    bitset_run(Known, 0, 1, Column),
+    (   Column < Length
+    ->  sub_string(Row, Column, 1, _, Mark),
+        damaged(Place, Column, "~q is not a map cell: . G S and E are land, W water, @ O and T blocked",
                 [Mark])
     ;   Length =\= Width
-    ->  Column is min(Length, Width),
-        damaged(Place, Column, "this row has ~d cells, but the map's width is ~d", [Length, Width])
+    ->  End is min(Length, Width),
+        damaged(Place, End, "this row has ~d cells, but the map's width is ~d", [Length, Width])
     ;   true
     ).
 
-next_line(File:Line, File:Next) :-
-    Next is Line + 1.
-
 previous_line(File:Line, File:Previous) :-
     Previous is Line - 1.
-
-damaged(File:Line, Offset, Format, Arguments) :-
-    format(atom(Message), Format, Arguments),
-    Column is Offset + 1,
-    throw(error(syntax_error(Message), file(File, Line, Column, _))).

@@ -6,14 +6,15 @@
     or `none`.
 */
 
-:- module(grid_picture, ['$grid_draw'/3]).
+:- module(grid_picture, ['$grid_draw'/4]).
 :- use_module(library(grid/problem)).
 :- use_module(library(grid/astar)).
 :- use_module(library(grid/svg)).
 :- use_module(library(grid/text)).
 
-'$grid_draw'(Problem, Options, Closed) :-
-    Problem = problem(Terrain, _, _, _, From, To),
+'$grid_draw'(Module, From, To, Options) :-
+    grid_problem(Module, From, To, Options, Problem),
+    Problem = problem(Terrain, _, _, _, _, _),
     option(after(Limit), Options, all),
     option(costs(WithCosts), Options, false),
     search_grid(Problem, Limit, Outcome, Closed, Search),
@@ -32,7 +33,8 @@
     (   memberchk(svg(File), Options)
     ->  write_svg(File, Picture, WithCosts)
     ;   write_text(Picture, WithCosts, Options)
-    ).
+    ),
+    unify_closed(Options, Closed).
 
 opened_cell(Problem, WithCosts, Status, node(_, G, X, Y, _), cell(X, Y, Status, Costs)) :-
     (   WithCosts == true
@@ -71,7 +73,7 @@ outcome(found(End), Problem, Path, Result) :-
 outcome(exhausted, _, [], "no path").
 outcome(paused, _, [], "searching").
 
-view(grid_map(Width, Height, _), _, _, box(0, 0, Right, Bottom)) :-
+view(grid_map(Width, Height, _, _), _, _, box(0, 0, Right, Bottom)) :-
     Right is Width - 1,
     Bottom is Height - 1.
 view(bounded(Box, _), _, _, Box).

@@ -1,9 +1,10 @@
-/*  Turns the caller's facts and options into a grid problem, and checks them.
+/*  Turns the caller's facts and options into a problem for A*.
 
     A problem is problem(Terrain, Moves, Corners, Heuristic, From, To), with moves as
     move(DX, DY, Cost). A terrain is one of:
 
-      - grid_map(Width, Height, Marks): a map, with its marks as one string, row by row;
+      - grid_map(Width, Height, Free, Wet): a map, with sets of cells as in grid/chart. Wet is the
+        water among the free cells, and there is none for a search that starts on land;
       - bounded(Box, Barriers), where a box is box(Left, Top, Right, Bottom);
       - unbounded(Barriers).
 
@@ -11,17 +12,17 @@
 */
 
 :- module(grid_problem,
-          [grid_problem/5, is_free/3, estimate/5, caller_units/3, barrier_list/2, box_around/3]).
+          [ grid_problem/5, is_free/3, is_wet/3, estimate/5, caller_units/3, barrier_list/2,
+            box_around/3
+          ]).
 :- autoload_only([]).
+:- use_module(library(grid/checks)).
+:- use_module(library(grid/chart)).
 
-grid_problem(Purpose, QualifiedFrom, To, Options, Problem) :-
-    strip_module(QualifiedFrom, Module, From),
-    check_cell(From),
-    check_cell(To),
-    must_be(list, Options),
-    maplist(check_option(Purpose), Options),
-    (   memberchk(map(Terrain), Options)
-    ->  map_costs(Straight, Diagonal),
+grid_problem(Module, From, To, Options, Problem) :-
+    (   memberchk(map(Map), Options)
+    ->  map_terrain(Map, From, Terrain),
+        move_costs(Straight, Diagonal),
         eight_moves(Straight, Diagonal, Moves),
         option(corners(Corners), Options, avoid)
     ;   caller_terrain(Module, Terrain),
@@ -32,14 +33,19 @@ grid_problem(Purpose, QualifiedFrom, To, Options, Problem) :-
     heuristic(Name, Module, Terrain, Moves, Heuristic),
     Problem = problem(Terrain, Moves, Corners, Heuristic, From, To).
 
-% On a map the search adds whole numbers, which is faster and makes equal paths tie exactly.
-% This fraction is the root of 2 to twelve digits.
-map_costs(470832, 665857).
+map_terrain(grid_map(Width, Height, LandLayer, WaterLayer), X-Y, Terrain) :-
+    LandLayer = layer(chart(_, _, Land, _, _), _),
+    WaterLayer = layer(chart(_, _, Water, _, _), _),
+    (   is_free(grid_map(Width, Height, Water, 0), X, Y)
+    ->  Free is Land \/ Water,
+        Terrain = grid_map(Width, Height, Free, Water)
+    ;   Terrain = grid_map(Width, Height, Land, 0)
+    ).
 
 % Converts one of the search's costs to the units of the map or of delta_g/3.
 caller_units(Terrain, Internal, Cost) :-
-    (   Terrain = grid_map(_, _, _)
-    ->  map_costs(Straight, _),
+    (   Terrain = grid_map(_, _, _, _)
+    ->  move_costs(Straight, _),
         Cost is Internal / float(Straight)
     ;   Cost = Internal
     ).
@@ -86,20 +92,19 @@ caller_move(Module, move(DX, DY, Cost)) :-
 defines(Module, Head) :-
     predicate_property(Module:Head, defined).
 
-is_free(grid_map(Width, Height, Marks), X, Y) :-
+is_free(grid_map(Width, Height, Free, _), X, Y) :-
     X >= 0, X < Width, Y >= 0, Y < Height,
-    Index is Y * Width + X + 1,
-    string_code(Index, Marks, Mark),
-    free_mark(Mark).
+    Cell is Y * (Width + 1) + X,
+    bitset_has(Free, Cell).
 is_free(bounded(box(Left, Top, Right, Bottom), Barriers), X, Y) :-
     X >= Left, X =< Right, Y >= Top, Y =< Bottom,
     no_barrier(Barriers, X, Y).
 is_free(unbounded(Barriers), X, Y) :-
     no_barrier(Barriers, X, Y).
 
-free_mark(0'.).
-free_mark(0'G).
-free_mark(0'S).
+is_wet(grid_map(Width, _, _, Wet), X, Y) :-
+    Cell is Y * (Width + 1) + X,
+    bitset_has(Wet, Cell).
 
 no_barrier(none, _, _).
 no_barrier(in(Module), X, Y) :-
@@ -135,8 +140,8 @@ heuristic(Name, Module, Terrain, Moves, Heuristic) :-
         \+ defines(Module, Head)
     ->  throw(error(domain_error(heuristic, Name),
                     context(_, 'use octile, euclidean, manhattan, zero or a predicate of arity 3')))
-    ;   Terrain = grid_map(_, _, _)
-    ->  map_costs(Straight, _),
+    ;   Terrain = grid_map(_, _, _, _)
+    ->  move_costs(Straight, _),
         Heuristic = own(Module:Name, Straight)
     ;   Heuristic = own(Module:Name, 1)
     ).
@@ -210,60 +215,3 @@ estimate(own(Heuristic, Scale), X, Y, To, H) :-
         H is max(Estimate, 0) * Scale
     ;   blame(existence_error(estimate, X-Y), heuristic(Heuristic))
     ).
-
-
-% Checks.
-
-check_cell(Cell) :-
-    (   Cell = X-Y,
-        integer(X),
-        integer(Y)
-    ->  true
-    ;   (   ground(Cell)
-        ->  Formal = type_error(grid_cell, Cell)
-        ;   Formal = instantiation_error
-        ),
-        throw(error(Formal, context(_, 'a cell is X-Y, with integers X and Y')))
-    ).
-
-check_option(Purpose, Option) :-
-    must_be(nonvar, Option),
-    (   option_type(Option, Purpose, Type)
-    ->  arg(1, Option, Value),
-        check(Type, Value, Option)
-    ;   findall(Name, (option_type(Known, Purpose, _), functor(Known, Name, 1)), Names),
-        atomic_list_concat(Names, '/1, ', Listed),
-        format(atom(Message), "the options are ~w/1", [Listed]),
-        throw(error(domain_error(grid_option, Option), context(_, Message)))
-    ).
-
-option_type(heuristic(_), _, callable).
-option_type(corners(_), _, corners).
-option_type(closed(_), _, any).
-option_type(map(_), _, grid_map).
-option_type(svg(_), draw, text).
-option_type(costs(_), draw, boolean).
-option_type(after(_), draw, nonneg).
-option_type(width(_), draw, positive_integer).
-
-check(grid_map, Map, _) :-
-    !,
-    must_be(nonvar, Map),
-    (   Map = grid_map(Width, Height, Marks),
-        integer(Width), integer(Height), string(Marks)
-    ->  true
-    ;   throw(error(type_error(grid_map, Map), context(_, 'a map comes from grid_load/2')))
-    ).
-check(corners, Rule, _) :-
-    !,
-    must_be(nonvar, Rule),
-    (   memberchk(Rule, [cut, avoid])
-    ->  true
-    ;   throw(error(domain_error(corner_rule, Rule), context(_, 'use cut or avoid')))
-    ).
-check(Type, Value, Whole) :-
-    catch(must_be(Type, Value), error(Formal, _), blame(Formal, Whole)).
-
-blame(Formal, Whole) :-
-    format(atom(Message), "in ~q", [Whole]),
-    throw(error(Formal, context(_, Message))).

@@ -1,8 +1,9 @@
-//! Mutable collections. Each is an ordinary heap term that is changed as by `setarg/3`, so
-//! backtracking undoes a change, the collector frees the term and the memory limit counts it.
+//! Collections. Each is an ordinary heap term, so the collector frees it and the memory limit counts
+//! it. Tables and queues are changed as by `setarg/3`, so backtracking undoes a change.
 //!
 //! A program can forge or damage such a term, so every use checks what its indexing relies on.
 
+mod bit_set;
 mod hash_table;
 mod priority_queue;
 
@@ -11,7 +12,8 @@ use std::ops::Range;
 use crate::machine::Builtin;
 use crate::term::{Atom, Cell, Functor, Result, Store, Tag, Terms, known};
 
-pub(super) const TABLES: &[&[Builtin]] = &[hash_table::BUILTINS, priority_queue::BUILTINS];
+pub(super) const TABLES: &[&[Builtin]] =
+    &[bit_set::BUILTINS, hash_table::BUILTINS, priority_queue::BUILTINS];
 
 /// The term `Name(Count, Extra, Slots)`, where `Slots` is a compound that is replaced to grow.
 struct Collection {
