@@ -22,6 +22,7 @@ known_atoms! {
     CLPFD "clpfd" FD "$fd" INF "inf" SUP "sup" RANGE ".." UNION "\\/"
     DICT "$dict" DOT_NAME "$dot" GET "get" PUT "put"
     HASH_TABLE "$hash_table" PRIORITY_QUEUE "$priority_queue" SLOTS "slots"
+    RAY "ray" HIT "hit"
     ANSWER "answer" NEW "new" INCOMPLETE "incomplete" SETTLED "settled" COMPLETE "complete"
     TABLE_WAIT "$table_wait" NEGATIVE "negative" PLAIN "plain" SCOPED "scoped"
 }

@@ -6,15 +6,14 @@
 
     A chart is chart(Stride, Size, Free, Regions, Ways). Ways has a term for each direction:
 
-        way(Step, Cost, Along, Until, Then)
+        way(Step, Cost, Along, Until, Kind, Onward, Turns)
 
-    A jump adds Step to a cell of the set Along until it reaches one of the set Until. Then is
-    stop(Onward, Turns) or pass(Left, Right). A stop is a node of the search, which jumps on in the
-    directions Onward, and in those of each turn(Cells, Directions) that has its cell. At a pass the
-    search only looks along two straight directions and goes on.
+    A jump adds Step to a cell of the set Along until it reaches one of the set Until. From there the
+    search jumps on in the directions Onward, and in those of each turn(Cells, Directions) that has
+    the cell. Kind is `stop` if that waits for the cell's turn in the queue, and `pass` if not.
 */
 
-:- module(grid_chart, [chart/5, same_region/3, direction/3, move_costs/2]).
+:- module(grid_chart, [chart/5, same_region/3, move_costs/2]).
 :- autoload_only([]).
 
 direction(0, -1, 1).  direction(1, 0, 2).  direction(0, 1, 3).   direction(-1, 0, 4).
@@ -45,7 +44,7 @@ same_region([Digit|Digits], One, Other) :-
     same_region(Digits, One, Other).
 
 % A straight jump stops where a barrier forces a turn. One that would end at a wall never starts.
-straight(Area, way(Step, Cost, Along, Until, stop([Ahead], [Left, Right]))) :-
+straight(Area, way(Step, Cost, Along, Until, stop, [Ahead], [Left, Right])) :-
     direction(DX, DY, Ahead),
     DX * DY =:= 0,
     Area = area(_, Stride, Free),
@@ -74,7 +73,7 @@ straight_turn(Area, DX, DY, SideX, SideY, turn(Cells, Directions)) :-
     ).
 
 % A diagonal jump stops where a straight one would find something, or where a turn is forced.
-diagonal(Area, Straight, way(Step, Cost, Along, Until, Then)) :-
+diagonal(Area, Straight, way(Step, Cost, Along, Until, Kind, [Across, Upright, Ahead], Turns)) :-
     direction(DX, DY, Ahead),
     DX * DY =\= 0,
     Area = area(Corners, Stride, Free),
@@ -82,21 +81,23 @@ diagonal(Area, Straight, way(Step, Cost, Along, Until, Then)) :-
     move_costs(_, Cost),
     once(direction(DX, 0, Across)),
     once(direction(0, DY, Upright)),
-    arg(Across, Straight, way(_, _, SeesAcross, _, _)),
-    arg(Upright, Straight, way(_, _, SeesUpright, _, _)),
+    arg(Across, Straight, way(_, _, SeesAcross, _, _, _, _)),
+    arg(Upright, Straight, way(_, _, SeesUpright, _, _, _, _)),
     free_at(Area, DX, DY, Enters),
     (   Corners == avoid
     ->  free_at(Area, DX, 0, OneCorner),
         free_at(Area, 0, DY, OtherCorner),
         Along is Free /\ Enters /\ OneCorner /\ OtherCorner,
         Until is SeesAcross \/ SeesUpright,
-        Then = pass(Across, Upright)
+        Kind = pass,
+        Turns = []
     ;   Along is Free /\ Enters,
         diagonal_turn(Area, -DX, DY, -DX, 0, Left),
         diagonal_turn(Area, DX, -DY, 0, -DY, Right),
         either_turn(Left, Right, Forced),
         Until is SeesAcross \/ SeesUpright \/ Forced,
-        Then = stop([Across, Upright, Ahead], [Left, Right])
+        Kind = stop,
+        Turns = [Left, Right]
     ).
 
 diagonal_turn(Area, SlantX, SlantY, BarrierX, BarrierY, turn(Cells, [Slant])) :-

@@ -4,9 +4,10 @@
     turns nowhere but at the corner of a barrier, so this is A* over the corners alone. It ends at
     the first node from which the target is in sight.
 
-    A search is search(Ways, Costs, Open, Stride, ToX, ToY). Costs has the least known cost of each
-    cell, in pages of 128 that are made when first used. A node is
-    node(Cell, G, X, Y, Leg, Stop, Parent), where Leg is the straight part of the way that is left.
+    Costs has the least known cost of each cell, in pages of 128 that are made when first used. An aim
+    is aim(Open, Stride, ToX, ToY, StraightCost, DiagonalCost). A node is
+    node(Cell, G, X, Y, Leg, Rays, Parent), where Leg is the straight part of the way that is left,
+    and Rays are the jumps to try from it.
 */
 
 :- module(grid_jump, ['$grid_jump'/5]).
@@ -17,108 +18,105 @@
     Pages is Size >> 7 + 1,
     functor(Costs, costs, Pages),
     pq_new(Open),
-    Search = search(Ways, Costs, Open, Stride, ToX, ToY),
+    move_costs(Straight, Diagonal),
+    Aim = aim(Open, Stride, ToX, ToY, Straight, Diagonal),
     Start is Y * Stride + X,
     Target is ToY * Stride + ToX,
-    view(Free, Stride, Target, View),
-    lower(Costs, Start, 0, true),
-    open_node(Start, 0, stop([1, 2, 3, 4, 5, 6, 7, 8], []), none, Search),
-    close_nodes(Search, View, Last),
+    view(Chart, Target, View),
+    first_rays(Free, Ways, Rays),
+    reach([hit(Start, 0, landing(0, stop, Rays))], 0, none, Costs, Aim),
+    close_nodes(Open, View, Costs, Aim, Last),
     path_back(Last, ToX, ToY, [ToX-ToY], Path, 0, 0, Cost).
 
-close_nodes(Search, View, Last) :-
-    Search = search(_, Costs, Open, _, _, _),
-    View = view(Longest, _, _, _, _),
+close_nodes(Open, View, Costs, Aim, Last) :-
     pq_pop(Open, Node),
-    Node = node(Cell, G, X, Y, Leg, stop(Onward, Turns), _),
+    Node = node(Cell, G, X, Y, Leg, Rays, _),
     PageNumber is Cell >> 7 + 1,
     Slot is Cell /\ 127 + 1,
     arg(PageNumber, Costs, Page),
     arg(Slot, Page, Least),
+    View = view(Longest, Lines),
     (   Least < G
-    ->  close_nodes(Search, View, Last)
+    ->  close_nodes(Open, View, Costs, Aim, Last)
     ;   Leg < Longest,
-        sees_target(Cell, X, Y, Leg, Search, View)
+        sees_target(Cell, X, Y, Leg, Aim, Lines)
     ->  Last = Node
-    ;   jump_each(Onward, Cell, G, Node, Search),
-        turn_each(Turns, Cell, G, Node, Search),
-        close_nodes(Search, View, Last)
+    ;   bitset_seek(Cell, Rays, Hits),
+        reach(Hits, G, Node, Costs, Aim),
+        close_nodes(Open, View, Costs, Aim, Last)
     ).
 
-turn_each([], _, _, _, _).
-turn_each([turn(Cells, Directions)|Turns], Cell, G, Node, Search) :-
-    (   bitset_has(Cells, Cell)
-    ->  jump_each(Directions, Cell, G, Node, Search)
-    ;   true
-    ),
-    turn_each(Turns, Cell, G, Node, Search).
-
-jump_each([], _, _, _, _).
-jump_each([Direction|Directions], Cell, G, Node, Search) :-
-    jump(Direction, Cell, G, Node, Search),
-    jump_each(Directions, Cell, G, Node, Search).
-
-jump(Direction, From, G0, Parent, Search) :-
-    Search = search(Ways, Costs, _, _, _, _),
-    arg(Direction, Ways, Way),
-    Way = way(Step, Cost, Along, Until, Then),
-    (   bitset_seek(Along, Until, From, Step, Count)
-    ->  Cell is From + Count * Step,
-        G is G0 + Count * Cost,
-        lower(Costs, Cell, G, IsLower),
-        (   IsLower == false
-        ->  true
-        ;   Then = pass(Left, Right)
-        ->  jump(Left, Cell, G, Parent, Search),
-            jump(Right, Cell, G, Parent, Search),
-            jump(Direction, Cell, G, Parent, Search)
-        ;   open_node(Cell, G, Then, Parent, Search)
-        )
-    ;   true
-    ).
-
-lower(Costs, Cell, G, IsLower) :-
+reach([], _, _, _, _).
+reach([hit(Cell, Count, Landing)|Hits], G0, Parent, Costs, Aim) :-
+    Landing = landing(Cost, Kind, Rays),
+    G is G0 + Count * Cost,
     PageNumber is Cell >> 7 + 1,
     Slot is Cell /\ 127 + 1,
     arg(PageNumber, Costs, Page),
-    (   var(Page)
-    ->  functor(Page, page, 128)
-    ;   true
-    ),
+    ( var(Page) -> functor(Page, page, 128) ; true ),
     arg(Slot, Page, Least),
-    (   var(Least)
-    ->  Least = G,
-        IsLower = true
-    ;   G < Least
-    ->  setarg(Slot, Page, G),
-        IsLower = true
-    ;   IsLower = false
+    (   nonvar(Least),
+        Least =< G
+    ->  reach(Hits, G0, Parent, Costs, Aim)
+    ;   ( var(Least) -> Least = G ; setarg(Slot, Page, G) ),
+        (   Kind == pass
+        ->  bitset_seek(Cell, Rays, Further),
+            reach(Further, G, Parent, Costs, Aim),
+            reach(Hits, G0, Parent, Costs, Aim)
+        ;   Aim = aim(Open, Stride, ToX, ToY, Straight, Diagonal),
+            Y is Cell // Stride,
+            X is Cell - Y * Stride,
+            ( X < ToX -> Across is ToX - X ; Across is X - ToX ),
+            ( Y < ToY -> Upright is ToY - Y ; Upright is Y - ToY ),
+            (   Across < Upright
+            ->  Leg is Upright - Across,
+                H is Across * Diagonal + Leg * Straight
+            ;   Leg is Across - Upright,
+                H is Upright * Diagonal + Leg * Straight
+            ),
+            F is G + H,
+            pq_push(Open, F, H, node(Cell, G, X, Y, Leg, Rays, Parent)),
+            reach(Hits, G0, Parent, Costs, Aim)
+        )
     ).
 
-open_node(Cell, G, Stop, Parent, search(_, _, Open, Stride, ToX, ToY)) :-
-    Y is Cell // Stride,
-    X is Cell - Y * Stride,
-    legs(X, Y, ToX, ToY, Diagonal, Leg),
-    move_costs(StraightCost, DiagonalCost),
-    H is Diagonal * DiagonalCost + Leg * StraightCost,
-    F is G + H,
-    pq_push(Open, F, H, node(Cell, G, X, Y, Leg, Stop, Parent)).
 
-% How many diagonal and straight moves join two cells.
-legs(X, Y, ToX, ToY, Diagonal, Straight) :-
-    ( X < ToX -> Across is ToX - X ; Across is X - ToX ),
-    ( Y < ToY -> Upright is ToY - Y ; Upright is Y - ToY ),
-    (   Across < Upright
-    ->  Diagonal = Across,
-        Straight is Upright - Across
-    ;   Diagonal = Upright,
-        Straight is Across - Upright
+% Each way becomes a ray for bitset_seek/3. Its label, landing(Cost, Kind, Rays), holds the rays to
+% try next, so they form a cycle, which is why the chart does not keep them.
+
+first_rays(Free, Ways, Rays) :-
+    functor(Landings, landings, 8),
+    landings(8, Ways, Landings),
+    rays([1, 2, 3, 4, 5, 6, 7, 8], Free, Ways, Landings, Rays, []).
+
+landings(Direction, Ways, Landings) :-
+    (   Direction =:= 0
+    ->  true
+    ;   arg(Direction, Ways, Way),
+        Way = way(_, Cost, _, Until, Kind, Onward, Turns),
+        turn_rays([turn(Until, Onward)|Turns], Ways, Landings, Rays),
+        arg(Direction, Landings, landing(Cost, Kind, Rays)),
+        Next is Direction - 1,
+        landings(Next, Ways, Landings)
     ).
+
+turn_rays([], _, _, []).
+turn_rays([turn(Gate, Directions)|Turns], Ways, Landings, Rays) :-
+    rays(Directions, Gate, Ways, Landings, Rays, Others),
+    turn_rays(Turns, Ways, Landings, Others).
+
+rays([], _, _, _, Rays, Rays).
+rays([Direction|Directions], Gate, Ways, Landings, [Ray|Rays], Tail) :-
+    arg(Direction, Ways, Way),
+    arg(Direction, Landings, Landing),
+    Way = way(Step, _, Along, Until, _, _, _),
+    Ray = ray(Gate, Along, Until, Step, Landing),
+    rays(Directions, Gate, Ways, Landings, Rays, Tail).
 
 
 % The target is in sight if a clear diagonal leads to one of the four free lines that meet in it.
 
-view(Free, Stride, Target, view(Longest, North, East, South, West)) :-
+view(chart(Stride, _, Free, _, Ways), Target, view(Longest, lines(North, East, South, West, Ways))) :-
     Up is -Stride,
     bitset_run(Free, Target, Up, North),
     bitset_run(Free, Target, 1, East),
@@ -126,7 +124,7 @@ view(Free, Stride, Target, view(Longest, North, East, South, West)) :-
     bitset_run(Free, Target, -1, West),
     Longest is max(max(North, East), max(South, West)).
 
-sees_target(Cell, X, Y, Leg, search(Ways, _, _, _, ToX, ToY), view(_, North, East, South, West)) :-
+sees_target(Cell, X, Y, Leg, aim(_, _, ToX, ToY, _, _), lines(North, East, South, West, Ways)) :-
     (   X < ToX
     ->  Across is ToX - X, Row = West, Rising = 5, Falling = 6
     ;   Across is X - ToX, Row = East, Rising = 8, Falling = 7
@@ -140,7 +138,7 @@ sees_target(Cell, X, Y, Leg, search(Ways, _, _, _, ToX, ToY), view(_, North, Eas
     ;   Leg < Row, Diagonal = Upright
     ),
     arg(Direction, Ways, Way),
-    Way = way(Step, _, Along, _, _),
+    Way = way(Step, _, Along, _, _, _, _),
     bitset_run(Along, Cell, Step, Clear),
     Clear >= Diagonal.
 
@@ -150,12 +148,17 @@ sees_target(Cell, X, Y, Leg, search(Ways, _, _, _, ToX, ToY), view(_, North, Eas
 path_back(none, _, _, Path, Path, Straight, Diagonal, Cost) :-
     Cost is Straight + Diagonal * sqrt(2).
 path_back(node(_, _, X0, Y0, _, _, Parent), X, Y, Later, Path, Straight0, Diagonal0, Cost) :-
-    legs(X0, Y0, X, Y, Slanted, Leg),
     ( X0 < X -> DX = -1 ; DX = 1 ),
     ( Y0 < Y -> DY = -1 ; DY = 1 ),
-    (   (X0 - X) * DX > Slanted
-    ->  line(Leg, DX, 0, X, Y, Later, Bent)
-    ;   line(Leg, 0, DY, X, Y, Later, Bent)
+    Across is (X0 - X) * DX,
+    Upright is (Y0 - Y) * DY,
+    (   Across < Upright
+    ->  Slanted = Across,
+        Leg is Upright - Across,
+        line(Leg, 0, DY, X, Y, Later, Bent)
+    ;   Slanted = Upright,
+        Leg is Across - Upright,
+        line(Leg, DX, 0, X, Y, Later, Bent)
     ),
     Bent = [BendX-BendY|_],
     line(Slanted, DX, DY, BendX, BendY, Bent, Earlier),

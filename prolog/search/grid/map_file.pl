@@ -57,6 +57,9 @@ side(Name, Text, Place, Length) :-
 check_size(size(Width, Height), Place) :-
     (   memberchk(Name-none, [height-Height, width-Width])
     ->  damaged(Place, 0, "the header gives no ~w", [Name])
+    ;   (Width + 1) * Height > 33000000
+    ->  damaged(Place, 0, "a map may have 33 million cells, and this one has ~D by ~D",
+                [Width, Height])
     ;   true
     ).
 

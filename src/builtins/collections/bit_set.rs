@@ -4,9 +4,10 @@
 use std::ops::Range;
 
 use dashu_int::{IBig, UBig};
+use smallvec::SmallVec;
 
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, Store, Tag, Terms};
+use crate::term::{Cell, Functor, Result, Store, Tag, Terms, known};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -29,9 +30,10 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::det(
         "bitset_seek",
-        &["+Along", "+Until", "+From", "+Step", "?Count"],
-        "From + Count * Step is in the set Until, for the least Count above 0. Fails if one of the \
-         steps starts from a number that is not in the set Along.",
+        &["+From", "+Rays", "-Hits"],
+        "Follows each ray(Gate, Along, Until, Step, Label) whose set Gate has From, adding Step for \
+         as long as the sum is in the set Along. Hits has hit(To, Count, Label) for each that reaches \
+         a member To of the set Until, after Count steps and at least one.",
         seek,
     ),
     Builtin::det(
@@ -134,14 +136,6 @@ fn not_a_set(store: &mut Store, term: Cell) -> Result<bool> {
     store.expect_natural(term).map(|_| false)
 }
 
-#[inline(always)]
-fn expect_step(store: &mut Store, term: Cell) -> Result<i64> {
-    match store.expect_int(term)? {
-        0 => Err(store.domain_error("not_zero", term)),
-        step => Ok(step),
-    }
-}
-
 fn from_text(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = m.text(a[0])?;
     let mut wanted: Vec<char> = m.text(a[1])?.chars().collect();
@@ -174,7 +168,10 @@ fn has(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn run(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (from, step) = (m.expect_int(a[1])?, expect_step(m, a[2])?);
+    let (from, step) = (m.expect_int(a[1])?, m.expect_int(a[2])?);
+    if step == 0 {
+        return Err(m.domain_error("not_zero", a[2]));
+    }
     let Some(set) = BitSet::open(m, a[0]) else { return not_a_set(m, a[0]) };
     let count = set.run(from, step);
     m.charge(count as usize);
@@ -182,16 +179,51 @@ fn run(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn seek(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (from, step) = (m.expect_int(a[2])?, expect_step(m, a[3])?);
-    let Some(along) = BitSet::open(m, a[0]) else { return not_a_set(m, a[0]) };
-    let Some(until) = BitSet::open(m, a[1]) else { return not_a_set(m, a[1]) };
-    if !along.has(from) {
-        return Ok(false);
+    let from = m.expect_int(a[0])?;
+    let mut hits = SmallVec::<[Cell; 8]>::new();
+    let mut rays = a[1];
+    while rays.is(Tag::List) {
+        let ray = m.arg(rays, 0);
+        let Some((count, hit)) = follow(m, ray, from) else { return Err(m.expected("ray", ray)) };
+        if let Some(hit) = hit {
+            hits.push(m.structure(known::HIT, &hit));
+        }
+        m.pace(1 + count as usize, size_of_val(&hits[..]))?;
+        rays = m.arg(rays, 1);
     }
+    if rays != Cell::NIL {
+        return Err(m.expected("list", rays));
+    }
+    let hits = hits.iter().rfold(Cell::NIL, |tail, &hit| m.cons(hit, tail));
+    Ok(m.unify(a[2], hits))
+}
+
+/// The steps taken, and the arguments of the hit if there is one. `None` for a faulty ray.
+#[inline(always)]
+fn follow(store: &Store, ray: Cell, from: i64) -> Option<(i64, Option<[Cell; 3]>)> {
+    if !ray.is(Tag::Struct) {
+        return None;
+    }
+    let &[functor, gate, along, until, step, label] = store.cells()[ray.index()..].first_chunk()?;
+    let set = |term| BitSet::open(store, store.resolve(term));
+    if functor != Functor::new(known::RAY, 5).cell() {
+        return None;
+    }
+    if !set(gate)?.has(from) {
+        return Some((0, None));
+    }
+    let along = set(along)?;
+    if !along.has(from) {
+        return Some((0, None));
+    }
+    let (until, step) = (set(until)?, store.resolve(step).as_small().filter(|&it| it != 0)?);
     let stops = |index| until.word_of(index) | !along.word_of(index);
-    let count = 1 + first_marked(from.wrapping_add(step), step, stops);
-    m.charge(count as usize);
-    Ok(until.has(from.wrapping_add(count * step)) && m.unify(a[4], Cell::small(count)))
+    let count = 1 + first_marked(from + step, step, stops);
+    let to = from + count * step;
+    Some((
+        count,
+        until.has(to).then(|| [Cell::small(to), Cell::small(count), store.resolve(label)]),
+    ))
 }
 
 fn regions(m: &mut Machine, a: &[Cell]) -> Result<bool> {
