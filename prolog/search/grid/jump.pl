@@ -38,12 +38,13 @@ close_nodes(Open, View, Costs, Aim, Last) :-
     View = view(Longest, Lines),
     (   Least < G
     ->  close_nodes(Open, View, Costs, Aim, Last)
-    ;   Leg < Longest,
-        sees_target(Cell, X, Y, Leg, Aim, Lines)
-    ->  Last = Node
-    ;   bitset_seek(Cell, Rays, Hits),
-        reach(Hits, G, Node, Costs, Aim),
-        close_nodes(Open, View, Costs, Aim, Last)
+    ;   ( Leg < Longest -> sight(Cell, X, Y, Leg, Aim, Lines, Sight) ; Sight = barred ),
+        (   Sight == clear
+        ->  Last = Node
+        ;   bitset_seek(Cell, Rays, Hits),
+            reach(Hits, G, Node, Costs, Aim),
+            close_nodes(Open, View, Costs, Aim, Last)
+        )
     ).
 
 reach([], _, _, _, _).
@@ -124,7 +125,7 @@ view(chart(Stride, _, Free, _, Ways), Target, view(Longest, lines(North, East, S
     bitset_run(Free, Target, -1, West),
     Longest is max(max(North, East), max(South, West)).
 
-sees_target(Cell, X, Y, Leg, aim(_, _, ToX, ToY, _, _), lines(North, East, South, West, Ways)) :-
+sight(Cell, X, Y, Leg, aim(_, _, ToX, ToY, _, _), lines(North, East, South, West, Ways), Sight) :-
     (   X < ToX
     ->  Across is ToX - X, Row = West, Rising = 5, Falling = 6
     ;   Across is X - ToX, Row = East, Rising = 8, Falling = 7
@@ -133,14 +134,14 @@ sees_target(Cell, X, Y, Leg, aim(_, _, ToX, ToY, _, _), lines(North, East, South
     ->  Upright is ToY - Y, Column = North, Direction = Falling
     ;   Upright is Y - ToY, Column = South, Direction = Rising
     ),
-    (   Across < Upright
-    ->  Leg < Column, Diagonal = Across
-    ;   Leg < Row, Diagonal = Upright
-    ),
-    arg(Direction, Ways, Way),
-    Way = way(Step, _, Along, _, _, _, _),
-    bitset_run(Along, Cell, Step, Clear),
-    Clear >= Diagonal.
+    ( Across < Upright -> Line = Column, Diagonal = Across ; Line = Row, Diagonal = Upright ),
+    (   Leg < Line
+    ->  arg(Direction, Ways, Way),
+        Way = way(Step, _, Along, _, _, _, _),
+        bitset_run(Along, Cell, Step, Clear),
+        ( Clear >= Diagonal -> Sight = clear ; Sight = barred )
+    ;   Sight = barred
+    ).
 
 
 % The path is built from its end. From one node to the next it runs diagonally, then straight.

@@ -32,7 +32,7 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
         "bitset_seek",
         &["+From", "+Rays", "-Hits"],
         "Follows each ray(Gate, Along, Until, Step, Label) whose set Gate has From, adding Step for \
-         as long as the sum is in the set Along. Hits has hit(To, Count, Label) for each that reaches \
+         as long as it is at a member of the set Along. Hits has hit(To, Count, Label) for each that reaches \
          a member To of the set Until, after Count steps and at least one.",
         seek,
     ),

@@ -62,8 +62,45 @@ test(map_with_bare_carriage_returns, Map == Expected) :-
 test(map_as_saved_on_windows, Map == Expected) :-
     lake(Expected),
     load_map("\xFEFF\type octile\r\nwidth 4\r\nheight 3\r\nmap\r\n.GS.\r\n.@W.\r\n....\r\n\r\n", Map).
+test(map_as_published, Map == Expected) :-
+    lake(Expected), load_map("Type tile\nHeight 3\nWidth 4\nMap\nEgse\n.ow.\n....", Map).
+test(water, all(Cost == [2.0, none, 3.0, none])) :-
+    load_map("type octile\nheight 2\nwidth 5\nmap\nWWW.W\n.@@..", Map),
+    member(From/To, [(0-0)/(2-0), (0-1)/(2-0), (0-0)/(3-0), (0-0)/(4-0)]),
+    ( grid_path(From, To, _, Cost, [map(Map)]) -> true ; Cost = none ).
+test(jump_points_list_every_cell, Path == [0-0, 1-0, 2-0, 3-0, 3-1]) :-
+    lake(Map), grid_path(0-0, 3-1, Path, _, [map(Map)]).
+test(outside_the_map, fail) :-
+    lake(Map), member(To, [4-0, -1-1, 0-3, 5-0]), grid_path(0-0, To, _, _, [map(Map)]).
+test(other_region_fails_at_once, Result == failed) :-
+    findall(Row, ( between(1, 20, _), member(Row, ["\n.@.@.@.@.@.@.", "\n...........@."]) ), Rows),
+    atomic_list_concat(["type octile\nheight 40\nwidth 13\nmap"|Rows], Text),
+    load_map(Text, Map),
+    call_with_inference_limit(( grid_path(0-0, 12-9, _, _, [map(Map)]) ; true ), 100, Limit),
+    ( Limit == inference_limit_exceeded -> Result = searched ; Result = failed ),
+    !.
+test(draw_map_from_water, Row == "S E .") :-
+    load_map("type octile\nheight 1\nwidth 3\nmap\nWWW", Map),
+    picture([], 0-0, 1-0, [map(Map)], [Row|_]).
+
+scenarios(Text, Rows) :-
+    tmp_file_stream(utf8, File, Out),
+    write(Out, Text),
+    close(Out),
+    call_cleanup(findall(From/To/Cost, grid_scenario(File, From, To, Cost), Rows),
+                 delete_file(File)).
+
+test(scenarios, Rows == [(0-1)/(3-1)/3.5, (2-0)/(1-0)/1]) :-
+    scenarios("\xFEFF\version 1.0\r\n0\tmy lake.map\t4\t3\t0\t1\t3\t1\t3.5\r\n\r\n1 a  4 3 2 0 1 0 1",
+              Rows).
+test(damaged_scenario,
+     [ forall(member(Row, ["0 a 4 3 0 1 3 1", "0 a 4 3 0 x 3 1 2", "0 a 4 3 0 1 3 1 3,5"])),
+       error(syntax_error(_), file(_, 2, _, _))
+     ]) :-
+    string_concat("version 1\n", Row, Text), scenarios(Text, _).
 
 damaged("", 1).
+damaged("type octile\nheight 6000\nwidth 6000\nmap\n..\n", 4).
 damaged("type octile\nheight two\n", 2).
 damaged("type octile\nheight 1\nmap\n..\n", 3).
 damaged("type octile\nheight 2\nwidth 2\nmap\n..\n.\n", 6).

@@ -57,6 +57,48 @@ test(missing_estimate, error(existence_error(estimate, s))) :-
 test(unknown_option, error(domain_error(search_option, depth(3)))) :-
     bfs(link, a, d, _, [depth(3)]).
 
+square(X-Y, NextX-NextY) :-
+    member(DX-DY, [1-0, 0-1, -1-0, 0-(-1)]),
+    NextX is X + DX, NextY is Y + DY, between(1, 6, NextX), between(1, 6, NextY).
+fare(From, From-To, To, Cost) :- toll(From, To, Cost).
+tenths(Left, Tenth, Rest, Cost) :- select(Tenth, Left, Rest), Cost is Tenth / 10.0.
+grow(N, Next, N) :- Next is N + 1.
+
+test(dfs_expands_a_fruitless_state_once, Path == [1-1, out]) :-
+    once(dfs([S, Next]>>( square(S, Next) ; S == 1-1, Next = out ), 1-1, out, Path,
+             [max_nodes(36)])).
+test(unreachable_goal, [ forall(member(Search/Limits, [dfs/[max_depth(20)], ids/[]])), fail ]) :-
+    call(Search, square, 1-1, out, _, [max_nodes(400)|Limits]).
+test(ids_finds_a_far_goal_soon, Length == 11) :-
+    once(ids(square, 1-1, 6-6, Path, [max_nodes(200)])), length(Path, Length).
+test(plan, Moves-Path-Cost == [s-a, a-b, b-g]-[s, a, b, g]-7) :-
+    plan(fare, s, g, Moves, Cost, [states(Path), heuristic(misleading), max_cost(inf)]).
+test(empty_plan, all(Moves-Cost == [[]-0])) :-
+    plans(fare, s, s, Moves, Cost).
+test(plans_forgive_rounding, Count == 6) :-
+    aggregate_all(count, plans(tenths, [1, 2, 3], [], _, _, [max_cost(0.6)]), Count).
+test(max_cost_ends_an_endless_search, fail) :-
+    dijkstra(grow, 1, none, _, _, [max_cost(100)]).
+test(least_cost_of_one_state, Cost == 6) :-
+    least_cost(grow, 1, 4, Cost).
+test(least_cost_that_is_given, all(State == [3])) :-
+    least_cost(grow, 1, State, 3).
+test(least_cost_is_lazy, Count == 2) :-
+    once(least_cost(grow, 1, _, _, [goal(<(2)), expanded(Count)])).
+test(option_of_another_search,
+     [ forall(member(Search, [ bfs(link, a, d, _, [max_cost(1)]),
+                               dijkstra(toll, s, g, _, _, [heuristic(misleading)]),
+                               least_cost(toll, s, _, _, [states(_)])
+                             ])),
+       error(domain_error(search_option, _))
+     ]) :-
+    call(Search).
+test(lambda_as_goal,
+     [ forall(member(Goal, [[S]>>(S > 3), _/[S]>>(S > 3), \S^(S > 3)])),
+       error(domain_error(state, _))
+     ]) :-
+    bfs(succ, 0, Goal, _).
+
 test(goat_has_ten_valid_states, Count == 10) :-
     aggregate_all(count, valid(_), Count).
 test(goat_has_two_plans, all(Length == [8, 8])) :-

@@ -54,4 +54,27 @@ test(priority_is_a_number, error(type_error(number, high))) :-
 test(not_a_queue, error(type_error(priority_queue, _))) :-
     pq_pop('$priority_queue'(9, 0, slots(1, 2, 3, 4)), _).
 
+test(bits_from_text, Sets == [0b10010, 0b101, 0]) :-
+    maplist(bitset_from_text, ["a.b@.", 'żaż', ""], [".", "xż", "."], Sets).
+test(bits_of_a_large_set, all(Index == [3, 64, 200])) :-
+    Set is 1 << 200 + 1 << 64 + 8, between(-70, 300, Index), bitset_has(Set, Index).
+test(bit_runs, all(Count == [190, 146, 4, 0, 1])) :-
+    Set is (1 << 195 - 1) << 5, Huge is 10 ** 30,
+    member(From/Step, [10/1, 150/(-1), 5/50, 4/1, 7/Huge]), bitset_run(Set, From, Step, Count).
+test(bit_rays, Hits == [hit(130, 60, up), hit(2, 68, down), hit(130, 3, leaps)]) :-
+    All is 1 << 140 - 1, Until is 1 << 130 + 1 << 70 + 4, Holed is All - 1 << 100,
+    bitset_seek(70, [ ray(All, All, Until, 1, up), ray(All, All, Until, -1, down),
+                      ray(0, All, Until, 1, shut), ray(All, Holed, Until, 1, barred),
+                      ray(All, Holed, Until, 20, leaps), ray(All, All, Until, 7, missed)
+                    ], Hits).
+test(bit_regions, Apart-Joined == [0b10001000000]-[]) :-
+    bitset_from_text("..@@.@.@@@.", ".", Set),
+    bitset_regions(Set, [4], Apart), bitset_regions(Set, [2, 4], Joined).
+test(negative_bit_set, error(domain_error(not_less_than_zero, _))) :-
+    Set is -(1 << 100), bitset_has(Set, 0).
+test(bit_run_without_a_step, error(domain_error(not_zero, 0))) :-
+    bitset_run(1, 0, 0, _).
+test(ray_without_a_step, error(type_error(ray, _))) :-
+    bitset_seek(0, [ray(1, 1, 0, 0, still)], _).
+
 :- end_tests(collections).

@@ -8,7 +8,7 @@ use caprolog::{Answer, Engine, Pair};
 use fastrand::Rng;
 
 /// The least cost of each state within `max_steps` of `start`, by relaxing until nothing improves.
-fn least_costs<S: Copy + Eq + Hash>(
+pub(super) fn least_costs<S: Copy + Eq + Hash>(
     start: S,
     max_steps: usize,
     moves: impl Fn(S) -> Vec<(S, i64)>,
@@ -32,7 +32,11 @@ fn least_costs<S: Copy + Eq + Hash>(
 }
 
 /// Panics unless the path leads from `start` to `goal` by legal moves.
-fn cost_along<S: Copy + Eq>(path: &[S], ends: [S; 2], moves: impl Fn(S) -> Vec<(S, i64)>) -> i64 {
+pub(super) fn cost_along<S: Copy + Eq>(
+    path: &[S],
+    ends: [S; 2],
+    moves: impl Fn(S) -> Vec<(S, i64)>,
+) -> i64 {
     assert!([path[0], path[path.len() - 1]] == ends, "the path has the wrong ends");
     let cheapest = |step: &[S]| {
         let ways = moves(step[0]).into_iter().filter(|&(next, _)| next == step[1]);
@@ -41,13 +45,13 @@ fn cost_along<S: Copy + Eq>(path: &[S], ends: [S; 2], moves: impl Fn(S) -> Vec<(
     path.windows(2).map(cheapest).sum()
 }
 
-fn engine_with(base: &Engine, program: &str) -> Engine {
+pub(super) fn engine_with(base: &Engine, program: &str) -> Engine {
     let mut engine = base.fork();
     engine.consult_str("random.pl", program).unwrap();
     engine
 }
 
-fn first(engine: &mut Engine, goal: &str) -> Option<Answer> {
+pub(super) fn first(engine: &mut Engine, goal: &str) -> Option<Answer> {
     engine.query(goal).unwrap().next().transpose().unwrap()
 }
 
@@ -98,7 +102,7 @@ fn graph_searches_cost_what_brute_force_costs() {
     }
 }
 
-type Cell = (i64, i64);
+pub(super) type Cell = (i64, i64);
 
 const SIDE: i64 = 6;
 /// How far brute force looks beyond the barriers of a grid without an edge.

@@ -20,6 +20,7 @@ fn examples_find_the_known_solutions() {
         ("jugs.pl", "[0-0,4-0,1-3,1-0,0-1,4-1,2-3]\n"),
         ("missionaries.pl", "bank(0,0,0)\n4 plans in all\n"),
         ("eight_puzzle.pl", "astar: 26 slides, 1,480 states expanded\nidastar: 26 slides"),
+        ("bridge.pl", "17 minutes: [go(1,2),back(2),go(5,10),back(1),go(1,2)]\n"),
         ("route.pl", "[ashby,brook,elm,glen], 141 km\n"),
         ("grid.pl", "[2-4,2-3,2-2,3-1,4-1] costs 44\no o * E . . \no * ####. . \n"),
     ] {

@@ -1,2 +1,4 @@
 mod algorithms;
 mod examples;
+mod maps;
+mod walks;
