@@ -72,13 +72,11 @@ test(jump_points_list_every_cell, Path == [0-0, 1-0, 2-0, 3-0, 3-1]) :-
     lake(Map), grid_path(0-0, 3-1, Path, _, [map(Map)]).
 test(outside_the_map, fail) :-
     lake(Map), member(To, [4-0, -1-1, 0-3, 5-0]), grid_path(0-0, To, _, _, [map(Map)]).
-test(other_region_fails_at_once, Result == failed) :-
+test(other_region_fails_at_once, Result == !) :-
     findall(Row, ( between(1, 20, _), member(Row, ["\n.@.@.@.@.@.@.", "\n...........@."]) ), Rows),
     atomic_list_concat(["type octile\nheight 40\nwidth 13\nmap"|Rows], Text),
     load_map(Text, Map),
-    call_with_inference_limit(( grid_path(0-0, 12-9, _, _, [map(Map)]) ; true ), 100, Limit),
-    ( Limit == inference_limit_exceeded -> Result = searched ; Result = failed ),
-    !.
+    call_with_inference_limit(\+ grid_path(0-0, 12-9, _, _, [map(Map)]), 100, Result).
 test(draw_map_from_water, Row == "S E .") :-
     load_map("type octile\nheight 1\nwidth 3\nmap\nWWW", Map),
     picture([], 0-0, 1-0, [map(Map)], [Row|_]).

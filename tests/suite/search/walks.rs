@@ -94,9 +94,15 @@ fn all<T: caprolog::FromTerm>(engine: &mut Engine, goal: &str) -> Vec<T> {
     first(engine, &goal).unwrap().get("All").unwrap()
 }
 
+/// Forks share compiled code, so each search is run once here.
 fn base() -> Engine {
     let mut base = Engine::new();
-    first(&mut base, "bfs(succ, 0, 1, _, [max_depth(1)])").unwrap();
+    let warm_up = "Road = [A, B, 1]>>succ(A, B), O = [goal(==(2)), max_depth(3)], \
+        findall(P, (dfs(succ, 0, _, P, O) ; ids(succ, 0, _, P, O)), _), \
+        plans([C, up, D, 1]>>member(C-D, [0-1, 0-1, 1-2]), 0, _, _, _, O), \
+        plan([E, up, F, 1]>>succ(E, F), 0, 2, _, _), \
+        idastar(Road, [_, 0]>>true, 0, 2, _, _), least_cost(Road, 0, _, _, O)";
+    first(&mut base, warm_up).unwrap();
     base
 }
 
@@ -116,18 +122,20 @@ fn pruning_keeps_every_path_and_the_order() {
     }
 }
 
-/// Large states, most of them dead ends, use up the room for marks in the middle of the walk.
+/// The size of the 64th state counts for all before it. Small dead ends make that one of the graph's
+/// large states, so the room for marks runs out in the middle of the walk.
 #[test]
 fn paths_are_the_same_when_the_room_for_marks_runs_out() {
     let base = base();
-    for seed in 0..25 {
+    for seed in 0..60 {
         let mut rng = Rng::with_seed(seed);
         let graph = Graph::random(&mut rng);
         let mut program = graph.program();
-        let dead_ends = rng.u8(56..64);
+        let dead_ends = rng.u8(57..63);
         write!(
             program,
-            "padded(A-Pad, B-Pad) :- step(A, B) ; A == 0, between(1, {dead_ends}, N), B is -N.
+            "padded(0-_, dead_end(N)) :- between(1, {dead_ends}, N).
+             padded(A-Pad, B-Pad) :- step(A, B).
              at_goal(S-_) :- is_goal(S).
              :- set_prolog_flag(stack_limit, 4000000)."
         )
