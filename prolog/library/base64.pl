@@ -53,13 +53,13 @@ result(atom, String, Atom) :- atom_string(Made, String), Atom = Made.
 %!  base64(?Bytes)// is det.
 %!  base64url(?Bytes)// is det.
 %
-%   The codes of Bytes in Base64, with padding.
+%   The codes of Bytes in Base64. base64url//1 has no padding.
 
-base64(Bytes) --> either_way(Bytes, classic).
-base64url(Bytes) --> either_way(Bytes, url).
+base64(Bytes) --> either_way(Bytes, classic, true).
+base64url(Bytes) --> either_way(Bytes, url, false).
 
-either_way(Bytes, Charset) -->
-    (   { nonvar(Bytes) } -> encoded(Bytes, Charset, true) ; decoded(Bytes, Charset, true) ).
+either_way(Bytes, Charset, Pads) -->
+    (   { nonvar(Bytes) } -> encoded(Bytes, Charset, Pads) ; decoded(Bytes, Charset, Pads) ).
 
 encoded([], _, _) --> [].
 encoded([A|Bytes], Charset, Pads) -->

@@ -1,7 +1,8 @@
 % Dynamic facts that are kept in a file.
 %
 % The file is a journal in SWI-Prolog's format: created(Time), and then assert(Fact), asserta(Fact),
-% retract(Fact) and retractall(Pattern, Count) in the order in which they happened.
+% retract(Fact) and retractall(Pattern, Count) in the order in which they happened, one a line.
+% A last line that a crash has cut short is passed over, and removed before the next is added.
 
 :- module(persistency,
           [ (persistent)/1, current_persistent_predicate/1, db_attach/2, db_attached/1, db_detach/0,
@@ -81,23 +82,48 @@ record(Module, Entry) :-
     once(attached(Module, File, Sync)),
     (   journal(Module, Out)
     ->  true
-    ;   file_size(File, Size),
+    ;   finish_last_line(File),
+        file_size(File, Size),
         open(File, append, Out, [encoding(utf8)]),
         assertz(journal(Module, Out)),
         (   Size =:= 0 -> write_heading(Out) ; true )
     ),
-    write_entry(Out, Entry),
-    (   Sync == close -> close_journal(Module)
-    ;   Sync == flush -> flush_output(Out), note_size(Module)
+    catch(( write_entry(Out, Entry), sync_entry(Sync, Module, Out) ),
+          Error,
+          ( abandon_journal(Module), throw(Error) )).
+
+sync_entry(close, Module, _) :- close_journal(Module).
+sync_entry(flush, Module, Out) :- flush_output(Out), note_size(Module).
+sync_entry(none, _, _).
+
+% Part of an entry may have reached the file, so the next one must look at its end again.
+abandon_journal(Module) :-
+    forall(retract(journal(Module, Out)), close(Out, [force(true)])).
+
+finish_last_line(File) :-
+    file_size(File, Size),
+    Last is Size - 1,
+    (   Size > 0, bytes_from(File, Last, Byte), Byte \== "\n"
+    ->  read_journal(File, _, End),
+        setup_call_cleanup(open(File, update, Out),
+                           ( seek(Out, End, bof, _), set_end_of_stream(Out), ( End > 0 -> nl(Out) ; true ) ),
+                           close(Out))
     ;   true
     ).
+
+bytes_from(File, Offset, Bytes) :-
+    setup_call_cleanup(open(File, read, In, [encoding(octet)]),
+                       ( seek(In, Offset, bof, _), read_string(In, _, Bytes) ),
+                       close(In)).
 
 write_heading(Out) :-
     get_time(Now),
     write_entry(Out, created(Now)).
 
 write_entry(Out, Entry) :-
-    format(Out, '~k.~n', [Entry]).
+    must_be(acyclic, Entry),
+    format(string(Line), '~k.~n', [Entry]),
+    write(Out, Line).
 
 close_journal(Module) :-
     forall(retract(journal(Module, Out)), ( close(Out), note_size(Module) )).
@@ -116,14 +142,51 @@ replay(assert(Fact), Module) => assertz(Module:Fact).
 replay(asserta(Fact), Module) => asserta(Module:Fact).
 replay(retract(Fact), Module) => ignore(retract(Module:Fact)).
 replay(retractall(Fact, _), Module) => retractall(Module:Fact).
-replay(Entry, _) => domain_error(journal_entry, Entry).
 
 entries(Module, Entries) :-
     once(attached(Module, File, _)),
     (   exists_file(File)
-    ->  read_file_to_terms(File, Entries, [encoding(utf8), double_quotes(string)])
+    ->  read_journal(File, Entries, _)
     ;   Entries = []
     ).
+
+% End is the number of bytes that are whole.
+read_journal(File, Entries, End) :-
+    setup_call_cleanup(open(File, read, In, [encoding(utf8)]),
+                       read_entries(In, File, Entries, End),
+                       close(In)).
+
+read_entries(In, File, Entries, End) :-
+    byte_count(In, Start),
+    catch(read_term(In, Entry, [module(persistency), double_quotes(string)]), error(Formal, Place), true),
+    (   nonvar(Formal)
+    ->  (   is_cut_short(File, Start, Formal) -> Entries = [], End = Start ; throw(error(Formal, Place)) )
+    ;   Entry == end_of_file
+    ->  Entries = [],
+        size_file(File, End)
+    ;   is_entry(Entry)
+    ->  Entries = [Entry|Later],
+        read_entries(In, File, Later, End)
+    ;   line_count(In, Line),
+        throw(error(domain_error(journal_entry, Entry), file(File, Line, 0, _)))
+    ).
+
+% The file may end inside a character. A file that does not start as a journal is never cut.
+is_cut_short(File, Start, Formal) :-
+    memberchk(Formal, [syntax_error(_), representation_error(character)]),
+    bytes_from(File, Start, Rest),
+    \+ sub_string(Rest, _, 1, 0, "\n"),
+    split_string(Rest, "", " \t\r\n\0\", [Line]),
+    \+ sub_string(Line, _, _, _, "\n"),
+    (   Start > 0 -> true ; once(( string_concat("created(", _, Line) ; string_concat(Line, _, "created(") )) ).
+
+is_entry(created(_)) => true.
+is_entry(retractall(Fact, _)) => callable(Fact).
+is_entry(Entry) =>
+    compound(Entry),
+    compound_name_arguments(Entry, Action, [Fact]),
+    memberchk(Action, [assert, asserta, retract]),
+    callable(Fact).
 
 load(Module) :-
     entries(Module, Entries),
@@ -161,7 +224,7 @@ db_attach(Module:File, Options) :-
     ;   attached(Module, _, _)
     ->  permission_error(attach, db, File)
     ;   assertz(attached(Module, Path, Sync)),
-        load(Module)
+        catch(load(Module), Error, ( retractall(attached(Module, _, _)), throw(Error) ))
     ).
 
 %!  db_attached(:File) is semidet.

@@ -6,6 +6,7 @@
 %
 %   Path is the absolute name of the first file that fits Spec and Options. Spec
 %   is a name, or Alias(Name) for a directory that user:file_search_path/2 gives.
+%   The alias `path` also stands for the directories of PATH.
 %
 %     - extensions(List): the extensions to try, '' for none.
 %     - file_type(Type): `prolog` or `source` try `.pl`; `directory` asks for one, and
@@ -91,12 +92,20 @@ name_for(Spec, Depth, Name) :-
     !,
     Depth < 16,
     Deeper is Depth + 1,
-    user:file_search_path(Alias, Place),
+    place_of(Alias, Place),
     name_for(Place, Deeper, Directory),
     joined(Inner, File),
     directory_file_path(Directory, File, Name).
 name_for(Spec, _, Name) :-
     joined(Spec, Name).
+
+place_of(Alias, Place) :-
+    user:file_search_path(Alias, Place).
+place_of(path, Place) :-
+    getenv('PATH', Path),
+    (   current_prolog_flag(windows, true) -> Separator = (;) ; Separator = (:) ),
+    atomic_list_concat(Places, Separator, Path),
+    member(Place, Places).
 
 joined(Segments, Name) :-
     segments(Segments, [], Parts),

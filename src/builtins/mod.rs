@@ -7,6 +7,7 @@ mod control;
 mod database;
 pub(crate) mod events;
 mod io;
+mod scripts;
 pub(crate) mod system;
 mod tabling;
 mod terms;
@@ -38,4 +39,19 @@ pub(crate) const TOPICS: &[&[&[Builtin]]] = &[
 
 /// Built-ins that come with the library of that name, and so cost nothing at start-up. Their names
 /// start with `$`, and the library wraps them. Several libraries may name one table.
-pub(crate) const LIBRARY_TABLES: &[(&str, &[Builtin])] = &[];
+pub(crate) const LIBRARY_TABLES: &[(&str, &[Builtin])] = &[
+    #[cfg(feature = "scripting")]
+    ("crypto", scripts::digests::BUILTINS),
+    ("http/html_write", scripts::escapes::BUILTINS),
+    #[cfg(feature = "scripting")]
+    ("md5", scripts::digests::BUILTINS),
+    #[cfg(feature = "scripting")]
+    ("pcre", scripts::regex::BUILTINS),
+    ("process", scripts::children::BUILTINS),
+    ("sgml", scripts::escapes::BUILTINS),
+    #[cfg(feature = "scripting")]
+    ("sgml", scripts::markup::BUILTINS),
+    ("sgml_write", scripts::escapes::BUILTINS),
+    #[cfg(feature = "scripting")]
+    ("sha", scripts::digests::BUILTINS),
+];

@@ -1,9 +1,8 @@
 //! Environment variables, and the commands that inherit them.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::Command;
 
 use jiff::tz::TimeZone;
 
@@ -56,16 +55,21 @@ impl Environment {
         }
     }
 
-    pub(crate) fn start_shell(&self, line: &str, directory: &Path) -> io::Result<Child> {
+    pub(crate) fn shell(&self, line: &str) -> Command {
         let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+        let mut command = self.command(Path::new(program));
+        command.arg(flag).arg(text_to_name(line));
+        command
+    }
+
+    pub(crate) fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
-        command.arg(flag).arg(text_to_name(line)).current_dir(directory);
         for (name, value) in &self.changes {
             match value {
                 Some(value) => command.env(name, text_to_name(value)),
                 None => command.env_remove(name),
             };
         }
-        command.spawn()
+        command
     }
 }

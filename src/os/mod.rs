@@ -3,6 +3,7 @@
 //! An engine has a working directory and an environment of its own, so it disturbs neither its host
 //! nor other engines.
 
+pub(crate) mod children;
 pub(crate) mod clock;
 mod environment;
 pub(crate) mod files;
@@ -12,6 +13,7 @@ pub(crate) mod temporary;
 
 use std::path::{Component, Path, PathBuf};
 
+use children::Children;
 use clock::Clocks;
 use environment::Environment;
 pub(crate) use files::{current_directory, is_directory};
@@ -28,6 +30,7 @@ pub(crate) struct Os {
     pub(crate) directory: Option<PathBuf>,
     pub(crate) environment: Environment,
     pub(crate) temporary: TemporaryFiles,
+    pub(crate) children: Children,
 }
 
 impl Os {
@@ -38,11 +41,23 @@ impl Os {
             directory: self.directory.clone(),
             environment: self.environment.clone(),
             temporary: TemporaryFiles::default(),
+            children: Children::default(),
         }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.environment.bytes + self.temporary.bytes
+        self.environment.bytes + self.temporary.bytes + self.children.bytes()
+    }
+
+    /// The first file of this name along `PATH` that can be run.
+    pub(crate) fn find_program(&self, name: &str) -> Option<PathBuf> {
+        let folders = text_to_name(&self.environment.get("PATH")?);
+        let names = [name.to_owned(), format!("{name}{}", std::env::consts::EXE_SUFFIX)];
+        std::env::split_paths(&folders)
+            .flat_map(|folder| {
+                names.each_ref().map(|it| self.absolute_path(folder.join(text_to_name(it))))
+            })
+            .find(|path| files::is_file(path) && files::allows(path, files::Right::Execute))
     }
 
     /// The path by which the operating system finds a name.

@@ -140,6 +140,9 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
         ("io_error", &[action, stream]) => {
             format!("cannot {} {}", spaced(m, action), shortened(&plain(m, stream)))
         }
+        ("process_error", &[program, status]) => {
+            format!("{} ended with the status {}", shortened(&plain(m, program)), show(m, status))
+        }
         ("system_error", []) => "system error".into(),
         ("system_error", [_]) => format!("system error: {word}"),
         ("format", [_]) => word,

@@ -26,7 +26,7 @@ pub(crate) enum StreamError {
 }
 
 pub(super) struct Input {
-    source: Source,
+    pub(super) source: Source,
     pub(super) encoding: Encoding,
     pub(super) newline: Newline,
     pub(super) position: Position,

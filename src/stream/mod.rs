@@ -8,6 +8,7 @@ mod meter;
 mod options;
 mod output;
 mod pace;
+mod pipe;
 mod position;
 mod source;
 mod state;
@@ -278,6 +279,23 @@ impl Streams {
         Ok(self.add(stream))
     }
 
+    pub(crate) fn read_pipe(&mut self, pipe: io::PipeReader, options: Options) -> StreamId {
+        let options = options.or_encoding(self.default_encoding, Mode::Read);
+        let input = Input::new(pipe::source(pipe), &options, self.meter.charge());
+        let mut stream = Stream::reading(input);
+        (stream.binary, stream.eof_action) = (options.binary, options.eof_action);
+        self.add(stream)
+    }
+
+    pub(crate) fn write_pipe(&mut self, pipe: io::PipeWriter, options: Options) -> StreamId {
+        let mut output =
+            Output::new(Sink::Pipe(pipe::Pipe(pipe)), Buffering::Full, self.meter.charge());
+        output.start_file(0, &options.or_encoding(self.default_encoding, Mode::Write));
+        let mut stream = Stream::writing(output, Mode::Write);
+        stream.binary = options.binary;
+        self.add(stream)
+    }
+
     /// Reads text as if from a file: a byte order mark is skipped, and CRLF is a newline.
     pub(crate) fn open_text(&mut self, text: String) -> StreamId {
         self.open_memory(text, &Options::default())
@@ -360,6 +378,13 @@ impl Streams {
     pub(crate) fn flush_all(&mut self) -> io::Result<()> {
         let mut outcome = Ok(());
         for stream in self.others.values_mut().chain(&mut self.standard) {
+            // A slow reader of a pipe gets some five seconds.
+            for _ in 0..100 {
+                let is_pipe = stream.is_stalled(&io::ErrorKind::WouldBlock.into());
+                if !is_pipe || !stream.flush().is_err_and(|error| stream.is_stalled(&error)) {
+                    break;
+                }
+            }
             let flushed = stream.flush_or_discard().map_err(|error| match &stream.file_name {
                 Some(path) => io::Error::new(error.kind(), format!("{}: {error}", path.display())),
                 None => error,

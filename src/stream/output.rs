@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::meter::Charge;
 use super::options::{Newline, Options};
 use super::pace::Pace;
+use super::pipe::Pipe;
 use super::{Encoding, Position};
 
 const BUFFER_SIZE: usize = 1 << 15;
@@ -20,6 +21,7 @@ pub(crate) enum Buffering {
 
 pub(super) enum Sink {
     File(File),
+    Pipe(Pipe),
     /// A writer that forks share.
     Shared(Arc<Mutex<Box<dyn Write + Send>>>),
     /// The buffer itself.
@@ -36,7 +38,7 @@ impl Sink {
         match self {
             Sink::Shared(writer) => Sink::Shared(writer.clone()),
             Sink::Memory => Sink::Memory,
-            Sink::File(_) | Sink::Null => Sink::Null,
+            Sink::File(_) | Sink::Pipe(_) | Sink::Null => Sink::Null,
         }
     }
 }
@@ -131,6 +133,7 @@ impl Output {
             Sink::Memory => return Ok(()),
             Sink::Null => self.buffer.clear(),
             Sink::File(file) => drain_into(file, &mut self.buffer)?,
+            Sink::Pipe(pipe) => drain_into(pipe, &mut self.buffer)?,
             Sink::Shared(writer) => {
                 let mut writer = writer.lock().unwrap_or_else(PoisonError::into_inner);
                 drain_into(&mut *writer, &mut self.buffer)?;
@@ -141,10 +144,17 @@ impl Output {
         Ok(())
     }
 
+    /// Whether the error only means that a pipe is full for now.
+    pub(super) fn is_stalled(&self, error: &io::Error) -> bool {
+        matches!(self.sink, Sink::Pipe(_)) && error.kind() == io::ErrorKind::WouldBlock
+    }
+
     pub(super) fn flush_or_discard(&mut self) -> io::Result<()> {
-        self.flush().inspect_err(|_| {
-            self.buffer = Vec::new();
-            self.charge.set(0);
+        self.flush().inspect_err(|error| {
+            if !self.is_stalled(error) {
+                self.buffer = Vec::new();
+                self.charge.set(0);
+            }
         })
     }
 

@@ -26,7 +26,9 @@ impl Source {
             Source::File(file) => file.read(buffer),
             Source::Device(device) => {
                 #[cfg(unix)]
-                await_input(device)?;
+                if !is_soon_ready(device, rustix::event::PollFlags::IN)? {
+                    return Err(io::ErrorKind::Interrupted.into());
+                }
                 device.read(buffer)
             }
             Source::Memory(cursor) => cursor.read(buffer),
@@ -54,13 +56,13 @@ impl Source {
     }
 }
 
-/// A blocked `read` is restarted after a signal, so it would never let an interrupt be seen.
+/// A blocked call is restarted after a signal, so it would never let an interrupt be seen.
 #[cfg(unix)]
-fn await_input(device: &File) -> io::Result<()> {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+pub(super) fn is_soon_ready(
+    device: &impl std::os::fd::AsFd,
+    purpose: rustix::event::PollFlags,
+) -> io::Result<bool> {
+    use rustix::event::{PollFd, Timespec, poll};
     const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
-    match poll(&mut [PollFd::new(device, PollFlags::IN)], Some(&PATIENCE))? {
-        0 => Err(io::ErrorKind::Interrupted.into()),
-        _ => Ok(()),
-    }
+    Ok(poll(&mut [PollFd::new(device, purpose)], Some(&PATIENCE))? > 0)
 }

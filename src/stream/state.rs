@@ -8,7 +8,9 @@ use std::path::PathBuf;
 use super::input::Input;
 use super::options::{EofAction, Mode, Newline};
 use super::output::{Output, Sink};
+use super::source::Source;
 use super::{Buffering, Encoding, Position, StreamError};
+use crate::os::children::Connection;
 
 enum Side {
     Input(Box<Input>),
@@ -158,6 +160,25 @@ impl Stream {
 
     pub(crate) fn flush(&mut self) -> io::Result<()> {
         self.output_mut().map_or(Ok(()), Output::flush)
+    }
+
+    /// Whether the error only means that a pipe is full for now. Nothing has been lost.
+    pub(crate) fn is_stalled(&self, error: &io::Error) -> bool {
+        self.output().is_some_and(|it| it.is_stalled(error))
+    }
+
+    /// The file or pipe itself, for another process to go on with.
+    pub(crate) fn connection(&mut self) -> io::Result<Connection> {
+        if self.is_input() && self.repositionable {
+            self.set_position(self.position())?;
+        }
+        match (self.input().map(|it| &it.source), self.output().map(Output::sink)) {
+            (Some(Source::File(file) | Source::Device(file)), _) | (_, Some(Sink::File(file))) => {
+                file.try_clone().map(Connection::File)
+            }
+            (_, Some(Sink::Pipe(pipe))) => pipe.0.try_clone().map(Connection::Writer),
+            _ => Err(io::ErrorKind::Unsupported.into()),
+        }
     }
 
     pub(super) fn flush_or_discard(&mut self) -> io::Result<()> {

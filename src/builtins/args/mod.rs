@@ -1,5 +1,6 @@
 //! Accessors for the arguments of built-ins, beyond those of `term`. They raise the errors.
 
+mod children;
 mod dicts;
 mod operators;
 mod options;

@@ -146,7 +146,7 @@ impl Machine {
             self.ensure_room(text.len())?;
             self.request_attention();
         }
-        self.stream(id)?.write_str(text).map_err(|error| self.io_error("write", id, error))
+        self.stream(id)?.write_str(text).or_else(|error| self.finish_write(id, error))
     }
 
     /// `None` if the stream can hold every character.
@@ -170,7 +170,19 @@ impl Machine {
     }
 
     pub(crate) fn flush(&mut self, id: StreamId) -> Result<()> {
-        self.stream(id)?.flush().map_err(|error| self.io_error("write", id, error))
+        self.stream(id)?.flush().or_else(|error| self.finish_write(id, error))
+    }
+
+    /// After a failed write. If the stream is only a full pipe, this waits until it has taken all.
+    #[cold]
+    pub(crate) fn finish_write(&mut self, id: StreamId, mut error: io::Error) -> Result<()> {
+        while self.stream(id)?.is_stalled(&error) {
+            self.world.streams.guard_exit();
+            self.check_limits()?;
+            let Err(next) = self.stream(id)?.flush() else { return Ok(()) };
+            error = next;
+        }
+        Err(self.io_error("write", id, error))
     }
 
     /// Adds to the buffered text of a stream, waiting if need be; `false` at the end.

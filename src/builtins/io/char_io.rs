@@ -220,7 +220,7 @@ fn put_byte(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let byte = a[0].as_small().and_then(|byte| u8::try_from(byte).ok());
     let byte = byte.ok_or_else(|| m.expected("byte", a[0]))?;
     let id = m.stream_for(stream, Purpose::WriteBytes)?;
-    m.stream(id)?.write_byte(byte).map_err(|error| m.io_error("write", id, error))?;
+    m.stream(id)?.write_byte(byte).or_else(|error| m.finish_write(id, error))?;
     Ok(true)
 }
 

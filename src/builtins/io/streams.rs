@@ -13,7 +13,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "open",
         &["+File", "+Mode", "-Stream"],
-        "Opens File as text. Mode is `read`, `write`, `append` or `update`.",
+        "Opens File as text. Mode is `read`, `write`, `append` or `update`. File may be \
+         pipe(Command), for the output or input of a shell command.",
         open,
     )
     .iso()
@@ -374,7 +375,8 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return refuse(m, "alias", taken);
     }
     if request.reposition == Some(true) {
-        let is_device = files::is_device(&m.path(a[0])?);
+        let is_device =
+            m.unpack_named::<1>(a[0], "pipe").is_some() || files::is_device(&m.path(a[0])?);
         if is_device || mode == Mode::Append {
             return refuse(m, "reposition", "true");
         }
@@ -390,6 +392,9 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn open_file(m: &mut Machine, file: Cell, mode: Mode, request: &OpenRequest) -> Result<StreamId> {
+    if let Some([line]) = m.unpack_named(file, "pipe") {
+        return m.open_pipe(line, mode, request.options);
+    }
     let (path, mut options) = (m.path(file)?, request.options);
     if m.world.os.temporary.includes(&path) {
         options.permissions.get_or_insert(0o600);
@@ -429,14 +434,17 @@ fn close(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     for id in open_sides(m, a[0])? {
         closed = closed.and(close_stream(m, id));
     }
-    if force { Ok(true) } else { closed }
+    if force && matches!(closed, Err(Throw::Error(_) | Throw::Ball(_))) { Ok(true) } else { closed }
 }
 
 fn close_stream(m: &mut Machine, id: StreamId) -> Result<bool> {
     // Flushed first, while the error can still name the file.
     let flushed = m.flush(id);
     let _ = m.world.streams.close(id);
-    flushed.map(|()| true)
+    if let Err(Throw::Stop(_) | Throw::Alarm) = flushed {
+        m.world.os.children.by_pipe.remove(&id.0);
+    }
+    flushed.and(m.after_closing(id)).map(|()| true)
 }
 
 /// ISO 8.11.1 and 8.11.2.
@@ -497,7 +505,12 @@ fn select(m: &mut Machine, term: Cell, mode: Mode) -> Result<bool> {
 }
 
 fn select_file(m: &mut Machine, file: Cell, mode: Mode) -> Result<StreamId> {
-    let (name, reading) = (m.file_name(file)?, mode == Mode::Read);
+    let name = match m.unpack_named(file, "pipe") {
+        // No file's name has this character.
+        Some([line]) => format!("\0{}", &*m.text(line)?),
+        None => m.file_name(file)?,
+    };
+    let reading = mode == Mode::Read;
     let mut selections = std::mem::take(&mut m.state::<Selections>().0);
     selections.retain(|it| m.world.streams.get(it.stream).is_some());
     let open = selections.iter().find(|it| it.name == name && it.reading == reading);

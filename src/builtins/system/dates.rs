@@ -76,7 +76,7 @@ pub(super) fn seconds_since_epoch(time: SystemTime) -> f64 {
 }
 
 impl Machine {
-    pub(super) fn expect_seconds(&mut self, term: Cell) -> Result<f64> {
+    pub(crate) fn expect_seconds(&mut self, term: Cell) -> Result<f64> {
         let number = self.number(term).ok_or_else(|| self.expected("float", term))?;
         to_float(self, &number)
     }

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use crate::builtins::args::unify_atom;
 use crate::machine::{Builtin, Flow, Machine};
+use crate::os::children::Connection::Inherit;
+use crate::os::children::Ending;
 use crate::os::clock::Instant;
 use crate::os::{Access, clock};
-use crate::stream::StreamId;
 use crate::term::{Cell, Result, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -52,43 +53,17 @@ pub(super) const BUILTINS: &[Builtin] = &[
 const NAP: Duration = Duration::from_millis(10);
 
 fn change_variable(m: &mut Machine, variable: Cell, value: Option<String>) -> Result<bool> {
-    let name = m.text(variable)?;
-    if name.is_empty() || name.contains(['=', '\0']) {
-        return Err(m.domain_error("variable_name", variable));
-    }
+    let name = m.variable_name(variable)?;
     m.ensure_room(name.len() + value.as_ref().map_or(0, String::len))?;
     m.world.os.environment.set(&name, value);
     Ok(true)
 }
 
-impl Machine {
-    /// Shows what has been written, and lets a signal end the wait in order.
-    pub(crate) fn prepare_to_wait(&mut self) -> Result<()> {
-        self.world.streams.guard_exit();
-        self.flush(StreamId::USER_OUTPUT)
-    }
-}
-
 fn shell(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let line = m.text(a[0])?;
-    m.prepare_to_wait()?;
-    let child = m.world.os.environment.start_shell(&line, &m.world.os.absolute_path(""));
-    let mut child = child.map_err(|it| m.file_error("execute", "shell", a[0], &it))?;
-    let started = Instant::now();
-    let status = loop {
-        if let Some(status) = child.try_wait().transpose() {
-            break status.map_err(|error| m.file_error("execute", "shell", a[0], &error))?;
-        }
-        if let Err(stop) = m.check_limits() {
-            // It may have ended by itself just now.
-            let _ = child.kill().and_then(|()| child.wait());
-            return Err(stop);
-        }
-        clock::sleep(NAP.min(started.elapsed() / 4));
-    };
+    let child = m.start_shell(a[0], [Inherit, Inherit, Inherit])?;
     // A command that a signal ended has no status of its own.
-    let status = Cell::small(status.code().unwrap_or(1).into());
-    Ok(m.unify(a.get(1).copied().unwrap_or(Cell::small(0)), status))
+    let status = if let Ending::Exit(code) = m.finish_child(&child)? { code } else { 1 };
+    Ok(m.unify(a.get(1).copied().unwrap_or(Cell::small(0)), Cell::small(status.into())))
 }
 
 fn sleep(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
