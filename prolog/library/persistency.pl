@@ -11,6 +11,7 @@
 
 :- meta_predicate
     persistent(:), current_persistent_predicate(:), db_attach(:, +), db_attached(:), db_sync(:).
+:- module_transparent db_detach/0.
 
 % declared(Module, Name, Arity)
 :- dynamic declared/3.
@@ -158,7 +159,7 @@ read_journal(File, Entries, End) :-
 
 read_entries(In, File, Entries, End) :-
     byte_count(In, Start),
-    catch(read_term(In, Entry, [module(persistency), double_quotes(string)]), error(Formal, Place), true),
+    catch(read_term(In, Entry, [module(user), double_quotes(string)]), error(Formal, Place), true),
     (   nonvar(Formal)
     ->  (   is_cut_short(File, Start, Formal) -> Entries = [], End = Start ; throw(error(Formal, Place)) )
     ;   Entry == end_of_file
@@ -236,16 +237,11 @@ db_attached(Module:File) :-
 
 %!  db_detach is det.
 %
-%   Closes the attached file, and removes its facts from memory. If several modules have a file,
-%   this is refused, and each must call db_sync(detach).
+%   Closes the calling module's file, and removes its facts from memory.
 
 db_detach :-
-    findall(Module, attached(Module, _, _), Modules),
-    (   Modules = [_, _|_]
-    ->  throw(error(permission_error(detach, db, Modules),
-                    context(db_detach/0, 'with several files it is not supported; use db_sync(detach)')))
-    ;   db_sync_all(detach)
-    ).
+    context_module(Module),
+    db_sync(Module:detach).
 
 %!  db_sync(:What) is det.
 %!  db_sync_all(+What) is det.

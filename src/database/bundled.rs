@@ -47,6 +47,7 @@ const ABSENT: &[(&str, &[&str], &[&str])] = &[
         &["http", "socket", "ssl", "url", "pengines", "redis", "odbc"],
         &["http_", "tcp_", "udp_", "odbc_"],
     ),
+    ("generator of documentation", &["pldoc", "doc_http", "doc_files", "doc_latex"], &["doc_s"]),
     ("graphics packages", &["pce", "gui_tracer"], &["pce_", "gtrace", "guitracer"]),
     ("solvers but library(clpfd)", &["clpr", "clpq", "clpb", "chr", "simplex"], &[]),
     ("cryptography but digests", &["crypt"], &["crypto_", "rsa_", "ecdsa_"]),

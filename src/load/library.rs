@@ -158,6 +158,9 @@ pub(super) fn declare(m: &mut Machine, goal: Cell, module: Atom) -> Result<()> {
         ("set_prolog_flag", &[flag, value]) => set_prolog_flag(m, module, flag, value),
         ("meta_predicate", &[heads]) => declarations::meta_predicate(m, heads, module),
         ("dynamic", &[specs]) => declarations::declare(m, specs, module, Kind::Dynamic),
+        ("module_transparent", &[specs]) => {
+            declarations::declare(m, specs, module, Kind::Transparent)
+        }
         ("multifile", &[specs]) => declarations::declare(m, specs, module, Kind::Multifile),
         ("discontiguous", &[specs]) => declarations::declare(m, specs, module, Kind::Discontiguous),
         _ => Err(m.domain_error("declaration", goal)),

@@ -24,6 +24,7 @@ impl Flags {
     pub(super) const NOT_LINE_END: u32 = 1 << 13;
     pub(super) const NOT_EMPTY: u32 = 1 << 14;
     pub(super) const NOT_EMPTY_AT_START: u32 = 1 << 15;
+    const IN_LOOKAROUND: u32 = 1 << 16;
 
     pub(super) fn has(self, flag: u32) -> bool {
         self.0 & flag != 0
@@ -275,12 +276,12 @@ impl<'a> Translator<'a> {
         let start = self.rest;
         let low = self.digits(10, usize::MAX);
         let high = if self.eat(",") { self.digits(10, usize::MAX) } else { low };
-        if low.is_empty() && high.is_empty() || !self.eat("}") {
+        if low.is_empty() || !self.eat("}") {
             self.rest = start;
             return Ok(None);
         }
         let number = |it: &str| it.parse::<u16>().map_err(|_| "number too big in {} quantifier");
-        let low = if low.is_empty() { 0 } else { number(low)? };
+        let low = number(low)?;
         if !high.is_empty() && number(high)? < low {
             return Err("numbers out of order in {} quantifier");
         }
@@ -331,6 +332,7 @@ impl<'a> Translator<'a> {
             |it: &str| it.starts_with(|it: char| it.is_ascii_digit() || "R&+".contains(it));
         if let Some(kind) = ["=", "!", "<=", "<!", ">"].into_iter().find(|it| self.eat(it)) {
             self.open_group(&format!("(?{kind}"));
+            self.flags.0 |= if kind == ">" { 0 } else { Flags::IN_LOOKAROUND };
         } else if let Some((_, end)) = NAMED.into_iter().find(|it| self.eat(it.0)) {
             let name = self.until(end).filter(|it| is_name(it)).ok_or("group name expected")?;
             if self.out.names.iter().flatten().any(|it| it == name) {
@@ -347,7 +349,8 @@ impl<'a> Translator<'a> {
             let name = self.until(")").ok_or(UNCLOSED)?.trim_matches(['<', '>', '\'']);
             let group =
                 self.group_number(name).map_err(|_| "only a group is supported as a condition")?;
-            self.open_group(&format!("(?({group})"));
+            // With nothing in it, the crate would take the group for an assertion.
+            self.open_group(&format!("(?({group})a{{0}}"));
         } else if is_call(self.rest.trim_start_matches('-')) || self.eat("P>") {
             return Err("recursion and subroutine calls are not supported");
         } else if self.eat("|") {
@@ -417,6 +420,9 @@ impl<'a> Translator<'a> {
             'A' => self.emit(r"\A", false),
             'z' => self.emit(r"\z", false),
             'G' => self.emit(r"\G", false),
+            'K' if self.flags.has(Flags::IN_LOOKAROUND) => {
+                return Err(r"\K is not allowed in a lookaround");
+            }
             'K' => self.emit(r"\K", false),
             'Z' => self.end_or_last_newline(),
             'b' => self.word_boundary(true),

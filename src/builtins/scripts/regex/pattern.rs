@@ -206,6 +206,10 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn has_match(&mut self, store: &mut Store) -> Result<bool> {
+        // The crate's quick test does not heed an anchor that is not in the pattern.
+        if self.pattern.flags.has(Flags::ANCHORED) || !self.allows_empty {
+            return Ok(self.next(store)?.is_some());
+        }
         let found = self.find(store, |regex, input| Ok(regex.is_match_input(input)?.then_some(())));
         Ok(found?.is_some())
     }
