@@ -25,8 +25,12 @@ def measure(command: Command) -> tuple[float, float]:
 
 
 def run(options: argparse.Namespace) -> None:
+    compare(options, "tabling")
+
+
+def compare(options: argparse.Namespace, folder: str) -> None:
     systems = {"caprolog": [options.binary], "swipl": optimised_swipl(options)}
-    programs = {program.stem: program for program in sorted((PROGRAMS / "tabling").glob("*.pl"))}
+    programs = {program.stem: program for program in sorted((PROGRAMS / folder).glob("*.pl"))}
     names = chosen(options, programs)
 
     print(f"{'':12}{'caprolog s':>12}{'MB':>6}{'swipl -O s':>12}{'MB':>6}{'ratio':>8}")

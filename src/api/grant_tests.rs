@@ -30,6 +30,19 @@ fn a_declared_need_is_enforced_however_the_call_is_made() {
     }
 }
 
+#[test]
+fn a_pipe_needs_more_than_the_grant_for_files() {
+    let mut engine = Engine::builder().allow(crate::Access::Files).build();
+    for goal in
+        ["open(pipe(exit), read, _)", "tell(pipe(exit))", "process_create(path(sh), [], [])"]
+    {
+        let outcome = engine.query(goal).unwrap().next();
+        let refused = matches!(&outcome, Some(Err(Error::Exception(ball)))
+            if ball.to_string().starts_with("error(permission_error("));
+        assert!(refused, "{goal}: {outcome:?}");
+    }
+}
+
 /// Gives each unguarded predicate a file, a new path, a command and a variable's name, in every
 /// position, and looks for any trace of them having been used.
 #[test]

@@ -241,7 +241,7 @@ pub(crate) const FLAGS: &[Flag] = &[
     absent("max_table_answer_size", Any),
     absent("max_table_subgoal_size", Any),
     absent("os_argv", Any),
-    only("pipe", ReadOnly, "true"),
+    kept("pipe", ReadOnly, "true"),
     absent("tmp_dir", Any),
 
     inert("agc_margin", Integer, "10000", SPEED),
