@@ -23,13 +23,40 @@ pub(crate) struct Clause {
     head: Cell,
     /// A fact whose arguments are all atoms and small integers runs without being copied.
     pub(crate) is_flat_fact: bool,
+    /// Whether its body, or its guard, starts by unifying a variable with something more.
+    pub(crate) has_equations: bool,
 }
 
 impl Clause {
+    #[inline]
     pub(crate) fn new(term: Stored, origin: Option<Origin>) -> Clause {
         let head = term.unpack(term.root(), known::NECK).map_or(term.root(), |[head, _]| head);
         let is_flat_fact = head == term.root() && !term.args(head).iter().any(|it| it.is_pointer());
-        Clause { term, origin, head, is_flat_fact }
+        let mut clause = Clause { term, origin, head, is_flat_fact, has_equations: false };
+        clause.has_equations = !clause.is_fact() && clause.equations().next().is_some();
+        clause
+    }
+
+    /// The variable and the value of each `Variable = Value` that the body starts with.
+    fn equations(&self) -> impl Iterator<Item = [Cell; 2]> {
+        const MOST_GOALS: usize = 8;
+        let term = &self.term;
+        let guard = |body| term.unpack(body, known::RULE_ARROW).map_or(body, |[guard, _]| guard);
+        let mut rest = self.body().map(guard);
+        let goals = std::iter::from_fn(move || {
+            let parts = term.unpack(rest?, known::COMMA);
+            let goal = parts.map_or(rest?, |[first, _]| first);
+            rest = parts.map(|[_, more]| more);
+            term.unpack(goal, known::EQUAL)
+        });
+        let sides = goals.take(MOST_GOALS).filter(|[left, right]| left.is_var() != right.is_var());
+        sides.map(|[left, right]| if left.is_var() { [left, right] } else { [right, left] })
+    }
+
+    /// The head as it is written, or with `is_call`, as a call must match it.
+    #[inline(always)]
+    pub(crate) fn pattern(&self, is_call: bool) -> Pattern<'_> {
+        Pattern { clause: self, solves: is_call && self.has_equations }
     }
 
     #[inline(always)]
@@ -42,13 +69,49 @@ impl Clause {
         self.head == self.term.root()
     }
 
+    #[inline]
     pub(crate) fn body(&self) -> Option<Cell> {
         (!self.is_fact()).then(|| self.term.arg(self.term.root(), 1))
     }
 
+    #[inline]
     pub(crate) fn bytes(&self) -> usize {
         let names = self.origin.as_ref().and_then(|origin| origin.names.as_ref());
         size_of::<Clause>() + self.term.bytes() + names.map_or(0, |names| names.len())
+    }
+}
+
+/// A clause's term, in which variables may stand for what the body first unifies them with. So
+/// `p(X) :- X = a` is found as `p(a)` is, and a grammar rule by all the words that it starts with.
+#[derive(Clone, Copy)]
+pub(crate) struct Pattern<'a> {
+    clause: &'a Clause,
+    solves: bool,
+}
+
+impl Pattern<'_> {
+    /// Not yet resolved.
+    #[inline(always)]
+    pub(crate) fn head_arguments(&self) -> &[Cell] {
+        self.args(self.clause.head)
+    }
+
+    #[inline(never)]
+    fn value_of(&self, variable: Cell) -> Cell {
+        self.clause.equations().find(|it| it[0] == variable).map_or(variable, |it| it[1])
+    }
+}
+
+impl Terms for Pattern<'_> {
+    #[inline(always)]
+    fn cells(&self) -> &[Cell] {
+        self.clause.term.cells()
+    }
+
+    #[inline(always)]
+    fn resolve(&self, cell: Cell) -> Cell {
+        let cell = self.clause.term.resolve(cell);
+        if self.solves && cell.is_var() { self.value_of(cell) } else { cell }
     }
 }
 

@@ -88,7 +88,19 @@ impl SwitchTable {
     const VACANT: Cell = Cell::from_bits(0);
 
     pub(super) fn new(cases: &[(Cell, Offset)], other: Offset, unbound: Offset) -> SwitchTable {
-        let size = (cases.len() * 3).next_power_of_two();
+        let sized =
+            |rows: usize| SwitchTable::of_size(rows.next_power_of_two(), cases, other, unbound);
+        let small = sized(cases.len() * 2);
+        let is_direct = cases.iter().all(|case| small.row(case.0) == small.home(case.0));
+        if is_direct { small } else { sized(cases.len() * 3) }
+    }
+
+    fn of_size(
+        size: usize,
+        cases: &[(Cell, Offset)],
+        other: Offset,
+        unbound: Offset,
+    ) -> SwitchTable {
         let rows = vec![(SwitchTable::VACANT, other); size].into();
         let mut table = SwitchTable { unbound, shift: 64 - size.ilog2(), rows };
         for &case in cases {
@@ -103,8 +115,13 @@ impl SwitchTable {
     }
 
     #[inline(always)]
+    fn home(&self, key: Cell) -> usize {
+        (key.bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize
+    }
+
+    #[inline(always)]
     fn row(&self, key: Cell) -> usize {
-        let mut row = (key.bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize;
+        let mut row = self.home(key);
         while self.rows.get(row).is_some_and(|it| it.0 != key && it.0 != SwitchTable::VACANT) {
             row = (row + 1) & (self.rows.len() - 1);
         }

@@ -13,8 +13,8 @@ use super::emit::{Emitter, Entry};
 use super::ir::{Arg, Body, Op, Test, VarSet, live_before};
 use super::listing::{BACKTRACK, Label};
 use super::lower::Lowering;
-use super::{Clause, Comparison, Instr, Linker, Reg, SwitchTable, index_key};
-use crate::term::{Atom, Cell, Functor, Store, Stored, Tag, Terms, known};
+use super::{Clause, Comparison, Instr, Linker, Pattern, Reg, SwitchTable, index_key};
+use crate::term::{Atom, Cell, Functor, Store, Tag, Terms, known};
 
 /// Near the top, any difference between heads is worth a switch, even a variable in one of them.
 /// These bound that by argument, and by the switches that have found their term bound.
@@ -138,9 +138,8 @@ impl Place {
 
     /// What a clause's head has here; `None` under a variable.
     fn pattern(&self, clause: &Clause) -> Option<Cell> {
-        let step = |term: Cell, &at: &usize| {
-            clause.term.args(term).get(at).map(|&it| clause.term.resolve(it))
-        };
+        let terms = clause.pattern(true);
+        let step = |term: Cell, &at: &usize| terms.args(term).get(at).map(|&it| terms.resolve(it));
         self.path.iter().try_fold(clause.head(), step)
     }
 
@@ -213,14 +212,14 @@ impl Selector<'_> {
     /// Whether two heads have different keys at a place, or anywhere below it.
     fn clash(&self, node: Node, place: &Place) -> bool {
         let pattern =
-            |&at: &usize| Some((&self.clauses[at].term, place.pattern(&self.clauses[at])?));
-        let mut pending: VecDeque<Vec<(&Stored, Cell)>> = VecDeque::new();
+            |&at: &usize| Some((self.clauses[at].pattern(true), place.pattern(&self.clauses[at])?));
+        let mut pending: VecDeque<Vec<(Pattern, Cell)>> = VecDeque::new();
         pending.push_back(node.clauses.iter().filter_map(pattern).collect());
         let mut room = MOST_SUBTERMS;
         while let Some(mut terms) = pending.pop_front() {
             terms.retain(|it| !it.1.is_var());
             let [(block, first), _, ..] = terms[..] else { continue };
-            if terms.iter().any(|&(it, term)| index_key(it, term) != index_key(block, first)) {
+            if terms.iter().any(|&(it, term)| index_key(&it, term) != index_key(&block, first)) {
                 return true;
             }
             let width = block.args(first).len().min(MOST_ARGUMENTS).min(room);

@@ -57,11 +57,16 @@ impl Change<'_> {
     }
 
     /// The predicate that `assertz/1` and `retract/1` change: the module's own, or one it imports.
+    #[inline(always)]
     pub(crate) fn dynamic_predicate(&mut self, module: Atom, functor: Functor) -> Result<PredId> {
-        let own = self.database.find(module, functor);
-        if let Some(id) = own.filter(|&id| self.database[id].dynamic) {
-            return Ok(id);
+        match self.database.find(module, functor) {
+            Some(id) if self.database[id].dynamic => Ok(id),
+            _ => self.imported_or_new(module, functor),
         }
+    }
+
+    fn imported_or_new(&mut self, module: Atom, functor: Functor) -> Result<PredId> {
+        let own = self.database.find(module, functor);
         let imported = own.and_then(|id| self.database[id].imported());
         if let Some(id) = imported.filter(|&id| self.database[id].dynamic) {
             return Ok(id);
@@ -116,6 +121,7 @@ impl Change<'_> {
         Ok((id, self.store_clause(id, term, None, end)?))
     }
 
+    #[inline(always)]
     fn check_clause(&mut self, term: Cell, module: Atom) -> Result<Checked> {
         let (term, module) = self.store.strip_module(term, module);
         let (head, guard, body) = match self.store.functor(term) {
@@ -174,6 +180,7 @@ impl Change<'_> {
         Err(self.store.explained(error, "its clauses must all use => or all use :-"))
     }
 
+    #[inline(always)]
     fn store_clause(
         &mut self,
         id: PredId,
@@ -182,7 +189,8 @@ impl Change<'_> {
         end: End,
     ) -> Result<ClauseId> {
         self.store.ensure_room_to_copy(term)?;
-        let clause = Clause::new(self.store.save_plain(term), origin);
+        let stored = self.store.save_flat(term).unwrap_or_else(|| self.store.save_plain(term));
+        let clause = Clause::new(stored, origin);
         if !clause.is_flat_fact && clause.term.has_back_reference() && self.store.is_cyclic(term) {
             return Err(self.store.type_error("acyclic_term", term));
         }

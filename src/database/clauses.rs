@@ -6,11 +6,11 @@
 
 use std::sync::Arc;
 
-use super::index::{Candidates, Indexes, MOST_TO_SCAN};
+use super::index::{Candidates, Indexes, MOST_TO_SCAN, Wanted};
 use super::planning::better_index;
 use super::rows::{ClauseId, End, Link, Row, Table};
 use crate::compile::Clause;
-use crate::term::{AtomMarks, Cell, Store, Terms};
+use crate::term::{AtomMarks, Terms};
 
 /// More erased clauses than this wait for the last scan to end, to keep ending one cheap.
 const MOST_TO_REVIEW: usize = 8;
@@ -52,12 +52,11 @@ impl Clauses {
         self.table.clause_bytes + rows + self.indexes.as_ref().map_or(0, |it| it.bytes)
     }
 
-    /// The arguments must be resolved.
     #[inline(always)]
-    pub(crate) fn candidates(&self, store: &Store, args: &[Cell]) -> Candidates {
+    pub(crate) fn candidates(&self, wanted: Wanted) -> Candidates {
         let mut best = Candidates::all(&self.table);
         if let Some(indexes) = self.indexes.as_ref().filter(|_| best.count > MOST_TO_SCAN) {
-            indexes.narrow(store, args, &mut best);
+            indexes.narrow(wanted, &mut best);
         }
         best
     }
@@ -78,9 +77,9 @@ impl Clauses {
 
     /// Adds an index for calls like this one, which follows the index `in_use`.
     #[cold]
-    pub(crate) fn index_for(&mut self, store: &Store, args: &[Cell], in_use: Option<u8>) {
+    pub(crate) fn index_for(&mut self, wanted: Wanted, in_use: Option<u8>) {
         let in_use = self.indexes_in_use(in_use);
-        let index = better_index(store, args, &self.table, self.candidates(store, args).count);
+        let index = better_index(wanted, &self.table, self.candidates(wanted).count);
         let is_gain = index
             .is_some_and(|it| Arc::make_mut(self.indexes.get_or_insert_default()).add(it, in_use));
         self.setbacks = if is_gain { 0 } else { (self.setbacks + 1).min(MOST_SETBACKS) };

@@ -11,8 +11,8 @@ use hashbrown::hash_map::Entry;
 
 use super::outline::{Keys, Outline, Places};
 use super::rows::{Chain, ClauseId, End, Link, NONE, Row, Table};
-use crate::compile::Clause;
-use crate::term::{Cell, Terms};
+use crate::compile::Pattern;
+use crate::term::{Cell, Store};
 
 /// So few clauses are quicker to scan than to hash.
 pub(crate) const MOST_TO_SCAN: usize = 8;
@@ -22,6 +22,15 @@ const MOST_FORMS: usize = 3;
 
 /// A clause in each of the chains that a call goes through: one for each form, and the rest.
 pub(crate) type Chains = [ClauseId; MOST_FORMS + 1];
+
+/// The clauses that a call, or else `clause/2` or `retract/1`, is looking for.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted<'a> {
+    pub(crate) store: &'a Store,
+    /// Resolved.
+    pub(crate) args: &'a [Cell],
+    pub(crate) is_call: bool,
+}
 
 /// Where a call finds the clauses that may match it.
 #[derive(Clone, Copy)]
@@ -50,6 +59,8 @@ struct Bucket {
 pub(super) struct Index {
     outline: Outline,
     arguments: u64,
+    /// Whether it counts in the equations that bodies start with, which only a call must satisfy.
+    is_for_calls: bool,
     /// Only grows, so a clause stays in the chain where it was put.
     forms: Vec<Places>,
     buckets: HashMap<u32, Bucket>,
@@ -65,16 +76,17 @@ fn bucket_name(keys: &Keys, number: usize, form: Places) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn read_head(outline: &Outline, clause: &Clause, keys: &mut Keys) {
-    outline.read(&clause.term, clause.term.args(clause.head()), keys);
+pub(super) fn read_head(outline: &Outline, head: Pattern, keys: &mut Keys) {
+    outline.read(&head, head.head_arguments(), keys);
 }
 
 impl Index {
     /// Erased clauses are indexed too, since freeing them unlinks them from every index.
-    pub(super) fn build(outline: Outline, table: &Table) -> Index {
+    pub(super) fn build(outline: Outline, table: &Table, is_for_calls: bool) -> Index {
         let mut index = Index {
             arguments: outline.arguments(),
-            forms: commonest_forms(&outline, table),
+            is_for_calls,
+            forms: commonest_forms(&outline, table, is_for_calls),
             outline,
             buckets: HashMap::new(),
             unhashed: Bucket::default(),
@@ -91,7 +103,7 @@ impl Index {
     #[inline(always)]
     fn bucket_of(&mut self, row: &Row) -> Option<u32> {
         let mut keys = Keys::default();
-        read_head(&self.outline, row.clause.as_ref()?, &mut keys);
+        read_head(&self.outline, row.clause.as_ref()?.pattern(self.is_for_calls), &mut keys);
         let number = match self.forms.iter().position(|&form| form == keys.bound) {
             Some(number) => number,
             None => self.nearest_form(keys.bound)?,
@@ -132,9 +144,9 @@ impl Index {
 
     /// `None` if the call is not bound enough.
     #[inline(always)]
-    pub(super) fn find(&self, terms: &impl Terms, args: &[Cell]) -> Option<(Chains, usize)> {
+    pub(super) fn find(&self, store: &Store, args: &[Cell]) -> Option<(Chains, usize)> {
         let mut keys = Keys::default();
-        self.outline.read(terms, args, &mut keys);
+        self.outline.read(store, args, &mut keys);
         if keys.bound != self.outline.all() {
             return None;
         }
@@ -160,11 +172,11 @@ impl Index {
 }
 
 /// If there are too many forms, the last is what the rarer ones have in common.
-fn commonest_forms(outline: &Outline, table: &Table) -> Vec<Places> {
+fn commonest_forms(outline: &Outline, table: &Table, is_for_calls: bool) -> Vec<Places> {
     let mut counts: HashMap<Places, usize> = HashMap::new();
     for clause in table.rows.iter().flat_map(|row| &row.clause) {
         let mut keys = Keys::default();
-        read_head(outline, clause, &mut keys);
+        read_head(outline, clause.pattern(is_for_calls), &mut keys);
         *counts.entry(keys.bound).or_default() += 1;
     }
     let mut forms: Vec<Places> = counts.keys().copied().filter(|&it| it != 0).collect();
@@ -191,13 +203,15 @@ impl Indexes {
         &self.all[usize::from(index)].links
     }
 
-    /// Tries the indexes that suit these resolved arguments until one leaves few candidates.
+    /// Tries the indexes that suit the search until one leaves few candidates.
     #[inline(never)]
-    pub(super) fn narrow(&self, terms: &impl Terms, args: &[Cell], best: &mut Candidates) {
+    pub(super) fn narrow(&self, wanted: Wanted, best: &mut Candidates) {
+        let Wanted { store, args, is_call } = wanted;
         let bound = args.iter().rev().fold(0, |set, arg| set << 1 | u64::from(!arg.is_var()));
         for (at, index) in self.all.iter().enumerate().rev() {
             if index.arguments & !bound == 0
-                && let Some((chains, count)) = index.find(terms, args)
+                && (is_call || !index.is_for_calls)
+                && let Some((chains, count)) = index.find(store, args)
                 && count < best.count
             {
                 *best = Candidates { index: Some(at as u8), chains, count };
@@ -215,7 +229,9 @@ impl Indexes {
         let count = self.all.len();
         let mut free =
             (0..count).map(|at| (self.oldest + at) % count).filter(|at| in_use >> at & 1 == 0);
-        let stale = free.clone().find(|&at| self.all[at].outline == index.outline);
+        let is_like =
+            |it: &Index| it.outline == index.outline && it.is_for_calls == index.is_for_calls;
+        let stale = free.clone().find(|&at| is_like(&self.all[at]));
         if stale.is_none() && count < MOST_INDEXES {
             self.all.push(index);
         } else if let Some(at) = stale.or_else(|| free.next()) {

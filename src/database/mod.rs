@@ -17,7 +17,7 @@ mod transaction;
 
 pub(crate) use change::Change;
 pub(crate) use clauses::Clauses;
-pub(crate) use index::{Chains, MOST_TO_SCAN};
+pub(crate) use index::{Chains, MOST_TO_SCAN, Wanted};
 pub(crate) use module::Module;
 pub(crate) use outline::hash_whole;
 pub(crate) use predicates::{Database, Definition, Native, Predicate};

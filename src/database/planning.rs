@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 
-use super::index::{Index, read_head};
+use super::index::{Index, Wanted, read_head};
 use super::outline::{Keys, Outline, Places, members};
 use super::rows::Table;
-use crate::term::{Cell, Store};
 
 /// The most that an index takes for a clause, while its table grows.
 const BYTES_A_CLAUSE: usize = 72;
@@ -15,12 +14,8 @@ const BYTES_A_CLAUSE: usize = 72;
 const MOST_LEFT: usize = 2;
 
 /// An index that gives this call clearly fewer candidates than it has, if memory allows one.
-pub(super) fn better_index(
-    store: &Store,
-    args: &[Cell],
-    table: &Table,
-    candidates: usize,
-) -> Option<Index> {
+pub(super) fn better_index(wanted: Wanted, table: &Table, candidates: usize) -> Option<Index> {
+    let Wanted { store, args, is_call } = wanted;
     if table.rows.len() * BYTES_A_CLAUSE > store.room() {
         return None;
     }
@@ -29,16 +24,19 @@ pub(super) fn better_index(
     let mut call = Keys::default();
     outline.read(store, args, &mut call);
     let mut clashes: HashMap<Places, usize> = HashMap::new();
+    let mut has_equations = false;
     for clause in table.iter().filter(|it| !it.1.is_erased()).flat_map(|it| &it.1.clause) {
         let mut keys = Keys::default();
-        read_head(&outline, clause, &mut keys);
+        read_head(&outline, clause.pattern(is_call), &mut keys);
+        has_equations |= clause.has_equations;
         *clashes.entry(keys.clashes(&call)).or_default() += 1;
     }
     let is_better = |count: usize| 4 * count <= 3 * candidates;
     if !is_better(clashes.remove(&0).unwrap_or(0)) {
         return None;
     }
-    let index = Index::build(outline.part(telling_places(&outline, clashes)), table);
+    let outline = outline.part(telling_places(&outline, clashes));
+    let index = Index::build(outline, table, is_call && has_equations);
     index.find(store, args).is_some_and(|(_, count)| is_better(count)).then_some(index)
 }
 
@@ -61,7 +59,7 @@ fn telling_places(outline: &Outline, mut clashes: HashMap<Places, usize>) -> Pla
 #[cfg(test)]
 mod tests {
     use crate::compile::Clause;
-    use crate::database::{Clauses, End};
+    use crate::database::{Clauses, End, Wanted};
     use crate::term::{Cell, Store};
 
     /// `Name(Left, [Right|_])`, with a variable for a negative number.
@@ -88,10 +86,11 @@ mod tests {
             [("one", [7, -1], [800, -1]), ("one", [-1, 7], [-1, 800]), ("grid", [3, 4], [20, 9])]
         {
             let (before, call) = (clauses.bytes(), argument(&mut store, name, first));
-            clauses.index_for(&store, &[call], None);
+            clauses.index_for(Wanted { store: &store, args: &[call], is_call: true }, None);
             assert!(clauses.bytes() > before + 8 * clauses.len());
             let call = argument(&mut store, name, later);
-            assert_eq!(clauses.candidates(&store, &[call]).count, 1, "{name} {later:?}");
+            let wanted = Wanted { store: &store, args: &[call], is_call: false };
+            assert_eq!(clauses.candidates(wanted).count, 1, "{name} {later:?}");
         }
     }
 }

@@ -273,7 +273,15 @@ impl Database {
     }
 
     /// The definition that a call in `module` finds without loading anything.
+    #[inline(always)]
     pub(crate) fn visible(&self, module: Atom, functor: Functor) -> Option<PredId> {
+        match self.find(module, functor) {
+            Some(id) if self[id].is_defined() => Some(id),
+            _ => self.inherited(module, functor),
+        }
+    }
+
+    fn inherited(&self, module: Atom, functor: Functor) -> Option<PredId> {
         let own = |module: Atom| self.definition_of(self.find(module, functor)?);
         own(module).or_else(|| self.modules.lineage(module).into_iter().skip(1).find_map(own))
     }
@@ -512,6 +520,7 @@ impl Database {
         result
     }
 
+    #[inline]
     fn unlink_if_compiled(&mut self, id: PredId) {
         if !self[id].dynamic && self[id].code.is_some() {
             self.unlink(id);

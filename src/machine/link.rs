@@ -11,7 +11,7 @@ use crate::compile::{
     Clause, Code, Instr, Origin, Pc, PredId, Reg, compile_alone, compile_predicate,
 };
 use crate::database::{Definition, Native, rules};
-use crate::term::{Atom, Cell, Functor, Result, Store, Terms, Throw, Unknown, known};
+use crate::term::{Atom, Cell, Functor, Goal, Result, Store, Terms, Throw, Unknown, known};
 
 /// A larger predicate runs through the indexes of its clause store, like a dynamic one.
 const MOST_CLAUSES_TO_COMPILE: usize = 128;
@@ -269,11 +269,14 @@ fn may_loop_or_claim(store: &Store, rule: &Clause) -> bool {
     for _ in rule.term.cells() {
         let Some(goal) = pending.pop().map(|it| rule.term.resolve(it)) else { return false };
         let Some(functor) = rule.term.functor(goal) else { continue };
+        let args = rule.term.args(goal);
+        let is_control =
+            |&it: &Cell| rule.term.functor(rule.term.resolve(it)).is_some_and(Goal::is_control);
         match store.name(functor.name()) {
-            "," | ";" | "->" | "*->" | ":" | "\\+" => {
-                pending.extend_from_slice(rule.term.args(goal))
-            }
-            "between" | "repeat" | "forall" | "findall" | "fail" | "false" | "$" => break,
+            "," if args == [known::CUT.cell(), known::FAIL.cell()] => {}
+            "," | ";" | "->" | "*->" | ":" | "\\+" => pending.extend_from_slice(args),
+            "forall" | "findall" if args.iter().any(is_control) => break,
+            "between" | "repeat" | "fail" | "false" | "$" => break,
             _ => {}
         }
     }

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::resource::{Purpose, Resource, Scan};
 use super::{Flow, Machine};
-use crate::compile::{Clause, Pc, PredId};
-use crate::database::{ClauseId, Clauses, MOST_TO_SCAN, NONE, Predicate, rules};
-use crate::term::{Cell, Store, Stored, Tag, Terms, Throw, known};
+use crate::compile::{Clause, Pattern, Pc, PredId};
+use crate::database::{ClauseId, Clauses, MOST_TO_SCAN, NONE, Predicate, Wanted, rules};
+use crate::term::{Cell, Store, Tag, Terms, Throw, known};
 
 /// How many pairs of subterms are compared inside one argument before a clause is simply tried.
 const MOST_PAIRS: usize = 256;
@@ -16,8 +16,7 @@ const MOST_PAIRS: usize = 256;
 /// One step of a scan: what it reads, and how many clauses it has passed over.
 struct Search<'a> {
     clauses: &'a Clauses,
-    store: &'a Store,
-    args: &'a [Cell],
+    wanted: Wanted<'a>,
     misses: usize,
 }
 
@@ -31,7 +30,9 @@ impl Search<'_> {
                 return NONE;
             }
             if row.is_visible(scan.generation) {
-                if row.clause.as_ref().is_some_and(|it| may_match(it, self.store, self.args)) {
+                if let Some(clause) = &row.clause
+                    && may_match(clause, self.wanted)
+                {
                     break;
                 }
                 self.misses += 1;
@@ -77,18 +78,25 @@ impl Scan {
 /// Whether a head agrees with resolved arguments wherever neither has a variable. This alone decides
 /// whether a choice point is left, so that does not depend on which indexes there are.
 #[inline(always)]
-fn may_match(clause: &Clause, store: &Store, args: &[Cell]) -> bool {
-    let term = &clause.term;
-    term.args(clause.head()).iter().zip(args).all(|(&pattern, &arg)| {
-        arg.is_var()
-            || pattern.is_var()
-            || if pattern.is_pointer() { agree(term, pattern, store, arg) } else { pattern == arg }
-    })
+fn may_match(clause: &Clause, Wanted { store, args, is_call }: Wanted) -> bool {
+    let head = clause.pattern(is_call);
+    for (&pattern, &arg) in head.head_arguments().iter().zip(args) {
+        if arg.is_var() {
+            continue;
+        }
+        let pattern = head.resolve(pattern);
+        let fits = pattern.is_var()
+            || if pattern.is_pointer() { agree(head, pattern, store, arg) } else { pattern == arg };
+        if !fits {
+            return false;
+        }
+    }
+    true
 }
 
 /// For resolved terms that are not variables.
 #[inline(never)]
-fn agree(term: &Stored, mut pattern: Cell, store: &Store, mut arg: Cell) -> bool {
+fn agree(term: Pattern, mut pattern: Cell, store: &Store, mut arg: Cell) -> bool {
     let (mut pending, mut room) = (SmallVec::<[(Cell, Cell); 8]>::new(), MOST_PAIRS);
     loop {
         if pattern.tag() != arg.tag()
@@ -122,10 +130,11 @@ impl Machine {
         let (clauses, store, of_rules) = (row.store.as_deref()?, &self.store, row.of_rules);
         let args = &mut self.task.registers[..row.functor.arity()];
         args.iter_mut().for_each(|arg| *arg = store.resolve(*arg));
-        let found = clauses.candidates(store, args);
+        let wanted = Wanted { store, args, is_call: purpose == Purpose::Call };
+        let found = clauses.candidates(wanted);
         let (index, ahead, is_long) = (found.index, found.chains, found.count > MOST_TO_SCAN);
         let mut scan = Scan { predicate, generation, index, ahead, is_long, purpose, of_rules };
-        let mut search = Search { clauses, store, args, misses: 0 };
+        let mut search = Search { clauses, wanted, misses: 0 };
         scan.ahead[0] = search.seek(&scan, ahead[0]);
         if ahead[1] != NONE {
             search.start_other_chains(&mut scan);
@@ -140,7 +149,8 @@ impl Machine {
     fn advance_scan(&mut self, scan: &mut Scan, arity: usize) -> Option<ClauseId> {
         let clauses = self.world.database[scan.predicate].store.as_deref()?;
         let args = &self.task.registers[..arity];
-        let mut search = Search { clauses, store: &self.store, args, misses: 0 };
+        let wanted = Wanted { store: &self.store, args, is_call: scan.purpose == Purpose::Call };
+        let mut search = Search { clauses, wanted, misses: 0 };
         let (id, misses) = (search.advance(scan), search.misses);
         self.note_misses(scan, misses);
         Some(id)
@@ -149,17 +159,18 @@ impl Machine {
     #[inline(always)]
     fn note_misses(&mut self, scan: &Scan, misses: usize) {
         if scan.is_long && misses > 0 {
-            self.consider_index(scan.predicate, scan.index, misses);
+            self.consider_index(*scan, misses);
         }
     }
 
     #[inline(never)]
-    fn consider_index(&mut self, predicate: PredId, in_use: Option<u8>, misses: usize) {
+    fn consider_index(&mut self, Scan { predicate, index, purpose, .. }: Scan, misses: usize) {
         self.store.charge(misses);
         let row = &mut self.world.database[predicate];
         if row.store.as_mut().is_some_and(|it| it.note_misses(misses)) {
             let (store, args) = (&self.store, &self.task.registers[..row.functor.arity()]);
-            self.world.database.change_clauses(predicate, |it| it.index_for(store, args, in_use));
+            let wanted = Wanted { store, args, is_call: purpose == Purpose::Call };
+            self.world.database.change_clauses(predicate, |it| it.index_for(wanted, index));
         }
     }
 

@@ -76,6 +76,16 @@ impl Store {
         self.save_as(term, false)
     }
 
+    /// The quick way for a resolved structure whose arguments are atoms and small integers.
+    #[inline]
+    pub(crate) fn save_flat(&self, term: Cell) -> Option<Stored> {
+        let args = self.args(term).iter().map(|&it| self.resolve(it));
+        (term.is(Tag::Struct) && !args.clone().any(Cell::is_pointer)).then(|| {
+            let start = [term.with_index(1), self.cell(term.index())];
+            Stored(start.into_iter().chain(args).collect())
+        })
+    }
+
     fn save_as(&mut self, term: Cell, attributes: bool) -> Stored {
         let mut block = std::mem::take(&mut self.block);
         self.append_copy(term, attributes, &mut block);

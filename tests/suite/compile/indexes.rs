@@ -32,6 +32,18 @@ fn facts(rng: &mut Rng, count: usize) -> Vec<String> {
     (0..count).map(|at| arguments(rng, unbound).replace("Same", &format!("S{at}"))).collect()
 }
 
+/// A clause of `e/4` that leaves a head's first and last arguments to its body.
+fn with_equations((number, head): (usize, &String)) -> String {
+    let mut depth = 0;
+    let args: Vec<&str> = head
+        .split(|it| {
+            depth += i32::from("([".contains(it)) - i32::from(")]".contains(it));
+            it == ',' && depth == 0
+        })
+        .collect();
+    format!("e(A, {}, C, {number}) :- A = {}, {} = C, q.\n", args[1], args[0], args[2])
+}
+
 const SAME: &str = "
     :- style_check(-singleton).
     same(T, Goal, Plain) :- findall(T, Goal, Found), findall(T, Plain, Expected), Found =@= Expected.
@@ -84,8 +96,9 @@ fn static_clauses_and_rules_agree_with_a_scan() {
             heads.iter().enumerate().map(clause).collect()
         };
         let program = format!(
-            ":- style_check(-singleton).\n{}{}r(_, _, _, N) => N = none.\nrows([{}]).",
+            ":- style_check(-singleton).\n{}{}{}r(_, _, _, N) => N = none.\nrows([{}]).",
             each("p(HEAD, N) :- q, N = NUMBER.\n").concat(),
+            heads.iter().enumerate().map(with_equations).collect::<String>(),
             each("r(HEAD, N) => N = NUMBER.\n").concat(),
             each("t(HEAD)-NUMBER").join(","),
         );
@@ -98,6 +111,8 @@ fn static_clauses_and_rules_agree_with_a_scan() {
             let goal = format!(
                 "rows(L), t(A, B, C) = t({call}), T = t(A, B, C), \
                  same(N, p(A, B, C, N), member(T-N, L)), \
+                 same(N, e(A, B, C, N), member(T-N, L)), \
+                 same(N, clause(e(A, _, C, N), _), member(_-N, L)), \
                  same(N, r(A, B, C, N), (member(P-N, L), subsumes_term(P, T) -> true ; N = none))"
             );
             assert_eq!(holds(&mut engine, &goal), Ok(()), "seed {seed}: {goal}\n{program}");
@@ -113,6 +128,7 @@ fn heads_that_differ_deep_inside_leave_no_choice() {
         word(while) --> "while". word(whilst) --> "whilst".
         cell(at(_, _, 1), a). cell(at(_, _, 2), b).
         wide(_, _, _, _, _, _, _, _, _, a). wide(_, _, _, _, _, _, _, _, _, b).
+        noun(1) --> [the], [goat]. noun(2) --> [the], [wolf].
         sure(Goal) :- call_cleanup(Goal, Done = true), Done == true."#;
     check_on(
         &mut engine_with(program),
@@ -120,6 +136,7 @@ fn heads_that_differ_deep_inside_leave_no_choice() {
             ("sure(known(parent(P, f(b))))", "P = a"),
             ("sure(clause(known(parent(P, f(b))), true))", "P = a"),
             ("sure(word(W, `while`, _))", "W = while"),
+            ("sure(noun(N, [the, goat], _))", "N = 1"),
             ("sure(cell(at(_, _, 1), V))", "V = a"),
             ("sure(wide(1, 2, 3, 4, 5, 6, 7, 8, 9, a))", "true"),
             ("sure(retract(known(parent(P, f(b)))))", "P = a"),
