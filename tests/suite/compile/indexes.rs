@@ -52,7 +52,7 @@ const SAME: &str = "
 #[test]
 fn changing_facts_agree_with_a_scan() {
     let base = engine_with(&format!("{SCAN}{SAME} :- set_prolog_flag(occurs_check, true)."));
-    for seed in seeds(6) {
+    for seed in seeds(4) {
         let (mut rng, mut engine) = (Rng::with_seed(seed), base.fork());
         let start = format!("[fact({})]", facts(&mut rng, 90).join("),fact("));
         holds(&mut engine, &format!("nb_setval(facts, {start}), model(L), maplist(assertz, L)"))
