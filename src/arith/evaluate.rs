@@ -5,13 +5,33 @@ use smallvec::SmallVec;
 use super::functions::{self, Function};
 use super::limits;
 use super::rounding::Direction;
-use crate::term::{Cell, Functor, Number, Result, Store, Tag, Terms, Throw};
+use crate::term::{Cell, Functor, Number, Result, Store, Tag, Terms, Throw, known};
 
 pub(crate) fn evaluate(store: &mut Store, expression: Cell) -> Result<Number> {
     let root = store.resolve(expression);
-    match store.number(root) {
+    match small_value(store, root, 4).map(Number::Int).or_else(|| store.number(root)) {
         Some(number) => Ok(number),
         None => Evaluation::default().run(store, root),
+    }
+}
+
+/// Most expressions are a few of the commonest operations on small integers, and need no stacks.
+#[inline(always)]
+fn small_value(store: &Store, term: Cell, levels: u8) -> Option<i64> {
+    if term.is(Tag::Struct) { small_operation(store, term, levels) } else { term.as_small() }
+}
+
+fn small_operation(store: &Store, term: Cell, levels: u8) -> Option<i64> {
+    let (functor, &[x, y]) = (store.functor(term)?, store.args(term)) else { return None };
+    let operand = |it| small_value(store, store.resolve(it), levels.checked_sub(1)?);
+    let (x, y) = (operand(x)?, operand(y)?);
+    match functor.name() {
+        known::PLUS => x.checked_add(y),
+        known::MINUS => x.checked_sub(y),
+        known::STAR => x.checked_mul(y),
+        known::QUOTIENT => x.checked_div(y),
+        known::MOD if y > 0 => Some(x.rem_euclid(y)),
+        _ => None,
     }
 }
 

@@ -2,8 +2,7 @@
 
 use dashu_base::BitTest;
 
-pub(crate) use crate::term::big::QUICK_BITS;
-use crate::term::big::{MAX_INTEGER_BITS, MAX_RATIO_BITS};
+use crate::term::big::{MAX_INTEGER_BITS, MAX_RATIO_BITS, QUICK_BITS};
 use crate::term::{Number, Result, Store, Throw};
 
 /// The scratch space of multiplication and division, as a multiple of the result.
@@ -45,5 +44,7 @@ pub(super) fn admit(store: &mut Store, bits: usize) -> Result<()> {
 
 /// Call before work on rationals of this size, which cannot be interrupted.
 pub(super) fn admit_rational(store: &mut Store, bits: usize) -> Result<()> {
+    // Reducing the result may take quadratic time.
+    store.charge((bits.min(QUICK_BITS) / 64).pow(2));
     if bits > MAX_RATIO_BITS { Err(Throw::Memory) } else { admit(store, bits) }
 }

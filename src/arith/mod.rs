@@ -17,5 +17,4 @@ pub(crate) use evaluate::evaluate;
 pub(crate) use float::to_float;
 pub(crate) use functions::{Binary, EVALUABLES, Unary, binary, unary};
 pub(crate) use integer::div_mod;
-pub(crate) use limits::QUICK_BITS;
 pub(crate) use power::root_and_remainder;

@@ -2,6 +2,7 @@
 
 use dashu_base::{BitTest, EstimatedLog2, UnsignedAbs};
 use dashu_int::fast_div::ConstDivisor;
+use dashu_int::monty::MontgomeryRepr;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -138,6 +139,10 @@ pub(super) fn modular(store: &mut Store, x: Number, y: Number, modulus: Number) 
     let base = reduce(base)?;
     if is_quick {
         store.charge(exponent.bit_len() * modulus.as_words().len());
+        if modulus.bit(0) {
+            let ring = MontgomeryRepr::new(modulus);
+            return Ok(from_unsigned(ring.reduce(base).pow(&exponent).residue()));
+        }
         let ring = ConstDivisor::new(modulus);
         return Ok(from_unsigned(ring.reduce(base).pow(&exponent).residue()));
     }

@@ -151,6 +151,11 @@ fn shebang_length(text: &str) -> usize {
 
 /// A number with perhaps layout and a sign before it and nothing after, as `number_codes/2` reads.
 pub(crate) fn parse_number(store: &Store, text: &str) -> Result<Option<Number>, Throw> {
+    if text.starts_with(|it: char| it.is_ascii_digit())
+        && let Ok(value) = text.parse()
+    {
+        return Ok(Some(Number::Int(value)));
+    }
     let iso = store.flags.iso;
     let Some((token, notation, negative)) = only_number(text, iso) else { return Ok(None) };
     match numbers::value(store, token, notation, negative, iso) {

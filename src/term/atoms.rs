@@ -61,6 +61,8 @@ pub(crate) struct Atoms {
     pages: Vec<Arc<Vec<Entry>>>,
     by_name: Arc<HashTable<Atom>>,
     free: Arc<Vec<Atom>>,
+    /// Those of one ASCII character that `of_char` has made, and pinned.
+    characters: [Option<Atom>; 128],
     hasher: RandomState,
     bytes: usize,
 }
@@ -75,6 +77,7 @@ impl Atoms {
             pages: Vec::new(),
             by_name: Arc::new(HashTable::with_capacity(1024)),
             free: Arc::default(),
+            characters: [None; 128],
             hasher: RandomState::default(),
             bytes: 0,
         };
@@ -108,7 +111,8 @@ impl Atoms {
 
     /// The atom lives as long as a term, a clause or a marked root holds it.
     pub(crate) fn intern(&mut self, name: &str) -> Atom {
-        if let Some(atom) = self.find(name) {
+        let hash = self.hasher.hash_one(name);
+        if let Some(&atom) = self.by_name.find(hash, |&atom| self.name(atom) == name) {
             return atom;
         }
         let atom = self.vacant();
@@ -119,8 +123,20 @@ impl Atoms {
         self.bytes += name.len() + OVERHEAD;
         let (pages, hasher) = (&self.pages, &self.hasher);
         Arc::make_mut(&mut self.by_name)
-            .insert_unique(hasher.hash_one(name), atom, |&it| hasher.hash_one(name_in(pages, it)));
+            .insert_unique(hash, atom, |&it| hasher.hash_one(name_in(pages, it)));
         atom
+    }
+
+    #[inline]
+    pub(super) fn of_char(&mut self, character: char) -> Atom {
+        match self.characters.get(character as usize) {
+            Some(&Some(atom)) => atom,
+            Some(None) => {
+                let atom = *self.permanent(character.encode_utf8(&mut [0; 4]));
+                *self.characters[character as usize].insert(atom)
+            }
+            None => self.intern(character.encode_utf8(&mut [0; 4])),
+        }
     }
 
     /// Interns an atom that is never collected.

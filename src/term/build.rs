@@ -15,7 +15,7 @@ impl Store {
     }
 
     pub(crate) fn char_atom(&mut self, character: char) -> Cell {
-        self.atom(character.encode_utf8(&mut [0; 4]))
+        self.atoms.of_char(character).cell()
     }
 
     #[inline(always)]

@@ -25,6 +25,7 @@ known_atoms! {
     RAY "ray" HIT "hit"
     ANSWER "answer" NEW "new" INCOMPLETE "incomplete" SETTLED "settled" COMPLETE "complete"
     TABLE_WAIT "$table_wait" NEGATIVE "negative" PLAIN "plain" SCOPED "scoped"
+    MOD "mod" QUOTIENT "//" LAMBDA ">>"
 }
 
 pub(crate) const CONS: Functor = Functor::new(DOT, 2);

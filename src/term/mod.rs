@@ -19,6 +19,7 @@ mod heap;
 mod indexed;
 pub(crate) mod known;
 mod landmarks;
+mod limbs;
 mod number;
 mod order;
 mod store;

@@ -146,6 +146,10 @@ impl Store {
             return Ordering::Equal;
         }
         let (a, b) = (self.name(a), self.name(b));
+        let by_initial = a.as_bytes().first().cmp(&b.as_bytes().first());
+        if by_initial.is_ne() {
+            return by_initial;
+        }
         if a.len() > SHORT_WALK {
             self.charge(a.len().min(b.len()));
         }

@@ -2,7 +2,7 @@
 
 use dashu_base::Sign;
 use dashu_int::{IBig, UBig, Word};
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 use super::{Atom, Cell, Functor, Number, Store, Tag, known};
 
@@ -123,7 +123,7 @@ pub(crate) trait Terms {
             Tag::Big => read_big(self.blob(term)).0.into(),
             Tag::Ratio => {
                 let (numerator, rest) = read_big(self.blob(term));
-                Number::Ratio(RBig::from_parts_signed(numerator, read_big(rest).0))
+                Number::Ratio(already_reduced(numerator, read_big(rest).0))
             }
             _ => return None,
         })
@@ -156,11 +156,8 @@ pub(crate) trait Terms {
 impl Store {
     #[inline]
     pub(crate) fn number(&self, term: Cell) -> Option<Number> {
-        match term.tag() {
-            Tag::Big => self.charge(self.blob(term).len()),
-            // Reading a rational reduces it again.
-            Tag::Ratio => self.charge(self.blob(term).len().saturating_pow(2)),
-            _ => {}
+        if term.is(Tag::Big) || term.is(Tag::Ratio) {
+            self.charge(self.blob(term).len());
         }
         Terms::number(self, term)
     }
@@ -180,6 +177,14 @@ impl Store {
         self.charge(words.len());
         words
     }
+}
+
+/// Every constructor of `RBig` runs a gcd, which a rational that was stored from one does not need.
+#[inline(never)]
+fn already_reduced(numerator: IBig, denominator: IBig) -> RBig {
+    let ratio = Relaxed::from_parts_signed(numerator, denominator);
+    // SAFETY: both are transparent wrappers of one type, which `RBig::as_relaxed` relies on too.
+    unsafe { std::mem::transmute::<Relaxed, RBig>(ratio) }
 }
 
 /// Reads a signed length and that many words; returns what follows too.

@@ -83,8 +83,13 @@ impl Digest for Sha1 {
     }
 }
 
-/// Starts the digest of a term with all but its arguments. `None` for an unnumbered variable.
-fn start_digest<D: Digest>(store: &Store, term: Cell, numbers: &HashMap<Cell, usize>) -> Option<D> {
+/// Adds all of a term but its arguments. `None` for an unnumbered variable.
+fn add_root(
+    digest: &mut impl Digest,
+    store: &Store,
+    term: Cell,
+    numbers: &HashMap<Cell, usize>,
+) -> Option<()> {
     let (kind, count, bytes): (u8, usize, &[u8]) = match store.shape(term) {
         Shape::Var(variable) => (0, *numbers.get(&variable)?, &[]),
         Shape::Atom(atom) => (1, 0, store.name(atom).as_bytes()),
@@ -94,10 +99,33 @@ fn start_digest<D: Digest>(store: &Store, term: Cell, numbers: &HashMap<Cell, us
         _ => (5, 0, bytemuck::bytes_of(&term)),
     };
     store.charge(bytes.len());
-    let mut digest = D::start();
-    digest.add(&((count as u64) << 8 | u64::from(kind)).to_le_bytes());
+    // The lengths make the bytes of different terms different.
+    match (u8::try_from(count), u8::try_from(bytes.len())) {
+        (Ok(count), Ok(length)) => digest.add(&[kind, count, length]),
+        _ => digest.add(bytemuck::bytes_of(&[u64::from(!kind), count as u64, bytes.len() as u64])),
+    }
     digest.add(bytes);
-    Some(digest)
+    Some(())
+}
+
+/// Digests a term as one text, which is quicker than by its parts, unless it is a very large tree.
+/// That may be a small term with much sharing.
+fn digest_in_one<D: Digest>(
+    store: &Store,
+    root: Cell,
+    numbers: &HashMap<Cell, usize>,
+) -> Option<D::Output> {
+    const MOST_WORK: usize = 1 << 21;
+    let (mut digest, mut work) = (D::start(), 0);
+    for term in store.walk(&root).unfolded() {
+        let name = store.functor(term).map_or(0, |it| store.name(it.name()).len() / 8);
+        work += 1 + if term.is_blob() { store.blob(term).len() } else { name };
+        if work > MOST_WORK {
+            return None;
+        }
+        add_root(&mut digest, store, term, numbers)?;
+    }
+    Some(digest.output())
 }
 
 /// Digests each compound from the digests of its arguments, down to `depth` levels.
@@ -119,7 +147,8 @@ fn digest<D: Digest>(
         let below = levels_below(path.len());
         let mut finished = known.get(&(term, below)).copied();
         if finished.is_none() {
-            let Some(digest) = start_digest(store, term, numbers) else { return Ok(None) };
+            let mut digest = D::start();
+            let Some(()) = add_root(&mut digest, store, term, numbers) else { return Ok(None) };
             path.push((term, if below == 0 { 0..0 } else { store.arg_range(term) }, digest));
         }
         term = loop {
@@ -181,7 +210,12 @@ fn variant_sha1(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return Err(m.type_error("acyclic_term", a[0]));
     }
     let numbers = variable_numbers(m, a[0]);
-    let bytes = digest::<Sha1>(m, a[0], WHOLE, &numbers)?.unwrap_or_default();
-    let hex = m.atom(&bytes.map(|byte| format!("{byte:02x}")).concat());
+    let bytes = match digest_in_one::<Sha1>(m, a[0], &numbers) {
+        Some(bytes) => bytes,
+        None => digest::<Sha1>(m, a[0], WHOLE, &numbers)?.unwrap_or_default(),
+    };
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    let hex: String = digits.filter_map(|it| char::from_digit(it.into(), 16)).collect();
+    let hex = m.atom(&hex);
     Ok(m.unify(a[1], hex))
 }

@@ -42,6 +42,8 @@ const ASCENDING: Order = Order { descending: false, unique: false };
 
 #[derive(Clone, Copy)]
 struct Entry {
+    /// Keys of different ranks are in the order of their ranks.
+    rank: u64,
     key: Cell,
     item: Cell,
 }
@@ -125,22 +127,82 @@ fn sort_by_key(
     store.ensure_room(2 * size_of::<Entry>() * items.len())?;
     let mut entries = Vec::with_capacity(items.len());
     for item in items {
-        entries.push(Entry { key: key_of(store, item)?, item });
+        entries.push(Entry { rank: 0, key: key_of(store, item)?, item });
     }
-    if entries.iter().all(|entry| entry.key.is(Tag::Int)) {
-        let sign = if order.descending { -1 } else { 1 };
-        entries.sort_by_key(|entry| sign * entry.key.int_value());
-    } else {
+    let is_decisive = rank_keys(store, &mut entries);
+    let flip = if order.descending { u64::MAX } else { 0 };
+    entries.sort_by_key(|entry| entry.rank ^ flip);
+    if !is_decisive {
         let out_of_order = if order.descending { Ordering::Less } else { Ordering::Greater };
         let mut sorter = MergeSort { store, out_of_order, spare: Vec::new() };
-        sorter.sort(&mut entries)?;
+        for ties in entries.chunk_by_mut(|a, b| a.rank == b.rank) {
+            sorter.sort(ties)?;
+        }
     }
     if order.unique {
-        entries.dedup_by(|later, earlier| store.identical(later.key, earlier.key));
+        entries.dedup_by(|later, earlier| {
+            later.rank == earlier.rank && store.identical(later.key, earlier.key)
+        });
     }
 
     let list = store.list_with_tail(entries.iter().map(|entry| entry.item), Cell::NIL);
     Ok(store.unify(sorted, list))
+}
+
+/// Ranks the keys by the first place in which they may differ, if they all have a number or a text
+/// of one type there. Tells whether keys of equal rank are identical.
+fn rank_keys(store: &Store, entries: &mut [Entry]) -> bool {
+    const DEEPEST: usize = 3;
+    const SIGN: u64 = 1 << 63;
+    let [first, _, ..] = *entries else { return true };
+    let is_alike = |a: Cell, b: Cell| {
+        a.tag() == b.tag() && (!a.is_compound() || store.functor(a) == store.functor(b))
+    };
+    // Until the end, a rank holds the leading subterm of its key.
+    let lead = |entry: &Entry| Cell::from_bits(entry.rank);
+    entries.iter_mut().for_each(|entry| entry.rank = entry.key.bits());
+    for depth in 0..=DEEPEST {
+        let model = lead(&entries[0]);
+        if !entries.iter().all(|entry| is_alike(model, lead(entry))) {
+            break;
+        }
+        let is_a_number = |entry: &Entry| !store.float_value(lead(entry)).is_nan();
+        match model.tag() {
+            Tag::Int => entries.iter_mut().for_each(|entry| entry.rank ^= SIGN),
+            Tag::Float if entries.iter().all(is_a_number) => entries.iter_mut().for_each(|entry| {
+                let bits = store.float_value(lead(entry)).to_bits();
+                entry.rank = if bits & SIGN == 0 { bits | SIGN } else { !bits };
+            }),
+            Tag::Atom | Tag::String => rank_texts(store, entries),
+            _ if store.args(model).is_empty() => break,
+            _ => {
+                entries.iter_mut().for_each(|entry| entry.rank = store.arg(lead(entry), 0).bits());
+                continue;
+            }
+        }
+        return depth == 0 && first.key.is_number();
+    }
+    entries.iter_mut().for_each(|entry| entry.rank = 0);
+    false
+}
+
+/// Replaces each rank, an atom or a string, by its first eight bytes after those that all share.
+fn rank_texts(store: &Store, entries: &mut [Entry]) {
+    const MOST_SHARED: usize = 64;
+    let bytes = |entry: &Entry| {
+        let text = Cell::from_bits(entry.rank);
+        text.as_atom()
+            .map_or_else(|| Terms::string_text(store, text), |it| store.name(it))
+            .as_bytes()
+    };
+    let model = bytes(&entries[0]);
+    let shared = entries.iter().fold(MOST_SHARED, |most, entry| {
+        model.iter().zip(bytes(entry)).take(most).take_while(|(a, b)| a == b).count()
+    });
+    for entry in entries {
+        let placed = bytes(entry)[shared..].iter().zip((0..8).rev());
+        entry.rank = placed.fold(0, |rank, (&byte, place)| rank | u64::from(byte) << (8 * place));
+    }
 }
 
 /// The standard library's sort cannot be interrupted, and may panic on an order that is not

@@ -34,40 +34,53 @@ enum Class {
     EndOfFile,
 }
 
-const CLASSES: &[(&str, Class)] = &[
-    ("alnum", Plain(is_alnum)),
-    ("alpha", Plain(|c| is_alnum(c) && !c.is_ascii_digit())),
-    ("csym", Plain(|c| is_alnum(c) || c == '_')),
-    ("csymf", Plain(|c| is_alnum(c) && !c.is_ascii_digit() || c == '_')),
-    ("prolog_var_start", Plain(syntax::starts_variable)),
-    ("prolog_atom_start", Plain(syntax::starts_name)),
-    ("prolog_identifier_continue", Plain(syntax::is_alphanumeric)),
-    ("prolog_symbol", Plain(syntax::is_symbol)),
-    ("decimal", Plain(is_decimal)),
-    ("decimal", Weighted(decimal_weight, |_| None)),
-    ("ascii", Plain(|c| c.is_ascii())),
-    ("white", Plain(|c| c == ' ' || c == '\t')),
-    ("cntrl", Plain(is_control)),
-    ("digit", Plain(|c| c.is_ascii_digit())),
-    ("print", Plain(is_printable)),
-    ("space", Plain(is_space)),
-    ("graph", Plain(is_graphic)),
-    ("upper", Plain(char::is_uppercase)),
-    ("lower", Plain(char::is_lowercase)),
-    ("punct", Plain(|c| is_graphic(c) && !is_alnum(c))),
-    ("end_of_file", EndOfFile),
-    ("end_of_line", Plain(|c| ('\n'..='\r').contains(&c))),
-    ("newline", Plain(|c| c == '\n')),
-    ("period", Plain(|c| ".!?".contains(c))),
-    ("quote", Plain(|c| "'\"`".contains(c))),
-    ("lower", Paired(upper_of_lower, lower_of_upper)),
-    ("upper", Paired(lower_of_upper, upper_of_lower)),
-    ("to_lower", Paired(|c| Some(to_upper(c)), |c| Some(to_lower(c)))),
-    ("to_upper", Paired(|c| Some(to_lower(c)), |c| Some(to_upper(c)))),
-    ("paren", Paired(|c| counterpart(c, "([{", ")]}"), |c| counterpart(c, ")]}", "([{"))),
-    ("digit", Weighted(|c| c.to_digit(10), |weight| char::from_digit(weight, 10))),
-    ("xdigit", Weighted(|c| c.to_digit(16), |weight| char::from_digit(weight, 16))),
-];
+macro_rules! classes {
+    ($($name:literal / $arity:literal => $class:expr,)*) => {
+        const CLASSES: &[(&str, Class)] = &[$(($name, $class),)*];
+
+        fn class_named(name: &str, arity: usize) -> Option<Class> {
+            match (name, arity) {
+                $(($name, $arity) => Some($class),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+classes! {
+    "alnum" / 0 => Plain(is_alnum),
+    "alpha" / 0 => Plain(|c| is_alnum(c) && !c.is_ascii_digit()),
+    "csym" / 0 => Plain(|c| is_alnum(c) || c == '_'),
+    "csymf" / 0 => Plain(|c| is_alnum(c) && !c.is_ascii_digit() || c == '_'),
+    "prolog_var_start" / 0 => Plain(syntax::starts_variable),
+    "prolog_atom_start" / 0 => Plain(syntax::starts_name),
+    "prolog_identifier_continue" / 0 => Plain(syntax::is_alphanumeric),
+    "prolog_symbol" / 0 => Plain(syntax::is_symbol),
+    "decimal" / 0 => Plain(is_decimal),
+    "decimal" / 1 => Weighted(decimal_weight, |_| None),
+    "ascii" / 0 => Plain(|c| c.is_ascii()),
+    "white" / 0 => Plain(|c| c == ' ' || c == '\t'),
+    "cntrl" / 0 => Plain(is_control),
+    "digit" / 0 => Plain(|c| c.is_ascii_digit()),
+    "print" / 0 => Plain(is_printable),
+    "space" / 0 => Plain(is_space),
+    "graph" / 0 => Plain(is_graphic),
+    "upper" / 0 => Plain(char::is_uppercase),
+    "lower" / 0 => Plain(char::is_lowercase),
+    "punct" / 0 => Plain(|c| is_graphic(c) && !is_alnum(c)),
+    "end_of_file" / 0 => EndOfFile,
+    "end_of_line" / 0 => Plain(|c| ('\n'..='\r').contains(&c)),
+    "newline" / 0 => Plain(|c| c == '\n'),
+    "period" / 0 => Plain(|c| ".!?".contains(c)),
+    "quote" / 0 => Plain(|c| "'\"`".contains(c)),
+    "lower" / 1 => Paired(upper_of_lower, lower_of_upper),
+    "upper" / 1 => Paired(lower_of_upper, upper_of_lower),
+    "to_lower" / 1 => Paired(|c| Some(to_upper(c)), |c| Some(to_lower(c))),
+    "to_upper" / 1 => Paired(|c| Some(to_lower(c)), |c| Some(to_upper(c))),
+    "paren" / 1 => Paired(|c| counterpart(c, "([{", ")]}"), |c| counterpart(c, ")]}", "([{")),
+    "digit" / 1 => Weighted(|c| c.to_digit(10), |weight| char::from_digit(weight, 10)),
+    "xdigit" / 1 => Weighted(|c| c.to_digit(16), |weight| char::from_digit(weight, 16)),
+}
 
 fn is_decimal(c: char) -> bool {
     get_general_category(c) == GeneralCategory::DecimalNumber
@@ -160,12 +173,8 @@ fn as_char(m: &Machine, term: Cell) -> Option<char> {
 }
 
 fn find_class(m: &mut Machine, class: Cell) -> Result<Class> {
-    let found = m.functor(class).and_then(|functor| {
-        let name = m.name(functor.name());
-        let is_named = |it: &str| it.bytes().eq(name.bytes());
-        CLASSES.iter().find(|(it, class)| is_named(it) && class.arity() == functor.arity())
-    });
-    found.map(|(_, class)| *class).ok_or_else(|| m.expected("char_type", class))
+    let found = m.functor(class).and_then(|it| class_named(m.name(it.name()), it.arity()));
+    found.ok_or_else(|| m.expected("char_type", class))
 }
 
 fn classify(m: &mut Machine, a: &[Cell], kind: TextKind) -> Result<Flow> {

@@ -1,13 +1,11 @@
 //! The arithmetic instructions: small integers in line, then floats, then `arith`.
 
-use dashu_int::IBig;
-
 use super::step::Step::{self, Slow};
 use super::step::{branch, target};
 use crate::arith::{self, Binary, Unary};
 use crate::compile::{Comparison, Offset, Pc, Reg};
 use crate::machine::Machine;
-use crate::term::{Cell, Number, Result, Tag, Terms};
+use crate::term::{Cell, Number, Result, Store, Tag, Terms};
 
 /// The easy cases of a function. `None` and results that are not finite are left to `arith`.
 pub(super) trait Operation {
@@ -19,8 +17,8 @@ pub(super) trait Operation {
         f64::NAN
     }
 
-    /// The function on unbounded integers, if it has no errors there.
-    const UNBOUNDED: Option<fn(IBig, IBig) -> IBig> = None;
+    /// The function on larger integers, where it has no errors and needs no look at the limits.
+    const UNBOUNDED: fn(&mut Store, Cell, Cell) -> Option<Cell> = |_, _, _| None;
 }
 
 macro_rules! operation {
@@ -40,15 +38,15 @@ macro_rules! operation {
                 $floats
             }
 
-            $(const UNBOUNDED: Option<fn(IBig, IBig) -> IBig> = Some(|$a, $b| $unbounded);)?)?
+            $(const UNBOUNDED: fn(&mut Store, Cell, Cell) -> Option<Cell> = $unbounded;)?)?
         }
     };
 }
 
 // Small integers have 60 bits, so sums and quotients cannot overflow.
-operation!(Add, "+", |a, b| Some(a + b), a + b, a + b);
-operation!(Subtract, "-", |a, b| Some(a - b), a - b, a - b);
-operation!(Multiply, "*", |a, b| a.checked_mul(b), a * b, a * b);
+operation!(Add, "+", |a, b| Some(a + b), a + b, Store::integer_sum);
+operation!(Subtract, "-", |a, b| Some(a - b), a - b, Store::integer_difference);
+operation!(Multiply, "*", |a, b| a.checked_mul(b), a * b, Store::integer_product);
 operation!(Divide, "/", |_a, _b| None, _a / _b);
 operation!(Quotient, "//", |a, b| a.checked_div(b));
 operation!(Modulo, "mod", |a, b| (b > 0).then(|| a.rem_euclid(b)));
@@ -100,25 +98,13 @@ impl Machine {
 
     #[inline(never)]
     fn on_any<O: Operation>(&mut self, to: Reg, a: Cell, b: Cell, pc: Pc) -> Pc {
-        if let Some(function) = O::UNBOUNDED
-            && self.is_modest_integer(a)
-            && self.is_modest_integer(b)
-        {
-            let result = function(self.store.integer_value(a), self.store.integer_value(b));
-            let result = self.store.integer(&result);
+        if let Some(result) = O::UNBOUNDED(&mut self.store, a, b) {
             self.set_register(to, result);
             self.poll_if_heap_is_due();
             return pc.next();
         }
         let function = arith::binary(O::NAME).expect("an instruction's function is evaluable");
         self.apply_binary(to, a, b, function, pc)
-    }
-
-    /// Whether it is too small for work on it to need a look at the limits.
-    #[inline(always)]
-    fn is_modest_integer(&self, term: Cell) -> bool {
-        term.is(Tag::Int)
-            || term.is(Tag::Big) && 8 * size_of_val(self.store.blob(term)) < arith::QUICK_BITS
     }
 
     /// Two floats, or a float and a small integer.
