@@ -47,7 +47,8 @@ end(Module, Outer) :-
     '$set_source_module'(Outer),
     retract(temporary(Module)),
     % The name is used again, so nothing may go on inheriting from it.
-    forall(import_module(Heir, Module), delete_import_module(Heir, Module)),
+    forall(( '$may_have_heirs'(Module), import_module(Heir, Module) ),
+           delete_import_module(Heir, Module)),
     '$drop_module'(Module).
 
 %!  current_temporary_module(?Module) is nondet.

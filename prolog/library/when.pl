@@ -50,6 +50,8 @@ simplified(ground(X, Parts), Rest) :-
     (   Open == [] -> Rest = true ; Rest = ground(X, Open) ).
 simplified(?=(X, Y), Rest) :-
     (   ?=(X, Y) -> Rest = true ; Rest = ?=(X, Y) ).
+simplified(part(_, _, _, whole(X, Y, _)), Rest) :-
+    simplified(?=(X, Y), Rest).
 simplified((A, B), Rest) :-
     simplified(A, P),
     (   P == true -> simplified(B, Rest) ; Rest = (P, B) ).
@@ -72,8 +74,44 @@ suspend(Condition, Goal) :-
     ->  attach(X, wait(_, Condition, Goal, []))
     ;   Condition = ground(_, [X|_])
     ->  attach(X, wait(_, Condition, Goal, []))
+    ;   Condition = ?=(X, Y),
+        independent_pairs(X, Y, Pairs, Variables)
+    ->  length(Pairs, Count),
+        attach_parts(Pairs, whole(X, Y, Count), _, Goal, Variables)
     ;   triggers(Condition, Variables, []),
         attach_all(Variables, wait(_, Condition, Goal, Variables))
+    ).
+
+% While the many pairs of a unifier share no variable, a binding need only look at its own.
+independent_pairs(X, Y, Pairs, Variables) :-
+    unifiable(X, Y, Pairs),
+    Pairs = [_, _, _, _|_],
+    \+ ( member(_ = Side, Pairs), \+ is_simple(Side) ),
+    sides(Pairs, Variables, []),
+    term_variables(Variables, Distinct),
+    same_length(Variables, Distinct).
+
+is_simple(Side) :-
+    ( var(Side) -> true ; ground(Side) ).
+
+attach_parts([], _, _, _, _).
+attach_parts([X = Y|Pairs], Whole, Fired, Goal, Variables) :-
+    Wait = wait(Fired, part(X, Y, _, Whole), Goal, Variables),
+    attach(X, Wait),
+    ( var(Y) -> attach(Y, Wait) ; true ),
+    attach_parts(Pairs, Whole, Fired, Goal, Variables).
+
+leaves_undecided(part(X, Y, Settled, Whole), Other) :-
+    (   nonvar(Settled)
+    ->  true
+    ;   X == Y
+    ->  arg(3, Whole, Count),
+        Count > 1,
+        Settled = true,
+        Fewer is Count - 1,
+        setarg(3, Whole, Fewer)
+    ;   ground(Other),
+        ( var(X) -> true ; var(Y) )
     ).
 
 triggers(nonvar(X)) --> [X].
@@ -118,12 +156,14 @@ keep_unfired(Waits, Variable) :-
 attr_unify_hook(and(Earlier, Later), Other) :-
     attr_unify_hook(Earlier, Other),
     attr_unify_hook(Later, Other).
-attr_unify_hook(wait(Fired, Condition, Goal, Variables), _) :-
-    (   var(Fired)
-    ->  Fired = true,
+attr_unify_hook(wait(Fired, Condition, Goal, Variables), Other) :-
+    (   nonvar(Fired)
+    ->  true
+    ;   leaves_undecided(Condition, Other)
+    ->  true
+    ;   Fired = true,
         (   Variables == [] -> true ; release(Variables) ),
         try(Condition, Goal)
-    ;   true
     ).
 
 attribute_goals(Variable) -->
@@ -143,5 +183,6 @@ waits_goals(wait(Fired, Prepared, Goal, _)) -->
 as_written(nonvar(X), nonvar(X)).
 as_written(ground(X, _), ground(X)).
 as_written(?=(X, Y), ?=(X, Y)).
+as_written(part(_, _, _, whole(X, Y, _)), ?=(X, Y)).
 as_written((P, Q), (A, B)) :- as_written(P, A), as_written(Q, B).
 as_written((P ; Q), (A ; B)) :- as_written(P, A), as_written(Q, B).

@@ -1,7 +1,7 @@
 :- module('$control',
           [ setup_call_cleanup/3, setup_call_catcher_cleanup/4, call_cleanup/2, call_cleanup/3,
             sig_atomic/1, call_with_time_limit/2, call_with_inference_limit/3,
-            '$between_big'/3, '$lazy_length'/3, '$unknown'/2, '$unknown_global'/2
+            '$between_big'/3, '$lengths'/3, '$unknown'/2, '$unknown_global'/2
           ]).
 
 /** <module> Cleanup and limits
@@ -107,13 +107,14 @@ exceeded(Alarm, inference_limit_exceeded) :-
     ;   ( Value = Low ; Next is Low + 1, '$between_big'(Next, High, Value) )
     ).
 
-'$lazy_length'(List, Before, Length) :-
-    (   attvar(List)
+% Each longer list keeps the cells of the last. A constraint on List may bind more than one.
+'$lengths'(List, Before, Length) :-
+    (   var(List)
     ->  (   List = [],
             Length = Before
         ;   List = [_|Rest],
             Next is Before + 1,
-            '$lazy_length'(Rest, Next, Length)
+            '$lengths'(Rest, Next, Length)
         )
     ;   length(List, More),
         Length is Before + More

@@ -100,6 +100,7 @@ step(Other:Goal, M, Cut, Observer) :-
     ).
 step(Call, M, _, Observer) :-
     compound(Call),
+    compound_name_arity(Call, call, _),
     compound_name_arguments(Call, call, [Closure|Extra]),
     strip_module(M:Closure, Home, Start),
     callable(Start),

@@ -111,7 +111,7 @@ impl Modules {
     }
 
     /// Whether other modules may inherit from it.
-    pub(super) fn is_ancestor(&self, module: Atom) -> bool {
+    pub(crate) fn is_ancestor(&self, module: Atom) -> bool {
         module == known::USER || self.ancestors.contains(&module)
     }
 

@@ -16,7 +16,7 @@ use crate::compile::{Callee, Clause, Code, Linker, Origin, Pc, PredId, Sites};
 use crate::term::{Atom, AtomMarks, CHECKED, Cell, Functor, Pinned, Terms, known};
 
 /// In bytes: a row's share of the hash tables, and the least that a table of clauses allocates.
-const ROW_OVERHEAD: usize = 96;
+const ROW_OVERHEAD: usize = 128;
 const EMPTY_CLAUSES: usize = 384;
 
 /// What must be known here of a built-in. The machine has the rest under its number.
@@ -70,6 +70,9 @@ pub(crate) struct Predicate {
     pub(crate) diversion: Option<Arc<Code>>,
     /// The rows whose entry addresses were worked out from this one.
     pub(crate) dependants: Vec<PredId>,
+    /// The row made before it in its module, and the one made before it for its name.
+    neighbour: Option<PredId>,
+    namesake: Option<PredId>,
 }
 
 impl Predicate {
@@ -120,8 +123,9 @@ pub(crate) struct Database {
     /// By their numbers.
     builtin_functors: Vec<Functor>,
     pub(crate) modules: Modules,
-    /// The modules that have a row.
-    homes: HashSet<Atom>,
+    /// The last row of each module, and of each name outside `system`.
+    homes: HashMap<Atom, PredId>,
+    names: Arc<HashMap<Functor, PredId>>,
     /// Counts changes to clauses, for the logical update view.
     pub(crate) generation: i64,
     pub(crate) history: History,
@@ -176,7 +180,8 @@ impl Database {
             rows: Arc::new(HashMap::with_capacity(room)),
             builtin_functors: Vec::with_capacity(builtins.len()),
             modules: Modules::default(),
-            homes: HashSet::new(),
+            homes: HashMap::new(),
+            names: Arc::default(),
             generation: 0,
             history: History::default(),
             rule_code: HashMap::new(),
@@ -265,11 +270,35 @@ impl Database {
             code: None,
             diversion: None,
             dependants: Vec::new(),
+            neighbour: self.homes.insert(module, id),
+            namesake: match module {
+                known::SYSTEM => None,
+                _ => Arc::make_mut(&mut self.names).insert(functor, id),
+            },
         });
         self.entries.push(self.link);
-        self.homes.insert(module);
         Arc::make_mut(&mut self.rows).insert((module, functor), id);
         id
+    }
+
+    pub(crate) fn rows_of(&self, module: Atom) -> impl Iterator<Item = PredId> {
+        std::iter::successors(self.homes.get(&module).copied(), |&id| self[id].neighbour)
+    }
+
+    /// The rows that a change to a module's names may concern.
+    fn rows_of_heirs(&self, module: Atom) -> Vec<PredId> {
+        if !self.modules.is_ancestor(module) {
+            return self.rows_of(module).collect();
+        }
+        let is_heir = |&&it: &&Atom| it == module || !self.is_library(it);
+        self.homes.keys().filter(is_heir).flat_map(|&it| self.rows_of(it)).collect()
+    }
+
+    /// Has `dependant` linked again when `id` is.
+    pub(crate) fn add_dependant(&mut self, id: PredId, dependant: PredId) {
+        if id != dependant && !self[id].dependants.contains(&dependant) {
+            self[id].dependants.push(dependant);
+        }
     }
 
     /// The definition that a call in `module` finds without loading anything.
@@ -299,9 +328,9 @@ impl Database {
     /// Gives a module its import modules, or with `None` the usual one. They must form no circle.
     pub(crate) fn set_bases(&mut self, module: Pinned<Atom>, bases: Option<&[Pinned<Atom>]>) {
         self.modules.set_bases(module, bases);
-        if self.homes.contains(&*module) || self.modules.is_ancestor(*module) {
+        if self.homes.contains_key(&*module) || self.modules.is_ancestor(*module) {
             self.recompile_heirs_of(*module);
-            for id in self.ids() {
+            for id in self.rows_of_heirs(*module) {
                 let Predicate { was_called, module: home, .. } = self[id];
                 if was_called
                     && !self[id].is_defined()
@@ -314,8 +343,8 @@ impl Database {
     }
 
     fn recompile_heirs_of(&mut self, module: Atom) {
-        let is_ancestor = self.modules.is_ancestor(module);
-        self.recompile(|database, it| it == module || is_ancestor && !database.is_library(it));
+        self.rows_of_heirs(module).into_iter().for_each(|id| self.unlink(id));
+        self.retire_rules();
     }
 
     /// Makes `target` visible in `module`, unless that has a definition of its own.
@@ -330,7 +359,8 @@ impl Database {
         let (module, functor) = (self[id].module, self[id].functor);
         let mut rows = vec![id];
         if self.modules.is_ancestor(module) {
-            let heirs = self.homes.iter().filter_map(|&it| self.find(it, functor));
+            let heirs =
+                std::iter::successors(self.names.get(&functor).copied(), |&it| self[it].namesake);
             rows.extend(heirs.filter(|&it| it != id));
         }
         for &row in &rows {
@@ -364,6 +394,10 @@ impl Database {
                 self.unlink(id);
             }
         }
+        self.retire_rules();
+    }
+
+    fn retire_rules(&mut self) {
         let births: Vec<i64> = self.rule_code.keys().copied().collect();
         births.into_iter().for_each(|birth| self.retire_rule(birth));
     }

@@ -8,7 +8,7 @@ use crate::term::{Atom, Cell, Result};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("current_module", &["?Module"], "Module is a module that exists.", |m, a| {
-        let names = all_modules(m);
+        let names = modules(m, a[0].as_atom());
         Ok(Flow::any_of(m, a[0], &names))
     }),
     Builtin::control(
@@ -19,12 +19,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-fn all_modules(m: &mut Machine) -> Vec<Cell> {
-    let mut names: HashSet<Atom> = m.world.database.modules.names().collect();
-    let defined =
-        m.world.database.ids().map(|id| &m.world.database[id]).filter(|it| it.is_defined());
-    names.extend(defined.map(|it| it.module));
-    let mut names: Vec<Atom> = names.into_iter().collect();
+fn modules(m: &mut Machine, only: Option<Atom>) -> Vec<Cell> {
+    let database = &m.world.database;
+    let exists = |&name: &Atom| {
+        database.modules.get(name).is_some()
+            || database.rows_of(name).any(|id| database[id].is_defined())
+    };
+    let candidates: HashSet<Atom> = match only {
+        Some(name) => [name].into(),
+        None => {
+            database.modules.names().chain(database.ids().map(|id| database[id].module)).collect()
+        }
+    };
+    let mut names: Vec<Atom> = candidates.into_iter().filter(exists).collect();
     names.sort_by_key(|&name| m.name(name));
     names.into_iter().map(Atom::cell).collect()
 }
@@ -32,10 +39,7 @@ fn all_modules(m: &mut Machine) -> Vec<Cell> {
 fn module_property(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let wanted = m.var_or(a[0], |s, it| s.expect_atom(it))?;
     let mut pairs = Vec::new();
-    for name in all_modules(m).into_iter().filter_map(Cell::as_atom) {
-        if wanted.is_some_and(|it| it != name) {
-            continue;
-        }
+    for name in modules(m, wanted).into_iter().filter_map(Cell::as_atom) {
         let module = m.world.database.modules.get(name).cloned().unwrap_or_default();
         let class = match name {
             _ if m.world.database.modules.is_system(name) => "system",

@@ -2,6 +2,7 @@
 
 use crate::database::Predicate;
 use crate::machine::Builtin;
+use crate::term::Terms;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$library_module", &["+Module"], "", |m, a| {
@@ -22,6 +23,25 @@ pub(super) const BUILTINS: &[Builtin] = &[
         };
         let kind = m.atom(kind);
         Ok(m.unify(a[1], kind))
+    }),
+    // State is depth(Limit, Deepest).
+    Builtin::det("$reach_depth", &["+Depth", "+State"], "", |m, a| {
+        let (Some(depth), &[limit, deepest]) = (a[0].as_small(), m.args(a[1])) else {
+            return Ok(false);
+        };
+        if m.resolve(deepest).as_small().is_some_and(|it| it < depth) {
+            let at = m.arg_range(a[1]).end - 1;
+            m.assign_for_good(at, a[0]);
+        }
+        Ok(m.compare(a[0], limit).is_le())
+    }),
+    // Fails for what is not defined, since a name must get no row until it is.
+    Builtin::det("$counted_goal", &[":Goal", "+Depth", "+State", "-Counted"], "", |m, a| {
+        let (goal, module) = m.strip_module(a[0], m.module());
+        let functor = m.expect_callable(goal)?;
+        let counted =
+            m.lookup(module, functor)?.and_then(|_| m.counted_goal(goal, module, [a[1], a[2]]));
+        Ok(counted.is_some_and(|counted| m.unify(a[3], counted)))
     }),
     Builtin::det("$set_tracing", &["+Bool"], "", |m, a| {
         let is_on = m.expect_bool(a[0])?;

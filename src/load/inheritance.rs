@@ -34,6 +34,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.module_mut(module).class = Some(m.atoms.pin(class));
         Ok(true)
     }),
+    Builtin::det("$may_have_heirs", &["+Module"], "", |m, a| {
+        let module = m.expect_atom(a[0])?;
+        Ok(m.world.database.modules.is_ancestor(module))
+    }),
     Builtin::det("$drop_module", &["+Module"], "", drop_module),
 ];
 
@@ -77,10 +81,8 @@ fn drop_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if module == known::USER {
         return Err(m.permission_error("destroy", "module", a[0]));
     }
-    for id in m.world.database.ids() {
-        if m.world.database[id].module == module {
-            m.world.database.undefine(id);
-        }
+    for id in m.world.database.rows_of(module).collect::<Vec<_>>() {
+        m.world.database.undefine(id);
     }
     m.world.database.modules.forget(module);
     m.world.database.set_bases(m.store.atoms.pin(module), None);

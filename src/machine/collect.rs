@@ -375,6 +375,7 @@ impl Machine {
         stack_roots.for_each(|at| marks.cell(self.task.stack[at]));
         self.store.heap().trail.iter().for_each(|entry| marks.cell(entry.old));
         self.task.globals.keys().for_each(|&key| marks.atom(key));
+        self.world.derived.mark_atoms(&mut marks);
         self.task.undos.iter().for_each(|goal| marks.cells(goal.cells()));
         self.world.operators.mark_atoms(&mut marks);
         self.world.tables.mark_atoms(&mut marks);

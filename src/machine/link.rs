@@ -14,7 +14,7 @@ use crate::database::{Definition, Native, rules};
 use crate::term::{Atom, Cell, Functor, Goal, Result, Store, Terms, Throw, Unknown, known};
 
 /// A larger predicate runs through the indexes of its clause store, like a dynamic one.
-const MOST_CLAUSES_TO_COMPILE: usize = 128;
+pub(super) const MOST_CLAUSES_TO_COMPILE: usize = 128;
 /// An asserted rule is interpreted so often, which takes about as long as compiling it.
 const CALLS_BEFORE_COMPILING: u8 = 12;
 
@@ -38,6 +38,9 @@ impl Machine {
     #[inline(never)]
     pub(super) fn link_callee(&mut self) -> Pc {
         let id = self.task.callee;
+        if self.world.derived.has(id) {
+            return self.link(id, id);
+        }
         let (module, functor) = (self.world.database[id].module, self.world.database[id].functor);
         match self.lookup(module, functor) {
             Ok(Some(target)) => self.link(id, target),
@@ -124,9 +127,7 @@ impl Machine {
                 }
             }
         };
-        if id != target && !self.world.database[target].dependants.contains(&id) {
-            self.world.database[target].dependants.push(id);
-        }
+        self.world.database.add_dependant(target, id);
         self.world.database.set_entry(id, entry);
         entry
     }
@@ -173,7 +174,7 @@ impl Machine {
             Code::stub(prelude)
         } else {
             let mut heads: Vec<_> = predicate.clauses().cloned().collect();
-            let clauses = self.runnable_clauses(id);
+            let clauses = self.clauses_to_compile(id);
             heads.extend_from_slice(&clauses[heads.len()..]);
             let database = &mut self.world.database;
             compile_predicate(&mut self.store, database, module, [&clauses, &heads], prelude)

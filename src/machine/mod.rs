@@ -9,6 +9,7 @@ mod call;
 mod choice;
 mod collect;
 mod continuation;
+mod derived;
 mod determinism;
 mod events;
 mod exception;

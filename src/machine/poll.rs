@@ -73,6 +73,7 @@ impl Machine {
             + self.task.bags.bytes()
             + self.task.undo_bytes
             + self.world.database.bytes()
+            + self.world.derived.bytes()
             + self.world.streams.bytes()
             + (operators + self.task.globals.len()) * TABLE_ENTRY
             + self.world.os.bytes()

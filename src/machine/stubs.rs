@@ -78,7 +78,6 @@ pub(super) struct Hooks {
     pub(super) cleanup: PredId,
     pub(super) trace: PredId,
     pub(super) tabled: PredId,
-    pub(super) transparent: PredId,
     pub(super) unknown: PredId,
 }
 
@@ -94,7 +93,6 @@ impl Hooks {
             cleanup: hook("$cleanup", 4),
             trace: hook("$trace", 1),
             tabled: hook("$tabled", 1),
-            transparent: hook("$transparent", 2),
             unknown: hook("$unknown", 2),
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Machine;
 use super::builtin::{Builtin, HostFunction};
 use super::continuation::ResumePoints;
+use super::derived::Derived;
 use super::state::State;
 use super::stubs::{Hooks, Stubs};
 use crate::compile::PredId;
@@ -40,6 +41,7 @@ pub(crate) struct World {
     pub(super) autoload: Autoload,
     pub(super) states: Vec<Box<dyn State>>,
     pub(super) resume_points: ResumePoints,
+    pub(super) derived: Derived,
 }
 
 impl World {
@@ -76,6 +78,7 @@ impl World {
             autoload,
             states: Vec::new(),
             resume_points: ResumePoints::default(),
+            derived: Derived::default(),
         }
     }
 
@@ -94,6 +97,7 @@ impl World {
             stubs: Arc::clone(&self.stubs),
             states: self.states.iter().map(|state| state.fork()).collect(),
             resume_points: self.resume_points.clone(),
+            derived: self.derived.clone(),
             ..*self
         }
     }

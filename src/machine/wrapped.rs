@@ -22,10 +22,7 @@ impl Machine {
         {
             (false, false) => self.clause_entry(id),
             (true, false) => self.divert(id, self.world.hooks.tabled),
-            (false, true) => {
-                let goal = self.goal_in_registers(id);
-                self.call_hook(self.world.hooks.transparent, &[goal, context.cell()])
-            }
+            (false, true) => self.enter_in_context(id, context),
             (true, true) => {
                 let args = [self.goal_in_registers(id), context.cell()];
                 let goal = self.store.compound("$tabled_in", &args);

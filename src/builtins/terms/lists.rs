@@ -1,6 +1,6 @@
 //! The list predicates that are too hot to be written in Prolog.
 
-use crate::machine::{Attempt, Builtin, Flow, Generator, Machine};
+use crate::machine::{Builtin, Flow, Machine};
 use crate::term::{Cell, ListEnd, Result, Store, Tag, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -62,11 +62,9 @@ fn length(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
         }
         // No term is both a list and an integer.
         ((_, ListEnd::Var(tail)), None) if tail == a[1] => Flow::Fail,
-        // Its constraints may end the list, and then there is no other length.
-        ((length, ListEnd::Var(tail)), None) if tail.is(Tag::AttVar) => {
-            Flow::Call(m.compound("$lazy_length", &[tail, Cell::count(length), a[1]]))
+        ((length, ListEnd::Var(tail)), None) => {
+            Flow::Call(m.compound("$lengths", &[tail, Cell::count(length), a[1]]))
         }
-        ((_, ListEnd::Var(_)), None) => Flow::Generate(Box::new(Lengths { added: 0 })),
     })
 }
 
@@ -78,21 +76,6 @@ fn extend(store: &mut Store, tail: Cell, count: usize) -> Result<bool> {
     let heads = (0..count).map(|position| Cell::new(Tag::Ref, first + 2 * position));
     let list = store.list_with_tail(heads, Cell::NIL);
     Ok(store.unify(tail, list))
-}
-
-struct Lengths {
-    added: usize,
-}
-
-impl Generator for Lengths {
-    fn next(&mut self, m: &mut Machine, a: &[Cell]) -> Result<Attempt> {
-        let (length, ListEnd::Var(tail)) = m.skip_list(a[0]) else {
-            return Ok(Attempt::Last(false));
-        };
-        let added = self.added;
-        self.added += 1;
-        Ok(Attempt::More(extend(m, tail, added)? && m.unify(a[1], Cell::count(length + added))))
-    }
 }
 
 fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
