@@ -1,5 +1,6 @@
 //! The types whose cells and atoms the collector finds. Only they may hold any and be `Send`.
 
+use super::derived::Derived;
 use super::task::Task;
 use crate::compile::{Clause, Code};
 use crate::database::Database;
@@ -14,6 +15,7 @@ macro_rules! visited {
     )*};
 }
 
+visited!(Derived);
 visited!(Store, Task, Database, Operators, CompleteTables, Table, Stored, Clause, Code);
 
 // SAFETY: as above, and forks only read what they share.

@@ -158,7 +158,7 @@ mod tests {
         let (mut store, mut random) = (Store::new(false), fastrand::Rng::with_seed(1));
         for _ in 0..5000 {
             let x = number(&mut random);
-            let y = number(&mut random) + if random.u8(..4) == 0 { &x } else { &IBig::ZERO };
+            let y = number(&mut random) + if random.u8(..4) == 0 { x.clone() } else { IBig::ZERO };
             let (a, b) = (store.integer(&x), store.integer(&y));
             let found = [Store::integer_sum, Store::integer_difference, Store::integer_product]
                 .map(|operation| operation(&mut store, a, b).unwrap());

@@ -41,13 +41,16 @@ agrees(Kind, Seed, VariableCount, Width, Steps) :-
 
 post(dif, X-Y, _) :- dif(X, Y).
 post(when, X-Y, Mark) :- when((?=(X, Y) ; ground(X)), ( var(Mark), Mark = ran )).
+post(compare, X-Y, Mark) :- when(?=(X, Y), ( var(Mark), Mark = ran )).
 
 is_violated(dif, Pairs) :- member(X-Y, Pairs), X == Y, !.
 
 is_decided(dif, X-Y) :- X \= Y.
 is_decided(when, X-Y) :- ( ?=(X, Y) -> true ; ground(X) ).
+is_decided(compare, X-Y) :- ?=(X, Y).
 
 has_right_mark(dif, _, _).
+has_right_mark(compare, X-Y, Mark) :- ( ?=(X, Y) -> Mark == ran ; var(Mark) ).
 has_right_mark(when, Pair, Mark) :- ( is_decided(when, Pair) -> Mark == ran ; var(Mark) ).
 
 follows(Steps, Kind, Width, Model-Pairs, Real, Marks) :-
@@ -73,6 +76,7 @@ follows(Steps, Kind, Width, Model-Pairs, Real, Marks) :-
 
 :- begin_tests(settled).
 
+test(independent_pairs, forall(between(1, 150, Seed))) :- agrees(compare, Seed, 200, 5, 25).
 test(first_pair) :- dif(p(A, B), p(1, 2)), A = 7, plain(B).
 test(last_pair) :- dif(p(A, B), p(1, 2)), B = 7, plain(A).
 test(by_aliasing) :- dif(p(A, B), p(1, 2)), A = B, plain(A).
