@@ -24,7 +24,7 @@ aggregate_all(Template, _, _) :-
 aggregate_all(count, Goal, Count) :-
     !,
     State = count(0),
-    forall(Goal, ( State = count(Before), After is Before + 1, nb_setarg(1, State, After) )),
+    forall(Goal, '$count_one'(State, _)),
     arg(1, State, Count).
 aggregate_all(sum(Expr), Goal, Sum) :-
     !,
@@ -55,7 +55,9 @@ extreme(Which, Expr, Goal, Result) :-
            ( arg(1, State, Best0),
              (   Best0 == none
              ->  Best is Expr
-             ;   better(Which, Expr, Best0, Best)
+             ;   Which == max
+             ->  Best is max(Best0, Expr)
+             ;   Best is min(Best0, Expr)
              ),
              nb_setarg(1, State, Best)
            )),
@@ -77,9 +79,6 @@ extreme(Which, Expr, Witness, Goal, Result) :-
     State = best(Best, BestWitness),
     Best \== none,
     Result =.. [Which, Best, BestWitness].
-
-better(max, Expr, Best0, Best) :- Best is max(Best0, Expr).
-better(min, Expr, Best0, Best) :- Best is min(Best0, Expr).
 
 beats(max, Value, Best) :- Value > Best.
 beats(min, Value, Best) :- Value < Best.

@@ -64,7 +64,8 @@ either_way(Bytes, Charset, Pads) -->
 encoded([], _, _) --> [].
 encoded([A|Bytes], Charset, Pads) -->
     (   { Bytes = [B, C|Rest] }
-    ->  put_digits(4, A << 16 + B << 8 + C, Charset),
+    ->  { Bits is A << 16 + B << 8 + C },
+        put_digits(4, Bits, Charset),
         encoded(Rest, Charset, Pads)
     ;   { Bytes = [B] }
     ->  put_digits(3, A << 10 + B << 2, Charset),

@@ -15,8 +15,18 @@
 sub_term(Term, Term).
 sub_term(Sub, Term) :-
     compound(Term),
-    arg(_, Term, Arg),
-    sub_term(Sub, Arg).
+    compound_name_arity(Term, _, Arity),
+    in_arguments(1, Arity, Term, Sub).
+
+in_arguments(At, Arity, Term, Sub) :-
+    arg(At, Term, Arg),
+    (   At =:= Arity
+    ->  sub_term(Sub, Arg)
+    ;   (   sub_term(Sub, Arg)
+        ;   Next is At + 1,
+            in_arguments(Next, Arity, Term, Sub)
+        )
+    ).
 
 %!  sub_var(@Sub, +Term) is nondet.
 %

@@ -30,9 +30,7 @@ limit(Count, Goal) :-
 numbered(Goal, Nth) :-
     State = count(0),
     call(Goal),
-    arg(1, State, Before),
-    Nth is Before + 1,
-    nb_setarg(1, State, Nth).
+    '$count_one'(State, Nth).
 
 %!  offset(+Count, :Goal) is nondet.
 %

@@ -6,6 +6,7 @@
 '$body'((A ; B), M, Level) :- !, '$either'(A, B, M, Level).
 '$body'((If -> Then), M, Level) :- !, '$either'((If -> Then), fail, M, Level).
 '$body'((If *-> Then), M, Level) :- !, '$either'((If *-> Then), fail, M, Level).
+'$body'(true, _, _) :- !.
 '$body'(!, _, Level) :- !, '$cut'(Level).
 '$body'($, _, Level) :- !, '$cut'(Level).
 '$body'(M:Goal, _, Level) :- atom(M), !, '$body'(Goal, M, Level).

@@ -167,7 +167,11 @@ fn is_nan(number: &Number) -> bool {
 
 /// The operand on the `wanted` side of the other. Between equals -0.0 is less than any other
 /// zero, and otherwise a float wins. NaN wins over everything.
+#[inline]
 fn extreme(x: Number, y: Number, wanted: Ordering) -> Number {
+    if let (&Int(a), &Int(b)) = (&x, &y) {
+        return Int(if a.cmp(&b) == wanted { a } else { b });
+    }
     let by_sign = has_minus_sign(&y).cmp(&has_minus_sign(&x));
     let takes_x = match compare(&x, &y).map(|order| order.then(by_sign)) {
         None => is_nan(&x),

@@ -98,7 +98,7 @@ impl Machine {
             };
             return self.call_body(body, module);
         }
-        match self.world.database.find(module, functor) {
+        match self.world.recent_calls.find(&self.world.database, module, functor) {
             Some(id) => self.enter(id),
             None => self.call_without_slot(module, functor),
         }

@@ -17,6 +17,7 @@ mod link;
 mod poll;
 mod query;
 mod reads;
+mod recent;
 mod resource;
 mod run;
 mod scan;

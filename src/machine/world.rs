@@ -6,6 +6,7 @@ use super::Machine;
 use super::builtin::{Builtin, HostFunction};
 use super::continuation::ResumePoints;
 use super::derived::Derived;
+use super::recent::RecentCalls;
 use super::state::State;
 use super::stubs::{Hooks, Stubs};
 use crate::compile::PredId;
@@ -42,6 +43,7 @@ pub(crate) struct World {
     pub(super) states: Vec<Box<dyn State>>,
     pub(super) resume_points: ResumePoints,
     pub(super) derived: Derived,
+    pub(super) recent_calls: RecentCalls,
 }
 
 impl World {
@@ -79,6 +81,7 @@ impl World {
             states: Vec::new(),
             resume_points: ResumePoints::default(),
             derived: Derived::default(),
+            recent_calls: RecentCalls::EMPTY,
         }
     }
 

@@ -192,7 +192,7 @@ pub(super) fn push_number(store: &Store, number: &Number, out: &mut String) -> R
         big::push_digits(store, &value.unsigned_abs(), 10, out)
     };
     match number {
-        Number::Int(value) => _ = write!(out, "{value}"),
+        Number::Int(value) => out.push_str(itoa::Buffer::new().format(*value)),
         Number::Float(value) => _ = push_float(*value, out),
         Number::Big(value) => push_integer(value, out)?,
         Number::Ratio(value) => {

@@ -225,9 +225,17 @@ impl Store {
     pub(crate) fn variables(&self, term: Cell) -> Vec<Cell> {
         const FEW: usize = 16;
         let (mut found, mut later) = (Vec::new(), CellSet::default());
+        // Variables often lie in the order in which they are met, and then none need be looked up.
+        let (mut highest, mut in_set) = (0, FEW);
         for variable in self.walk(&term).filter(|it| it.is_var()) {
-            let few = &found[..found.len().min(FEW)];
-            if !few.contains(&variable) && (found.len() < FEW || later.insert(self, variable)) {
+            let is_new = variable.index() > highest
+                || !found[..found.len().min(FEW)].contains(&variable) && {
+                    found.iter().skip(in_set).for_each(|&it| _ = later.insert(self, it));
+                    in_set = found.len().max(FEW);
+                    !later.contains(variable)
+                };
+            if is_new {
+                highest = highest.max(variable.index());
                 found.push(variable);
             }
         }

@@ -24,9 +24,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(argument_index(m, a)?.map(|at| m.assign(at, a[2])).is_some())
     }),
     Builtin::det("nb_setarg", &["+Position", "+Compound", "+Value"], "Replaces an argument by a copy of Value, for good.", |m, a| {
-        m.ensure_room_to_copy(a[2])?;
-        let copy = m.copy(a[2], true);
+        let copy = if a[2].is_atomic() { a[2] } else { m.ensure_room_to_copy(a[2]).map(|()| m.copy(a[2], true))? };
         Ok(argument_index(m, a)?.map(|at| m.assign_for_good(at, copy)).is_some())
+    }),
+    Builtin::det("$count_one", &["+Counter", "-Count"], "Adds 1 to the argument of Counter, for good.", |m, a| {
+        let Some(at) = m.arg_range(a[0]).next() else { return Ok(false) };
+        let Some(count) = m.cells()[at].as_small().and_then(|it| Cell::try_small(it + 1)) else { return Ok(false) };
+        m.assign_for_good(at, count);
+        Ok(m.unify(a[1], count))
     }),
     Builtin::det("nb_linkarg", &["+Position", "+Compound", "+Value"], "As nb_setarg/3, without copying.", |m, a| {
         Ok(argument_index(m, a)?.map(|at| m.assign_for_good(at, a[2])).is_some())

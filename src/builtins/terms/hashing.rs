@@ -115,7 +115,7 @@ fn digest_in_one<D: Digest>(
     root: Cell,
     numbers: &HashMap<Cell, usize>,
 ) -> Option<D::Output> {
-    const MOST_WORK: usize = 1 << 21;
+    const MOST_WORK: usize = 1 << 17;
     let (mut digest, mut work) = (D::start(), 0);
     for term in store.walk(&root).unfolded() {
         let name = store.functor(term).map_or(0, |it| store.name(it.name()).len() / 8);
@@ -178,7 +178,11 @@ fn unify_hash(
     numbers: &HashMap<Cell, usize>,
 ) -> Result<bool> {
     let depth = if depth > CYCLIC_DEPTH && m.is_cyclic(term) { CYCLIC_DEPTH } else { depth };
-    let output = if depth == 0 { Some([0; 8]) } else { digest::<Quick>(m, term, depth, numbers)? };
+    let output = match depth {
+        0 => Some([0; 8]),
+        WHOLE if let Some(output) = digest_in_one::<Quick>(m, term, numbers) => Some(output),
+        _ => digest::<Quick>(m, term, depth, numbers)?,
+    };
     let Some(output) = output else { return Ok(true) };
     let value = m.int((u64::from_le_bytes(output) % range) as i64);
     Ok(m.unify(hash, value))

@@ -88,7 +88,7 @@ fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
         if head == element {
             return Ok(Flow::True);
         }
-        if head.is_var() || !is_constant {
+        if head.is_var() || !is_constant && !differ_at_once(m, element, head) {
             let (mark, woken) = (m.mark(), m.heap().woken.len());
             let unified = m.unify(element, head);
             if unified && m.heap().woken.len() == woken {
@@ -127,6 +127,18 @@ fn memberchk(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     }
     let cell = m.cons(element, open);
     Ok(m.unify(rest, cell).into())
+}
+
+/// Whether two structures have other names or other constants in front, as the keys of pairs do.
+#[inline(always)]
+fn differ_at_once(store: &Store, a: Cell, b: Cell) -> bool {
+    a.is(Tag::Struct)
+        && b.is(Tag::Struct)
+        && (store.functor(a) != store.functor(b)
+            || store.args(a).first().zip(store.args(b).first()).is_some_and(|(&x, &y)| {
+                let (x, y) = (store.resolve(x), store.resolve(y));
+                x != y && !x.is_pointer() && !y.is_pointer()
+            }))
 }
 
 /// `system:(Element = Head -> true ; memberchk(Element, Tail))`, so that woken goals can refuse.

@@ -149,10 +149,15 @@ fn join_or_split(
 fn join(m: &mut Machine, list: Cell, separator: &str) -> Result<Option<String>> {
     let (length, end) = m.skip_list(list);
     let room = m.room();
-    let (mut text, mut rest) = (String::new(), list);
+    let (mut text, mut rest) = (String::with_capacity(64), list);
     for position in 0..length {
         let item = m.arg(rest, 0);
-        let Some(piece) = m.atomic_view(item)? else {
+        let mut digits = itoa::Buffer::new();
+        let piece = match item.as_small() {
+            Some(integer) => Some(digits.format(integer).into()),
+            None => m.atomic_view(item)?,
+        };
+        let Some(piece) = piece else {
             return if item.is_var() { Ok(None) } else { Err(m.type_error("text", item)) };
         };
         // The result is copied once more, into its term.

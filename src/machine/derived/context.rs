@@ -23,7 +23,8 @@ impl Machine {
     ) -> Vec<Arc<Clause>> {
         self.world.database.add_dependant(target, id);
         let compiled = self.rewritten_clauses(target, |m, [head, body]| {
-            let replace = &mut |m: &mut Machine, goal, _: &mut _| m.in_context(id, goal, context);
+            let replace =
+                &mut |m: &mut Machine, goal, _: &mut _| m.in_context([id, target], goal, context);
             Some([head, m.map_goals(body, &mut { MOST_CONSTRUCTS }, replace)?])
         });
         compiled.unwrap_or_else(|| {
@@ -36,7 +37,7 @@ impl Machine {
         })
     }
 
-    fn in_context(&mut self, id: PredId, goal: Cell, context: Atom) -> Option<Cell> {
+    fn in_context(&mut self, [id, target]: [PredId; 2], goal: Cell, context: Atom) -> Option<Cell> {
         match Goal::of(&self.store, goal) {
             Goal::Qualified(_) => return Some(goal),
             Goal::Plain => {}
@@ -45,7 +46,12 @@ impl Machine {
                 return Some(self.store.qualified(Some(context), call));
             }
         }
-        let ignores_context = self.relied_on(id, self.store.functor(goal)?).is_some_and(|callee| {
+        let callee = self.relied_on(id, self.store.functor(goal)?);
+        if callee == Some(target) && !self.world.database[target].det {
+            let args = self.store.args(goal).to_vec();
+            return Some(self.store.callable(self.world.database[id].functor.name(), &args));
+        }
+        let ignores_context = callee.is_some_and(|callee| {
             let it = &self.world.database[callee];
             self.is_self_contained(callee)
                 || it.has_clauses() && !it.transparent && it.meta().is_none()

@@ -1,7 +1,5 @@
 //! Numbers as `format/2` writes them. Digits are exact: a float's are those of its binary value.
 
-use std::fmt::Write;
-
 use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
@@ -13,8 +11,7 @@ const MOST_FLOAT_DIGITS: usize = 1100;
 pub(super) const MOST_RATIO_DIGITS: usize = 1_000_000;
 
 pub(super) fn push_integer(text: &mut String, integer: i64) {
-    // Writing to a `String` cannot fail.
-    let _ = write!(text, "{integer}");
+    text.push_str(itoa::Buffer::new().format(integer));
 }
 
 pub(super) fn in_radix(
