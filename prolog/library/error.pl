@@ -156,6 +156,7 @@ has_type(type, Name) :- nonvar(Name), \+ \+ current_type(Name, _, _).
 has_type(oneof(Choices), Term) :- ground(Term), \+ \+ memberchk(Term, Choices).
 
 % Structures.
+has_type(dict, Term) :- is_dict(Term).
 has_type(callable, Term) :- callable(Term).
 has_type(compound, Term) :- compound(Term).
 has_type(compound(Pattern), Term) :- compound(Term), arguments_fit(Term, Pattern).

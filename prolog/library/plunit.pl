@@ -234,8 +234,6 @@ check_setting(timeout(Seconds)) => must_be(number, Seconds).
 check_setting(run(When)), When \== manual =>
     must_be(oneof([make, make(all)]), When),
     refuse(run(When), 'running tests from make/0 is not supported; call run_tests').
-check_setting(summary(Dict)) =>
-    refuse(summary(Dict), 'the summary is a dict, and dicts are not supported').
 check_setting(Option) => check_value(Option).
 
 refuse(Option, Message) :-
@@ -266,7 +264,8 @@ load_test_files(Options) :-
 %   Unit:Test, Unit:Tests or a list of those. The options are timeout(Seconds), occurs_check(Mode),
 %   show_blocked(Bool) and output(When), which says when to show what a test writes: always, never
 %   or on_failure, the default. format(log) also reports each test that passes, and cleanup(true)
-%   forgets the results afterwards. Tests run one at a time, whatever jobs(Count) allows.
+%   forgets the results afterwards. Tests run one at a time, whatever jobs(Count) allows. With
+%   summary(Dict) it does not fail, and Dict has the counts; a test past its time counts as failed.
 
 run_tests :-
     run_tests(all).
@@ -282,9 +281,19 @@ run_tests(Selection, Given) :-
     retractall(result(_, _, _, _)),
     forall(member(Unit-Names, Units), run_unit(Unit, Names, Options)),
     report_totals(Options),
+    (   option(summary(Summary), Options0) -> summary(Summary) ; true ),
     (   result(failed, _, _, _) -> Outcome = failed ; Outcome = passed ),
     (   option(cleanup(true), Options) -> retractall(result(_, _, _, _)) ; true ),
-    Outcome == passed.
+    ( option(summary(_), Options0) -> true ; Outcome == passed ).
+
+summary(Summary) :-
+    findall(Kind-Count,
+            ( member(Kind, [passed, failed, blocked, fixme]),
+              aggregate_all(count, result(Kind, _, _, _), Count)
+            ),
+            Counts),
+    aggregate_all(count, result(_, _, _, _), Total),
+    dict_pairs(Summary, plunit, [total-Total, timeout-0|Counts]).
 
 selected(Selection, Unit, Names) :-
     must_be(nonvar, Selection),

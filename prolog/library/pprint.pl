@@ -80,6 +80,8 @@ lay_out(Page, Priority, Term) :-
     ->  write('[ '),
         one_a_line(Term, Page),
         format('~n~*c]', [Column, 0'\s])
+    ;   is_dict(Term)
+    ->  lay_out_dict(Page, Term)
     ;   infix(Term, Write, Own, LeftPriority, RightPriority),
         Own =< Priority
     ->  Term =.. [Name, Left, Right],
@@ -94,6 +96,19 @@ lay_out(Page, Priority, Term) :-
         one_a_line(Args, Page),
         put_char(')')
     ).
+
+lay_out_dict(Page, Dict) :-
+    Page = page(_, _, Write),
+    dict_pairs(Dict, Tag, Pairs),
+    write_term(Tag, Write),
+    column(Column),
+    foldl(lay_out_entry(Page, Column), Pairs, '{ ', Before),
+    ( Before == '{ ' -> write({}) ; format('~n~*c}', [Column, 0'\s]) ).
+
+lay_out_entry(Page, Column, Key-Value, Before, Next) :-
+    format('~w~q: ', [Before, Key]),
+    lay_out(Page, 999, Value),
+    format(atom(Next), ',~n~*c  ', [Column, 0'\s]).
 
 stays_whole(page(Indent, Margin, Write), Column, Term) :-
     Room is Margin - Column,

@@ -13,7 +13,7 @@ time(Goal) :-
     print_time(Time),
     call(Result).
 
-print_time(time(Cpu, Wall, Inferences)) :-
+print_time(time{cpu:Cpu, wall:Wall, inferences:Inferences}) :-
     (   Cpu > 0
     ->  Rate is round(Inferences / Cpu),
         Share is round(100 * Cpu / max(Wall, Cpu))
@@ -27,8 +27,8 @@ print_time(time(Cpu, Wall, Inferences)) :-
 %!  call_time(:Goal, -Time) is nondet.
 %!  call_time(:Goal, -Time, -Result) is nondet.
 %
-%   Time is time(CpuSeconds, WallSeconds, Inferences) for each solution of Goal. With Result, which
-%   is true, false or throw(Ball), failure and exceptions are answers too.
+%   Time is time{cpu:Seconds, wall:Seconds, inferences:Count} for each solution of Goal. With Result,
+%   which is true, false or throw(Ball), failure and exceptions are answers too.
 
 call_time(Goal, Time) :-
     measured(Goal, Time, Result),
@@ -62,7 +62,7 @@ now(time(Cpu, Wall, Inferences)) :-
     get_time(Wall),
     statistics(inferences, Inferences).
 
-elapsed(since(time(Cpu0, Wall0, Inferences0)), time(Cpu, Wall, Inferences)) :-
+elapsed(since(time(Cpu0, Wall0, Inferences0)), time{cpu:Cpu, wall:Wall, inferences:Inferences}) :-
     now(time(Cpu1, Wall1, Inferences1)),
     Cpu is Cpu1 - Cpu0,
     Wall is Wall1 - Wall0,

@@ -1,9 +1,12 @@
 % Texts of several lines, and templates.
 
 :- module(strings,
-          [ string_lines/2, dedent_lines/3, indent_lines/3, indent_lines/4, interpolate_string/4
+          [ string_lines/2, dedent_lines/3, indent_lines/3, indent_lines/4, interpolate_string/4,
+            string/4
           ]).
 
+:- multifile system:'$quotation_syntax'/2.
+:- dynamic system:'$quotation_syntax'/2.
 :- meta_predicate indent_lines(1, +, +, -), interpolate_string(:, -, +, +).
 
 %!  string_lines(?String, ?Lines) is det.
@@ -171,3 +174,49 @@ write_piece(_, Map, field(Name, Default)) :-
     ->  format("~s", [Codes])
     ;   existence_error(template_var, Name)
     ).
+
+%!  string(+Content, +Arguments, +Bindings, -Result) is det.
+%
+%   The quasi quotations {|string||Text|}, which is a string, and {|string(X, ...)||Text|}, in which
+%   each {X} stands for the value that X has when the goal runs. If Text starts with a line break,
+%   that is dropped, and so is the margin of blanks and bars that its lines share.
+
+system:'$quotation_syntax'(strings, string).
+
+string(Content, Arguments, Bindings, Result) :-
+    (   Content = [0'\n|Lines]
+    ->  string_codes(Indented, Lines),
+        dedent_lines(Indented, Text, [tab(8), chars(" \t|")])
+    ;   string_codes(Text, Content)
+    ),
+    (   Arguments == []
+    ->  Result = Text
+    ;   include(is_among(Arguments), Bindings, Map),
+        string_codes(Text, Codes),
+        phrase(pieces(Pieces, false), Codes),
+        template(Pieces, Map, Parts),
+        Result = '$dot'(strings{}, filled(Parts))
+    ).
+
+is_among(Arguments, _ = Variable) :-
+    member(Argument, Arguments),
+    Argument == Variable,
+    !.
+
+template([], _, []).
+template([Piece|Pieces], Map, [Part|Parts]) :-
+    (   Piece = field(Name, _),
+        memberchk(Name = Part, Map)
+    ->  Rest = Pieces
+    ;   leading_codes(Pieces, Run, Rest),
+        with_output_to(string(Part), maplist(write_piece(strings, Map), [Piece|Run]))
+    ),
+    template(Rest, Map, Parts).
+
+leading_codes([code(Code)|Pieces], [code(Code)|Run], Rest) :-
+    !,
+    leading_codes(Pieces, Run, Rest).
+leading_codes(Rest, [], Rest).
+
+_.filled(Parts) := String :-
+    with_output_to(string(String), maplist(write, Parts)).

@@ -318,6 +318,9 @@ below(Name, Base, Path) :-
     (   call(M:Condition)
     ->  '$take_branch'
     ).
+'$perform'(after(Goal, Task)) :-
+    call(Goal),
+    '$perform'(Task).
 '$perform'(expand(Term, Layout, M, Bindings)) :-
     b_setval('$source_term', Term-Bindings),
     '$expand_source'(Term, Layout, M, Terms),

@@ -7,8 +7,24 @@
             expand_goal/2,
             expand_goal/4,
             prolog_load_context/2,
-            '$expand_source'/4
+            '$expand_source'/4,
+            '$expanded_query'/2,
+            '$expanded_query'/3
           ]).
+
+:- meta_predicate '$expanded_query'(+, :), '$expanded_query'(+, :, 0).
+
+% Runs a query that has dots or quasi quotations. Setup binds its parameters only after the
+% expansion, so that their values stay data.
+'$expanded_query'(Quotations, Goal) :-
+    '$expanded_query'(Quotations, Goal, true).
+
+'$expanded_query'(Quotations, Qualified, Setup) :-
+    strip_module(Qualified, M, Goal),
+    ( Quotations == [] -> true ; '$parse_quotations'(Quotations, M) ),
+    '$expand_dots'((:- Goal), M, (:- Expanded)),
+    call(Setup),
+    call(M:Expanded).
 
 %!  expand_term(+Term, -Expanded) is det.
 %!  expand_term(+Term, ?Layout, -Expanded, -NewLayout) is det.

@@ -11,7 +11,7 @@ use super::{Error, IntoTerm, Result, Term};
 use crate::machine::Machine;
 use crate::report::Diagnostic;
 use crate::syntax::{Operators, ReadOptions, ReadTerm, read_text};
-use crate::term::{Cell, Store};
+use crate::term::{Cell, Store, known};
 
 /// What [`Engine::query`](super::Engine::query) can run: text, a [`Term`] or a [`Prepared`] query,
 /// or a reference to one. The trait is sealed.
@@ -86,6 +86,7 @@ struct Parsed {
     /// Named as the variables are, and the anonymous ones `_`.
     goal: Term,
     variables: Vec<Name>,
+    needs_expansion: bool,
 }
 
 impl Prepared {
@@ -96,7 +97,8 @@ impl Prepared {
         store.budget.memory_limit = m.budget.memory_limit.saturating_add(store.memory_used());
         let read = read(&mut store, &m.world.operators, text)?;
         let mut exporter = Exporter::default();
-        for variable in store.variables(read.term) {
+        let (goal, needs_expansion) = (read.query(&mut store, read.term), read.needs_expansion());
+        for variable in store.variables(goal) {
             exporter.name(variable, Name::Constant("_"));
         }
         let mut variables = Vec::new();
@@ -105,7 +107,8 @@ impl Prepared {
             exporter.name(variable.cell, name.clone());
             variables.push(name);
         }
-        let parsed = Arc::new(Parsed { goal: exporter.export(&store, read.term)?, variables });
+        let parsed =
+            Arc::new(Parsed { goal: exporter.export(&store, goal)?, variables, needs_expansion });
         Ok(Prepared { parsed, bindings: SmallVec::new(), unknown: None })
     }
 
@@ -140,12 +143,14 @@ pub(super) struct Built {
 pub(super) fn build(m: &mut Machine, goal: &dyn Sealed) -> Result<Built> {
     let mut importer = Importer::default();
     let store = &mut m.store;
+    let mut setup = Vec::new();
     let term = match goal.form() {
         Form::Text(text) => {
             let read = read(store, &m.world.operators, text)?;
+            let goal = read.query(store, read.term);
             let variables = read.variables.into_iter();
             let named = variables.map(|it| (Name::Shared(it.name.into()), it.cell));
-            return Ok(Built::new(store, read.term, named));
+            return Ok(Built::new(store, goal, named));
         }
         Form::Term(term) => term,
         Form::Prepared(Prepared { unknown: Some(name), .. }) => {
@@ -154,12 +159,22 @@ pub(super) fn build(m: &mut Machine, goal: &dyn Sealed) -> Result<Built> {
         Form::Prepared(Prepared { parsed, bindings, .. }) => {
             let mut values = Importer::default();
             for (position, value) in bindings {
-                importer.declare(&parsed.variables[*position], values.import(store, value));
+                let mut value = values.import(store, value);
+                if parsed.needs_expansion {
+                    let parameter = store.new_var();
+                    setup.push(store.structure(known::EQUAL, &[parameter, value]));
+                    value = parameter;
+                }
+                importer.declare(&parsed.variables[*position], value);
             }
             &parsed.goal
         }
     };
-    let goal = importer.import(store, term);
+    let mut goal = importer.import(store, term);
+    if !setup.is_empty() {
+        let setup = store.conjunction(&setup);
+        goal = store.extended(goal, &[setup]).map_err(Uncopied::Limit)?;
+    }
     Ok(Built::new(store, goal, importer.variables().map(|(name, cell)| (name.clone(), cell))))
 }
 

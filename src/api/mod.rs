@@ -10,6 +10,7 @@ mod assembly;
 pub(crate) mod bindings;
 mod builder;
 mod convert;
+mod dict;
 mod engine;
 mod error;
 mod goal;
@@ -26,7 +27,7 @@ mod term;
 mod transfer;
 
 #[cfg(feature = "serde")]
-pub use self::serde::{from_term, to_term};
+pub use self::serde::{from_term, to_dict, to_term};
 #[cfg(test)]
 pub(crate) use assembly::machine;
 pub use builder::Builder;

@@ -45,6 +45,8 @@ pub enum View<'a> {
     String(&'a str),
     /// The elements of a proper list, `[]` included.
     List(Vec<&'a Term>),
+    /// The tag of a dict, and its keys and values in the order of the keys.
+    Dict(&'a Term, Vec<(&'a Term, &'a Term)>),
     /// The name and arguments of any other compound. A partial list is made of `'.'/2`.
     Compound(&'a str, &'a [Term]),
 }
@@ -150,6 +152,8 @@ impl Term {
     pub fn view(&self) -> View<'_> {
         if let Some(items) = self.items() {
             return View::List(items.collect());
+        } else if let Some((tag, entries)) = self.dict_parts() {
+            return View::Dict(tag, entries.collect());
         }
         match &self.0 {
             Node::Var(name) => View::Var(name),
@@ -227,6 +231,14 @@ impl Term {
     pub(super) fn items(&self) -> Option<impl Iterator<Item = &Term>> {
         let cells = std::iter::successors(Some(self), |list| list.args().get(1));
         self.is_list().then(|| cells.filter_map(|list| list.args().first()))
+    }
+
+    /// The tag, and the keys and values, if this is a dict.
+    pub(super) fn dict_parts(&self) -> Option<(&Term, impl Iterator<Item = (&Term, &Term)>)> {
+        let Node::Compound(compound) = &self.0 else { return None };
+        let (tag, parts) = compound.args.split_first().filter(|_| &*compound.name == "$dict")?;
+        let (entries, []) = parts.as_chunks() else { return None };
+        Some((tag, entries.iter().map(|[value, key]| (key, value))))
     }
 
     pub(super) fn size(&self) -> u64 {

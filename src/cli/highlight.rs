@@ -20,8 +20,10 @@ pub(super) fn colour(text: &str, cursor: Option<usize>, iso: bool) -> String {
             Token::Name if text[span.end..].starts_with('(') => style.bold(),
             Token::Variable => style.cyan(),
             Token::Number(_) => style.magenta(),
-            Token::QuotedName | Token::DoubleQuoted | Token::BackQuoted => style.green(),
-            Token::UnclosedQuote => style.yellow(),
+            Token::QuotedName | Token::DoubleQuoted | Token::BackQuoted | Token::QuotedText => {
+                style.green()
+            }
+            Token::UnclosedQuote | Token::UnclosedQuotation => style.yellow(),
             Token::Comment | Token::UnclosedComment => style.dim(),
             Token::Illegal => style.red(),
             _ => style,

@@ -121,11 +121,10 @@ impl Session {
         let m = self.machine();
         let options = ReadOptions::new(&m.flags);
         match read_text(&mut m.store, &m.world.operators, &options, text) {
-            Ok(read) if read.has_dots => {
-                let goal = m.compound("$call_dots", &[read.term]);
+            Ok(read) => {
+                let goal = read.query(m, read.term);
                 self.run_named(goal, text)
             }
-            Ok(read) => self.run_named(read.term, text),
             Err(error) => {
                 report(m, Diagnostic::syntax("goal", text, &error, 1));
                 Ok(Verdict::Raised)

@@ -238,7 +238,7 @@ impl Toplevel<'_> {
     fn solve(&mut self, query: ReadTerm) -> Step<Verdict> {
         let m = self.session.machine();
         let goal = without_prompt(m, query.term);
-        let goal = if query.has_dots { m.compound("$call_dots", &[goal]) } else { goal };
+        let goal = query.query(m, goal);
         let may_be_fact = self.on_terminal && is_unknown_and_ground(m, goal);
         let (names, values): (Vec<_>, Vec<_>) =
             query.variables.into_iter().map(|it| (it.name, it.cell)).unzip();

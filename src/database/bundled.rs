@@ -56,7 +56,6 @@ const ABSENT: &[(&str, &[&str], &[&str])] = &[
         &[],
         &["new_sgml_parser", "sgml_parse", "new_dtd", "load_dtd"],
     ),
-    ("quasi quotations", &["quasi_quotations"], &["quasi_quotation", "phrase_from_quasi"]),
     ("inspection of stack frames", &[], &["prolog_current_frame", "prolog_frame_attribute"]),
     ("foreign libraries", &["shlib"], &["use_foreign_library", "load_foreign_library"]),
 ];

@@ -274,6 +274,10 @@ impl Layout<'_> {
         };
         self.name_of(term, 2).is_some_and(|name| operators.infix(name).is_some())
             || self.name_of(term, 1).is_some_and(is_unary)
+            || self
+                .m
+                .functor(term)
+                .is_some_and(|it| [known::DICT, known::DOT_NAME].contains(&it.name()))
     }
 
     fn spread(&mut self, term: Cell, blocks: &[bool], column: usize) -> Result<()> {

@@ -142,7 +142,7 @@ impl Load {
             if !leniency.singletons && !read.variables.is_empty() {
                 self.check_variables(m, &read)?;
             }
-            if hooks.want(m, term) {
+            if hooks.want(m, term) || !read.quotations.is_empty() {
                 Ok(Some(self.expansion_task(m, &read)))
             } else {
                 self.take_unhooked(m, &mut read)
@@ -162,7 +162,7 @@ impl Load {
         }
         match directive_of(m, read.term) {
             Some(goal) => {
-                let bindings = bindings(m, read);
+                let bindings = read.bindings(m);
                 self.directive(m, goal, bindings)
             }
             None => self.store_read(m, read).map(|()| None),
@@ -194,8 +194,9 @@ impl Load {
             }
             None => m.new_var(),
         };
-        let details = [read.term, layout, self.module.cell(), bindings(m, read)];
-        m.compound("expand", &details)
+        let details = [read.term, layout, self.module.cell(), read.bindings(m)];
+        let task = m.compound("expand", &details);
+        read.completion(m, *self.module).map_or(task, |goal| m.compound("after", &[goal, task]))
     }
 
     fn directive(&mut self, m: &mut Machine, goal: Cell, bindings: Cell) -> Result<Option<Cell>> {
@@ -263,16 +264,6 @@ impl Load {
         let elapsed = self.started.elapsed();
         show_progress(m, Some(Progress { file: &file, done, total: input.size, elapsed }));
     }
-}
-
-/// The list of `Name = Variable`.
-fn bindings(m: &mut Machine, read: &ReadTerm) -> Cell {
-    let binding = |it: &crate::syntax::Variable| {
-        let name = m.atom(&it.name);
-        m.structure(known::EQUAL, &[name, it.cell])
-    };
-    let bindings: Vec<Cell> = read.variables.iter().map(binding).collect();
-    m.list(&bindings)
 }
 
 /// Takes one result of expansion. The task is `pause` unless it is a directive to run.

@@ -7,7 +7,7 @@ use crate::builtins::{indicator, path_text};
 use crate::compile::{Origin, PredId};
 use crate::database::bundled;
 use crate::machine::Machine;
-use crate::term::{Cell, Functor, Tag, Terms, known};
+use crate::term::{Cell, Dict, Functor, Tag, Terms, known};
 
 const MOST_PLACES: usize = 3;
 
@@ -68,8 +68,8 @@ pub(crate) fn words(m: &mut Machine, ball: Cell) -> String {
         }
     } else if let Some([file, line, column, _]) = m.unpack_named(context, "file") {
         culprit = format!("{}:{}:{}: ", shortened(&plain(m, file)), show(m, line), show(m, column));
-    } else if let Some([_, line, ..]) = m.unpack_named::<4>(context, "stream") {
-        detail = format!(" (on line {})", show(m, line));
+    } else if let Some([_, line, column, _]) = m.unpack_named(context, "stream") {
+        detail = format!(" (on line {}, column {})", show(m, line), show(m, column));
     } else if let Some([source, _]) = m.unpack_named(context, "string") {
         detail = format!(" (in {})", show(m, source));
     } else if !context.is_var() {
@@ -81,7 +81,7 @@ pub(crate) fn words(m: &mut Machine, ball: Cell) -> String {
 fn culprit_words(m: &mut Machine, predicate: Cell) -> Option<String> {
     let (module, functor) = indicator(m, predicate, known::USER).ok()?;
     let module = if m.world.database.is_library(module) { known::SYSTEM } else { module };
-    let is_internal = m.name(functor.name()).starts_with('$');
+    let is_internal = m.name(functor.name()).starts_with(['$', '.']);
     (!is_internal).then(|| format!("{}: ", show_predicate(m, module, functor)))
 }
 
@@ -136,6 +136,15 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
             format!("out of memory: the stack and data exceed the limit of {megabytes:.0} MB")
         }
         ("resource_error", &[resource]) => format!("not enough resources: {}", spaced(m, resource)),
+        ("duplicate_key", &[key]) => format!("the key {} occurs twice", show(m, key)),
+        ("syntax_error", &[cause]) if let Some([cause]) = m.unpack(cause, known::JSON) => {
+            format!("syntax error in JSON: {}", json_words(m, cause))
+        }
+        ("syntax_error", &[cause])
+            if let Some([name, _]) = m.unpack_named(cause, "unknown_quasi_quotation_syntax") =>
+        {
+            format!("syntax error: no quasi quotation has the syntax {}", show(m, name))
+        }
         ("syntax_error", &[cause]) => format!("syntax error: {}", spaced(m, cause)),
         ("io_error", &[action, stream]) => {
             format!("cannot {} {}", spaced(m, action), shortened(&plain(m, stream)))
@@ -174,6 +183,23 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
     })
 }
 
+fn json_words(m: &Machine, cause: Cell) -> String {
+    if let Some([meant]) = m.unpack_named(cause, "json_expected") {
+        return format!("expected {}, or text in double quotes", show(m, meant));
+    }
+    let phrase = match m.atom_or_string(cause).unwrap_or_default() {
+        "illegal_json" => {
+            "unexpected character\nhint: keys and text need double quotes, and JSON has no comments"
+        }
+        "illegal_array" => "expected a comma or `]`",
+        "illegal_object" => "expected a comma or `}`",
+        "eof_in_string" => "a string is never closed",
+        "end_of_text_expected" => "text follows the value",
+        _ => return spaced(m, cause),
+    };
+    phrase.into()
+}
+
 fn expected_words(m: &Machine, expected: Cell) -> String {
     let Some(name) = m.atom_or_string(expected) else { return show(m, expected) };
     let phrase = match name {
@@ -185,6 +211,10 @@ fn expected_words(m: &Machine, expected: Cell) -> String {
         "bool" | "boolean" => "true or false",
         "text" => "text",
         "[]" => "the end of the list",
+        "dict-key" => "the key of a dict: an atom or a small integer",
+        "dict-data" => "a dict or a list of pairs",
+        "key-value" => "a pair such as Key-Value",
+        "json_term" => "a term that JSON can express",
         "pair" => "a pair Key-Value",
         "predicate_indicator" => "a predicate indicator Name/Arity",
         "source_sink" => "a file name",
@@ -210,12 +240,16 @@ fn found_words(m: &Machine, found: Cell) -> String {
         Tag::Float => "a float",
         Tag::Ratio => "a rational",
         Tag::String => "a string",
+        _ if Dict::of(&m.store, found).is_some() => "a dict",
         _ => "a compound",
     };
     format!("{} ({kind})", show(m, found))
 }
 
 fn evaluable_words(m: &mut Machine, found: Cell) -> String {
+    if m.unpack(found, known::SLASH).is_some_and(|[name, _]| name == known::DICT.cell()) {
+        return "type error: expected a number, found a dict".into();
+    }
     let Ok((_, functor)) = indicator(m, found, known::USER) else {
         return format!("{} is not an arithmetic expression", found_words(m, found));
     };

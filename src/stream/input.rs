@@ -120,6 +120,14 @@ impl Input {
             }
             return (position, 0);
         }
+        let text = &self.buffered()[..length];
+        if length > 64
+            && self.encoding == Encoding::Utf8
+            && self.replaced.is_empty()
+            && self.buffered_bytes().starts_with(text.as_bytes())
+        {
+            return (position.after(text), 0);
+        }
         let carriage_return = self.encoding.carriage_return();
         for character in self.buffered()[..length].chars() {
             let mut width = self.encoding.width(character);

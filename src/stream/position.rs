@@ -19,7 +19,13 @@ impl Default for Position {
 impl Position {
     /// Moves past text that was written, as a terminal's cursor would. Leaves `bytes` alone.
     #[inline]
-    pub(crate) fn pass_written(&mut self, text: &str) {
+    pub(crate) fn pass_written(&mut self, mut text: &str) {
+        if text.len() > 64
+            && let Some(last) = text.rfind('\n')
+        {
+            *self = Position { bytes: self.bytes, ..self.after(&text[..=last]) };
+            text = &text[last + 1..];
+        }
         for byte in text.bytes() {
             match byte {
                 0x80..0xC0 => continue,
@@ -36,7 +42,14 @@ impl Position {
 
     /// The place after some text that was read from here, counting its bytes as UTF-8.
     pub(crate) fn after(mut self, text: &str) -> Position {
-        text.chars().for_each(|character| self.pass_read(character, character.len_utf8()));
+        let last_line = text.rfind('\n').map_or(0, |at| at + 1);
+        if last_line > 0 {
+            self.line += text.bytes().filter(|&byte| byte == b'\n').count();
+            self.column = 0;
+        }
+        self.column += text[last_line..].chars().count();
+        self.chars += text.chars().count();
+        self.bytes += text.len();
         self
     }
 

@@ -316,6 +316,14 @@ pub(super) fn explain(
         };
     match fault.slip {
         Slip::Limit(limit) => limit.into(),
+        Slip::Misplaced if scene.token == Some(Token::UnclosedQuotation) => scene
+            .error("end_of_file_in_quasi_quotation", "this quasi quotation is never closed")
+            .at(scene.span.start..scene.span.start + 2)
+            .hinting("it ends with `|}`"),
+        Slip::QuotationSyntax => scene.error(
+            "invalid_quasi_quotation_syntax",
+            format!("{culprit} cannot name the syntax of a quasi quotation"),
+        ),
         Slip::Misplaced => scene.misplaced(),
         Slip::OperatorExpected { in_brackets } => scene.operator_expected(in_brackets),
         Slip::TermExpected => scene.term_expected(),

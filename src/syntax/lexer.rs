@@ -10,7 +10,7 @@ use super::numbers::{self, Notation};
 use super::quoted::{self, Extent};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(extras = Dialect)]
+#[logos(extras = Context)]
 #[logos(skip r"[ \t\r\n\x0b\x0c]+")]
 pub(crate) enum Token {
     #[regex(r"[a-z][a-zA-Z0-9_]*", |lexer| extend(lexer, chars::is_alphanumeric, Token::Name))]
@@ -37,14 +37,19 @@ pub(crate) enum Token {
     OpenList,
     #[token("]")]
     CloseList,
-    #[token("{")]
+    #[token("{", open_curly)]
     OpenCurly,
     #[token("}")]
     CloseCurly,
     #[token(",")]
     Comma,
-    #[token("|")]
+    #[token("|", bar)]
     Bar,
+    /// The `{|` of a quasi quotation.
+    OpenQuotation,
+    /// Its `||Text|}`.
+    QuotedText,
+    UnclosedQuotation,
     #[token("%", line_comment)]
     #[token("/*", block_comment)]
     Comment,
@@ -56,6 +61,12 @@ pub(crate) enum Token {
     UnclosedQuote,
     UnclosedComment,
     Illegal,
+}
+
+pub(crate) struct Context {
+    dialect: Dialect,
+    /// How many quasi quotations have not reached their text.
+    quotations: usize,
 }
 
 type Lexer<'t> = logos::Lexer<'t, Token>;
@@ -97,19 +108,39 @@ fn beyond_ascii(lexer: &mut Lexer) -> Token {
 }
 
 fn number(lexer: &mut Lexer) -> Notation {
-    let (length, notation) = numbers::scan(&lexer.source()[lexer.span().start..], lexer.extras);
+    let (length, notation) =
+        numbers::scan(&lexer.source()[lexer.span().start..], lexer.extras.dialect);
     lexer.bump(length - 1);
     notation
 }
 
 fn quotation(lexer: &mut Lexer, quote: u8, token: Token) -> Token {
-    let (length, token) = match quoted::scan(lexer.remainder(), quote, lexer.extras) {
+    let (length, token) = match quoted::scan(lexer.remainder(), quote, lexer.extras.dialect) {
         Extent::Closed(length) => (length, token),
         Extent::LineEnded => (0, Token::UnclosedQuote),
         Extent::TextEnded => (lexer.remainder().len(), Token::UnclosedQuote),
     };
     lexer.bump(length);
     token
+}
+
+fn open_curly(lexer: &mut Lexer) -> Token {
+    if lexer.extras.dialect.iso || !lexer.remainder().starts_with('|') {
+        return Token::OpenCurly;
+    }
+    lexer.bump(1);
+    lexer.extras.quotations += 1;
+    Token::OpenQuotation
+}
+
+fn bar(lexer: &mut Lexer) -> Token {
+    if lexer.extras.quotations == 0 || !lexer.remainder().starts_with('|') {
+        return Token::Bar;
+    }
+    lexer.extras.quotations -= 1;
+    let length = lexer.remainder()[1..].find("|}").map(|at| at + 3);
+    lexer.bump(length.unwrap_or(lexer.remainder().len()));
+    if length.is_some() { Token::QuotedText } else { Token::UnclosedQuotation }
 }
 
 fn line_comment(lexer: &mut Lexer) {
@@ -124,7 +155,7 @@ fn block_comment(lexer: &mut Lexer) -> Token {
         match rest[at..] {
             [b'*', b'/', ..] => (at, depth) = (at + 2, depth - 1),
             [b'/', b'*', b'/', ..] => at += 1,
-            [b'/', b'*', ..] if !lexer.extras.iso => (at, depth) = (at + 2, depth + 1),
+            [b'/', b'*', ..] if !lexer.extras.dialect.iso => (at, depth) = (at + 2, depth + 1),
             _ => at += 1,
         }
     }
@@ -137,7 +168,7 @@ pub(super) struct Tokens<'t>(Lexer<'t>);
 
 impl<'t> Tokens<'t> {
     pub(super) fn new(text: &'t str, from: usize, dialect: Dialect) -> Tokens<'t> {
-        let mut lexer = Lexer::with_extras(text, dialect);
+        let mut lexer = Lexer::with_extras(text, Context { dialect, quotations: 0 });
         lexer.bump(from);
         Tokens(lexer)
     }

@@ -32,7 +32,7 @@ pub(crate) use chars::{
 pub(crate) use conversion::CharConversions;
 pub(crate) use diagnosis::SyntaxError;
 pub(crate) use lexer::{Token, tokens, tokens_as_read, tokens_of_dialect};
-pub(crate) use numbers::number_text;
+pub(crate) use numbers::{number_text, push_number};
 pub(crate) use operators::{MAX_PRIORITY, OpType, Operator, Operators, OwnOperators};
 pub(crate) use quoted::{Escapes, Repertoire};
 pub(crate) use reader::parse_number;

@@ -186,7 +186,7 @@ pub(crate) fn number_text(store: &Store, number: &Number) -> Result<String, Thro
     push_number(store, number, &mut text).map(|()| text)
 }
 
-pub(super) fn push_number(store: &Store, number: &Number, out: &mut String) -> Result<(), Throw> {
+pub(crate) fn push_number(store: &Store, number: &Number, out: &mut String) -> Result<(), Throw> {
     let push_integer = |value: &IBig, out: &mut String| {
         out.extend((value.sign() == Sign::Negative).then_some('-'));
         big::push_digits(store, &value.unsigned_abs(), 10, out)

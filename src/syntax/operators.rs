@@ -65,6 +65,8 @@ pub(crate) struct Op {
 
 impl Op {
     pub(super) const COMMA: Op = Op { priority: 1000, kind: Xfy };
+    /// Of `Dict.Function`.
+    pub(super) const DOT: Op = Op { priority: 100, kind: Yfx };
 
     /// The highest priority that the left operand may have.
     pub(crate) fn left(self) -> u16 {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::dialect::Dialect;
-use crate::term::{Cell, Flags, Store, SyntaxFlags, Throw, known};
+use crate::term::{Atom, Cell, Flags, Store, SyntaxFlags, Throw, known};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ReadOptions {
@@ -47,9 +47,62 @@ pub(crate) struct ReadTerm {
     pub(crate) subterms: Vec<Subterm>,
     /// Whether it holds a `Dict.Function`.
     pub(crate) has_dots: bool,
+    pub(crate) quotations: Vec<Quotation>,
+}
+
+/// A quasi quotation. The term has the variable `result` in its place.
+#[derive(Clone, Debug)]
+pub(crate) struct Quotation {
+    pub(super) syntax: Cell,
+    /// A list of codes.
+    pub(super) text: Cell,
+    pub(super) result: Cell,
+    pub(super) span: Range<usize>,
 }
 
 impl ReadTerm {
+    /// The list of `Name = Variable`.
+    pub(crate) fn bindings(&self, store: &mut Store) -> Cell {
+        let binding = |it: &Variable| {
+            let name = store.atom(&it.name);
+            store.structure(known::EQUAL, &[name, it.cell])
+        };
+        let bindings: Vec<Cell> = self.variables.iter().map(binding).collect();
+        store.list(&bindings)
+    }
+
+    /// The list of `quasi_quotation(Syntax, Text, Bindings, Result)`.
+    pub(crate) fn quotation_list(&self, store: &mut Store) -> Cell {
+        let bindings = self.bindings(store);
+        let term = |it: &Quotation| {
+            store.compound("quasi_quotation", &[it.syntax, it.text, bindings, it.result])
+        };
+        let quotations: Vec<Cell> = self.quotations.iter().map(term).collect();
+        store.list(&quotations)
+    }
+
+    /// The goal that completes the term by parsing its quasi quotations, if it has any.
+    pub(crate) fn completion(&self, store: &mut Store, module: Atom) -> Option<Cell> {
+        (!self.quotations.is_empty()).then(|| {
+            let quotations = self.quotation_list(store);
+            store.compound("$parse_quotations", &[quotations, module.cell()])
+        })
+    }
+
+    /// Whether the term must be rewritten before it can run.
+    pub(crate) fn needs_expansion(&self) -> bool {
+        self.has_dots || !self.quotations.is_empty()
+    }
+
+    /// What runs `goal`, which is the term or a part of it, as a query.
+    pub(crate) fn query(&self, store: &mut Store, goal: Cell) -> Cell {
+        if !self.needs_expansion() {
+            return goal;
+        }
+        let quotations = self.quotation_list(store);
+        store.compound("$expanded_query", &[quotations, goal])
+    }
+
     /// What `read/1` makes of the end of a text of this length.
     pub(crate) fn end_of_file(at: usize) -> ReadTerm {
         let term = known::END_OF_FILE.cell();
@@ -59,6 +112,7 @@ impl ReadTerm {
             span: at..at,
             subterms: Vec::new(),
             has_dots: false,
+            quotations: Vec::new(),
         }
     }
 }
@@ -83,6 +137,10 @@ pub(crate) enum SubtermKind {
     Compound {
         name: Range<usize>,
         arity: usize,
+    },
+    Quotation {
+        syntax: Cell,
+        text: Range<usize>,
     },
     /// The colon after this key. A dict has its tag, and then each key, colon and value.
     Colon(Cell),

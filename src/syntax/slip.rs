@@ -21,6 +21,7 @@ pub(crate) enum Slip {
     KeyExpected,
     ColonExpected,
     DuplicateKey,
+    QuotationSyntax,
     NoFullStop,
     TextAfterTerm,
     UnclosedQuote,

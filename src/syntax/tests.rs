@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::term::{Cell, Store};
+use crate::term::{Cell, Entry, Store};
 
 const NAMES: &[&str] = &[
     "a", "b1", "e", "r", "x", "mod", "is", "dynamic", "-", "+", "*", "\\", "\\+", "=", ":-", "^",
@@ -82,6 +82,21 @@ impl Dialect {
                 false => self.store.new_number(parse_number(&self.store, "-1r3").unwrap().unwrap()),
             },
             4..8 => self.store.atom(name),
+            8 | 9 => {
+                let tag = if random.bool() { self.store.atom(name) } else { variables[0] };
+                let mut entries = Vec::new();
+                for _ in 0..random.usize(..3) {
+                    let key = self.random_term(random, names, variables, 0);
+                    let value = self.random_term(random, names, variables, depth - 1);
+                    entries.push(Entry { key, value });
+                }
+                self.store.dict(tag, &mut entries).unwrap_or(tag)
+            }
+            10 | 11 => {
+                let mut side = |depth| self.random_term(random, names, variables, depth);
+                let sides = [side(depth - 1), side(depth / 2)];
+                self.store.compound("$dot", &sides)
+            }
             _ => {
                 let arity = random.choice([1, 1, 1, 2, 2, 2, 2, 3, usize::from(is_iso)]).unwrap();
                 let args: Vec<Cell> = (0..arity)
@@ -127,7 +142,7 @@ fn random_text_reads_alike_whole_and_in_pieces() {
     const PIECES: &[&str] = &[
         "a", "X", "f(", "(", ")", "[", "]", "{", "}", ",", "|", ".", ". ", ".\n", " ", "\n",
         "\r\n", "'", "\"", "`", "\\", "0", "0'", "1", "1.0", "e", "r", "x", "u", "_", "-", ":-",
-        "%", "/*", "*/", "é", "‘", "\u{a0}", "\0", "#!/",
+        "%", "/*", "*/", "é", "‘", "\u{a0}", "\0", "#!/", ":", "{|", "||", "|}",
     ];
     let summary = |dialect: &Dialect, (read, used): (Read, usize)| match read {
         Read::Term(read) => format!("{} {used}", dialect.fingerprint(read.term)),

@@ -20,7 +20,7 @@ known_atoms! {
     ERROR "error" CONTEXT "context" USER "user" SYSTEM "system" VAR "$VAR" ATT "att"
     ARG_NAME "arg" END_OF_FILE "end_of_file" EMPTY "" ALARM "$alarm"
     CLPFD "clpfd" FD "$fd" INF "inf" SUP "sup" RANGE ".." UNION "\\/"
-    DICT "$dict" DOT_NAME "$dot" GET "get" PUT "put"
+    DICT "$dict" DOT_NAME "$dot" GET "get" PUT "put" JSON "json"
     HASH_TABLE "$hash_table" PRIORITY_QUEUE "$priority_queue" SLOTS "slots"
     RAY "ray" HIT "hit"
     ANSWER "answer" NEW "new" INCOMPLETE "incomplete" SETTLED "settled" COMPLETE "complete"

@@ -240,7 +240,7 @@ fn errors_are_put_in_words() {
         ("parent(_)", "unknown procedure parent/1\nhint: did you mean parent/2?"),
         ("blanks(_, _)", "add :- use_module(library(dcg/basics))."),
         ("thread_create(true, _)", "caprolog has no threads"),
-        ("use_module(library(http/json))", "caprolog has no network packages"),
+        ("use_module(library(http/http_open))", "caprolog has no network packages"),
         ("use_module(library(list))", "did you mean library(lists)?"),
         ("half(1, _)", "division by zero\nin half/2 at test.pl:2"),
         ("atom_length(_, _)", "atom_length/2: arguments are not sufficiently instantiated"),

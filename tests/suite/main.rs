@@ -8,6 +8,7 @@ mod cli;
 mod compile;
 #[cfg(feature = "cli")]
 mod documentation;
+mod json;
 mod layout;
 mod load;
 mod machine;

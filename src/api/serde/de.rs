@@ -10,14 +10,16 @@ use crate::api::{Error, FromTerm, Result, Term};
 use crate::term::Number;
 
 /// serde recurses on the Rust stack for each level.
-const MAX_DEPTH: usize = 128;
+const MAX_DEPTH: u8 = 128;
 /// Rust values share nothing, so a term that shares subterms may be too large to become one.
 const MAX_SIZE: u64 = 1 << 28;
 
 #[derive(Clone, Copy)]
 pub(super) struct Deserializer<'a> {
     term: &'a Term,
-    depth: usize,
+    depth: u8,
+    /// Within a dict, an `Option` may also be `null` or the bare value, as JSON has it.
+    is_in_dict: bool,
 }
 
 impl<'a> Deserializer<'a> {
@@ -25,7 +27,7 @@ impl<'a> Deserializer<'a> {
         if term.size() > MAX_SIZE {
             return Err(Error::Convert("the term is too large to convert".into()));
         }
-        Ok(Deserializer { term, depth: 0 })
+        Ok(Deserializer { term, depth: 0, is_in_dict: false })
     }
 
     /// Makes the deserializers of the next level.
@@ -33,11 +35,23 @@ impl<'a> Deserializer<'a> {
         if self.depth == MAX_DEPTH {
             return Err(Error::Convert(format!("the term nests more than {MAX_DEPTH} levels")));
         }
-        Ok(move |term| Deserializer { term, depth: self.depth + 1 })
+        let is_in_dict = self.is_in_dict || self.is_dict();
+        Ok(move |term| Deserializer { term, depth: self.depth + 1, is_in_dict })
     }
 
-    /// The name of an atom, a string or a compound.
+    fn is_dict(self) -> bool {
+        self.term.dict_parts().is_some()
+    }
+
+    fn is_null(self) -> bool {
+        self.is_in_dict && matches!(&self.term.0, Node::Atom(name) if &**name == "null")
+    }
+
+    /// The name of an atom, a string or a compound, or the tag of a dict.
     fn name(self) -> Option<&'a str> {
+        if let Some((tag, _)) = self.term.dict_parts() {
+            return tag.text();
+        }
         match &self.term.0 {
             Node::Compound(compound) => Some(&compound.name),
             _ => self.term.text(),
@@ -86,9 +100,12 @@ impl<'a> Deserializer<'a> {
         visitor.visit_map(MapDeserializer::new(given.map(|(&field, arg)| (field, part(arg)))))
     }
 
-    /// The keys and values, if this is a list of pairs.
-    fn pairs(self) -> Option<Vec<&'a [Term; 2]>> {
-        self.term.items()?.map(|item| item.unpack("-")).collect()
+    /// The keys and values, if this is a dict or a list of pairs.
+    fn pairs(self) -> Option<Vec<(&'a Term, &'a Term)>> {
+        if let Some((_, entries)) = self.term.dict_parts() {
+            return Some(entries.collect());
+        }
+        self.term.items()?.map(|item| item.unpack("-").map(|[key, value]| (key, value))).collect()
     }
 }
 
@@ -123,7 +140,7 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
 
     /// For types that take their shape from the data, such as untagged enums.
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        if self.pairs().is_some_and(|pairs| !pairs.is_empty()) {
+        if self.is_dict() || self.pairs().is_some_and(|pairs| !pairs.is_empty()) {
             return self.deserialize_map(visitor);
         }
         if let Some(items) = self.term.items() {
@@ -142,7 +159,7 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
             Node::Atom(name) if matches!(&**name, "true" | "false") => {
                 self.deserialize_bool(visitor)
             }
-            Node::Atom(name) if &**name == "none" => visitor.visit_none(),
+            Node::Atom(name) if &**name == "none" || self.is_null() => visitor.visit_none(),
             Node::Atom(_) | Node::String(_) => self.deserialize_str(visitor),
             Node::Compound(_) if self.term.unpack::<1>("some").is_some() => {
                 self.deserialize_option(visitor)
@@ -166,8 +183,13 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         match (self.name(), self.term.args()) {
+            _ if self.is_null() => visitor.visit_none(),
+            _ if self.is_in_dict && (self.is_dict() || matches!(self.term.0, Node::String(_))) => {
+                visitor.visit_some(self)
+            }
             (Some("none"), []) => visitor.visit_none(),
             (Some("some"), [_]) => visitor.visit_some(self.only_argument()?),
+            _ if self.is_in_dict => visitor.visit_some(self),
             _ => Err(mismatch("none or some(Value)", self.term)),
         }
     }
@@ -210,9 +232,9 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        let pairs = self.pairs().ok_or_else(|| mismatch("a list of pairs", self.term))?;
+        let pairs = self.pairs().ok_or_else(|| mismatch("a list of pairs or a dict", self.term))?;
         let part = self.descend()?;
-        let entries = pairs.into_iter().map(|[key, value]| (part(key), part(value)));
+        let entries = pairs.into_iter().map(|(key, value)| (part(key), part(value)));
         visitor.visit_map(MapDeserializer::new(entries))
     }
 
@@ -222,7 +244,7 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        if self.term.items().is_some() {
+        if self.is_dict() || self.term.items().is_some() {
             self.deserialize_map(visitor)
         } else {
             self.named(name)?.visit_fields(fields, visitor)
@@ -268,6 +290,10 @@ impl<'a> de::VariantAccess<'a> for Deserializer<'a> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.visit_fields(fields, visitor)
+        if self.is_dict() {
+            de::Deserializer::deserialize_map(self, visitor)
+        } else {
+            self.visit_fields(fields, visitor)
+        }
     }
 }

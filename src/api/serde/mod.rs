@@ -7,6 +7,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use super::convert::mismatch;
 use super::{Error, Result, Term};
 
 /// Stands for a field that `skip_serializing_if` leaves out.
@@ -40,12 +41,35 @@ const SKIPPED: &str = "$skipped";
 /// # Ok::<(), caprolog::Error>(())
 /// ```
 pub fn to_term<T: Serialize + ?Sized>(value: &T) -> Result<Term> {
-    value.serialize(ser::Serializer)
+    value.serialize(ser::Serializer { makes_dicts: false })
 }
 
-/// Reads a value from a term of the shape that [`to_term`] gives it.
+/// Turns a struct or a map into a dict, of the shape that `json_read_dict/2` gives.
 ///
-/// Text may also be a string, and a struct may also be a list of `Field-Value`. A term that nests
+/// It differs from [`to_term`] in that each struct is a dict with its name as the tag, each map a
+/// dict with a variable as the tag, text a string, `None` the atom `null` and `Some(x)` just `X`.
+/// A key that is neither text nor an integer of up to 60 bits is an [`Error::Convert`].
+///
+/// ```
+/// #[derive(serde::Serialize)]
+/// #[serde(rename = "user")]
+/// struct User {
+///     name: &'static str,
+///     age: Option<u8>,
+/// }
+///
+/// let term = caprolog::to_dict(&User { name: "Ada", age: None })?;
+/// assert_eq!(term.to_string(), r#"user{age:null,name:"Ada"}"#);
+/// # Ok::<(), caprolog::Error>(())
+/// ```
+pub fn to_dict<T: Serialize + ?Sized>(value: &T) -> Result<Term> {
+    let term = value.serialize(ser::Serializer { makes_dicts: true })?;
+    if term.dict_parts().is_some() { Ok(term) } else { Err(mismatch("a struct or a map", &term)) }
+}
+
+/// Reads a value from a term of the shape that [`to_term`] or [`to_dict`] gives it.
+///
+/// Text may also be a string, and a struct may also be a list of `Field-Value` or a dict with any tag. A term that nests
 /// more than 128 levels, the length of lists aside, is an [`Error::Convert`].
 ///
 /// ```

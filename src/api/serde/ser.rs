@@ -4,28 +4,46 @@ use serde::Serialize;
 use serde::ser;
 
 use super::{SKIPPED, to_term};
-use crate::api::term::Name;
+use crate::api::convert::mismatch;
+use crate::api::term::{Name, Node};
 use crate::api::{Error, IntoTerm, Pair, Result, Term};
+use crate::term::Cell;
 
-pub(super) struct Serializer;
+#[derive(Clone, Copy)]
+pub(super) struct Serializer {
+    pub(super) makes_dicts: bool,
+}
 
 /// The elements of a list, or the arguments of a compound if there is a name.
 pub(super) struct Parts {
+    serializer: Serializer,
     name: Option<&'static str>,
     parts: Vec<Term>,
+    /// The keys of the parts, if they are to be a dict.
+    keys: Option<Vec<Term>>,
+}
+
+impl Serializer {
+    fn parts(self, name: Option<&'static str>) -> Result<Parts> {
+        Ok(Parts { serializer: self, name, parts: Vec::new(), keys: None })
+    }
+
+    fn keyed_parts(self, name: Option<&'static str>) -> Result<Parts> {
+        Ok(Parts { keys: self.makes_dicts.then(Vec::new), ..self.parts(name)? })
+    }
 }
 
 impl Parts {
-    fn new(name: Option<&'static str>) -> Result<Parts> {
-        Ok(Parts { name, parts: Vec::new() })
-    }
-
     fn push<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.parts.push(to_term(value)?);
+        self.parts.push(value.serialize(self.serializer)?);
         Ok(())
     }
 
     fn finish(self) -> Result<Term> {
+        if let Some(keys) = self.keys {
+            let tag = self.name.map_or_else(Term::anonymous, Term::constant);
+            return Ok(Term::dict_of_keys(tag, keys.into_iter().zip(self.parts).collect()));
+        }
         Ok(match self.name {
             None => Term::list(self.parts),
             Some(name) if self.parts.is_empty() => Term::constant(name),
@@ -57,16 +75,28 @@ impl ser::Serializer for Serializer {
         serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64,
         serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64,
         serialize_i128 i128, serialize_u128 u128, serialize_f32 f32, serialize_f64 f64,
-        serialize_bool bool, serialize_char char, serialize_str &str, serialize_bytes &[u8],
+        serialize_bool bool, serialize_bytes &[u8],
         serialize_unit_struct &'static str
     }
 
+    fn serialize_char(self, value: char) -> Result<Term> {
+        self.serialize_str(value.encode_utf8(&mut [0; 4]))
+    }
+
+    fn serialize_str(self, text: &str) -> Result<Term> {
+        Ok(if self.makes_dicts { Term::string(text) } else { Term::atom(text) })
+    }
+
     fn serialize_none(self) -> Result<Term> {
-        Ok(Term::constant("none"))
+        Ok(Term::constant(if self.makes_dicts { "null" } else { "none" }))
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Term> {
-        self.serialize_newtype_struct("some", value)
+        if self.makes_dicts {
+            value.serialize(self)
+        } else {
+            self.serialize_newtype_struct("some", value)
+        }
     }
 
     fn serialize_unit(self) -> Result<Term> {
@@ -82,7 +112,7 @@ impl ser::Serializer for Serializer {
         name: &'static str,
         value: &T,
     ) -> Result<Term> {
-        Parts { name: Some(name), parts: vec![to_term(value)?] }.finish()
+        Parts { parts: vec![value.serialize(self)?], ..self.parts(Some(name))? }.finish()
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -96,23 +126,23 @@ impl ser::Serializer for Serializer {
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Parts> {
-        Parts::new(None)
+        self.parts(None)
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Parts> {
-        Parts::new(None)
+        self.parts(None)
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Parts> {
-        Parts::new(None)
+        self.keyed_parts(None)
     }
 
     fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Parts> {
-        Parts::new(Some(name))
+        self.parts(Some(name))
     }
 
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Parts> {
-        Parts::new(Some(name))
+        self.keyed_parts(Some(name))
     }
 
     fn serialize_tuple_variant(
@@ -122,7 +152,7 @@ impl ser::Serializer for Serializer {
         name: &'static str,
         _: usize,
     ) -> Result<Parts> {
-        Parts::new(Some(name))
+        self.parts(Some(name))
     }
 
     fn serialize_struct_variant(
@@ -132,7 +162,7 @@ impl ser::Serializer for Serializer {
         name: &'static str,
         _: usize,
     ) -> Result<Parts> {
-        Parts::new(Some(name))
+        self.keyed_parts(Some(name))
     }
 }
 
@@ -142,14 +172,17 @@ macro_rules! collect_parts {
             type Ok = Term;
             type Error = Error;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $field,)? value: &T) -> Result<()> {
+            fn $method<T: Serialize + ?Sized>(&mut self, $(key: $field,)? value: &T) -> Result<()> {
+                $(if let Some(keys) = &mut self.keys {
+                    keys.push(Term::constant(key as $field));
+                })?
                 self.push(value)
             }
 
             $(
                 /// A skipped field keeps its place, so that the others keep theirs.
                 fn skip_field(&mut self, _: $field) -> Result<()> {
-                    self.parts.push(Term::constant(SKIPPED));
+                    self.parts.extend(self.keys.is_none().then(|| Term::constant(SKIPPED)));
                     Ok(())
                 }
             )?
@@ -175,10 +208,19 @@ impl ser::SerializeMap for Parts {
     type Error = Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        self.push(key)
+        let Some(keys) = &mut self.keys else { return self.push(key) };
+        let key = to_term(key)?;
+        match key.0 {
+            Node::Atom(_) | Node::Int(Cell::MIN_INT..=Cell::MAX_INT) => keys.push(key),
+            _ => return Err(mismatch("the key of a dict", &key)),
+        }
+        Ok(())
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        if self.keys.is_some() {
+            return self.push(value);
+        }
         let key = self.parts.pop().ok_or_else(|| Error::Convert("a value has no key".into()))?;
         self.parts.push(Pair(key, to_term(value)?).into_term());
         Ok(())

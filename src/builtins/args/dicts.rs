@@ -10,6 +10,17 @@ impl Store {
         Dict::of(self, term).map_or_else(|| self.dict_of_pairs(term), Ok)
     }
 
+    /// The elements of a list of options, or `Key(Value)` for each entry of a dict.
+    pub(crate) fn expect_options(&mut self, options: Cell) -> Result<Vec<Cell>> {
+        let Some(dict) = Dict::of(self, options).filter(|_| !self.flags.iso) else {
+            return self.expect_list(options);
+        };
+        let entries: Vec<Entry> = dict.entries(self).collect();
+        let option =
+            |it: Entry| self.expect_atom(it.key).map(|name| self.structure(name, &[it.value]));
+        entries.into_iter().map(option).collect()
+    }
+
     fn dict_of_pairs(&mut self, pairs: Cell) -> Result<Dict> {
         let pairs = self.resolve(pairs);
         if pairs != Cell::NIL && !pairs.is(Tag::List) {

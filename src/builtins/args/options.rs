@@ -21,7 +21,7 @@ pub(crate) fn term_options(
     list: Cell,
     domain: &'static str,
 ) -> Result<Vec<TermOption>> {
-    let items = m.expect_list(list)?;
+    let items = m.expect_options(list)?;
     items.iter().try_for_each(|&item| m.expect_nonvar(item).map(drop))?;
     let mut options = Vec::with_capacity(items.len());
     for whole in items {

@@ -8,7 +8,7 @@ use crate::builtins::args::{
 use crate::machine::{Builtin, Flow, Machine, Syntax};
 use crate::stream::{Position, StreamId};
 use crate::syntax::{self, CharConversions, Read, ReadTerm, SyntaxError, Variable, WriteOptions};
-use crate::term::{Cell, Quotes, Result, Terms, Throw, known};
+use crate::term::{Atom, Cell, Quotes, Result, Terms, Throw, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -165,6 +165,7 @@ enum Detail {
 
 /// What `read_term/2` is asked for.
 struct Wishes {
+    module: Atom,
     syntax: Syntax,
     on_error: OnError,
     details: Vec<(Detail, Cell)>,
@@ -189,6 +190,7 @@ impl Wishes {
         let options = term_options(m, list, "read_option")?;
         let module = module_option(m, &options)?.unwrap_or(*m.world.source_module);
         let mut wishes = Wishes {
+            module,
             syntax: m.syntax_of(module),
             on_error,
             details: Vec::new(),
@@ -257,6 +259,9 @@ impl Wishes {
         let term = if self.ties_cycles { tie_cycles(m, read.term)? } else { Some(read.term) };
         let Some(term) = term else { return Ok(Flow::Fail) };
         let mut goals = Vec::new();
+        if !self.details.iter().any(|it| it.0 == Detail::QuasiQuotations) {
+            goals.extend(read.completion(m, self.module));
+        }
         if self.warns_of_singletons {
             goals.extend(singleton_warning(m, read));
         }
@@ -289,7 +294,7 @@ impl Wishes {
                 let variables = m.variables(read.term);
                 m.list(&variables)
             }
-            Detail::VariableNames => bindings(m, read.variables.iter()),
+            Detail::VariableNames => read.bindings(m),
             Detail::Singletons => {
                 bindings(m, read.variables.iter().filter(|it| it.occurrences == 1))
             }
@@ -298,8 +303,7 @@ impl Wishes {
             }
             Detail::SubtermPositions => subterm_positions(m, read, source.text, source.start.chars),
             Detail::Comments => comments(m, &self.syntax.options, source.text, source.start)?,
-            // A term that has one is a syntax error.
-            Detail::QuasiQuotations => Cell::NIL,
+            Detail::QuasiQuotations => read.quotation_list(m),
         })
     }
 
@@ -367,7 +371,7 @@ fn syntax_ball(m: &mut Machine, error: &SyntaxError, place: Cell) -> Cell {
 }
 
 /// `file(Name, Line, Column, Offset)`, or `stream(Stream, ...)` if there is no file.
-fn stream_place(m: &mut Machine, id: StreamId, at: Position) -> Cell {
+pub(super) fn stream_place(m: &mut Machine, id: StreamId, at: Position) -> Cell {
     let file = m.world.streams.get(id).and_then(|stream| stream.file_name.clone());
     let (name, source) = match file {
         Some(path) => ("file", m.atom(&path.to_string_lossy())),
@@ -381,7 +385,11 @@ fn read(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (stream, a) = optional_stream(a, 1);
     let id = m.stream_for(stream, Purpose::ReadText)?;
     match read_from(m, id)? {
-        (Read::Term(read), ..) => Ok(m.unify(a[0], read.term)),
+        (Read::Term(read), ..) => {
+            let module = *m.world.source_module;
+            read.completion(m, module).into_iter().for_each(|goal| m.wake(Cell::NIL, goal));
+            Ok(m.unify(a[0], read.term))
+        }
         (Read::End | Read::NeedMore, ..) => Ok(m.unify(a[0], known::END_OF_FILE.cell())),
         (Read::Error(error), start, text) => {
             let place = stream_place(m, id, start.after(&text[..error.span.start]));

@@ -200,7 +200,7 @@ fn unify_new_stream(m: &mut Machine, term: Cell, id: StreamId) -> bool {
 
 /// The elements of a list of options, none of them unbound.
 fn option_list(m: &mut Machine, list: Cell) -> Result<Vec<Cell>> {
-    let options = m.expect_list(list)?;
+    let options = m.expect_options(list)?;
     options.into_iter().map(|option| m.expect_nonvar(option)).collect()
 }
 

@@ -30,6 +30,10 @@ pub(crate) fn subterm_positions(
                 let elements = m.list(&take(*elements));
                 m.compound("list_position", &[from, to, elements, tail])
             }
+            SubtermKind::Quotation { syntax, text } => {
+                let text = m.pair(offset(text.start), offset(text.end));
+                m.compound("quasi_quotation_position", &[from, to, *syntax, take(1)[0], text])
+            }
             SubtermKind::Colon(key) => m.list(&[*key, from, to]),
             SubtermKind::Dict { entries } => dict_position(m, [from, to], &take(1 + 3 * entries)),
             SubtermKind::Compound { name, arity } => {

@@ -226,7 +226,7 @@ pub(crate) const FLAGS: &[Flag] = &[
     only("heartbeat", Integer, "0"),
     only("posix_shell", Kind::Atom, "'/bin/sh'"),
     only("protect_static_code", Boolean, "false"),
-    only("quasi_quotations", Boolean, "false"),
+    only("quasi_quotations", Boolean, "true"),
     only("sandboxed_load", Boolean, "false"),
     only("shift_check", Boolean, "false"),
     only("stream_type_check", Kind::Atom, "loose"),

@@ -3,20 +3,15 @@
 
 use super::dcg;
 use super::meta::meta_arguments;
-use crate::machine::{Builtin, Flow, Machine};
+use crate::machine::{Builtin, Machine};
 use crate::term::{Atom, Cell, Goal, Result, Store, Terms, known};
 
-pub(crate) const BUILTINS: &[Builtin] = &[
-    Builtin::det("$expand_dots", &["+Clause", "+Module", "-Expanded"], "", |m, a| {
+pub(crate) const BUILTINS: &[Builtin] =
+    &[Builtin::det("$expand_dots", &["+Clause", "+Module", "-Expanded"], "", |m, a| {
         let module = m.expect_atom(a[1])?;
         let expanded = if has_dots(m, a[0]) { expand_clause(m, a[0], module)? } else { a[0] };
         Ok(m.unify(a[2], expanded))
-    }),
-    Builtin::control("$call_dots", &[":Goal"], "", |m, a| {
-        let module = m.module();
-        expand_body(m, a[0], module).map(Flow::Call)
-    }),
-];
+    })];
 
 fn has_dots(store: &Store, term: Cell) -> bool {
     store.walk(&term).any(|it| store.functor(it) == Some(known::DOT_CALL))
@@ -81,7 +76,7 @@ fn rule(m: &mut Machine, neck: Atom, left: Cell, body: Option<Cell>, module: Ato
     Ok(m.structure(neck, &[left, body]))
 }
 
-pub(crate) fn expand_body(m: &mut Machine, body: Cell, module: Atom) -> Result<Cell> {
+fn expand_body(m: &mut Machine, body: Cell, module: Atom) -> Result<Cell> {
     let mut expander = Expander { m, parts: Vec::new(), quantified: Vec::new() };
     let expanded = expander.later(body, module);
     while let Some(part) = expander.parts.pop() {

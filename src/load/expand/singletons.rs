@@ -28,6 +28,9 @@ pub(crate) fn check(store: &Store, read: &ReadTerm) -> Vec<(String, Range<usize>
         it.occurrences == 1 && !is_marked(&it.name) && !is_numbered(&it.name)
     });
 
+    if !read.quotations.is_empty() {
+        return warnings;
+    }
     let parts = [known::NECK, known::GRAMMAR, known::RULE_ARROW]
         .into_iter()
         .find_map(|neck| store.unpack(read.term, neck));

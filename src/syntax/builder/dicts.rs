@@ -5,12 +5,10 @@ use hashbrown::HashSet;
 use super::{Builder, Inside, Span, Step};
 use crate::syntax::chars;
 use crate::syntax::lexer::Token;
-use crate::syntax::operators::{Op, OpType};
+use crate::syntax::operators::Op;
 use crate::syntax::reading::SubtermKind;
 use crate::syntax::slip::{Fault, Slip};
 use crate::term::{Atom, Dict, Entry, Terms, known};
-
-const DOT: Op = Op { priority: 100, kind: OpType::Yfx };
 
 impl Builder<'_> {
     /// Whether a name that a brace follows is a tag. An operator is one only before a key.
@@ -104,8 +102,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Outside brackets, a dot after what cannot be a dict is taken for a full stop that lacks
-    /// its space.
+    /// A dot after a number, or after a whole clause or goal that is no dict, is taken for a full
+    /// stop that lacks its space.
     pub(super) fn may_take_dot(&self, span: &Span) -> bool {
         let may_be_dict = |left| {
             let functor = self.store.functor(left);
@@ -114,14 +112,16 @@ impl Builder<'_> {
         };
         !self.options.iso
             && span.len() == 1
-            && (!self.brackets.is_empty()
-                || self.is_after_dot()
-                || self.operand.as_ref().is_some_and(|left| may_be_dict(left.term)))
+            && self.operand.as_ref().is_some_and(|left| {
+                let is_operand = self.waiting.last().is_some_and(|it| it.op.priority <= 700);
+                let is_inner = !self.brackets.is_empty() || is_operand;
+                may_be_dict(left.term) || self.is_after_dot() || is_inner && !left.term.is_number()
+            })
     }
 
     pub(super) fn dot(&mut self, span: Span) -> Step {
         self.has_dots = true;
-        self.infix(known::DOT_NAME, DOT, span)
+        self.infix(known::DOT_NAME, Op::DOT, span)
     }
 
     /// A word after a dot is a key, even if it is an operator.

@@ -4,6 +4,7 @@
 //! a stack until one that binds less tightly, a separator or a closing bracket completes them.
 
 mod dicts;
+mod quotations;
 
 use std::ops::Range;
 
@@ -13,7 +14,9 @@ use smallvec::SmallVec;
 use super::lexer::{Token, Tokens};
 use super::numbers::{self, Notation};
 use super::operators::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Operators, Roles};
-use super::reading::{ALWAYS_READ, ReadOptions, ReadTerm, Subterm, SubtermKind, Variable, pace};
+use super::reading::{
+    ALWAYS_READ, Quotation, ReadOptions, ReadTerm, Subterm, SubtermKind, Variable, pace,
+};
 use super::slip::{Fault, Slip};
 use super::{chars, quoted};
 use crate::term::{Atom, Cell, Functor, Quotes, Store, known};
@@ -80,6 +83,7 @@ pub(super) struct Builder<'b> {
     /// The places of the keys of the open dicts.
     keys: Vec<Span>,
     has_dots: bool,
+    quotations: Vec<Quotation>,
     waiting: SmallVec<[Waiting; 8]>,
     brackets: SmallVec<[Bracket; 4]>,
     arguments: SmallVec<[Cell; 16]>,
@@ -107,6 +111,7 @@ impl<'b> Builder<'b> {
             awaits_key: false,
             keys: Vec::new(),
             has_dots: false,
+            quotations: Vec::new(),
             waiting: SmallVec::new(),
             brackets: SmallVec::new(),
             arguments: SmallVec::new(),
@@ -119,9 +124,13 @@ impl<'b> Builder<'b> {
     /// The term, once the grammar has accepted all of it up to the full stop at `stop`.
     pub(super) fn finish(&mut self, stop: Span) -> Result<ReadTerm, Fault> {
         let Operand { term, span, .. } = self.complete(stop)?;
+        if !self.quotations.is_empty() {
+            self.count_quoted_variables();
+        }
+        let quotations = std::mem::take(&mut self.quotations);
         let (variables, subterms) =
             (std::mem::take(&mut self.variables), std::mem::take(&mut self.subterms));
-        Ok(ReadTerm { term, variables, span, subterms, has_dots: self.has_dots })
+        Ok(ReadTerm { term, variables, span, subterms, has_dots: self.has_dots, quotations })
     }
 
     pub(super) fn plain_name(&mut self, span: Span) -> Step {
@@ -548,7 +557,9 @@ impl<'b> Builder<'b> {
                 let name = self.store.atoms.find(&self.text[span.clone()]);
                 let is_sign = name == Some(known::MINUS) && self.number_follows(span.end);
                 let roles = name.map(|name| self.operators.roles(name)).unwrap_or_default();
-                is_sign || roles.prefix.is_some() || !roles.any()
+                let is_tag = self.text[span.end..].starts_with('{')
+                    && name.is_some_and(|it| self.is_tag(it, &span));
+                is_sign || is_tag || roles.prefix.is_some() || !roles.any()
             }
             Some(_) => true,
         }

@@ -39,7 +39,6 @@ test(optimise_leaves_tests_out,
     plunit:are_tests_left_out.
 test(wrong_setting, error(_)) :- set_test_options([output(loud)]).
 test(make, error(domain_error(supported_option, run(make)))) :- set_test_options([run(make)]).
-test(summary, error(domain_error(supported_option, _))) :- run_tests([], [summary(_)]).
 test(wrong_mode, error(_)) :- begin_tests(never_begun, [occurs_check(all)]).
 
 :- end_tests(test_options).

@@ -17,6 +17,7 @@ test(debug_topic, Text == "% on 2\n") :-
                      debug(topic, 'on ~d', [2]), nodebug(topic), debug(topic, 'on ~d', [3]) )).
 test(assertion_binds_nothing, true(var(X))) :- assertion(X = 1).
 test(call_time_keeps_solutions, all(X == [1, 2])) :- call_time(member(X, [1, 2]), _).
+test(call_time_gives_a_dict) :- call_time(true, time{cpu:Cpu, wall:_, inferences:_}), Cpu >= 0.
 test(call_time_passes_exceptions, throws(oops)) :- call_time(throw(oops), _).
 test(concurrent, Ys == [1, 3]) :- concurrent_maplist(member, Ys, [[1, 2], [3, 4]]).
 test(with_mutex, all(X == [1])) :- with_mutex(m, member(X, [1, 2])).

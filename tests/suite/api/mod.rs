@@ -1,3 +1,4 @@
+mod dicts;
 mod engine;
 mod forks;
 mod host_predicates;

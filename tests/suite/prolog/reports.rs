@@ -70,3 +70,10 @@ fn the_exercism_command_runs_pending_tests_on_request() {
     folder.write("bob.pl", "hey(_).\n");
     assert_eq!(folder.run(&args, "").status, Some(0));
 }
+
+#[test]
+fn the_summary_counts_the_outcomes() {
+    let text = ":- begin_tests(u).\ntest(a) :- true.\ntest(b) :- fail.\n:- end_tests(u).\n";
+    let goal = "run_tests(all, [summary(S)]), print(S.total-S.passed-S.failed)";
+    assert_eq!(Folder::with(&[("u.plt", text)]).run(&["u.plt", "-g", goal], "").stdout, "2-1-1");
+}

@@ -1,5 +1,7 @@
 //! Writing a term as text (ISO 7.10.5), with as few spaces and brackets as reading it back needs.
 
+mod dicts;
+
 use std::fmt::Write;
 
 use hashbrown::HashMap;
@@ -157,7 +159,7 @@ enum Form {
     List,
     Braces,
     Dict(Dict),
-    Dot,
+    Dot(Op),
     NumberedVariable,
     Functional,
 }
@@ -310,7 +312,7 @@ impl Writer<'_> {
     fn compound(&mut self, functor: Functor, compound: Cell, place: Place) {
         let (store, name, depth) = (self.store, functor.name(), place.depth + 1);
         let form = self.form(functor, compound);
-        if let Form::Prefix(op) | Form::Infix(op) | Form::Postfix(op) = form
+        if let Form::Prefix(op) | Form::Infix(op) | Form::Postfix(op) | Form::Dot(op) = form
             && op.priority > place.priority
         {
             self.open('(');
@@ -353,7 +355,7 @@ impl Writer<'_> {
                 self.out.push('{');
                 self.entry(dict, 0, depth);
             }
-            Form::Dot => {
+            Form::Dot(_) => {
                 self.tasks.push(Task::Function { function: store.arg(compound, 1), depth });
                 self.tasks.push(Task::Term(store.arg(compound, 0), Place::argument(depth)));
             }
@@ -390,7 +392,9 @@ impl Writer<'_> {
                 Form::Dict(dict)
             }
             _ if options.ignore_ops => Form::Functional,
-            2 if name == known::DOT_NAME && self.is_written_with_dot(compound) => Form::Dot,
+            2 if name == known::DOT_NAME && self.is_written_with_dot(compound) => {
+                Form::Dot(Op::DOT)
+            }
             2 => self.operators.infix(name).map_or(Form::Functional, Form::Infix),
             1 => {
                 // A postfix operator that is infix too could be misread before another operator.
@@ -404,60 +408,6 @@ impl Writer<'_> {
             }
             _ => Form::Functional,
         }
-    }
-
-    /// The dict, if the syntax of dicts can express it.
-    fn written_dict(&self, term: Cell) -> Option<Dict> {
-        let dict = Dict::of(self.store, term).filter(|_| !self.iso)?;
-        let tag = dict.tag(self.store);
-        let is_tag = tag.is_atom() || self.is_written_as_variable(tag);
-        (is_tag && dict.is_genuine(self.store)).then_some(dict)
-    }
-
-    fn is_written_as_variable(&self, term: Cell) -> bool {
-        let numbered = self.store.unpack(term, known::VAR);
-        term.is_var() || numbered.is_some_and(|[it]| self.names_variable(it))
-    }
-
-    /// Whether `Left.Right` would read back, wherever it stands.
-    fn is_written_with_dot(&self, compound: Cell) -> bool {
-        let (store, left, right) =
-            (self.store, self.store.arg(compound, 0), self.store.arg(compound, 1));
-        let is_word = |name| store.name(name).starts_with(chars::starts_name);
-        let is_function = self.is_written_as_variable(right)
-            || store.functor(right).is_some_and(|it| {
-                is_word(it.name()) && (right.is_atom() || !self.is_operator(it.name()))
-            });
-        let is_dict = self.is_written_as_variable(left)
-            || store.functor(left) == Some(known::DOT_CALL)
-            || self.written_dict(left).is_some();
-        is_function && is_dict && !self.iso && !self.is_operator(known::DOT)
-    }
-
-    fn tag(&mut self, tag: Cell, depth: usize) {
-        match tag.as_atom() {
-            Some(name)
-                if self.options.quoted
-                    && !chars::may_be_tag(self.store.name(name), self.is_operator(name)) =>
-            {
-                self.quoted(self.store.name(name), '\'')
-            }
-            Some(name) => self.atom(name),
-            None if tag.is_var() => _ = self.variable_name(tag),
-            None => self.term(tag, Place::argument(depth)),
-        }
-    }
-
-    fn entry(&mut self, dict: Dict, position: usize, depth: usize) {
-        if position == dict.len() {
-            return self.out.push('}');
-        } else if position > 0 {
-            self.comma();
-        }
-        self.term(dict.key(self.store, position), Place::argument(0));
-        self.token(":");
-        self.tasks.push(Task::Entries { dict, next: position + 1, depth });
-        self.tasks.push(Task::Term(dict.value(self.store, position), Place::argument(depth)));
     }
 
     fn form_of(&self, term: Cell) -> Option<Form> {
