@@ -189,7 +189,9 @@ impl Machine {
         let before = self.collectable_bytes();
         let is_stressed =
             self.world.gc_stress && self.store.inferences() >= self.task.collector.stress_due;
-        if !(atoms_are_due || is_stressed || before >= self.task.collector.heap_due) {
+        // Until a collection has set `heap_due`, it may lie beyond a small limit.
+        let is_crowded = self.task.collector.collections == 0 && before >= self.store.room();
+        if !(atoms_are_due || is_stressed || is_crowded || before >= self.task.collector.heap_due) {
             return Ok(());
         }
         let start = Instant::now();

@@ -51,6 +51,17 @@ fn only_memory_bounds_the_depth() {
     });
 }
 
+#[test]
+fn earlier_values_do_not_fill_a_small_engine() {
+    let line = format!("{:?}\n", vec![7; 20_000]);
+    let input = std::io::Cursor::new(line.repeat(25));
+    let mut engine = Engine::builder().memory_limit(3 << 20).input(input).build();
+    let program = "count(N0, N) :- json_read(user_input, Value, [end_of_file(end)]), \
+                   ( Value == end -> N = N0 ; N1 is N0 + 1, count(N1, N) ).";
+    engine.consult_str("count.pl", program).unwrap();
+    assert_eq!(value(&mut engine, "count(0, X)"), "25");
+}
+
 #[cfg(feature = "cli")]
 #[test]
 fn the_reporting_script_does_what_the_manual_shows() {
