@@ -21,6 +21,8 @@ pub(crate) struct Clause {
     pub(crate) term: Stored,
     pub(crate) origin: Option<Origin>,
     head: Cell,
+    /// Where the head's arguments lie. The head is copied first, and has at most 1,024.
+    arguments: [u16; 2],
     /// A fact whose arguments are all atoms and small integers runs without being copied.
     pub(crate) is_flat_fact: bool,
     /// Whether its body, or its guard, starts by unifying a variable with something more.
@@ -28,13 +30,21 @@ pub(crate) struct Clause {
 }
 
 impl Clause {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(term: Stored, origin: Option<Origin>) -> Clause {
         let head = term.unpack(term.root(), known::NECK).map_or(term.root(), |[head, _]| head);
         let is_flat_fact = head == term.root() && !term.args(head).iter().any(|it| it.is_pointer());
-        let mut clause = Clause { term, origin, head, is_flat_fact, has_equations: false };
-        clause.has_equations = !clause.is_fact() && clause.equations().next().is_some();
+        let range = term.arg_range(head);
+        let arguments = [range.start, range.end].map(|it| it as u16);
+        let mut clause =
+            Clause { term, origin, head, arguments, is_flat_fact, has_equations: false };
+        clause.has_equations = !clause.is_fact() && clause.starts_with_equation();
         clause
+    }
+
+    #[inline(never)]
+    fn starts_with_equation(&self) -> bool {
+        self.equations().next().is_some()
     }
 
     /// The variable and the value of each `Variable = Value` that the body starts with.
@@ -62,6 +72,12 @@ impl Clause {
     #[inline(always)]
     pub(crate) fn head(&self) -> Cell {
         self.head
+    }
+
+    /// Not yet resolved.
+    #[inline(always)]
+    pub(crate) fn head_arguments(&self) -> &[Cell] {
+        &self.term.cells()[self.arguments[0].into()..self.arguments[1].into()]
     }
 
     #[inline(always)]
@@ -93,7 +109,7 @@ impl Pattern<'_> {
     /// Not yet resolved.
     #[inline(always)]
     pub(crate) fn head_arguments(&self) -> &[Cell] {
-        self.args(self.clause.head)
+        self.clause.head_arguments()
     }
 
     #[inline(never)]

@@ -101,6 +101,7 @@ impl Clauses {
         alive.filter_map(|(id, row)| Some((id, row.clause.as_ref()?)))
     }
 
+    #[inline(always)]
     pub(crate) fn insert(&mut self, clause: Clause, generation: i64, end: End) -> ClauseId {
         let table = Arc::make_mut(&mut self.table);
         table.alive += 1;

@@ -21,4 +21,4 @@ pub(crate) use index::{Chains, MOST_TO_SCAN, Wanted};
 pub(crate) use module::Module;
 pub(crate) use outline::hash_whole;
 pub(crate) use predicates::{Database, Definition, Native, Predicate};
-pub(crate) use rows::{ClauseId, End, NONE};
+pub(crate) use rows::{ClauseId, End, Link, NONE, Row};

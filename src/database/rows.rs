@@ -81,6 +81,7 @@ impl Chain {
         self.last == NONE
     }
 
+    #[inline]
     pub(crate) fn insert(&mut self, links: &mut Vec<Link>, id: ClauseId, end: End) {
         let next = if end == End::Front { self.first } else { NONE };
         let before = links.get_mut(next as usize).map_or(&mut self.last, |link| &mut link.previous);

@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 use super::resource::{Purpose, Resource, Scan};
 use super::{Flow, Machine};
 use crate::compile::{Clause, Pattern, Pc, PredId};
-use crate::database::{ClauseId, Clauses, MOST_TO_SCAN, NONE, Predicate, Wanted, rules};
+use crate::database::{
+    Chains, ClauseId, Clauses, Link, MOST_TO_SCAN, NONE, Predicate, Row, Wanted, rules,
+};
 use crate::term::{Cell, Store, Tag, Terms, Throw, known};
 
 /// How many pairs of subterms are compared inside one argument before a clause is simply tried.
@@ -15,17 +17,23 @@ const MOST_PAIRS: usize = 256;
 
 /// One step of a scan: what it reads, and how many clauses it has passed over.
 struct Search<'a> {
-    clauses: &'a Clauses,
+    rows: &'a [Row],
+    /// Those of the scan's index.
+    links: &'a [Link],
     wanted: Wanted<'a>,
     misses: usize,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    #[inline(always)]
+    fn new(clauses: &'a Clauses, index: Option<u8>, wanted: Wanted<'a>) -> Search<'a> {
+        Search { rows: &clauses.table.rows, links: clauses.links(index), wanted, misses: 0 }
+    }
+
     /// The first clause from `id` on that the scan sees and that may match.
     #[inline(always)]
     fn seek(&mut self, scan: &Scan, mut id: ClauseId) -> ClauseId {
-        let (rows, links) = (self.clauses.table.rows.as_slice(), self.clauses.links(scan.index));
-        while let Some(row) = rows.get(id as usize) {
+        while let Some(row) = self.rows.get(id as usize) {
             if row.birth > scan.generation {
                 return NONE;
             }
@@ -37,7 +45,7 @@ impl Search<'_> {
                 }
                 self.misses += 1;
             }
-            id = links[id as usize].next;
+            id = self.links[id as usize].next;
         }
         id
     }
@@ -46,26 +54,27 @@ impl Search<'_> {
     #[inline(always)]
     fn advance(&mut self, scan: &mut Scan) -> ClauseId {
         let current = scan.ahead[0];
-        scan.ahead[0] = self.seek(scan, self.clauses.links(scan.index)[current as usize].next);
+        scan.ahead[0] = self.seek(scan, self.links[current as usize].next);
         if scan.ahead[1] != NONE {
-            self.sort(scan);
+            scan.ahead = in_order(self.rows, scan.ahead);
         }
         current
     }
 
+    /// It takes and gives values, so that the common path can keep its own in registers.
     #[inline(never)]
-    fn start_other_chains(&mut self, scan: &mut Scan) {
+    fn start_other_chains(mut self, mut scan: Scan) -> (Chains, usize) {
         for at in 1..scan.ahead.len() {
-            scan.ahead[at] = self.seek(scan, scan.ahead[at]);
+            scan.ahead[at] = self.seek(&scan, scan.ahead[at]);
         }
-        self.sort(scan);
+        (in_order(self.rows, scan.ahead), self.misses)
     }
+}
 
-    #[inline(never)]
-    fn sort(&self, scan: &mut Scan) {
-        let rows = &self.clauses.table.rows;
-        scan.ahead.sort_by_key(|&id| rows.get(id as usize).map_or(i64::MAX, |row| row.birth));
-    }
+#[inline(never)]
+fn in_order(rows: &[Row], mut chains: Chains) -> Chains {
+    chains.sort_by_key(|&id| rows.get(id as usize).map_or(i64::MAX, |row| row.birth));
+    chains
 }
 
 impl Scan {
@@ -134,12 +143,12 @@ impl Machine {
         let found = clauses.candidates(wanted);
         let (index, ahead, is_long) = (found.index, found.chains, found.count > MOST_TO_SCAN);
         let mut scan = Scan { predicate, generation, index, ahead, is_long, purpose, of_rules };
-        let mut search = Search { clauses, wanted, misses: 0 };
+        let mut search = Search::new(clauses, scan.index, wanted);
         scan.ahead[0] = search.seek(&scan, ahead[0]);
+        let mut misses = search.misses;
         if ahead[1] != NONE {
-            search.start_other_chains(&mut scan);
+            (scan.ahead, misses) = search.start_other_chains(scan);
         }
-        let misses = search.misses;
         self.note_misses(&scan, misses);
         (!scan.is_over()).then_some(scan)
     }
@@ -150,7 +159,7 @@ impl Machine {
         let clauses = self.world.database[scan.predicate].store.as_deref()?;
         let args = &self.task.registers[..arity];
         let wanted = Wanted { store: &self.store, args, is_call: scan.purpose == Purpose::Call };
-        let mut search = Search { clauses, wanted, misses: 0 };
+        let mut search = Search::new(clauses, scan.index, wanted);
         let (id, misses) = (search.advance(scan), search.misses);
         self.note_misses(scan, misses);
         Some(id)
@@ -159,12 +168,18 @@ impl Machine {
     #[inline(always)]
     fn note_misses(&mut self, scan: &Scan, misses: usize) {
         if scan.is_long && misses > 0 {
-            self.consider_index(*scan, misses);
+            self.consider_index(scan.predicate, scan.index, scan.purpose, misses);
         }
     }
 
     #[inline(never)]
-    fn consider_index(&mut self, Scan { predicate, index, purpose, .. }: Scan, misses: usize) {
+    fn consider_index(
+        &mut self,
+        predicate: PredId,
+        index: Option<u8>,
+        purpose: Purpose,
+        misses: usize,
+    ) {
         self.store.charge(misses);
         let row = &mut self.world.database[predicate];
         if row.store.as_mut().is_some_and(|it| it.note_misses(misses)) {
@@ -273,7 +288,7 @@ impl Machine {
         let Some(clauses) = &self.world.database[predicate].store else { return Ok(false) };
         let row = &clauses.table.rows[id as usize];
         let Some(clause) = &row.clause else { return Ok(false) };
-        let arity = clause.term.args(clause.head()).len();
+        let arity = clause.head_arguments().len();
         if purpose == Purpose::Call && !clause.is_fact() {
             self.task.registers[arity] = Cell::count(level - usize::from(is_rule));
             return Err(match self.world.database.rule_code.get(&row.birth) {
@@ -361,7 +376,7 @@ fn is_most_general(store: &Store, head: Cell) -> bool {
 fn unify_head(store: &mut Store, clause: &Clause, args: &[Cell]) -> Option<Cell> {
     let base = if clause.is_flat_fact { 0 } else { store.load_block(clause.term.cells()) };
     let copy = |cell: Cell| if cell.is_pointer() { cell.shifted(base) } else { cell };
-    for (&pattern, &arg) in clause.term.args(clause.head()).iter().zip(args) {
+    for (&pattern, &arg) in clause.head_arguments().iter().zip(args) {
         let unified = match pattern.is_pointer() {
             true => store.unify(pattern.shifted(base), arg),
             false => store.unify_resolved(pattern, store.resolve(arg)),

@@ -79,11 +79,14 @@ impl Store {
     /// The quick way for a resolved structure whose arguments are atoms and small integers.
     #[inline]
     pub(crate) fn save_flat(&self, term: Cell) -> Option<Stored> {
-        let args = self.args(term).iter().map(|&it| self.resolve(it));
-        (term.is(Tag::Struct) && !args.clone().any(Cell::is_pointer)).then(|| {
-            let start = [term.with_index(1), self.cell(term.index())];
-            Stored(start.into_iter().chain(args).collect())
-        })
+        let args = self.args(term);
+        if !term.is(Tag::Struct) || args.iter().any(|&it| self.resolve(it).is_pointer()) {
+            return None;
+        }
+        let mut cells = Vec::with_capacity(2 + args.len());
+        cells.extend([term.with_index(1), self.cell(term.index())]);
+        args.iter().for_each(|&it| cells.push(self.resolve(it)));
+        Some(Stored(cells.into()))
     }
 
     fn save_as(&mut self, term: Cell, attributes: bool) -> Stored {
