@@ -3,8 +3,8 @@
 #![deny(unsafe_code)]
 // Names are kept from being `Send`, and the tables that forks share opt back in as a whole.
 #![allow(clippy::arc_with_non_send_sync)]
-// Parts of the lower layers serve only the command. The default build still finds what is dead.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Parts of the lower layers serve only these features. The default build still finds what is dead.
+#![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
 
 mod api;
 mod arith;
@@ -18,6 +18,8 @@ mod inspect;
 mod load;
 #[allow(unsafe_code)]
 mod machine;
+#[cfg(feature = "native")]
+mod native;
 mod os;
 mod report;
 mod stream;

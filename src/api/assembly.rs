@@ -15,6 +15,8 @@ pub(crate) fn machine(iso: bool) -> Machine {
             m.world.database[hook].multifile = true;
         }
     }
+    #[cfg(feature = "native")]
+    crate::native::install(&mut m);
     load::boot(&mut m);
     m
 }

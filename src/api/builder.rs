@@ -25,6 +25,7 @@ use crate::os::Access;
 #[must_use]
 pub struct Builder {
     iso: bool,
+    only_interprets: bool,
     grants: Vec<Access>,
     input: Option<Box<dyn Read + Send>>,
     output: Output,
@@ -65,6 +66,12 @@ impl Builder {
     /// Chooses strict ISO/IEC 13211-1 instead of the default dialect, which follows SWI-Prolog.
     pub fn iso(self, iso: bool) -> Builder {
         Builder { iso, ..self }
+    }
+
+    /// With `false`, the engine only interprets, and never asks for executable memory. By default
+    /// it compiles hot predicates to machine code, if the crate has its feature `native`.
+    pub fn native(self, native: bool) -> Builder {
+        Builder { only_interprets: !native, ..self }
     }
 
     /// Grants one kind of access. Without it, such operations raise `permission_error`.
@@ -112,6 +119,9 @@ impl Builder {
     #[must_use]
     pub fn build(self) -> Engine {
         let mut m = assembly::machine(self.iso);
+        if self.only_interprets {
+            m.world.native.forbid();
+        }
         for access in self.grants {
             m.world.os.grants.allow(access);
         }
@@ -137,6 +147,7 @@ impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Builder")
             .field("iso", &self.iso)
+            .field("native", &!self.only_interprets)
             .field("grants", &self.grants)
             .field("memory_limit", &self.memory_limit)
             .field("inference_limit", &self.inference_limit)

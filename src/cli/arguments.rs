@@ -59,6 +59,16 @@ pub(super) struct Arguments {
     #[arg(long)]
     pub(super) iso: bool,
 
+    /// Only interpret: compile nothing to machine code
+    #[arg(long)]
+    pub(super) no_native: bool,
+
+    /// Compile each predicate to machine code at its first call, not only those that are hot
+    #[cfg(feature = "native")]
+    #[arg(long, value_name = "always", value_parser = ["always"], hide_possible_values = true)]
+    #[arg(conflicts_with = "no_native")]
+    pub(super) native: Option<String>,
+
     /// Print a completion script for SHELL and exit
     #[arg(long, value_name = "SHELL")]
     pub(super) completions: Option<Shell>,

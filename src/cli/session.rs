@@ -62,7 +62,7 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(arguments: &Arguments) -> Session {
-        let builder = Engine::builder().iso(arguments.iso);
+        let builder = Engine::builder().iso(arguments.iso).native(!arguments.no_native);
         let mut builder =
             builder.allow(Access::Files).allow(Access::Process).allow(Access::Environment);
         if let Some(bytes) = arguments.memory_limit {
@@ -346,6 +346,10 @@ fn set_flags(m: &mut Machine, arguments: &Arguments) {
     if arguments.on_warning != Reaction::Print {
         let on_warning = m.atom(arguments.on_warning.name());
         set_flag(m, "on_warning", on_warning);
+    }
+    #[cfg(feature = "native")]
+    if arguments.native.is_some() {
+        m.world.native.set_mode(crate::machine::NativeMode::Always);
     }
     if arguments.quiet {
         let silent = m.atom("silent");

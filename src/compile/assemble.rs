@@ -100,7 +100,7 @@ impl Assembler {
                 }
             });
         }
-        Code { instructions: self.instructions.into(), clauses: self.clauses.into() }
+        Code::new(self.instructions, self.clauses.into())
     }
 }
 

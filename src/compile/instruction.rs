@@ -114,6 +114,15 @@ impl SwitchTable {
         self.rows.get(self.row(key)).map_or(0, |row| row.1)
     }
 
+    pub(crate) fn cases(&self) -> impl Iterator<Item = (Cell, Offset)> {
+        self.rows.iter().copied().filter(|row| row.0 != SwitchTable::VACANT)
+    }
+
+    /// The target for a key that is none of the cases.
+    pub(crate) fn other(&self) -> Offset {
+        self.target(SwitchTable::VACANT)
+    }
+
     #[inline(always)]
     fn home(&self, key: Cell) -> usize {
         (key.bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize
@@ -266,6 +275,8 @@ pub(crate) enum Instr {
     /// Never run: it describes the frame of the continuation after it.
     Describe(Arc<Site>),
     Resume,
+    /// Raises the error of an instruction.
+    Raise,
     ExitCatch,
     ExitCleanup,
     ExitReset,

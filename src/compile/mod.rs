@@ -21,7 +21,7 @@ mod select;
 mod sites;
 
 pub(crate) use clause::{Clause, Origin, Pattern, index_key};
-pub(crate) use code::{Code, Pc};
+pub(crate) use code::{Code, Line, Pc};
 pub(crate) use instruction::{
     Comparison, Instr, MAX_PROCEDURE_ARITY, Offset, PredId, REGISTERS, Reg, Site, SwitchTable,
 };

@@ -169,6 +169,8 @@ impl Linker for Database {
 }
 
 impl Database {
+    pub(crate) const ENTRIES_OFFSET: usize = std::mem::offset_of!(Database, entries);
+
     pub(crate) fn new(
         builtins: impl ExactSizeIterator<Item = (Functor, Native)>,
         link: Pc,
@@ -609,6 +611,11 @@ impl Database {
         whole.chain(self.rule_code.values().map(|(id, code)| (*id, &**code)))
     }
 
+    pub(crate) fn callable_code(&self) -> impl Iterator<Item = &Code> {
+        let diversions = self.predicates.iter().filter_map(|it| it.diversion.as_deref());
+        self.all_code().map(|it| it.1).chain(diversions)
+    }
+
     /// The clause whose code holds an address.
     pub(crate) fn place_of(&self, pc: Pc) -> Option<(PredId, Option<Origin>)> {
         self.all_code().filter(|it| self[it.0].has_clauses()).find_map(|(id, code)| {
@@ -633,5 +640,7 @@ impl Database {
 
 /// Retired code may be all that holds its clauses.
 fn held_bytes(code: &Code) -> usize {
-    code.bytes() + code.clauses.iter().map(|(_, clause)| clause.bytes()).sum::<usize>()
+    code.bytes()
+        + code.native_bytes()
+        + code.clauses.iter().map(|(_, clause)| clause.bytes()).sum::<usize>()
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Machine;
 use super::builtin::{Attempt, Flow, Generator, Run};
 use super::resource::{Generating, Resource};
-use super::run::Step::{self, Go, Slow};
+use super::run::Step::{self, Reach, Slow};
 use crate::compile::{MAX_PROCEDURE_ARITY, Pc, PredId, Reg};
 use crate::os::Access;
 use crate::term::{Atom, Cell, Functor, Goal, Result, Tag, Terms, Throw, known};
@@ -27,7 +27,7 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn enter_step(&mut self, id: PredId) -> Step {
-        self.try_enter(id).map_or_else(|| Slow(self.poll_at_call()), Go)
+        self.try_enter(id).map_or_else(|| Slow(self.poll_at_call()), Reach)
     }
 
     #[inline(always)]
@@ -37,7 +37,11 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn proceed_step(&mut self) -> Step {
-        if self.store.has_fuel() { Go(self.task.continuation) } else { Slow(self.poll_at_return()) }
+        if self.store.has_fuel() {
+            Reach(self.task.continuation)
+        } else {
+            Slow(self.poll_at_return())
+        }
     }
 
     #[inline(always)]
@@ -81,15 +85,7 @@ impl Machine {
             }
             _ => return self.refuse_goal(closure),
         };
-        let own = self.store.args(closure);
-        match own.len() {
-            0 => (0..extra).for_each(|at| self.task.registers[at] = self.task.registers[at + 1]),
-            1 => {}
-            more => (0..extra)
-                .rev()
-                .for_each(|at| self.task.registers[at + more] = self.task.registers[at + 1]),
-        }
-        self.task.registers.iter_mut().zip(own).for_each(|(register, &arg)| *register = arg);
+        self.spread(closure, extra);
         if Goal::is_control(functor) {
             let body = if extra == 0 {
                 closure
@@ -102,6 +98,32 @@ impl Machine {
             Some(id) => self.enter(id),
             None => self.call_without_slot(module, functor),
         }
+    }
+
+    /// Gives the registers a closure's own arguments, and then those that followed it.
+    #[inline(always)]
+    fn spread(&mut self, closure: Cell, extra: usize) {
+        let own = self.store.args(closure);
+        match own.len() {
+            0 => (0..extra).for_each(|at| self.task.registers[at] = self.task.registers[at + 1]),
+            1 => {}
+            more => (0..extra)
+                .rev()
+                .for_each(|at| self.task.registers[at + more] = self.task.registers[at + 1]),
+        }
+        self.task.registers.iter_mut().zip(own).for_each(|(register, &arg)| *register = arg);
+    }
+
+    /// `call_closure` up to the call itself, for a goal that is not a control construct and has a row.
+    #[inline(always)]
+    pub(super) fn prepare_closure(&mut self, extra: usize, module: Atom) -> Option<PredId> {
+        let (closure, module) = self.store.strip_module(self.task.registers[0], module);
+        let own = self.store.functor(closure).filter(|&it| it != known::QUALIFIED)?;
+        let arity = Some(own.arity() + extra).filter(|&it| it <= MAX_PROCEDURE_ARITY)?;
+        let functor = Some(Functor::new(own.name(), arity)).filter(|&it| !Goal::is_control(it))?;
+        let id = self.world.recent_calls.find(&self.world.database, module, functor)?;
+        self.spread(closure, extra);
+        Some(id)
     }
 
     #[cold]

@@ -156,7 +156,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn has_resources_from(&self, level: usize) -> bool {
+    pub(super) fn has_resources_from(&self, level: usize) -> bool {
         self.task.resources.last().is_some_and(|resource| resource.0 >= level)
     }
 
@@ -213,9 +213,10 @@ impl Machine {
         }
     }
 
-    #[inline(never)]
-    pub(super) fn backtrack(&mut self) -> Pc {
-        self.backtrack_quickly().unwrap_or_else(|| self.poll_and_backtrack())
+    /// The instruction that backtracks.
+    #[inline(always)]
+    pub(super) fn backtrack(&self) -> Pc {
+        self.world.stubs.fail
     }
 
     /// `None` if it is time to poll.

@@ -23,6 +23,8 @@ pub(super) struct Unwinding {
     /// Code addresses that were active at the last throw, innermost first.
     pub(super) places: Vec<Pc>,
     pub(super) grace: Option<Grace>,
+    /// What `raise_at` has left for the very next step.
+    pending: Option<(Throw, Functor)>,
 }
 
 /// A stop that waits for cleanup handlers.
@@ -116,12 +118,21 @@ impl Machine {
         self.store.wake(Cell::NIL, goal);
     }
 
-    /// Raises an error of the instruction at `pc`, which stands for the named built-in.
+    /// Has the next step raise an error of the instruction at `pc`, which stands for the named
+    /// built-in. Raising may collect, which native code cannot survive.
     #[cold]
     #[inline(never)]
     pub(super) fn raise_at(&mut self, error: Throw, name: &str, arity: usize, pc: Pc) -> Pc {
         self.task.caller = pc;
-        self.raise_in(error, name, arity)
+        let culprit = Functor::new(self.store.atoms.intern(name), arity);
+        self.task.unwinding.pending = Some((error, culprit));
+        self.world.stubs.raise
+    }
+
+    #[cold]
+    pub(super) fn raise_pending(&mut self) -> Pc {
+        let (error, culprit) = self.task.unwinding.pending.take().expect("`raise_at` has set it");
+        self.raise_from(error, culprit)
     }
 
     #[cold]

@@ -13,6 +13,8 @@ mod derived;
 mod determinism;
 mod events;
 mod exception;
+#[cfg(feature = "native")]
+mod layout;
 mod link;
 mod poll;
 mod query;
@@ -38,9 +40,12 @@ use crate::term::{Atom, Functor, Result, Store, known};
 pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, HostFunction};
 pub(crate) use continuation::Surroundings;
 pub(crate) use determinism::Claim;
+#[cfg(feature = "native")]
+pub(crate) use layout::Layout;
 pub(crate) use query::Outcome;
 pub(crate) use resource::Purpose;
 use resource::Resource;
+pub(crate) use run::{Exit, Launch, Native, NativeMode, RETRY_MARK, set_launch};
 pub(crate) use scope::Syntax;
 pub(crate) use state::State;
 use task::Task;
@@ -91,6 +96,12 @@ impl Machine {
             }
         }
         world.end_query();
+        // Short-lived forks are sampled too, now and then.
+        let wait = fastrand::u64(..Native::FORK_WAIT);
+        world.native.next_sample = match world.native.mode {
+            NativeMode::WhenHot => self.store.inferences() + wait,
+            _ => world.native.next_sample,
+        };
         (task.globals, task.collector) = (self.task.globals.clone(), self.task.collector);
         Machine { store: self.store.fork(), task, world }
     }

@@ -5,7 +5,7 @@ use crate::database::Database;
 use crate::term::{Atoms, Functor, known};
 
 pub(super) struct Stubs {
-    _code: Code,
+    pub(super) code: Code,
     pub(super) link: Pc,
     pub(super) leave: Pc,
     pub(super) fail: Pc,
@@ -25,6 +25,7 @@ pub(super) struct Stubs {
     pub(super) fail_det: Pc,
     pub(super) no_rule: Pc,
     pub(super) release: Pc,
+    pub(super) raise: Pc,
 }
 
 impl Stubs {
@@ -42,7 +43,7 @@ impl Stubs {
             terms(1), Instr::ExitCleanup,
             terms(4), Instr::ExitReset,
             terms(2), Instr::ExitDet,
-            Instr::FailDet, Instr::NoRule, Instr::Release,
+            Instr::FailDet, Instr::NoRule, Instr::Release, Instr::Raise,
         ]);
         let at = |position: usize| Pc::at(&code, position);
         Stubs {
@@ -64,7 +65,8 @@ impl Stubs {
             fail_det: at(21),
             no_rule: at(22),
             release: at(23),
-            _code: code,
+            raise: at(24),
+            code,
         }
     }
 }

@@ -46,6 +46,8 @@ pub(crate) struct Task {
     pub(super) callee: PredId,
     /// The last call instruction. Only its address is used, to place errors.
     pub(super) caller: Pc,
+    /// The start of the native code that last met a case which it was not compiled for.
+    pub(super) stumbled: Option<Pc>,
     pub(super) module: Atom,
     pub(super) unwinding: Unwinding,
     pub(super) outcome: Option<Outcome>,
@@ -78,6 +80,7 @@ impl Task {
             undo_bytes: 0,
             callee: PredId(0),
             caller: end,
+            stumbled: None,
             module: known::USER,
             unwinding: Unwinding::default(),
             outcome: None,

@@ -7,6 +7,7 @@ use super::builtin::{Builtin, HostFunction};
 use super::continuation::ResumePoints;
 use super::derived::Derived;
 use super::recent::RecentCalls;
+use super::run::Native;
 use super::state::State;
 use super::stubs::{Hooks, Stubs};
 use crate::compile::PredId;
@@ -34,6 +35,7 @@ pub(crate) struct World {
     pub(crate) peak_memory: usize,
     /// Collect at every call, to test the collector.
     pub(crate) gc_stress: bool,
+    pub(crate) native: Native,
     /// By the numbers that the database holds.
     pub(crate) builtins: Arc<[&'static Builtin]>,
     pub(super) hosts: Vec<HostFunction>,
@@ -74,6 +76,7 @@ impl World {
             tables: CompleteTables::default(),
             peak_memory: 0,
             gc_stress: false,
+            native: Native::ABSENT,
             builtins,
             hosts: Vec::new(),
             stubs,

@@ -104,6 +104,8 @@ impl Budget {
 }
 
 impl Store {
+    pub(crate) const FUEL_OFFSET: usize = std::mem::offset_of!(Store, budget.fuel);
+
     pub(crate) fn inferences(&self) -> u64 {
         self.budget.calls_at_empty.get().wrapping_sub(self.budget.fuel.get() as u64)
     }
@@ -128,6 +130,10 @@ impl Store {
     #[inline(always)]
     pub(crate) fn has_fuel(&self) -> bool {
         self.budget.fuel.get() > 0
+    }
+
+    pub(crate) fn has_fuel_to_spare(&self) -> bool {
+        self.budget.fuel.get() > 16
     }
 
     /// Counts a call, and tells whether there was fuel for it.

@@ -206,6 +206,7 @@ impl std::fmt::Debug for Cell {
 pub(crate) struct Functor(Cell);
 
 impl Functor {
+    pub(crate) const NAME_SHIFT: u32 = TAG_BITS + ARITY_BITS;
     pub(crate) const MAX_ARITY: usize = (1 << ARITY_BITS) - 1;
 
     #[inline(always)]
@@ -229,7 +230,7 @@ impl Functor {
 
     #[inline(always)]
     pub(crate) const fn name(self) -> Atom {
-        Atom::from_index((self.0.0 >> (TAG_BITS + ARITY_BITS)) as usize)
+        Atom::from_index((self.0.0 >> Functor::NAME_SHIFT) as usize)
     }
 
     #[inline(always)]

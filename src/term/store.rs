@@ -57,6 +57,8 @@ impl AsMut<Store> for Store {
 }
 
 impl Store {
+    pub(crate) const HEAP_OFFSET: usize = std::mem::offset_of!(Store, heap);
+
     pub(crate) fn new(iso: bool) -> Store {
         let mut heap = Vec::with_capacity(FIRST_HEAP_CELLS);
         heap.extend([Cell::NIL; ROOTS]);

@@ -67,11 +67,38 @@ impl Store {
     /// Both terms must be live.
     #[inline(always)]
     pub(crate) unsafe fn unify_live(&mut self, a: Cell, b: Cell) -> bool {
-        if a.is_compound() && b.is_compound() {
-            self.unify_compounds::<true>(a, b)
-        } else {
-            self.unify_leaves(a, b, |store| store.same_blob(a, b))
+        if !(a.is_compound() && b.is_compound()) {
+            return self.unify_leaves(a, b, |store| store.same_blob(a, b));
         }
+        // SAFETY: all that a live term leads to is live.
+        unsafe {
+            let (args, distance) =
+                (self.unchecked().arg_range(a), b.index().wrapping_sub(a.index()));
+            if a.tag() != b.tag() || a.is(Tag::Struct) && self.at(a.index()) != self.at(b.index()) {
+                return false;
+            }
+            // Most arguments are plain variables and constants. The first that is not starts the
+            // whole again, in the loop that is ready for anything.
+            for at in args {
+                let (left, right) =
+                    (self.fetch::<true>(at), self.fetch::<true>(at.wrapping_add(distance)));
+                let is_done = if left == right {
+                    true
+                } else if right.is_var() && !(left.is_var() && binds_first(left, right)) {
+                    self.try_bind(right, left)
+                } else if left.is_var() {
+                    self.try_bind(left, right)
+                } else if left.is_pointer() && right.is_pointer() {
+                    false
+                } else {
+                    return false;
+                };
+                if !is_done {
+                    return self.unify_compounds::<true>(a, b);
+                }
+            }
+        }
+        true
     }
 
     #[inline(always)]

@@ -15,6 +15,7 @@ const FOLDERS: &[(&str, Option<&[&str]>)] = &[
     ("database", None),
     ("tables", Some(&["term", "database"])),
     ("machine", None),
+    ("native", Some(&["os", "term", "arith", "compile", "database", "machine"])),
     ("builtins", None),
     ("report", None),
     ("load", None),

@@ -13,6 +13,8 @@ mod layout;
 mod load;
 mod machine;
 mod modules;
+#[cfg(feature = "native")]
+mod native;
 #[cfg(feature = "cli")]
 mod prolog;
 mod search;

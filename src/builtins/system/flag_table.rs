@@ -4,7 +4,7 @@
 //! It acts, or it takes only the value that it has, or it is inert and says why that is harmless.
 
 use crate::compile::MAX_PROCEDURE_ARITY;
-use crate::machine::{Machine, State};
+use crate::machine::{Machine, NativeMode, State};
 use crate::term::{
     Atom, AtomMarks, Cell, Functor, OccursCheck, Quotes, Reaction, Result, Unknown, known,
 };
@@ -151,6 +151,7 @@ const MISSING: &str =
 #[rustfmt::skip]
 pub(crate) const FLAGS: &[Flag] = &[
     switch!("$gc_stress", m => m.world.gc_stress),
+    field!("$native_stress", boolean, m => m.world.native.stress, "false" => false, "true" => true; m.world.native.next_sample = 0),
     kept("$progress_terminal", Boolean, "false"),
     kept("address_bits", ReadOnly, "64"),
     switch!("allow_variable_name_as_functor", m => m.flags.variable_functors),
@@ -189,6 +190,7 @@ pub(crate) const FLAGS: &[Flag] = &[
     computed("min_tagged_integer", |_, _| Cell::small(Cell::MIN_INT)),
     field!("determinism_error", OneOf, m => m.flags.determinism_error,
         "error" => Reaction::Error, "warning" => Reaction::Warning, "silent" => Reaction::Silent),
+    live("native", OneOf(&["true", "false", "always"]), read_native, set_native),
     field!("occurs_check", OneOf, m => m.flags.occurs_check,
         "false" => OccursCheck::Off, "true" => OccursCheck::Fail, "error" => OccursCheck::Error;
         m.world.database.recompile(|_, _| true)),
@@ -394,4 +396,21 @@ fn check_answer_options(m: &mut Machine, list: Cell) -> Result<()> {
         }
     }
     Ok(())
+}
+
+const NATIVE_MODES: [(&str, NativeMode); 3] =
+    [("true", NativeMode::WhenHot), ("false", NativeMode::Never), ("always", NativeMode::Always)];
+
+fn read_native(m: &mut Machine, _: Atom) -> Cell {
+    let mode = m.world.native.mode;
+    m.atom(NATIVE_MODES.iter().find(|it| it.1 == mode).map_or("", |it| it.0))
+}
+
+fn set_native(m: &mut Machine, _: Atom, word: Cell) -> Result<()> {
+    let chosen = NATIVE_MODES.iter().find(|it| Some(it.0) == m.atom_or_string(word));
+    if chosen.is_some_and(|it| m.world.native.set_mode(it.1)) {
+        return Ok(());
+    }
+    let flag = m.atom("native");
+    Err(m.permission_error("modify", "flag", flag))
 }

@@ -41,6 +41,9 @@ const EFFECTS: &[(&str, &str, &str)] = &[
 const OF_THE_PROCESS: &[&str] =
     &["answer_write_options", "encoding", "on_error", "on_warning", "table_space"];
 
+/// The flags that choose how a program runs, and must make no difference to its answers.
+const OF_SPEED: &[&str] = &["native"];
+
 const PROGRAM: &str = r#"
 :- table path/2.
 path(X, Y) :- edge(X, Y) ; path(X, Z), edge(Z, Y).
@@ -97,7 +100,9 @@ fn each_flag_has_one_row_and_a_value_that_can_be_put_back() {
 #[test]
 fn each_flag_that_can_change_acts() {
     let can_change = |it: &&Flag| it.kind != Kind::ReadOnly && !it.is_refused();
-    let is_public = |it: &&Flag| !it.name.starts_with('$') && !OF_THE_PROCESS.contains(&it.name);
+    let is_public = |it: &&Flag| {
+        !it.name.starts_with('$') && ![OF_THE_PROCESS, OF_SPEED].concat().contains(&it.name)
+    };
     for flag in
         FLAGS.iter().filter(can_change).filter(is_public).filter(|it| it.why_inert.is_none())
     {

@@ -6,7 +6,8 @@
 
 use super::arithmetic as ops;
 use super::matching::{VAL, VAR};
-use super::step::Step::{self, Fail, Go, Slow};
+use super::native::Exit;
+use super::step::Step::{self, Fail, Go, Reach, Slow};
 use super::step::{branch, jump, target};
 use crate::compile::{Instr, Offset, Pc, Reg, SwitchTable, index_key};
 use crate::machine::Machine;
@@ -22,16 +23,26 @@ pub(super) type Handler = fn(&mut Machine, Pc, u32) -> Pc;
 impl Machine {
     pub(in crate::machine) fn run(&mut self, mut pc: Pc) -> Outcome {
         while pc != self.world.stubs.leave {
-            pc = handler(pc.instruction())(self, pc, CHAIN_LENGTH);
+            pc = match self.sampler_if_due() {
+                Some(sample) => sample(self, pc),
+                None => reach(self, pc, CHAIN_LENGTH + 1),
+            };
         }
         self.task.outcome.take().unwrap_or(Outcome::Failure)
+    }
+
+    /// Interprets one instruction. If that fails, the result is the instruction that backtracks.
+    #[inline(always)]
+    pub(crate) fn step(&mut self, pc: Pc) -> Pc {
+        handler(pc.instruction())(self, pc, 1)
     }
 }
 
 #[inline(always)]
-pub(super) fn follow(m: &mut Machine, step: Step, chain: u32) -> Pc {
+fn follow(m: &mut Machine, step: Step, chain: u32) -> Pc {
     match step {
         Step::Go(pc) => go(m, pc, chain),
+        Step::Reach(pc) => reach(m, pc, chain),
         Step::Slow(pc) => pc,
         Step::Fail => fail(m, chain),
         Step::Unify(a, b, next) => unify(m, next, chain, a, b),
@@ -44,12 +55,45 @@ fn go(m: &mut Machine, pc: Pc, chain: u32) -> Pc {
     if left == 0 { pc } else { handler(pc.instruction())(m, pc, left) }
 }
 
+#[inline(always)]
+fn reach(m: &mut Machine, pc: Pc, chain: u32) -> Pc {
+    if pc.native() == 0 { go(m, pc, chain) } else { go_native(m, pc, chain) }
+}
+
+#[inline(never)]
+fn go_native(m: &mut Machine, pc: Pc, chain: u32) -> Pc {
+    if chain == 1 {
+        return pc;
+    }
+    match m.start_natively(pc) {
+        Some(exit) => leave_native(m, exit, chain - 1),
+        None => go(m, pc, chain),
+    }
+}
+
+#[inline(always)]
+fn leave_native(m: &mut Machine, exit: Exit, chain: u32) -> Pc {
+    let step = m.after_native(exit);
+    follow(m, step, chain)
+}
+
 #[inline(never)]
 fn fail(m: &mut Machine, chain: u32) -> Pc {
+    if chain == 1 {
+        return m.backtrack();
+    } else if m.has_native_alternative() {
+        return fail_natively(m, chain);
+    }
     match m.backtrack_quickly() {
         Some(alternative) => go(m, alternative, chain),
         None => m.poll_and_backtrack(),
     }
+}
+
+#[inline(never)]
+fn fail_natively(m: &mut Machine, chain: u32) -> Pc {
+    let exit = m.retry_natively();
+    leave_native(m, exit, chain - 1)
 }
 
 #[inline(never)]
@@ -193,11 +237,11 @@ instructions! { |m, pc, next|
     },
     CallGoal(extra, module, _) => {
         (m.task.continuation, m.task.caller) = (next, pc);
-        Go(m.call_closure(extra.into(), module))
+        Reach(m.call_closure(extra.into(), module))
     },
     ExecuteGoal(extra, module) => {
         m.task.caller = pc;
-        Go(m.call_closure(extra.into(), module))
+        Reach(m.call_closure(extra.into(), module))
     },
     Proceed => m.proceed_step(),
     DeallocateProceed => {
@@ -227,25 +271,26 @@ instructions! { |m, pc, next|
     },
 
     Link => Slow(m.link_callee()),
-    Native(number, module) => Go(m.call_native(number, module)),
-    Host(id) => Go(m.call_host(id)),
-    Scan(id) => Go(m.scan_clauses(id, Purpose::Call)),
-    ScanRules(id) => Go(m.scan_rules(id)),
-    Wrapped(id, module) => Go(m.enter_wrapped(id, module)),
+    Native(number, module) => Reach(m.call_native(number, module)),
+    Host(id) => Reach(m.call_host(id)),
+    Scan(id) => Reach(m.scan_clauses(id, Purpose::Call)),
+    ScanRules(id) => Reach(m.scan_rules(id)),
+    Wrapped(id, module) => Reach(m.enter_wrapped(id, module)),
 
     Resume => Go(m.resume()),
-    ExitCatch => Go(m.exit_catch()),
-    ExitCleanup => Go(m.exit_cleanup()),
-    ExitReset => Go(m.exit_reset()),
-    ExitDet => Go(m.exit_det()),
+    Raise => Slow(m.raise_pending()),
+    ExitCatch => Reach(m.exit_catch()),
+    ExitCleanup => Reach(m.exit_cleanup()),
+    ExitReset => Reach(m.exit_reset()),
+    ExitDet => Reach(m.exit_det()),
     FailDet => Go(m.fail_det()),
     NoRule => Go(m.no_rule()),
     Release => Go(m.release_and_fail()),
     FailCleanup => Go(m.fail_cleanup()),
-    RetryScan => Go(m.retry_scan()),
-    RetryGenerator => Go(m.retry_generator()),
-    RetryList => Go(m.each_member(m.register(0), m.register(1))),
-    RetryBetween => Go(m.count_from(m.register(0), m.register(1), m.register(2))),
+    RetryScan => Reach(m.retry_scan()),
+    RetryGenerator => Reach(m.retry_generator()),
+    RetryList => Reach(m.each_member(m.register(0), m.register(1))),
+    RetryBetween => Reach(m.count_from(m.register(0), m.register(1), m.register(2))),
     Solution => {
         m.task.outcome = Some(Outcome::Solution { more: m.task.choices.len() > BASE });
         Slow(m.world.stubs.leave)

@@ -20,6 +20,12 @@ pub(in crate::machine) struct Cursor {
     writing: bool,
 }
 
+impl Cursor {
+    pub(in crate::machine) fn reading_at(self) -> Option<usize> {
+        (!self.writing).then_some(self.at)
+    }
+}
+
 /// The cells of a structure, or without a functor of a list cell.
 #[inline(always)]
 fn size(functor: Option<Functor>) -> usize {

@@ -4,8 +4,10 @@ mod access;
 mod arithmetic;
 mod instructions;
 mod matching;
+mod native;
 mod step;
 
-pub(super) use access::slot_index;
+pub(super) use access::{FRAME_HEADER, slot_index};
 pub(super) use matching::Cursor;
+pub(crate) use native::{Exit, Launch, Native, NativeMode, RETRY_MARK, set_launch};
 pub(super) use step::Step;

@@ -4,10 +4,12 @@ use self::Step::{Fail, Go};
 use crate::compile::{Offset, Pc};
 use crate::term::Cell;
 
-/// All but `Go` keep calls out of the instruction's own
+/// All but the first two keep calls out of the instruction's own
 /// function, so that it need not save any processor registers.
 pub(in crate::machine) enum Step {
     Go(Pc),
+    /// Goes to an entry or a continuation, where native code may start.
+    Reach(Pc),
     /// Goes on by way of `run`; for the result of a rare, slow path.
     Slow(Pc),
     Fail,

@@ -33,7 +33,10 @@ turn(N) :- $, M is N - 1, turn(M).
 
 in_small_stack(Goal) :-
     current_prolog_flag(stack_limit, Old),
-    setup_call_cleanup(set_prolog_flag(stack_limit, 4_000_000), Goal, set_prolog_flag(stack_limit, Old)).
+    garbage_collect,
+    statistics(memory, [Used, _]),
+    Limit is Used + 3_000_000,
+    setup_call_cleanup(set_prolog_flag(stack_limit, Limit), Goal, set_prolog_flag(stack_limit, Old)).
 
 :- dynamic legs/2, noted/1, same/2.
 legs(goat, N) => N = 4.

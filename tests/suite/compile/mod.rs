@@ -1,9 +1,9 @@
 //! Random programs give the same answers compiled as under a plain interpreter, and indexed calls
 //! agree with a scan of the clauses.
 
-mod clauses;
+pub mod clauses;
 mod indexes;
-mod programs;
+pub mod programs;
 
 use caprolog::Engine;
 use fastrand::Rng;
@@ -20,7 +20,7 @@ fn holds(engine: &mut Engine, goal: &str) -> Result<(), String> {
 }
 
 /// `CAPROLOG_TEST_SEEDS=0..20000` runs a longer batch.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     let Ok(range) = std::env::var("CAPROLOG_TEST_SEEDS") else { return 0..usual };
     let (first, end) = range.split_once("..").unwrap();
     first.parse().unwrap()..end.parse().unwrap()

@@ -17,6 +17,12 @@ fn prolog_tests_pass_with_a_collection_at_every_call() {
     run_all("set_prolog_flag('$gc_stress', true), run_tests");
 }
 
+#[test]
+#[cfg(feature = "native")]
+fn prolog_tests_pass_with_everything_in_native_code() {
+    run_all("set_prolog_flag(native, always), run_tests");
+}
+
 fn run_all(goal: &str) {
     let files = project_files("tests/prolog/*/*.plt");
     assert!(!files.is_empty());
