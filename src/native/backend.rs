@@ -104,7 +104,9 @@ impl Backend {
         context.clear();
         context.func = function;
         if let Err(fault) = context.compile(&*self.isa, &mut ControlPlane::default()) {
-            assert!(!CHECKED, "bad native code: {:?}\n{}", fault.inner, fault.func);
+            if CHECKED {
+                panic!("bad native code: {:?}\n{}", fault.inner, fault.func);
+            }
             return None;
         }
         context.take_compiled_code().filter(|code| code.buffer.relocs().is_empty())

@@ -108,7 +108,7 @@ impl Translator<'_, '_> {
         then: &dyn Fn(&mut Self, &[Term]),
     ) {
         let Some(&operand) = operands.get(known.len()) else { return then(self, known) };
-        let mut go_on = |this: &mut Self, term: Term| {
+        let go_on = |this: &mut Self, term: Term| {
             this.each_mixture(operands, usual, &[known, &[term]].concat(), then);
         };
         let register = match operand {
@@ -122,7 +122,7 @@ impl Translator<'_, '_> {
         let (term, seen) = (self.register(register), self.hints.operands[known.len()]);
         let wanted = [INTEGER, FLOAT].into_iter().filter(|&it| seen.has(it & usual)).sum();
         if let Some(term) = self.resolve_as(term, seen, wanted) {
-            self.split(term, INTEGER).into_iter().for_each(|case| self.when(case, &mut go_on));
+            self.split(term, INTEGER).into_iter().for_each(|case| self.when(case, go_on));
         }
     }
 
