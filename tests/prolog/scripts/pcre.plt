@@ -130,6 +130,8 @@ test(explosion, error(resource_error(match_limit))) :-
     copies(60, 0'a, Text), re_match("^(a|aa)+\\1[bc]", Text).
 test(explosion_meets_a_limit, Result == inference_limit_exceeded) :-
     copies(60, 0'a, Text), call_with_inference_limit(re_match("^(a|aa)+\\1[bc]", Text), 1000, Result).
+test(far_match, Pairs == [0-(600000-2)]) :-
+    copies(600000, 0'a, Text), string_concat(Text, "bb", Long), groups("a$|b+"/r, Long, [], Pairs).
 test(long_search) :- copies(300000, 0'a, Text), string_concat(Text, "xyy", Long), re_match("([x-z])\\1", Long).
 
 :- end_tests(pcre).

@@ -15,6 +15,8 @@ use crate::term::{AtomMarks, Result, Store, Throw};
 const LONGEST_PATTERN: usize = 1 << 16;
 /// The crate cannot tell an automaton's size, so it is counted as the first of these that it fits.
 const AUTOMATON_SIZES: [usize; 3] = [1 << 15, 1 << 19, 1 << 23];
+/// The size of an automaton times that of a text, which takes up to about a second.
+const LONGEST_PASS: u64 = 1 << 32;
 const MOST_CACHED_BYTES: usize = 1 << 25;
 const MOST_VARIANTS: usize = 6;
 /// The steps back that one search may take, besides some for each byte.
@@ -248,11 +250,24 @@ impl<'a> Search<'a> {
                 _ => return Ok(found),
             }
         }
-        let input = input.from_pos(from).anchored(is_anchored);
-        self.patiently(store, self.variant.is_never_empty, |regex| run(regex, input.clone()))
+        let (input, is_never_empty) =
+            (input.from_pos(from).anchored(is_anchored), self.variant.is_never_empty);
+        // An automaton cannot be paused. Trials on ever longer starts of the text, whose
+        // results are dropped, keep a pass from lasting much beyond a limit.
+        let mut length = LONGEST_PASS / self.pattern.size as u64;
+        while length < (self.text.len() - from) as u64 / 2 {
+            let start =
+                input.clone().range(from..self.text.floor_char_boundary(from + length as usize));
+            if self.patiently(store, is_never_empty, |regex| run(regex, start.clone()))?.is_some() {
+                break;
+            }
+            store.check_limits()?;
+            length *= 2;
+        }
+        self.patiently(store, is_never_empty, |regex| run(regex, input.clone()))
     }
 
-    /// A search cannot be paused, so it starts again with twice the steps while the limits allow.
+    /// Backtracking cannot be paused, so it starts again with twice the steps while the limits allow.
     fn patiently<T>(
         &mut self,
         store: &mut Store,
