@@ -58,7 +58,7 @@ test(expansion, error(resource_error(_))) :-
     xml(Text, [], _).
 test(mistake, [forall(member(Text-Line-Column,
                              [ "<a>\n <b></a>"-2-4, "<a/></b>"-1-4, "<a>&x;</a>"-1-3, "<a>& </a>"-1-3, "<a b=c/>"-1-0,
-                               "<a>"-1-3, "<a><b"-1-3, "x<a/>"-1-0, "<!DOCTYPE a [<!ENTITY e '&e;'>]>\n<a>&e;</a>"-2-3
+                               ""-1-0, "<a>"-1-3, "<a><b"-1-3, "x<a/>"-1-0, "<!DOCTYPE a [<!ENTITY e '&e;'>]>\n<a>&e;</a>"-2-3
                              ])), throws(error(syntax_error(_), file(_, Line, Column, _)))]) :-
     xml(Text, [], _).
 test(recovery, Nodes == [element(a, [], [element(b, [], [x]), y])]) :-

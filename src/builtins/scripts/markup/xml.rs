@@ -70,6 +70,9 @@ pub(super) fn read(tree: &mut Tree, source: &str, options: &Options) -> Result<(
     let mut document =
         Document { tree, options, doctype, sizes, expanded: 0, namespaces, declared };
     document.content(source, true)?;
+    if source.chars().all(is_space) {
+        document.tree.problem(format_args!("the document is empty"))?;
+    }
     document.close_to(0)
 }
 
