@@ -100,18 +100,19 @@ impl Machine {
         }
     }
 
-    /// Gives the registers a closure's own arguments, and then those that followed it.
+    /// Gives the registers a closure's own arguments, and then those that followed it. Together they
+    /// must be no more than a predicate may have.
     #[inline(always)]
     fn spread(&mut self, closure: Cell, extra: usize) {
-        let own = self.store.args(closure);
+        let own = self.terms().arg_range(closure);
         match own.len() {
-            0 => (0..extra).for_each(|at| self.task.registers[at] = self.task.registers[at + 1]),
+            0 => (0..extra).for_each(|at| self.put_argument(at, self.register(at as Reg + 1))),
             1 => {}
             more => (0..extra)
                 .rev()
-                .for_each(|at| self.task.registers[at + more] = self.task.registers[at + 1]),
+                .for_each(|at| self.put_argument(at + more, self.register(at as Reg + 1))),
         }
-        self.task.registers.iter_mut().zip(own).for_each(|(register, &arg)| *register = arg);
+        own.enumerate().for_each(|(at, arg)| self.put_argument(at, self.terms().cell(arg)));
     }
 
     /// `call_closure` up to the call itself, for a goal that is not a control construct and has a row.
@@ -153,6 +154,11 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn call_inline(&mut self, number: u16, registers: &[Reg], pc: Pc) -> Pc {
+        self.run_inline(number, registers, pc)
+    }
+
+    #[inline(always)]
+    pub(super) fn run_inline(&mut self, number: u16, registers: &[Reg], pc: Pc) -> Pc {
         let mut args = [Cell::NIL; 6];
         args.iter_mut().zip(registers).for_each(|(arg, &register)| *arg = self.value(register));
         let (builtin, args) = (self.world.builtin(number), &args[..registers.len()]);
@@ -163,7 +169,11 @@ impl Machine {
                 Flow::Fail => false,
                 _ => self.postpone(number, args),
             }),
-            Run::Control(_) | Run::Inline(_) => Ok(false),
+            Run::Control(_) | Run::Inline(_) => {
+                // As a cold arm, it keeps the match from becoming a jump that is hard to predict.
+                std::hint::cold_path();
+                Ok(false)
+            }
         };
         match outcome {
             Ok(true) => pc.next(),

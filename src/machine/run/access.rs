@@ -151,6 +151,14 @@ impl Machine {
         unsafe { self.task.stack.as_mut_ptr().add(index).write_volatile(value) }
     }
 
+    /// As `set_register`, for the same reason.
+    #[inline(always)]
+    pub(in crate::machine) fn put_argument(&mut self, at: usize, value: Cell) {
+        assert!(!CHECKED || at < self.task.registers.len());
+        // SAFETY: the caller has checked the arity.
+        unsafe { self.task.registers.as_mut_ptr().add(at).write_volatile(value) }
+    }
+
     #[inline(always)]
     pub(in crate::machine) fn try_allocate(&mut self, slots: u16) -> bool {
         let end = self.stack_top() + FRAME_HEADER + usize::from(slots);

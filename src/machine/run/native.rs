@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 
 use super::step::Step::{self, Fail, Go, Reach, Slow};
-use crate::compile::Pc;
+use crate::compile::{Instr, Pc};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell};
 
@@ -196,7 +196,12 @@ impl Machine {
 impl Machine {
     /// Interprets an instruction that does not poll.
     pub(crate) extern "C" fn step_for_native(&mut self, pc: Pc) -> Exit {
-        let next = self.step(pc);
+        let next = match *pc.instruction() {
+            Instr::Builtin(arity, number, ref args) => {
+                self.run_inline(number, &args[..arity.into()], pc)
+            }
+            _ => self.step(pc),
+        };
         if next == self.backtrack() {
             self.store.heap_mut().woken.clear();
             return Exit::BACKTRACK;
