@@ -29,7 +29,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def count_program(binary: str, program: Path) -> tuple[int, str]:
-    command = [binary, str(program), "-g", "bench_main"]
+    # What is compiled to native code depends on the clock.
+    command = [binary, str(program), "-g", "set_prolog_flag(native, false), bench_main"]
     once, _ = count_instructions(command, suites.iterations(1))
     count = 1 + ITERATIONS.get(program.stem, 1)
     many, output = count_instructions(command, suites.iterations(count))

@@ -64,6 +64,7 @@ def commands(options: argparse.Namespace, program: Path, with_gplc: bool) -> dic
     found = {
         BASELINE: with_goal(optimised_swipl(options), swipl_goal, program),
         "caprolog": with_goal([options.binary], "bench_main", program),
+        "interpreter": with_goal([options.binary, "--no-native"], "bench_main", program),
     }
     if options.against:
         found["against"] = with_goal([options.against], "bench_main", program)

@@ -1,16 +1,18 @@
 //! What sampling and compiling may spend, in nanoseconds of the processor's time.
 //!
-//! They are paid from a small share of the time that the program has run, and from most of what
+//! They are paid from a small share of the time that the program has run, and from what
 //! native code has saved. So no run, however short, is much slower for them.
 
 use super::sample::Stretch;
 
 pub(super) type Nanoseconds = f64;
 
-const SHARE_OF_THE_RUN: f64 = 0.06;
+const SHARE_OF_THE_RUN: f64 = 0.05;
 /// Native code is taken to save this much of its own time, and at most this much an instruction.
 const SHARE_OF_NATIVE_TIME: f64 = 0.7;
 const MOST_SAVED_A_STEP: Nanoseconds = 3.0;
+/// This much of that is believed even if calls are no quicker than before: the work may have changed.
+const SHARE_ON_TRUST: f64 = 0.25;
 /// Any more was spent in a built-in, or in the host.
 const LONGEST_STEP: Nanoseconds = 5.0;
 const LONGEST_CALL: Nanoseconds = 200.0;
@@ -36,6 +38,8 @@ pub(super) struct Credit {
     /// Over all stretches.
     steps: u64,
     interpreted_calls: u64,
+    /// The calls and the time of the intervals without native code.
+    unaided: (f64, Nanoseconds),
 }
 
 impl Credit {
@@ -54,6 +58,11 @@ impl Credit {
         let step_time = interval.time / (steps + native_weight).max(1.0);
         let saved = (SHARE_OF_NATIVE_TIME * native_weight * step_time)
             .min(MOST_SAVED_A_STEP * native_steps * scale);
+        if stretch.native_calls == 0 {
+            self.unaided = (self.unaided.0 + interval.calls, self.unaided.1 + interval.time);
+        }
+        let measured = interval.calls * self.unaided.1 / self.unaided.0.max(1.0) - interval.time;
+        let saved = measured.clamp(SHARE_ON_TRUST * saved, saved);
         self.balance += SHARE_OF_THE_RUN * interval.time + saved - WATCHED_STEP * steps;
         step_time.min(LONGEST_STEP * scale)
     }

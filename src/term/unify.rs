@@ -74,7 +74,10 @@ impl Store {
         unsafe {
             let (args, distance) =
                 (self.unchecked().arg_range(a), b.index().wrapping_sub(a.index()));
-            if a.tag() != b.tag() || a.is(Tag::Struct) && self.at(a.index()) != self.at(b.index()) {
+            let is_structure = a.is(Tag::Struct);
+            if is_structure != b.is(Tag::Struct)
+                || is_structure && self.at(a.index()) != self.at(b.index())
+            {
                 return false;
             }
             // Most arguments are plain variables and constants. The first that is not starts the
