@@ -115,7 +115,7 @@ impl fmt::Debug for Query<'_> {
 
 fn error_of(m: &mut Machine, outcome: Outcome) -> Option<Error> {
     Some(match outcome {
-        Outcome::Solution { .. } | Outcome::Failure => return None,
+        Outcome::Solution { .. } | Outcome::Failure | Outcome::Paused(_) => return None,
         Outcome::Exception(ball) => exception(m, &ball),
         Outcome::Stopped(Stop::Interrupt | Stop::Abort) => Error::Interrupted,
         Outcome::Stopped(Stop::TimeLimit) => Error::Limit(Limit::Time),

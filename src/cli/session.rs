@@ -207,7 +207,7 @@ impl Session {
                 self.was_interrupted = true;
                 (Severity::Warning, "interrupted".into())
             }
-            Outcome::Stopped(_) => (Severity::Warning, "aborted".into()),
+            Outcome::Stopped(_) | Outcome::Paused(_) => (Severity::Warning, "aborted".into()),
         };
         self.complain(severity, message);
         Ok(Verdict::Raised)

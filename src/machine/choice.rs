@@ -240,7 +240,7 @@ impl Machine {
     pub(super) fn poll_and_backtrack(&mut self) -> Pc {
         match self.poll(0) {
             Ok(()) if self.wake_undone() || self.wake_event() => self.backtrack_after_event(),
-            Ok(()) => self.take_top_choice(),
+            Ok(()) => self.pause_or_retry(),
             Err(error) => self.raise(error),
         }
     }

@@ -287,12 +287,18 @@ impl Machine {
         };
         let handler = self.task.resources.iter().rev().find(is_waiting).map(|it| it.0);
         let Some(level) = handler.filter(|_| !is_over) else {
-            (self.store.budget.deadline, self.store.budget.inference_limit) = grace.limits;
+            if is_timed && grace.stop != Stop::Abort {
+                self.store.budget.deadline = grace.limits.0;
+            }
+            self.store.budget.inference_limit = grace.limits.1;
             return self.leave(Outcome::Stopped(grace.stop));
         };
         if grace.stop != Stop::Abort {
-            self.store.budget.deadline = if is_timed { Some(now) } else { grace.limits.0 };
             self.store.budget.inference_limit = Some(count);
+            if is_timed {
+                // A pause would use up the handlers' time.
+                (self.store.budget.deadline, self.store.budget.slice) = (Some(now), None);
+            }
         }
         self.task.unwinding.grace = Some(Grace { level, ..grace });
         self.store.request_attention();

@@ -16,6 +16,7 @@ mod exception;
 #[cfg(feature = "native")]
 mod layout;
 mod link;
+mod pause;
 mod poll;
 mod query;
 mod reads;

@@ -30,7 +30,7 @@ impl Machine {
             self.task.tracing = false;
             return self.divert(id, self.world.hooks.trace);
         }
-        self.world.database.entry(id)
+        self.pause_or_go(self.world.database.entry(id), false)
     }
 
     #[cold]
@@ -42,7 +42,7 @@ impl Machine {
         }
         match self.poll(0) {
             Ok(()) if self.wake_undone() || self.wake_event() => self.poll_at_return(),
-            Ok(()) => self.task.continuation,
+            Ok(()) => self.pause_or_go(self.task.continuation, true),
             Err(error) => self.raise(error),
         }
     }
@@ -51,13 +51,17 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn poll(&mut self, live: usize) -> Result<()> {
-        let is_stepping = self.task.tracing || self.world.gc_stress || !self.task.undos.is_empty();
-        self.store.refuel(if is_stepping { 0 } else { CALLS_BETWEEN_POLLS });
+        self.fill_tank();
         self.world.streams.flush_overdue();
         self.store.check_limits()?;
         self.count_memory();
         self.world.peak_memory = self.world.peak_memory.max(self.store.memory_used());
         self.collect_if_due(live)
+    }
+
+    pub(super) fn fill_tank(&mut self) {
+        let is_stepping = self.task.tracing || self.world.gc_stress || !self.task.undos.is_empty();
+        self.store.refuel(if is_stepping { 0 } else { CALLS_BETWEEN_POLLS });
     }
 
     pub(crate) fn stack_bytes(&self) -> usize {

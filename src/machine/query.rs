@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::choice::BASE;
-use crate::term::{Cell, Stop, Stored, known};
+use crate::term::{Cell, Stop, Stored, Wait, known};
 
 #[derive(Debug)]
 pub(crate) enum Outcome {
@@ -13,6 +13,8 @@ pub(crate) enum Outcome {
     Failure,
     Exception(Stored),
     Stopped(Stop),
+    /// The budget's slice is over, or the program waits. `next_solution` goes on from there.
+    Paused(Option<Wait>),
 }
 
 impl Machine {
@@ -32,7 +34,9 @@ impl Machine {
     }
 
     pub(crate) fn next_solution(&mut self) -> Outcome {
-        if self.task.choices.len() < BASE {
+        if let Some(next) = self.unpause() {
+            return self.run(next);
+        } else if self.task.choices.len() < BASE {
             return Outcome::Failure;
         }
         self.store.request_attention();
@@ -45,6 +49,7 @@ impl Machine {
 
     /// Cuts the query and frees its terms. Returns what a cleanup handler threw, if one did.
     pub(crate) fn finish(&mut self) -> Option<Outcome> {
+        self.abandon_pause();
         let mut trouble = None;
         let has_undos = |m: &Machine| m.task.choices.len() == BASE && !m.task.undos.is_empty();
         while self.task.choices.len() > BASE || has_undos(self) && trouble.is_none() {

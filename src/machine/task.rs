@@ -6,6 +6,7 @@ use super::bags::Bags;
 use super::choice::Choice;
 use super::collect::Schedule;
 use super::exception::Unwinding;
+use super::pause::Pause;
 use super::query::Outcome;
 use super::resource::Resource;
 use super::run::Cursor;
@@ -51,6 +52,7 @@ pub(crate) struct Task {
     pub(super) module: Atom,
     pub(super) unwinding: Unwinding,
     pub(super) outcome: Option<Outcome>,
+    pub(super) pause: Option<Pause>,
     /// The goal of a query that has not run yet.
     pub(super) pending_goal: Option<Cell>,
 }
@@ -84,6 +86,7 @@ impl Task {
             module: known::USER,
             unwinding: Unwinding::default(),
             outcome: None,
+            pause: None,
             pending_goal: None,
         }
     }

@@ -54,6 +54,14 @@ impl Store {
         self.heap.cells[ALARMS]
     }
 
+    pub(crate) fn is_shielded(&self) -> bool {
+        self.alarms().is_shielded
+    }
+
+    pub(crate) fn postpone_alarms(&mut self, time: Duration) {
+        self.budget.origin += time;
+    }
+
     /// Goes back to a chain that was in force earlier.
     pub(crate) fn restore_alarms(&mut self, chain: Cell) {
         if chain != self.alarm_chain() {

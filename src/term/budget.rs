@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::events::Events;
-use super::{Cell, Result, Stop, Store, Throw};
+use super::{Cell, Result, Slice, Stop, Store, Throw};
 use crate::os::clock::Instant;
 
 /// Cells or bytes handled between two looks at the clock.
@@ -46,6 +46,8 @@ pub(crate) struct Budget {
     /// How many alarms have rung.
     pub(super) rings: usize,
     pub(crate) events: Events,
+    /// `None` while the run cannot be paused.
+    pub(crate) slice: Option<Slice>,
 }
 
 impl Budget {
@@ -65,6 +67,7 @@ impl Budget {
             origin: Instant::now(),
             rings: 0,
             events: Events::default(),
+            slice: None,
         }
     }
 
@@ -72,7 +75,15 @@ impl Budget {
     pub(super) fn fork(&self) -> Budget {
         let (interrupt, interrupted_at) = (Arc::default(), None.into());
         let (deadline, inference_limit, events) = (None, None, Events::default());
-        Budget { interrupt, interrupted_at, deadline, inference_limit, events, ..self.clone() }
+        Budget {
+            interrupt,
+            interrupted_at,
+            deadline,
+            inference_limit,
+            events,
+            slice: None,
+            ..self.clone()
+        }
     }
 
     /// Whether the host may be waiting for the query to end, or a handler for its turn.
@@ -119,7 +130,10 @@ impl Store {
     pub(crate) fn refuel(&self, calls: u64) {
         let alarms = self.alarms();
         let last = self.budget.last_inference(alarms.is_shielded).min(alarms.inferences);
-        self.set_fuel(calls.min(last.saturating_sub(self.inferences())));
+        let in_slice = self.budget.slice.as_ref().map(|it| it.calls_left(self.inferences()));
+        self.set_fuel(
+            calls.min(in_slice.unwrap_or(calls)).min(last.saturating_sub(self.inferences())),
+        );
     }
 
     fn set_fuel(&self, calls: u64) {
@@ -147,6 +161,22 @@ impl Store {
     #[inline(always)]
     pub(crate) fn count_inferences(&mut self, steps: u32) {
         *self.budget.fuel.get_mut() -= i64::from(steps);
+    }
+
+    /// Takes back the last call.
+    pub(crate) fn uncount_inference(&mut self) {
+        self.budget.calls_at_empty.set(self.budget.calls_at_empty.get().wrapping_sub(1));
+    }
+
+    /// An interrupt that has been seen already, so that the end of a shield lets it in at once.
+    pub(crate) fn interrupt_now(&mut self) {
+        self.budget.interrupt.store(true, Ordering::Relaxed);
+        self.budget.interrupted_at.set(Some(Instant::now()));
+    }
+
+    pub(crate) fn forget_interrupt(&mut self) {
+        self.budget.interrupt.store(false, Ordering::Relaxed);
+        self.budget.interrupted_at.set(None);
     }
 
     /// Pays for cells or bytes that are handled in one go. The limits are looked at afterwards.

@@ -30,6 +30,11 @@ impl Store {
                 || events.next_timer.is_some_and(|it| Instant::now() >= it))
     }
 
+    /// Whether the program's own time limit, timer or signal handler may end a wait.
+    pub(crate) fn has_timers(&self) -> bool {
+        self.alarms().is_timed() || self.budget.events.are_expected()
+    }
+
     /// Whether anything but the user may end a wait for input.
     pub(crate) fn may_end_wait(&self) -> bool {
         let alarms = self.alarms();

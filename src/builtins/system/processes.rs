@@ -8,7 +8,7 @@ use crate::os::children::Connection::Inherit;
 use crate::os::children::Ending;
 use crate::os::clock::Instant;
 use crate::os::{Access, clock};
-use crate::term::{Cell, Result, known};
+use crate::term::{Cell, Result, Wait, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
@@ -51,6 +51,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
 
 /// How long a wait may go without a look at the interrupt flag and the time limits.
 const NAP: Duration = Duration::from_millis(10);
+/// In seconds: a moment that every clock can name.
+const LONGEST_PAUSE: f64 = 3600.0;
 
 fn change_variable(m: &mut Machine, variable: Cell, value: Option<String>) -> Result<bool> {
     let name = m.variable_name(variable)?;
@@ -87,6 +89,11 @@ fn sleep_until(m: &mut Machine, end: f64) -> Result<Flow> {
         let left = end - uptime(m);
         if left <= 0.0 {
             return Ok(Flow::True);
+        }
+        let most = if m.has_timers() { NAP.as_secs_f64() } else { LONGEST_PAUSE };
+        if m.give_up_slice(Wait::Sleep(Instant::now() + Duration::from_secs_f64(left.min(most)))) {
+            let end = m.float(end);
+            return Ok(Flow::Call(m.compound("$sleep_until", &[end])));
         }
         let timer =
             m.budget.events.next_timer.and_then(|it| it.checked_duration_since(Instant::now()));
