@@ -139,7 +139,7 @@ impl Builder {
         let mut runner = Runner::new(m);
         runner.inference_limit = self.inference_limit;
         runner.time_limit = self.time_limit;
-        Engine { runner }
+        Engine::of(runner)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The engine: loading, querying, defining host predicates and forking.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, io};
 
 use super::goal::{self, Built};
@@ -17,8 +17,8 @@ use crate::term::{Cell, Functor, known};
 
 /// A Prolog system: a program, its flags and operators, and a machine to run it.
 ///
-/// Engines share no mutable state. An engine is `Send`; to use a program from several threads,
-/// give each a [`fork`](Engine::fork).
+/// No engine sees another's changes. An engine is `Send` and `Sync`; to use a program from several
+/// threads, let each take a [`fork`](Engine::fork).
 ///
 /// ```
 /// let mut engine = caprolog::Engine::new();
@@ -29,10 +29,29 @@ use crate::term::{Cell, Functor, known};
 /// # Ok::<(), caprolog::Error>(())
 /// ```
 pub struct Engine {
-    pub(crate) runner: Runner,
+    /// Locked only by the methods that take `&self`.
+    runner: Mutex<Runner>,
 }
 
 impl Engine {
+    pub(super) fn of(runner: Runner) -> Engine {
+        Engine { runner: Mutex::new(runner) }
+    }
+
+    #[inline]
+    pub(super) fn runner(&mut self) -> &mut Runner {
+        self.runner.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn lock(&self) -> MutexGuard<'_, Runner> {
+        self.runner.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn into_runner(self) -> Runner {
+        self.runner.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Loads a program and runs its directives, and returns the warnings.
     ///
     /// Messages call the text `name`. Loading under the same name again replaces its clauses.
@@ -61,12 +80,13 @@ impl Engine {
     }
 
     fn consult(&mut self, source: Source) -> Result<Vec<Diagnostic>> {
-        let m = self.runner.idle();
+        let runner = self.runner();
+        let m = runner.idle();
         m.state::<Messages>().collect();
         let goal = load::consult_goal(m, source);
         let built = Built { goal, variables: Cell::NIL, names: Vec::new() };
-        let outcome = Query::start(&mut self.runner, built).next();
-        let diagnostics = self.runner.machine.state::<Messages>().take();
+        let outcome = Query::start(runner, built).next();
+        let diagnostics = runner.machine.state::<Messages>().take();
         outcome.transpose()?;
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Err(Error::Load(diagnostics));
@@ -81,12 +101,13 @@ impl Engine {
     /// [`Error::Syntax`] for text that does not parse, and [`Error::UnknownVariable`] for a
     /// parameter that a prepared query does not have. Errors of the run come from the iterator.
     pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
-        self.runner.idle();
-        self.runner.renew_limits();
-        match self.runner.timed(|m| goal::build(m, &goal)) {
-            Ok(built) => Ok(Query::start(&mut self.runner, built)),
+        let runner = self.runner();
+        runner.idle();
+        runner.renew_limits();
+        match runner.timed(|m| goal::build(m, &goal)) {
+            Ok(built) => Ok(Query::start(runner, built)),
             Err(error) => {
-                self.runner.discard();
+                runner.discard();
                 Err(error)
             }
         }
@@ -98,7 +119,7 @@ impl Engine {
     ///
     /// [`Error::Syntax`] if the text does not parse.
     pub fn prepare(&self, query: &str) -> Result<Prepared> {
-        Prepared::parse(&self.runner.machine, query)
+        Prepared::parse(&self.lock().machine, query)
     }
 
     /// Defines a predicate that has at most one solution as a closure.
@@ -158,7 +179,7 @@ impl Engine {
                 parameters + results
             )));
         }
-        let m = self.runner.idle();
+        let m = self.runner().idle();
         let functor = Functor::new(*m.atoms.permanent(name), arity);
         let in_system =
             m.world.database.find(known::SYSTEM, functor).map(|id| &m.world.database[id]);
@@ -175,18 +196,18 @@ impl Engine {
     /// [`output`](super::Builder::output) writer, and has no input and no open files.
     #[must_use]
     pub fn fork(&self) -> Engine {
-        Engine { runner: self.runner.fork() }
+        Engine::of(self.lock().fork())
     }
 
     /// The output since the last call, if it is [captured](super::Builder::capture_output).
     pub fn take_output(&mut self) -> String {
-        self.runner.machine.world.streams.take_output()
+        self.runner().machine.world.streams.take_output()
     }
 
     /// A handle with which another thread can end this engine's running query or load.
     #[must_use]
     pub fn interrupt_handle(&self) -> InterruptHandle {
-        InterruptHandle(self.runner.machine.budget.interrupt.clone())
+        InterruptHandle(self.lock().machine.budget.interrupt.clone())
     }
 }
 

@@ -15,7 +15,7 @@ fn a_declared_need_is_enforced_however_the_call_is_made() {
     let mut engine = Engine::new();
     let ways = ["G", "system:G", "\\+ \\+ G", "assertz((p :- G)), call_cleanup(p, abolish(p/0))"];
     let ways = ways.map(|text| engine.prepare(text).unwrap());
-    let guarded: Vec<_> = every_builtin(&mut engine.runner.machine)
+    let guarded: Vec<_> = every_builtin(&mut engine.runner().machine)
         .into_iter()
         .filter(|it| it.needs.is_some())
         .collect();
@@ -59,8 +59,8 @@ fn nothing_else_reaches_the_host() {
     let secrets = [SECRET, &variable, here.to_str().unwrap()];
 
     let mut engine = Engine::builder().capture_output().inference_limit(5000).build();
-    engine.runner.machine.world.streams.set_standard_error(Box::new(std::io::sink()));
-    let in_rust = every_builtin(&mut engine.runner.machine)
+    engine.runner().machine.world.streams.set_standard_error(Box::new(std::io::sink()));
+    let in_rust = every_builtin(&mut engine.runner().machine)
         .into_iter()
         .filter(|it| it.needs.is_none())
         .map(|it| (it.name, it.args.len()));

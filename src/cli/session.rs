@@ -71,7 +71,7 @@ impl Session {
         if let Some(time) = arguments.time_limit {
             builder = builder.time_limit(time);
         }
-        let mut runner = builder.build().runner;
+        let mut runner = builder.build().into_runner();
         if arguments.memory_limit.is_none() {
             let_programs_raise_memory_limit(&mut runner.machine);
         }

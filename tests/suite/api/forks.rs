@@ -84,3 +84,23 @@ fn forks_draw_their_own_random_numbers_unless_there_is_a_seed() {
     crate::support::first(&mut parent, "set_random(seed(random))");
     assert_ne!(draw(&parent), draw(&parent));
 }
+
+#[test]
+fn threads_fork_from_one_shared_engine() {
+    let engine = engine_with(
+        ":- dynamic seen/1. seen(0). last_seen(X) :- findall(Y, seen(Y), L), last(L, X).",
+    );
+    std::thread::scope(|scope| {
+        for thread in 1..5 {
+            let engine = &engine;
+            scope.spawn(move || {
+                for n in (0..50).map(|it| 100 * thread + it) {
+                    let goal = format!(
+                        "assertz(seen({n})), last_seen(X), aggregate_all(count, seen(_), N)"
+                    );
+                    assert_eq!(outcome(&mut engine.fork(), goal), format!("X = {n}, N = 2"));
+                }
+            });
+        }
+    });
+}
