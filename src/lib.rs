@@ -22,6 +22,7 @@ mod machine;
 mod native;
 mod os;
 mod report;
+mod rules;
 mod stream;
 mod syntax;
 mod tables;

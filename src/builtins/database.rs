@@ -97,6 +97,7 @@ fn retract_all(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         _ => m.change().dynamic_predicate(module, functor)?,
     };
     m.retract_all(id, head);
+    m.change().settle_facts();
     Ok(true)
 }
 
@@ -111,6 +112,7 @@ fn erase(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
         None => return Ok(false),
     }
+    m.change().settle_facts();
     Ok(true)
 }
 
@@ -162,6 +164,7 @@ fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         None if !m.change().is_standard(functor) => {}
         _ => return Err(m.change().refuse_change(functor)),
     }
+    m.change().settle_facts();
     Ok(true)
 }
 

@@ -7,6 +7,7 @@ mod control;
 mod database;
 pub(crate) mod events;
 mod io;
+mod rules;
 mod scripts;
 pub(crate) mod system;
 mod tabling;
@@ -48,6 +49,8 @@ pub(crate) const LIBRARY_TABLES: &[(&str, &[Builtin])] = &[
     #[cfg(feature = "scripting")]
     ("pcre", scripts::regex::BUILTINS),
     ("process", scripts::children::BUILTINS),
+    ("rules", rules::DEFINING),
+    ("rules", rules::RUNNING),
     ("sgml", scripts::escapes::BUILTINS),
     #[cfg(feature = "scripting")]
     ("sgml", scripts::markup::BUILTINS),

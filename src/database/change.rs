@@ -188,6 +188,19 @@ impl Change<'_> {
         origin: Option<Origin>,
         end: End,
     ) -> Result<ClauseId> {
+        match self.database.relation_of(id) {
+            Some(relation) => self.store_fact(id, relation, term, (origin, end)),
+            None => self.insert_clause(id, term, origin, end),
+        }
+    }
+
+    pub(super) fn insert_clause(
+        &mut self,
+        id: PredId,
+        term: Cell,
+        origin: Option<Origin>,
+        end: End,
+    ) -> Result<ClauseId> {
         self.store.ensure_room_to_copy(term)?;
         let stored = self.store.save_flat(term).unwrap_or_else(|| self.store.save_plain(term));
         let clause = Clause::new(stored, origin);

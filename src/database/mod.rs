@@ -5,6 +5,7 @@
 pub(crate) mod bundled;
 mod change;
 mod clauses;
+mod facts;
 mod history;
 mod index;
 mod module;

@@ -13,6 +13,7 @@ use super::history::{History, Update};
 use super::module::Modules;
 use super::rows::{ClauseId, End};
 use crate::compile::{Callee, Clause, Code, Linker, Origin, Pc, PredId, Sites};
+use crate::rules::Network;
 use crate::term::{Atom, AtomMarks, CHECKED, Cell, Functor, Pinned, Terms, known};
 
 /// In bytes: a row's share of the hash tables, and the least that a table of clauses allocates.
@@ -129,6 +130,7 @@ pub(crate) struct Database {
     /// Counts changes to clauses, for the logical update view.
     pub(crate) generation: i64,
     pub(crate) history: History,
+    pub(crate) network: Option<Arc<Network>>,
     /// The code of rules that are run one at a time, by their birth.
     pub(crate) rule_code: HashMap<i64, (PredId, Arc<Code>)>,
     /// How often each rule that has no code yet has been called.
@@ -186,6 +188,7 @@ impl Database {
             names: Arc::default(),
             generation: 0,
             history: History::default(),
+            network: None,
             rule_code: HashMap::new(),
             rule_calls: HashMap::new(),
             sites: Sites::default(),
@@ -230,6 +233,7 @@ impl Database {
             + self.modules.bytes()
             + self.history.bytes()
             + self.rule_calls.len() * 2 * size_of::<(i64, u8)>()
+            + self.network.as_ref().map_or(0, |it| it.bytes())
             + self.predicates.len() * (size_of::<Predicate>() + ROW_OVERHEAD)
     }
 
@@ -456,6 +460,9 @@ impl Database {
     }
 
     pub(crate) fn erase(&mut self, id: PredId, clause: ClauseId) {
+        if self.network.as_mut().is_some_and(|it| !Network::may_erase(it, id, clause)) {
+            return;
+        }
         let is_held = self.history.open_transactions() > 0 && self.list_update(id, clause, true);
         self.erase_row(id, clause, is_held);
     }
@@ -463,6 +470,7 @@ impl Database {
     /// Erases all the clauses of a large dynamic predicate at once, unless any must be kept.
     pub(crate) fn try_clear(&mut self, id: PredId) -> bool {
         let may_go = self.history.open_transactions() == 0
+            && self.relation_of(id).is_none()
             && self[id].store.as_ref().is_some_and(|it| it.may_be_dropped());
         if may_go {
             self.note_change(id);
@@ -626,6 +634,7 @@ impl Database {
     }
 
     pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.network.iter().for_each(|it| it.mark_atoms(marks));
         for predicate in &self.predicates {
             marks.atom(predicate.module);
             marks.atom(predicate.functor.name());

@@ -5,11 +5,13 @@
 
 use super::history::{Transaction, Update};
 use super::predicates::{Database, Definition};
+use crate::rules::Network;
 
 impl Database {
     pub(crate) fn begin_transaction(&mut self) {
         let (first_update, filling) = (self.history.updates.len(), self.history.filling);
         let generation = self.generation;
+        self.network_mut().into_iter().for_each(Network::begin_transaction);
         self.history.transactions.push(Transaction {
             first_update,
             generation,
@@ -21,6 +23,7 @@ impl Database {
     /// Ends the innermost transaction, whose changes become those of the one around it.
     pub(crate) fn commit(&mut self) {
         let Some(ended) = self.history.transactions.pop() else { return };
+        self.network_mut().into_iter().for_each(Network::commit);
         let outer = self.history.transactions.last_mut().map(|it| {
             it.youngest_held = it.youngest_held.max(ended.youngest_held.min(it.generation));
             it.generation
@@ -42,6 +45,7 @@ impl Database {
         while self.history.transactions.len() > depth
             && let Some(ended) = self.history.transactions.pop()
         {
+            self.network_mut().into_iter().for_each(Network::roll_back);
             self.take_updates(ended).into_iter().rev().for_each(|update| self.undo(update));
         }
     }

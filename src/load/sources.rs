@@ -66,7 +66,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::det("$unload", &["+File"], "", |m, a| {
         let file = m.expect_atom(a[0])?;
-        unload(m, file);
+        unload(m, file)?;
+        m.change().settle_facts();
         m.state::<Files>().loaded.retain(|it| *it.name != file);
         Ok(true)
     }),
@@ -252,7 +253,7 @@ fn begin_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if is_needed && !is_being_read(m, file) {
         let path = text_to_name(m.name(file));
         let input = open(m, &path, encoding)?;
-        begin(m, input, import, modified(&path));
+        begin(m, input, import, modified(&path))?;
         loaded(m, file).into_iter().for_each(|it| it.encoding = encoding);
         return Ok(true);
     }
@@ -273,7 +274,7 @@ fn begin_offered(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         Source::File(path) | Source::Script(path) => {
             let path = locate(&path).unwrap_or(path);
             let input = open(m, &path, None)?;
-            begin(m, input, import, modified(&path));
+            begin(m, input, import, modified(&path))?;
             current(m).into_iter().for_each(|load| load.is_script = is_script);
         }
         Source::Text { name, text } => {
@@ -281,7 +282,7 @@ fn begin_offered(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             let stream = m.world.streams.open_text(text);
             let input = Input::new(m, &name, stream, size);
             let file = input.file;
-            begin(m, input, import, None);
+            begin(m, input, import, None)?;
             loaded(m, *file).into_iter().for_each(|it| it.is_host_text = true);
         }
     }
@@ -299,14 +300,14 @@ fn begin_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     }
     let mut input = Input::new(m, &name, stream, 0);
     input.is_owned = false;
-    begin(m, input, import, None);
+    begin(m, input, import, None)?;
     Ok(true)
 }
 
-fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>) {
+fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>) -> Result<()> {
     let (name, context) = (input.file, import.into);
     let is_reload = loaded(m, *name).is_some();
-    unload(m, *name);
+    unload(m, *name).inspect_err(|_| close(m, &input))?;
     let (parts, predicates) = (vec![(name, time)], Vec::new());
     let record = Loaded {
         name,
@@ -327,13 +328,15 @@ fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>
     }
     let load = Load::new(m, input, import, is_reload);
     context::push(m, load);
+    Ok(())
 }
 
 /// Erases the clauses that came from a file. Those asserted since then stay.
-fn unload(m: &mut Machine, file: Atom) {
-    let Some(old) = loaded(m, file) else { return };
+fn unload(m: &mut Machine, file: Atom) -> Result<()> {
+    let Some(old) = loaded(m, file) else { return Ok(()) };
     let parts: HashSet<Pinned<Atom>> = old.parts.iter().map(|it| it.0).collect();
-    for id in std::mem::take(&mut old.predicates) {
+    m.change().unload_rules(file, |it| parts.iter().any(|part| **part == it))?;
+    for id in loaded(m, file).map(|it| std::mem::take(&mut it.predicates)).unwrap_or_default() {
         m.world
             .database
             .erase_clauses(id, |it| it.origin.as_ref().is_some_and(|it| parts.contains(&it.file)));
@@ -343,6 +346,7 @@ fn unload(m: &mut Machine, file: Atom) {
             m.world.database.undefine(id);
         }
     }
+    Ok(())
 }
 
 fn include(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -1,4 +1,4 @@
-//! Telling the tables that are being filled which predicates they read.
+//! Telling the tables that are being filled which predicates they read, and likewise rules.
 
 use super::Machine;
 use crate::compile::PredId;
@@ -10,6 +10,9 @@ impl Machine {
     pub(crate) fn note_read(&mut self, id: PredId) {
         if self.task.tables.evaluation.depth() > 0 {
             self.task.tables.evaluation.note_read(id.0);
+        }
+        if self.world.database.is_matching() {
+            self.world.database.note_hidden_read(id);
         }
     }
 

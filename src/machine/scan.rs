@@ -315,6 +315,7 @@ impl Machine {
             });
         if unified && purpose == Purpose::Retract && !self.store.is_cycle_refused() {
             self.world.database.erase(predicate, id);
+            self.change().settle_facts();
         }
         Ok(unified)
     }

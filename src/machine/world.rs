@@ -117,6 +117,7 @@ impl World {
         self.tables.end_query();
         self.database.history.filling = 0;
         self.database.roll_back_to(0);
+        self.database.end_rule_runs();
         // A halt skips cleanup handlers, and so may a stop.
         self.streams.end_captures(StreamId::USER_INPUT);
     }

@@ -16,14 +16,16 @@ pub(crate) fn describe(m: &mut Machine, ball: Cell) -> String {
     let mut text = words(m, ball);
     let is_own = |(id, _): &(PredId, Option<Origin>)| {
         let predicate = &m.world.database[*id];
+        let name = m.name(predicate.functor.name());
         !m.world.database.is_library(predicate.module)
             && predicate.module != known::SYSTEM
-            && !m.name(predicate.functor.name()).starts_with('$')
+            && (!name.starts_with('$') || rule_named_in(name).is_some())
     };
     let mut places: Vec<String> = Vec::new();
     for (id, origin) in m.error_places().into_iter().filter(is_own) {
-        let mut place =
-            show_predicate(m, m.world.database[id].module, m.world.database[id].functor);
+        let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
+        let rule = rule_named_in(m.name(functor.name()));
+        let mut place = rule.map_or_else(|| show_predicate(m, module, functor), str::to_owned);
         if let Some(Origin { file, line, .. }) = origin {
             place += &format!(" at {}:{line}", shortened(m.name(*file)));
         }
@@ -38,6 +40,11 @@ pub(crate) fn describe(m: &mut Machine, ball: Cell) -> String {
         text += "\nhint: look there for a recursion that never ends";
     }
     text
+}
+
+/// `rule NAME`, for the predicates that `library(rules)` compiles, which are `$rule NAME NUMBER`.
+fn rule_named_in(name: &str) -> Option<&str> {
+    Some(name.strip_prefix('$').filter(|it| it.starts_with("rule "))?.rsplit_once(' ')?.0)
 }
 
 fn is_out_of_memory(m: &Machine, ball: Cell) -> bool {
@@ -159,6 +166,7 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
         ("format_argument_type", &[_, found]) => {
             format!("~{word} cannot print {}", found_words(m, found))
         }
+        ("goal_failed", &[rule]) => format!("the actions of rule {} failed", show(m, rule)),
         ("assertion_failed", &[goal]) => {
             format!("assertion failed: {}", show(m, m.strip_module(goal, known::USER).0))
         }

@@ -12,6 +12,7 @@ const FOLDERS: &[(&str, Option<&[&str]>)] = &[
     ("stream", Some(&["os", "term"])),
     ("fd", Some(&["term", "arith"])),
     ("compile", Some(&["term", "arith"])),
+    ("rules", Some(&["term", "compile"])),
     ("database", None),
     ("tables", Some(&["term", "database"])),
     ("machine", None),

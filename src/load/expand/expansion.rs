@@ -2,9 +2,9 @@
 
 use hashbrown::HashSet;
 
-use crate::compile::PredId;
+use crate::compile::{Clause, PredId};
 use crate::machine::{Builtin, Machine};
-use crate::term::{Atom, Cell, Functor, Terms, known};
+use crate::term::{Atom, Cell, Dict, Functor, Terms, known};
 
 pub(crate) const BUILTINS: &[Builtin] =
     &[Builtin::det("$expanders", &["+Hook", "+Module", "-Hooks"], "", |m, a| {
@@ -37,6 +37,8 @@ fn hooks(m: &Machine, name: Atom, module: Atom) -> impl Iterator<Item = (Atom, P
 #[derive(Default)]
 struct Patterns {
     anything: bool,
+    /// Dicts have no one functor, so a hook asks for them by starting with `is_dict/1`.
+    dicts: bool,
     functors: HashSet<Functor>,
     names: HashSet<Atom>,
 }
@@ -48,6 +50,7 @@ impl Patterns {
         for clause in definitions.flat_map(|(_, id)| m.world.database[id].clauses()) {
             match clause.term.functor(clause.term.arg(clause.head(), 0)) {
                 Some(functor) => drop(patterns.functors.insert(functor)),
+                None if takes_only_dicts(m, clause) => patterns.dicts = true,
                 None => patterns.anything = true,
             }
         }
@@ -57,16 +60,23 @@ impl Patterns {
 
     fn match_top(&self, m: &Machine, term: Cell) -> bool {
         let is_listed = || m.functor(term).is_some_and(|it| self.functors.contains(&it));
-        self.anything || !self.functors.is_empty() && is_listed()
+        self.anything || !self.functors.is_empty() && is_listed() || self.dicts && Dict::of(&m.store, term).is_some()
     }
 
     /// A grammar body's goals gain arguments, and so do closures, so only names are compared.
     fn match_inside(&self, m: &Machine, term: Cell) -> bool {
-        if self.anything || self.functors.is_empty() {
-            return self.anything;
+        if self.anything || self.dicts || self.functors.is_empty() {
+            return self.anything || self.dicts;
         }
         m.walk(&term).filter_map(|it| m.functor(it)).any(|it| self.names.contains(&it.name()))
     }
+}
+
+fn takes_only_dicts(m: &Machine, hook: &Clause) -> bool {
+    let term = &hook.term;
+    let first = hook.body().map(|body| term.unpack(body, known::COMMA).map_or(body, |[it, _]| it));
+    let tested = first.zip(m.atoms.find("is_dict")).and_then(|(it, name)| term.unpack(it, name));
+    tested == Some([term.arg(hook.head(), 0)])
 }
 
 pub(crate) struct Hooks {
