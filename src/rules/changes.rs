@@ -151,7 +151,13 @@ impl Network {
             }
             Cause::Change(direction, _) if direction.covers(change) && may_match() => {
                 let (changed, newest) = (Some(clause.clone()), self.clock);
-                self.review(Search { plan, changed, newest, since: fact.stamp, ..Search::default() });
+                self.review(Search {
+                    plan,
+                    changed,
+                    newest,
+                    since: fact.stamp,
+                    ..Search::default()
+                });
             }
             _ => {}
         }

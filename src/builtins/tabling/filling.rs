@@ -145,7 +145,9 @@ fn find(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         Some((_, table)) if table.is_current(&m.world.database) => {
             tables.report(table);
             if m.world.database.is_matching() {
-                m.world.database.note_hidden_reads(|id| table.reads().is_some_and(|it| it.has(id.0)));
+                m.world
+                    .database
+                    .note_hidden_reads(|id| table.reads().is_some_and(|it| it.has(id.0)));
             }
             (known::COMPLETE.cell(), 0)
         }

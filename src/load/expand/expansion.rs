@@ -60,7 +60,9 @@ impl Patterns {
 
     fn match_top(&self, m: &Machine, term: Cell) -> bool {
         let is_listed = || m.functor(term).is_some_and(|it| self.functors.contains(&it));
-        self.anything || !self.functors.is_empty() && is_listed() || self.dicts && Dict::of(&m.store, term).is_some()
+        self.anything
+            || !self.functors.is_empty() && is_listed()
+            || self.dicts && Dict::of(&m.store, term).is_some()
     }
 
     /// A grammar body's goals gain arguments, and so do closures, so only names are compared.
