@@ -67,7 +67,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$unload", &["+File"], "", |m, a| {
         let file = m.expect_atom(a[0])?;
         unload(m, file)?;
-        m.change().settle_facts();
         m.state::<Files>().loaded.retain(|it| *it.name != file);
         Ok(true)
     }),
@@ -346,6 +345,7 @@ fn unload(m: &mut Machine, file: Atom) -> Result<()> {
             m.world.database.undefine(id);
         }
     }
+    m.change().settle_facts();
     Ok(())
 }
 

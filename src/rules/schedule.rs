@@ -48,6 +48,10 @@ impl Network {
         self.runs.is_empty() && !(self.doubted.is_empty() && self.urgent.is_empty())
     }
 
+    pub(crate) fn is_settling(&self) -> bool {
+        self.runs.last().is_some_and(|it| it.mode == Mode::Settle)
+    }
+
     pub(crate) fn note_trespass(&mut self, trespass: Trespass) {
         self.evaluation.trespass.get_or_insert(trespass);
     }

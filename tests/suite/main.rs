@@ -17,6 +17,7 @@ mod modules;
 mod native;
 #[cfg(feature = "cli")]
 mod prolog;
+mod rules;
 mod search;
 mod syntax;
 mod tables;

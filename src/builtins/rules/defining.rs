@@ -41,6 +41,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         let (module, name) = (m.expect_atom(a[0])?, m.expect_atom(a[1])?);
         m.change().ensure_rules_may_change("rule", a[1])?;
         m.world.database.network_mut().into_iter().for_each(|it| it.remove_rule(module, name));
+        m.change().settle_facts();
         Ok(true)
     }),
 ];
@@ -51,6 +52,7 @@ fn define(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = text.ok_or_else(|| m.domain_error("compiled_rule", a[1]))?;
     m.change().ensure_rules_may_change("rule", text.name.cell())?;
     Arc::make_mut(m.world.database.network.get_or_insert_default()).define(&m.store, text);
+    m.change().settle_facts();
     Ok(true)
 }
 

@@ -23,7 +23,13 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::det("$rules_end", &["+Depth"], "", |m, a| {
         let depth = m.expect_natural(a[0])?;
-        m.world.database.network_mut().into_iter().for_each(|it| it.end_runs(depth));
+        let network = m.world.database.network_mut();
+        // Settling that has met an error would only meet it again.
+        let was_settling = network.as_ref().is_some_and(|it| it.is_settling());
+        network.into_iter().for_each(|it| it.end_runs(depth));
+        if !was_settling {
+            m.change().settle_facts();
+        }
         Ok(true)
     }),
     Builtin::det("$rules_stop", &[], "", |m, _| {

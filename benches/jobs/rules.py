@@ -1,0 +1,57 @@
+"""Times library(rules) beside CLIPS (Debian's package clips), and takes their peak memory.
+
+A time is the CPU time of the whole process, the least of --rounds. Both must print the same. The
+last line says how much longer `orders` takes at ten times its size.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean
+
+from .measure import PROGRAMS, Command, Failure, least, seconds_and_megabytes, succeed
+from .options import add_binary, add_only, chosen, positive
+
+FOLDER = PROGRAMS / "rules"
+SIZES = {"seating": 128, "closure": 500, "orders": 100_000}
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_binary(parser)
+    parser.add_argument("--clips", default="clips", help="CLIPS's executable")
+    parser.add_argument("--rounds", type=positive, default=3, help="default: 3")
+    add_only(parser)
+
+
+def ours(options: argparse.Namespace, name: str, size: int) -> Command:
+    return [options.binary, str(FOLDER / f"{name}.pl"), "-g", f"run({size})"]
+
+
+def compare(options: argparse.Namespace, name: str, batch: Path) -> float:
+    batch.write_text(f'(load* "{FOLDER / name}.clp")\n(reset)\n(go {SIZES[name]})\n(exit)\n')
+    commands = {
+        "caprolog": ours(options, name, SIZES[name]),
+        "clips": [options.clips, "-f2", str(batch)],
+    }
+    outputs = {succeed(command).output.strip() for command in commands.values()}
+    if len(outputs) > 1:
+        raise Failure(f"the results of {name} differ: {sorted(outputs)}")
+    figures = least(options.rounds, commands, seconds_and_megabytes)
+    columns = "".join(f"{seconds:12.2f}{size:6.0f}" for seconds, size in figures.values())
+    # GNU time counts in hundredths of a second.
+    ratio = figures["clips"][0] / max(figures["caprolog"][0], 0.01)
+    print(f"{name:12}{columns}{ratio:8.1f}", flush=True)
+    return ratio
+
+
+def run(options: argparse.Namespace) -> None:
+    names = chosen(options, SIZES)
+    print(f"{'':12}{'caprolog s':>12}{'MB':>6}{'CLIPS s':>12}{'MB':>6}{'ratio':>8}")
+    with tempfile.TemporaryDirectory() as folder:
+        ratios = [compare(options, name, Path(folder, "run.bat")) for name in names]
+    print(f"{'geometric mean':48}{geometric_mean(ratios):8.1f}")
+    if "orders" in names:
+        sizes = {"usual": SIZES["orders"], "large": 10 * SIZES["orders"]}
+        commands = {it: ours(options, "orders", size) for it, size in sizes.items()}
+        figures = least(options.rounds, commands, seconds_and_megabytes)
+        print(f"{'orders at ten times the size':48}{figures['large'][0] / figures['usual'][0]:8.1f}")

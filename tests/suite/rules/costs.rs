@@ -1,0 +1,48 @@
+//! A change costs what it affects. Cost is counted in inferences, which include each fact looked at.
+
+use super::engine_with_rules;
+use crate::support::{assert_none, first};
+
+/// The inferences of 20 changes, each followed by a run, among `size` facts `n/2`.
+fn cost(rules: &str, change: &str, size: usize) -> u64 {
+    let mut engine = engine_with_rules(&format!(":- fact n/2, m/1, k/1, on/0. {rules}"));
+    let goal = format!(
+        "forall(between(1, {size}, I), assertz(n(I, I))), run_rules, statistics(inferences, Before),
+         forall(between(1, 20, I), ({change}, run_rules)), statistics(inferences, After),
+         Cost is After - Before"
+    );
+    first(&mut engine, &*goal).get("Cost").unwrap()
+}
+
+#[test]
+fn a_change_costs_the_same_among_more_facts() {
+    let toggle = "assertz(m(I)), run_rules, retract(m(I))";
+    let rows = [
+        ("r :: n(A, B), n(B, C), m(C) ==> assertz(k(A)).", "assertz(m(I))"),
+        ("r :: n(A, _), \\+ m(A) ==> infer(k(A)).", toggle),
+        ("r :: n(A, _), \\+ (n(A, B), m(B)) ==> true.", toggle),
+        ("m(0). r :: n(_, _), exists(m(_)) ==> true.", toggle),
+        ("m(0). r :: n(_, _), \\+ m(_) ==> true.", toggle),
+        ("r :: aggregate_all(count, n(_, _), _) ==> true.", "assertz(n(0, I))"),
+        ("r :: aggregate_all(sum(X), n(_, X), _) ==> true.", "assertz(n(0, I))"),
+        ("r :: aggregate_all(min(X), n(_, X), Min), n(_, Min) ==> true.", "retract(n(I, _))"),
+        ("r :: on, n(A, _) as N ==> retract(on), retract(N), assertz(k(A)).", "assertz(on)"),
+        ("r :: n(A, _), m(A) ==> infer(k(A)).", "snapshot((assertz(m(I)), run_rules))"),
+    ];
+    assert_none(rows.into_iter().filter_map(|(rules, change)| {
+        let (few, many) = (cost(rules, change, 50), cost(rules, change, 1000));
+        (many > few + few / 10).then(|| format!("{rules}: {few}, then {many}"))
+    }));
+}
+
+#[test]
+fn an_endless_run_keeps_nothing_of_what_it_starves() {
+    let mut engine = caprolog::Engine::builder().memory_limit(4 << 20).build();
+    let program = ":- use_module(library(rules)). :- fact n/1, a/1. n(0). a(x).
+        up :: n(N) as F, \\+ a(N) ==> retract(F), M is N + 1, assertz(n(M)).
+        seen(priority(-1)) :: n(_), a(_) ==> true.
+        unseen(priority(-1)) :: a(X), \\+ n(X) ==> true.";
+    engine.consult_str("test.pl", program).unwrap();
+    let answer = first(&mut engine, "run_rules([max_firings(20000)]), n(N)");
+    assert_eq!(answer.get::<u64>("N").unwrap(), 20_000);
+}
