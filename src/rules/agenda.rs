@@ -123,6 +123,8 @@ pub(super) enum Link {
     /// The matches that a fact's coming to, or going from, a bucket can make false.
     OnAdding(u64),
     OnRemoving(u64),
+    /// The matches that need the fact with this stamp, or another in its place.
+    OnLosing(u64),
     /// The matches that inferred something from the fact with this stamp.
     Uses(u64),
     /// The matches that inferred it.

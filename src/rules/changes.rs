@@ -85,6 +85,7 @@ impl Network {
         self.counts.bytes -= facts.indexes.len() * INDEX_BYTES;
         let fact = FactRef { stamp, relation, row };
         self.take_ground(fact);
+        self.suspect_readers(Link::OnLosing(stamp));
         clause.iter().for_each(|it| self.follow(fact, it, Direction::Removed));
     }
 

@@ -24,6 +24,8 @@ pub(crate) struct Cursor {
     /// The row at which it ends, and the one that follows the oldest.
     end: u32,
     wrap: u32,
+    /// Its place among the reads of a check, if only the fact that it comes to last matters.
+    read: u32,
     pub(crate) has_several: bool,
 }
 
@@ -69,13 +71,18 @@ impl Network {
             row: bucket.newest,
             end: NONE,
             wrap: NONE,
+            read: NONE,
             has_several: bucket.len > 1,
         };
         match role {
             Role::Matched(position) => self.narrow(store, &mut cursor, bucket, position),
             Role::Tested(_) | Role::Witness => {
-                let direction = if let Role::Tested(it) = role { it } else { Direction::Removed };
-                self.note_read(relation, index, hash, direction);
+                if let Role::Tested(direction @ (Direction::Added | Direction::Both)) = role {
+                    self.note_read(relation, index, hash, direction);
+                } else if bucket.len > 0 && matches!(self.evaluation.task, Task::Check { .. }) {
+                    cursor.read = self.evaluation.reads.len() as u32;
+                    self.evaluation.reads.push(Link::OnLosing(0));
+                }
                 if bucket.len > 1 && last.1 == hash ^ index as u64 && self.fact(last.0).is_some() {
                     (cursor.row, cursor.end, cursor.wrap) = (last.0.row, last.0.row, bucket.newest);
                 }
@@ -143,6 +150,9 @@ impl Network {
                 links.older
             }
             Role::Tested(_) | Role::Witness => {
+                if let Some(read) = self.evaluation.reads.get_mut(cursor.read as usize) {
+                    *read = Link::OnLosing(fact.stamp);
+                }
                 step.last = (fact, cursor.hash ^ cursor.index as u64);
                 if links.older == NONE { cursor.wrap } else { links.older }
             }
