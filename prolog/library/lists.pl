@@ -413,7 +413,7 @@ max_list(Numbers, Max) :-
 
 max_list([], Max, Max).
 max_list([X|Xs], Max0, Max) :-
-    Max1 is max(Max0, X),
+    ( integer(X), integer(Max0), X =< Max0 -> Max1 = Max0 ; Max1 is max(Max0, X) ),
     max_list(Xs, Max1, Max).
 
 %!  min_list(+Numbers, -Min) is semidet.
@@ -427,7 +427,7 @@ min_list(Numbers, Min) :-
 
 min_list([], Min, Min).
 min_list([X|Xs], Min0, Min) :-
-    Min1 is min(Min0, X),
+    ( integer(X), integer(Min0), X >= Min0 -> Min1 = Min0 ; Min1 is min(Min0, X) ),
     min_list(Xs, Min1, Min).
 
 %!  numlist(+Low, +High, -List) is semidet.

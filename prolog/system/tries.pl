@@ -43,8 +43,8 @@ current_trie('$trie'(Id)) :-
     trie(Id).
 
 trie_id(Trie, Id) :-
-    (   is_trie(Trie)
-    ->  Trie = '$trie'(Id)
+    (   nonvar(Trie), Trie = '$trie'(Id), integer(Id), trie(Id)
+    ->  true
     ;   must_be(nonvar, Trie),
         type_error(trie, Trie)
     ).
@@ -52,6 +52,12 @@ trie_id(Trie, Id) :-
 place(Trie, Key, Id, Hash) :-
     trie_id(Trie, Id),
     variant_hash(Id-Key, Hash).
+
+stored(Hash, Id, Key, Value) :-
+    entry(Hash, Owner, Known, Value),
+    Owner == Id,
+    Known =@= Key,
+    !.
 
 stored(Hash, Id, Key, Value, Reference) :-
     clause(entry(Hash, Owner, Known, Value), true, Reference),
@@ -71,7 +77,7 @@ trie_insert(Trie, Key) :-
 
 trie_insert(Trie, Key, Value) :-
     place(Trie, Key, Id, Hash),
-    (   stored(Hash, Id, Key, Old, _)
+    (   stored(Hash, Id, Key, Old)
     ->  Old \=@= Value,
         permission_error(modify, trie_key, Key)
     ;   assertz(entry(Hash, Id, Key, Value))
@@ -109,7 +115,7 @@ trie_update(Trie, Key, Value) :-
 
 trie_lookup(Trie, Key, Value) :-
     place(Trie, Key, Id, Hash),
-    stored(Hash, Id, Key, Value, _).
+    stored(Hash, Id, Key, Value).
 
 %!  trie_delete(+Trie, +Key, ?Value) is semidet.
 %

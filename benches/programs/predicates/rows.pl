@@ -47,6 +47,11 @@ numbervars(Vs, 0, _) => varnumbers(Vs, _).  max_var_number(T, 0, _).
 comma_list(Conj, _).  semicolon_list(_, L).  mkconj(a, b, _).  mkdisj(a, b, _).  extend_goal(a, [b], _).
 pi_head(_, f(x)).  head_name_arity(f(x), _, _).  most_general_goal(f(x), _).  is_control_goal((a, b)).
 is_predicate_indicator(a/1).  expand_term((a --> [b], c), _).  expand_goal(Conj, _).  dcg_translate_rule((a --> L), _).
+sub_term_shared_variables(f(V), g(V, T), _).  mapsubterms_var([X, Y]>>(X == a, Y = b), T, _).
+dict_pairs(_, t, P).  dict_create(_, t, P).  dict_pairs(D, t, P) => is_dict(D), get_dict(9, D, _).
+dict_pairs(D, t, P) => put_dict(0, D, a, _).  dict_pairs(D, t, P) => put_dict(D, D, _).
+dict_pairs(D, t, P) => del_dict(9, D, _, _).  dict_pairs(D, t, P) => b_set_dict(9, D, a), nb_set_dict(9, D, a).
+dict_pairs(D, t, P) => D :< D, D >:< D.
 
 % Arithmetic
 _ is N * 3 + 1.  N < 9999, N > 0, N =< N, N >= N, N =:= N, N =\= 0.  E = N * 2.5 + sin(N) => _ is E.
@@ -70,7 +75,7 @@ subtract(L, Evens, _).  subset(L, S).  transpose(LL, _).
 sort(L, _).  sort(S, _).  sort(Words, _).  msort(P, _).  keysort(P, _).  sort(2, @>=, P, _).  predsort(compare, L, _).
 locale_sort(Words, _).  include(ok, L, _).  exclude(ok, L, _).  partition(ok, L, _, _).
 partition(against(9), L, _, _, _).  convlist(same, L, _).  maplist(ok, L).  maplist(ok, L, L).  maplist(ok, L, L, L).
-maplist(ok, L, L, L, L).  maplist(ok, L, L, L, L, L).  maplist(ok, L, L, L, L, L, L).  foldl(last_of, L, 0, _).
+maplist(ok, L, L, L, L).  foldl(last_of, L, 0, _).
 foldl(last_of, L, L, 0, _).  foldl(last_of, L, L, L, 0, _).  foldl(last_of, L, L, L, L, 0, _).  scanl(plus, L, 0, _).
 scanl(last_of, L, L, 0, _).  scanl(last_of, L, L, L, 0, _).  scanl(last_of, L, L, L, L, 0, _).
 F = ([X, Y]>>(Y is X + 1)) => maplist(F, L, _).  is_lambda([X]>>ok(X)).  lambda_calls([X]>>ok(X), 1, _).
@@ -156,6 +161,10 @@ rewind(In), read_string(In, _, _).  rewind(In), read_string(In, ".", "", _, _). 
 read_file_to_string(File, _, []).  read_file_to_codes(File, _, []).  read_file_to_terms(File, _, []).
 phrase_from_file(string(_), File).  current_op(_, _, mod).  \+ (current_op(_, _, _), fail).  op(200, xfy, likes).
 message_to_string(error(type_error(a, b), _), _).  print_message(silent, a).  debug(topic, "a", []).  \+ debugging(topic).
+put(97), put(Out, 97).  rewind(In), get(In, _), get0(In, _).  rewind(In), fill_buffer(In), read_pending_codes(In, _, []).
+rewind(In), phrase_from_stream(string(_), In).  telling(X), tell(X).  current_stream(_, _, In).  stream_pair(In, _, _).
+open_null_stream(X), set_stream(X, type(binary)) => put_byte(X, 1).  print_message_lines(Out, '', ['~w'-[T], nl]).
+rewind(In), csv_read_stream(In, _, [separator(0';)]).  csv_options(X, []) => rewind(In), csv_read_row(In, _, X).
 
 % The database and modules
 assertz(scratch(T)), retract(scratch(_)).  asserta(scratch(1), R), erase(R).  assert(scratch(1)), retractall(scratch(_)).
@@ -168,6 +177,10 @@ recordz(j, T) => recorded(j, _).  flag(f, X, X + 1).  set_flag(f, 1), get_flag(f
 module_property(user, class(_)).  import_module(user, _).  default_module(user, system).  gensym(m, M), assertz(M:a), M:a.
 in_temporary_module(M, true, assertz(M:a)).  use_module(library(lists)).  current_prolog_flag(bounded, _).
 set_prolog_flag(prefer_rationals, false).  consult(File).
+rule(down(_), _).  recordz(i, 1) => current_key(i).  set_flag(f, 1) => current_flag(f).  exists_source(library(lists)).
+add_import_module(heir, elsewhere, start), delete_import_module(heir, elsewhere).  reset_gensym(g).
+listen(n, true), listening(_, n, _), broadcast_request(n), unlisten(n).  send_silent_signal(a).  not_exists(fact(0, _)).
+catch(resource_error(a), _, true).  catch(representation_error(a), _, true).  catch(syntax_error(a), _, true).
 
 % The system
 statistics(cputime, _).  statistics(inferences, _).  call_time(true, _).  get_time(_).  getenv('PATH', _).  setenv(a, b), unsetenv(a).
@@ -178,3 +191,5 @@ absolute_file_name(File, _).  absolute_file_name(File, _, [access(read)]).  dire
 file_base_name('a/b.c', _), file_directory_name('a/b.c', _), file_name_extension(_, _, 'a/b.c').  directory_file_path(a, b, _).
 is_absolute_file_name('/a').  relative_file_name('/a/b', '/a/c', _).  working_directory(X, X).  make_directory(d), delete_directory(d).
 copy_file(File, 'a.tmp'), rename_file('a.tmp', 'b.tmp'), delete_file('b.tmp').  tmp_file(a, _).  garbage_collect.
+directory_member('.', _, []).  make_directory_path('d/e'), delete_directory_and_contents(d).  prolog_to_os_filename(a, _).
+date_time_value(year, date(2000, 1, 2), _).  getrand(X) => setrand(X).  garbage_collect_atoms.  garbage_collect_clauses.
