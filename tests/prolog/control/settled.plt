@@ -76,6 +76,8 @@ follows(Steps, Kind, Width, Model-Pairs, Real, Marks) :-
 
 :- begin_tests(settled).
 
+test(pairs_that_meet, R == done) :-
+    when(?=([A, B, _, _], [1, 2, 3, 4]), R = done), var(R), A = B.
 test(independent_pairs, forall(between(1, 150, Seed))) :- agrees(compare, Seed, 200, 5, 25).
 test(first_pair) :- dif(p(A, B), p(1, 2)), A = 7, plain(B).
 test(last_pair) :- dif(p(A, B), p(1, 2)), B = 7, plain(A).
