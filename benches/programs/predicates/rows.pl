@@ -192,4 +192,4 @@ file_base_name('a/b.c', _), file_directory_name('a/b.c', _), file_name_extension
 is_absolute_file_name('/a').  relative_file_name('/a/b', '/a/c', _).  working_directory(X, X).  make_directory(d), delete_directory(d).
 copy_file(File, 'a.tmp'), rename_file('a.tmp', 'b.tmp'), delete_file('b.tmp').  tmp_file(a, _).  garbage_collect.
 directory_member('.', _, []).  make_directory_path('d/e'), delete_directory_and_contents(d).  prolog_to_os_filename(a, _).
-date_time_value(year, date(2000, 1, 2), _).  getrand(X) => setrand(X).  garbage_collect_atoms.  garbage_collect_clauses.
+date_time_value(year, date(2000, 1, 2, 3, 4, 5, 0, -, -), _).  getrand(X) => setrand(X).  garbage_collect_atoms.  garbage_collect_clauses.
