@@ -27,6 +27,7 @@ struct Reader {
     erased: u32,
     /// The indexes that it and the older readers follow, one bit each.
     indexes: u16,
+    index: Option<u8>,
 }
 
 #[derive(Clone, Default)]
@@ -173,15 +174,20 @@ impl Clauses {
     #[inline(always)]
     pub(crate) fn start_reading(&mut self, generation: i64, index: Option<u8>) {
         let (erased, indexes) = (self.erased.len() as u32, self.indexes_in_use(index));
-        self.readers.push(Reader { generation, erased, indexes });
+        self.readers.push(Reader { generation, erased, indexes, index });
     }
 
-    /// Scans end in the reverse of the order in which they began. Returns where in `erased` the
-    /// clauses start that `free_unseen` should look at, if there are any.
+    /// One task's scans end in the reverse of the order in which they began. Returns where in
+    /// `erased` the clauses start that `free_unseen` should look at, if there are any.
     #[inline(always)]
-    pub(super) fn stop_reading(&mut self) -> Option<usize> {
-        let reader = self.readers.pop()?;
+    pub(super) fn stop_reading(&mut self, generation: i64, index: Option<u8>) -> Option<usize> {
+        let is_it = |it: &Reader| it.generation == generation && it.index == index;
+        let reader = match self.readers.pop_if(|it| is_it(it)) {
+            Some(newest) => newest,
+            None => self.readers.remove(self.readers.iter().rposition(is_it)?),
+        };
         let from = if self.readers.is_empty() { 0 } else { reader.erased as usize };
+        let from = from.min(self.erased.len());
         let count = self.erased.len() - from;
         (count > 0 && (self.readers.is_empty() || count <= MOST_TO_REVIEW)).then_some(from)
     }

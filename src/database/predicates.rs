@@ -542,8 +542,10 @@ impl Database {
     }
 
     #[inline]
-    pub(crate) fn stop_reading(&mut self, id: PredId) {
-        if let Some(from) = self[id].store.as_mut().and_then(|it| it.stop_reading()) {
+    pub(crate) fn stop_reading(&mut self, id: PredId, generation: i64, index: Option<u8>) {
+        if let Some(from) =
+            self[id].store.as_mut().and_then(|it| it.stop_reading(generation, index))
+        {
             self.change_clauses(id, |it| it.free_unseen(from));
         }
     }

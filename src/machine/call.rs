@@ -59,7 +59,7 @@ impl Machine {
     /// The call of `id` that the registers hold, as `Module:Goal`.
     pub(super) fn goal_in_registers(&mut self, id: PredId) -> Cell {
         let (module, functor) = (self.world.database[id].module, self.world.database[id].functor);
-        let goal = self.store.callable(functor.name(), &self.task.registers[..functor.arity()]);
+        let goal = self.store.callable(functor.name(), &self.registers[..functor.arity()]);
         self.store.structure(known::COLON, &[module.cell(), goal])
     }
 
@@ -71,14 +71,14 @@ impl Machine {
     }
 
     pub(super) fn call_goal(&mut self, goal: Cell, module: Atom) -> Pc {
-        self.task.registers[0] = goal;
+        self.registers[0] = goal;
         self.call_closure(0, module)
     }
 
     /// `call/N`: the closure is in the first register, and `extra` arguments follow it.
     #[inline(never)]
     pub(super) fn call_closure(&mut self, extra: usize, module: Atom) -> Pc {
-        let (closure, module) = self.store.strip_module(self.task.registers[0], module);
+        let (closure, module) = self.store.strip_module(self.registers[0], module);
         let functor = match self.store.functor(closure) {
             Some(it) if it != known::QUALIFIED && it.arity() + extra <= MAX_PROCEDURE_ARITY => {
                 Functor::new(it.name(), it.arity() + extra)
@@ -90,7 +90,7 @@ impl Machine {
             let body = if extra == 0 {
                 closure
             } else {
-                self.store.structure(functor.name(), &self.task.registers[..2])
+                self.store.structure(functor.name(), &self.registers[..2])
             };
             return self.call_body(body, module);
         }
@@ -118,7 +118,7 @@ impl Machine {
     /// `call_closure` up to the call itself, for a goal that is not a control construct and has a row.
     #[inline(always)]
     pub(super) fn prepare_closure(&mut self, extra: usize, module: Atom) -> Option<PredId> {
-        let (closure, module) = self.store.strip_module(self.task.registers[0], module);
+        let (closure, module) = self.store.strip_module(self.registers[0], module);
         let own = self.store.functor(closure).filter(|&it| it != known::QUALIFIED)?;
         let arity = Some(own.arity() + extra).filter(|&it| it <= MAX_PROCEDURE_ARITY)?;
         let functor = Some(Functor::new(own.name(), arity)).filter(|&it| !Goal::is_control(it))?;
@@ -200,13 +200,10 @@ impl Machine {
     fn arguments(&self, arity: usize) -> Arguments {
         let mut few = [Cell::NIL; 8];
         if arity > few.len() {
-            return self.task.registers[..arity]
-                .iter()
-                .map(|&arg| self.store.resolve(arg))
-                .collect();
+            return self.registers[..arity].iter().map(|&arg| self.store.resolve(arg)).collect();
         }
         few.iter_mut()
-            .zip(&self.task.registers[..arity])
+            .zip(&self.registers[..arity])
             .for_each(|(to, &arg)| *to = self.store.resolve(arg));
         SmallVec::from_buf_and_len(few, arity)
     }
@@ -280,7 +277,7 @@ impl Machine {
         }
         // Registers beyond the arity hold no terms.
         let arg = |at: usize| {
-            if at < arity { self.store.resolve(self.task.registers[at]) } else { Cell::NIL }
+            if at < arity { self.store.resolve(self.registers[at]) } else { Cell::NIL }
         };
         let args = [arg(0), arg(1), arg(2)];
         self.attempt(state, &args[..arity])

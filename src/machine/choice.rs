@@ -185,7 +185,9 @@ impl Machine {
         while let Some((at, resource)) = self.task.resources.pop_if(|resource| resource.0 >= level)
         {
             match resource {
-                Resource::Scan(scan) => self.world.database.stop_reading(scan.predicate),
+                Resource::Scan(scan) => {
+                    self.world.database.stop_reading(scan.predicate, scan.generation, scan.index);
+                }
                 Resource::Generator(_) | Resource::Proxy(_) => {}
                 Resource::Cleanup => cleanups.push(at),
             }

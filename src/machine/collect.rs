@@ -10,7 +10,7 @@ use super::Machine;
 use super::run::slot_index;
 use crate::compile::Pc;
 use crate::os::clock::Instant;
-use crate::term::{Cell, Functor, Heap, ROOTS, Result, Tag, Terms, Throw, TrailEntry};
+use crate::term::{AtomMarks, Cell, Functor, Heap, ROOTS, Result, Tag, Terms, Throw, TrailEntry};
 
 /// How much the heap grows between collections, unless much of it or very little of it is live.
 const USUAL_GROWTH: usize = 8 << 20;
@@ -48,6 +48,16 @@ impl Default for Schedule {
 }
 
 impl Schedule {
+    /// There may be thousands of these, and the garbage of each stays while it is parked.
+    pub(super) fn for_small_task() -> Schedule {
+        Schedule { heap_due: LEAST_GROWTH / 4, ..Schedule::default() }
+    }
+
+    /// All tasks share the atoms.
+    pub(super) fn take_over_atoms(&mut self, previous: &Schedule) {
+        self.atoms_due = previous.atoms_due;
+    }
+
     /// Has everything collected at the next poll.
     pub(crate) fn hasten(&mut self) {
         (self.heap_due, self.atoms_due) = (0, 0);
@@ -59,7 +69,7 @@ impl Schedule {
     }
 }
 
-struct Bits(Vec<u64>);
+pub(super) struct Bits(Vec<u64>);
 
 impl Bits {
     fn new(length: usize) -> Bits {
@@ -175,6 +185,11 @@ impl Machine {
             + self.world.database.retired_bytes()
     }
 
+    /// A parked task may be kept only by a handle.
+    fn sweepable_bytes(&self) -> usize {
+        self.store.atoms.bytes() + self.world.tasks.bytes
+    }
+
     /// For work that takes much heap in one call: the next regular poll may be far off.
     #[inline]
     pub(super) fn poll_if_heap_is_due(&mut self) {
@@ -185,7 +200,7 @@ impl Machine {
 
     pub(super) fn collect_if_due(&mut self, live_registers: usize) -> Result<()> {
         let is_full = self.store.room() == 0;
-        let atoms_are_due = is_full || self.store.atoms.bytes() >= self.task.collector.atoms_due;
+        let atoms_are_due = is_full || self.sweepable_bytes() >= self.task.collector.atoms_due;
         let before = self.collectable_bytes();
         let is_stressed =
             self.world.gc_stress && self.store.inferences() >= self.task.collector.stress_due;
@@ -195,7 +210,7 @@ impl Machine {
             return Ok(());
         }
         let start = Instant::now();
-        let stack_roots = self.collect_heap(live_registers);
+        let stack_roots = self.collect_heap(live_registers, atoms_are_due);
         if atoms_are_due
             || self.world.gc_stress && self.task.collector.collections.is_multiple_of(64)
         {
@@ -260,16 +275,22 @@ impl Machine {
     }
 
     /// Returns the stack cells that hold terms.
-    fn collect_heap(&mut self, live_registers: usize) -> Bits {
+    fn collect_heap(&mut self, live_registers: usize, is_thorough: bool) -> Bits {
         self.drop_needless_trail();
-        let (stack_roots, addresses) = self.scan_stack();
-        self.world.database.free_retired(addresses);
+        let (stack_roots, mut addresses) = self.scan_stack();
+        // Looking through the parked tasks must be worth it.
+        let retired = self.world.database.retired_bytes();
+        if retired > 0 && (is_thorough || retired >= self.world.tasks.bytes / 8) {
+            addresses.extend(self.world.resume_points.addresses());
+            self.add_parked_addresses(&mut addresses);
+            self.world.database.free_retired(addresses);
+        }
         let live = self.mark(live_registers, &stack_roots);
         self.retain_trail(|_, entry| live.contains(entry.index));
         let moved = Relocation::new(live);
         stack_roots.for_each(|at| self.task.stack[at] = moved.cell(self.task.stack[at]));
         for root in
-            self.task.registers[..live_registers].iter_mut().chain(self.task.globals.values_mut())
+            self.registers[..live_registers].iter_mut().chain(self.task.globals.values_mut())
         {
             *root = moved.cell(*root);
         }
@@ -290,8 +311,7 @@ impl Machine {
         let mut marker = Marker { heap, live: Bits::new(heap.len()), pending: Vec::new() };
         (0..ROOTS).for_each(|root| marker.mark(Cell::new(Tag::Ref, root)));
         stack_roots.for_each(|at| marker.mark(self.task.stack[at]));
-        for &root in self.task.registers[..live_registers].iter().chain(self.task.globals.values())
-        {
+        for &root in self.registers[..live_registers].iter().chain(self.task.globals.values()) {
             marker.mark(root);
         }
         for &TrailEntry { index, old } in &self.store.heap().trail {
@@ -305,12 +325,11 @@ impl Machine {
     }
 
     /// Finds the stack cells that hold terms and, if any code awaits freeing, the code in use.
-    fn scan_stack(&self) -> (Bits, Vec<Pc>) {
+    pub(super) fn scan_stack(&self) -> (Bits, Vec<Pc>) {
         let (mut roots, mut visited) = (Bits::new(self.stack_top()), Bits::new(self.stack_top()));
         let wants_addresses = self.world.database.retired_bytes() > 0;
         let mut addresses: Vec<Pc> = Vec::new();
         let mut note = |pc: Pc| addresses.extend(Some(pc).filter(|_| wants_addresses));
-        self.world.resume_points.addresses().for_each(&mut note);
         for choice in &self.task.choices {
             choice.saved_range().for_each(|at| _ = roots.insert(at));
             note(choice.alternative);
@@ -370,23 +389,41 @@ impl Machine {
         trail.truncate(kept);
     }
 
+    pub(super) fn mark_task_atoms(
+        &self,
+        heap: &Heap,
+        registers: &[Cell],
+        stack_roots: &Bits,
+        marks: &mut AtomMarks,
+    ) {
+        marks.cells(&heap.cells);
+        marks.cells(registers);
+        stack_roots.for_each(|at| marks.cell(self.task.stack[at]));
+        heap.trail.iter().for_each(|entry| marks.cell(entry.old));
+        marks.cells(heap.woken.as_flattened());
+        marks.cells(self.task.pending_goal.as_slice());
+        self.task.globals.keys().for_each(|&key| marks.atom(key));
+        self.task.undos.iter().for_each(|goal| marks.cells(goal.cells()));
+        self.task.tables.evaluation.mark_atoms(marks);
+        self.task.bags.mark_atoms(marks);
+    }
+
     fn collect_atoms(&mut self, live_registers: usize, stack_roots: &Bits) {
         let mut marks = self.store.atoms.unmarked();
-        marks.cells(&self.store.heap().cells);
-        marks.cells(&self.task.registers[..live_registers]);
-        stack_roots.for_each(|at| marks.cell(self.task.stack[at]));
-        self.store.heap().trail.iter().for_each(|entry| marks.cell(entry.old));
-        self.task.globals.keys().for_each(|&key| marks.atom(key));
+        self.mark_task_atoms(
+            self.store.heap(),
+            &self.registers[..live_registers],
+            stack_roots,
+            &mut marks,
+        );
+        self.mark_parked_atoms(&mut marks);
         self.world.derived.mark_atoms(&mut marks);
-        self.task.undos.iter().for_each(|goal| marks.cells(goal.cells()));
         self.world.operators.mark_atoms(&mut marks);
         self.world.tables.mark_atoms(&mut marks);
-        self.task.tables.evaluation.mark_atoms(&mut marks);
-        self.task.bags.mark_atoms(&mut marks);
         self.world.database.mark_atoms(&mut marks);
         self.world.states.iter().for_each(|state| state.mark_atoms(&mut marks));
         self.store.atoms.sweep(&marks);
-        let atoms = self.store.atoms.bytes();
+        let atoms = self.sweepable_bytes();
         let growth = atoms.max(self.store.memory_used() / 4).max(LEAST_ATOM_GROWTH);
         self.task.collector.atoms_due = atoms + growth.min(self.store.room() / 2);
     }

@@ -101,8 +101,7 @@ impl Machine {
         self.task.resources.pop();
         let reason = self.store.atoms.intern(reason);
         let reason = self.store.callable(reason, detail.as_slice());
-        let args =
-            [reason, self.task.registers[0], self.task.registers[1], self.store.raise_shield()];
+        let args = [reason, self.registers[0], self.registers[1], self.store.raise_shield()];
         self.call_hook(self.world.hooks.cleanup, &args)
     }
 

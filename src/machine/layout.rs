@@ -58,7 +58,7 @@ impl Layout {
         FUEL = offset_of!(Machine, store) + Store::FUEL_OFFSET;
         BOUNDARY = HEAP + offset_of!(Heap, boundary);
         FLOOR = HEAP + offset_of!(Heap, floor);
-        REGISTERS = offset_of!(Machine, task.registers);
+        REGISTERS = offset_of!(Machine, registers);
         FRAME = offset_of!(Machine, task.frame);
         CONTINUATION = offset_of!(Machine, task.continuation);
         CHOICE_TOP = offset_of!(Machine, task.choice_top);

@@ -66,7 +66,7 @@ impl Machine {
         self.note_name_read(module, functor);
         let flag = self.unknown_flag(module);
         if flag == Unknown::Warning || self.has_hook("user", "exception", 3) {
-            let goal = self.store.callable(functor.name(), &self.task.registers[..functor.arity()]);
+            let goal = self.store.callable(functor.name(), &self.registers[..functor.arity()]);
             let details =
                 [self.qualified(Some(module), goal), self.qualified_indicator(module, functor)];
             return self.call_hook(self.world.hooks.unknown, &details);
@@ -258,7 +258,7 @@ impl Machine {
         else {
             return Ok(Flow::Fail);
         };
-        self.task.registers[..functor.arity()].copy_from_slice(self.store.args(goal));
+        self.registers[..functor.arity()].copy_from_slice(self.store.args(goal));
         Ok(Flow::Continue(self.clause_entry(id)))
     }
 }

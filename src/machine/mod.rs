@@ -16,6 +16,7 @@ mod exception;
 #[cfg(feature = "native")]
 mod layout;
 mod link;
+mod parking;
 mod pause;
 mod poll;
 mod query;
@@ -43,17 +44,19 @@ pub(crate) use continuation::Surroundings;
 pub(crate) use determinism::Claim;
 #[cfg(feature = "native")]
 pub(crate) use layout::Layout;
+#[allow(unused_imports)]
+pub(crate) use parking::TaskId;
 pub(crate) use query::Outcome;
 pub(crate) use resource::Purpose;
-use resource::Resource;
 pub(crate) use run::{Exit, Launch, Native, NativeMode, RETRY_MARK, set_launch};
 pub(crate) use scope::Syntax;
 pub(crate) use state::State;
-use task::Task;
+use task::{Registers, Task};
 use world::{Autoload, World};
 
 pub(crate) struct Machine {
     pub(crate) store: Store,
+    registers: Registers,
     pub(crate) task: Task,
     pub(crate) world: World,
 }
@@ -84,18 +87,20 @@ impl Machine {
     pub(crate) fn new(iso: bool, tables: &[&'static [Builtin]], autoload: Autoload) -> Machine {
         let mut store = Store::new(iso);
         let world = World::new(&mut store, tables, autoload);
-        Machine { store, task: Task::idle(world.stubs.solution), world }
+        Machine {
+            store,
+            registers: Registers::EMPTY,
+            task: Task::idle(world.stubs.solution),
+            world,
+        }
     }
 
     /// A machine that shares this one's clauses and code until either changes them.
     /// A query that is still open, having been leaked, is rolled back in the copy.
     pub(crate) fn fork(&self) -> Machine {
         let (mut world, mut task) = (self.world.fork(), Task::idle(self.world.stubs.solution));
-        for (_, resource) in self.task.resources.iter().rev() {
-            if let Resource::Scan(scan) = resource {
-                world.database.stop_reading(scan.predicate);
-            }
-        }
+        self.task.end_scans_in(&mut world.database);
+        self.world.tasks.end_scans_in(&mut world.database);
         world.end_query();
         // Short-lived forks are sampled too, now and then.
         let wait = fastrand::u64(..Native::FORK_WAIT);
@@ -104,7 +109,7 @@ impl Machine {
             _ => world.native.next_sample,
         };
         (task.globals, task.collector) = (self.task.globals.clone(), self.task.collector);
-        Machine { store: self.store.fork(), task, world }
+        Machine { store: self.store.fork(), registers: Registers::EMPTY, task, world }
     }
 
     #[inline(always)]

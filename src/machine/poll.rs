@@ -68,21 +68,28 @@ impl Machine {
         self.stack_top() * size_of::<Cell>() + self.task.choices.len() * size_of::<Choice>()
     }
 
-    pub(crate) fn count_memory(&mut self) {
-        let states: usize = self.world.states.iter().map(|state| state.bytes()).sum();
-        let operators = self.world.operators.len() + self.world.database.modules.operator_count();
-        self.store.budget.memory_elsewhere = self.stack_bytes()
+    /// What the running task holds.
+    pub(super) fn bytes_beside_heap(&self) -> usize {
+        self.stack_bytes()
             + size_of_val(self.store.heap().trail.as_slice())
             + size_of_val(self.task.resources.as_slice())
             + self.task.bags.bytes()
             + self.task.undo_bytes
+            + self.task.globals.len() * TABLE_ENTRY
+            + self.task.tables.evaluation.bytes()
+    }
+
+    pub(crate) fn count_memory(&mut self) {
+        let states: usize = self.world.states.iter().map(|state| state.bytes()).sum();
+        let operators = self.world.operators.len() + self.world.database.modules.operator_count();
+        self.store.budget.memory_elsewhere = self.bytes_beside_heap()
+            + self.world.tasks.bytes
             + self.world.database.bytes()
             + self.world.derived.bytes()
             + self.world.streams.bytes()
-            + (operators + self.task.globals.len()) * TABLE_ENTRY
+            + operators * TABLE_ENTRY
             + self.world.os.bytes()
             + self.world.tables.bytes()
-            + self.task.tables.evaluation.bytes()
             + states;
     }
 }

@@ -23,7 +23,7 @@ impl Machine {
         self.drop_stacks();
         self.task.unwinding.places.clear();
         self.task.caller = self.world.stubs.solution;
-        self.task.registers[0] = keep;
+        self.registers[0] = keep;
         self.push_choice(self.world.stubs.leave, 1);
         self.push_choice(self.world.stubs.leave, 0);
         self.task.pending_goal = Some(goal);

@@ -137,7 +137,7 @@ impl Machine {
         self.note_read(predicate);
         let (generation, row) = (self.world.database.generation, &self.world.database[predicate]);
         let (clauses, store, of_rules) = (row.store.as_deref()?, &self.store, row.of_rules);
-        let args = &mut self.task.registers[..row.functor.arity()];
+        let args = &mut self.registers[..row.functor.arity()];
         args.iter_mut().for_each(|arg| *arg = store.resolve(*arg));
         let wanted = Wanted { store, args, is_call: purpose == Purpose::Call };
         let found = clauses.candidates(wanted);
@@ -157,7 +157,7 @@ impl Machine {
     #[inline(always)]
     fn advance_scan(&mut self, scan: &mut Scan, arity: usize) -> Option<ClauseId> {
         let clauses = self.world.database[scan.predicate].store.as_deref()?;
-        let args = &self.task.registers[..arity];
+        let args = &self.registers[..arity];
         let wanted = Wanted { store: &self.store, args, is_call: scan.purpose == Purpose::Call };
         let mut search = Search::new(clauses, scan.index, wanted);
         let (id, misses) = (search.advance(scan), search.misses);
@@ -183,7 +183,7 @@ impl Machine {
         self.store.charge(misses);
         let row = &mut self.world.database[predicate];
         if row.store.as_mut().is_some_and(|it| it.note_misses(misses)) {
-            let (store, args) = (&self.store, &self.task.registers[..row.functor.arity()]);
+            let (store, args) = (&self.store, &self.registers[..row.functor.arity()]);
             let wanted = Wanted { store, args, is_call: purpose == Purpose::Call };
             self.world.database.change_clauses(predicate, |it| it.index_for(wanted, index));
         }
@@ -201,16 +201,16 @@ impl Machine {
     #[inline(never)]
     pub(super) fn scan_rules(&mut self, predicate: PredId) -> Pc {
         let functor = self.world.database[predicate].functor;
-        let goal = self.store.callable(functor.name(), &self.task.registers[..functor.arity()]);
-        let first = std::mem::replace(&mut self.task.registers[0], goal);
+        let goal = self.store.callable(functor.name(), &self.registers[..functor.arity()]);
+        let first = std::mem::replace(&mut self.registers[0], goal);
         self.push_choice(self.world.stubs.no_rule, 1);
-        self.task.registers[0] = first;
+        self.registers[0] = first;
         self.scan_clauses(predicate, Purpose::Call)
     }
 
     #[inline(never)]
     pub(super) fn no_rule(&mut self) -> Pc {
-        let error = self.no_matching_rule(self.task.registers[0]);
+        let error = self.no_matching_rule(self.registers[0]);
         self.raise(error)
     }
 
@@ -239,13 +239,13 @@ impl Machine {
         purpose: Purpose,
     ) -> Flow {
         let arity = self.put_head(head);
-        self.task.registers[arity..arity + 2].copy_from_slice(&[body, reference]);
+        self.registers[arity..arity + 2].copy_from_slice(&[body, reference]);
         Flow::Continue(self.scan_clauses(id, purpose))
     }
 
     fn put_head(&mut self, head: Cell) -> usize {
         let args = self.store.args(head);
-        self.task.registers[..args.len()].copy_from_slice(args);
+        self.registers[..args.len()].copy_from_slice(args);
         args.len()
     }
 
@@ -267,7 +267,7 @@ impl Machine {
         }
         let outcome = self.apply_clause(predicate, id, purpose, of_rules, level);
         if is_reading && scan.is_over() {
-            self.world.database.stop_reading(predicate);
+            self.world.database.stop_reading(predicate, scan.generation, scan.index);
         }
         match outcome {
             Ok(unified) => self.proceed_if(unified),
@@ -290,20 +290,19 @@ impl Machine {
         let Some(clause) = &row.clause else { return Ok(false) };
         let arity = clause.head_arguments().len();
         if purpose == Purpose::Call && !clause.is_fact() {
-            self.task.registers[arity] = Cell::count(level - usize::from(is_rule));
+            self.registers[arity] = Cell::count(level - usize::from(is_rule));
             return Err(match self.world.database.rule_code.get(&row.birth) {
                 Some((_, code)) => Pc::start_of(code),
                 None => self.enter_new_rule(predicate, id, is_rule),
             });
         }
-        let Some(body) = unify_head(&mut self.store, clause, &self.task.registers[..arity]) else {
+        let Some(body) = unify_head(&mut self.store, clause, &self.registers[..arity]) else {
             return Ok(false);
         };
         if purpose == Purpose::Call {
             return Ok(true);
         }
-        let [wanted_body, wanted_reference] =
-            [self.task.registers[arity], self.task.registers[arity + 1]];
+        let [wanted_body, wanted_reference] = [self.registers[arity], self.registers[arity + 1]];
         let body = match is_rule {
             true => rules::shown_body(&mut self.store, body, wanted_body),
             false => body,
@@ -332,7 +331,7 @@ impl Machine {
         if is_rule || self.is_worth_compiling(clause, row.birth, row.is_erased()) {
             return self.rule_entry(predicate, row.birth, clause, is_rule, row.is_erased());
         }
-        let (args, rest) = self.task.registers.split_at(functor.arity());
+        let (args, rest) = self.registers.split_at(functor.arity());
         let barrier = rest[0];
         let Some(body) = unify_head(&mut self.store, clause, args) else { return self.backtrack() };
         self.set_arguments(&[body, module.cell(), barrier]);
@@ -345,14 +344,14 @@ impl Machine {
         if is_most_general(&self.store, head) && self.world.database.try_clear(predicate) {
             return self.note_read(predicate);
         }
-        let saved: SmallVec<[Cell; 8]> = self.task.registers[..arity].into();
+        let saved: SmallVec<[Cell; 8]> = self.registers[..arity].into();
         self.put_head(head);
         let mut scan = self.open_scan(predicate, Purpose::Retract);
         while let Some(scan) = scan.as_mut().filter(|it| !it.is_over())
             && let Some(id) = self.advance_scan(scan, arity)
             && let Some(clauses) = &self.world.database[predicate].store
         {
-            let args = &self.task.registers[..arity];
+            let args = &self.registers[..arity];
             let (top, mark) = (self.store.heap().cells.len(), self.store.mark());
             let clause = clauses.table.rows[id as usize].clause.as_ref();
             let matches = clause.is_some_and(|it| unify_head(&mut self.store, it, args).is_some())

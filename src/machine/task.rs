@@ -1,4 +1,6 @@
-//! One line of execution: its registers, frames and choice points.
+//! One line of execution: its frames and choice points.
+
+use std::ops::{Deref, DerefMut};
 
 use hashbrown::HashMap;
 
@@ -11,10 +13,35 @@ use super::query::Outcome;
 use super::resource::Resource;
 use super::run::Cursor;
 use crate::compile::{Pc, PredId, REGISTERS};
+use crate::database::Database;
 use crate::tables::Unfinished;
 use crate::term::{Atom, Cell, Stored, known};
 
-/// Its heap and trail are in the `Store` while it runs.
+/// Those of the running task. A parked one keeps only the few that are live.
+#[repr(transparent)]
+pub(super) struct Registers([Cell; REGISTERS]);
+
+impl Registers {
+    pub(super) const EMPTY: Registers = Registers([Cell::NIL; REGISTERS]);
+}
+
+impl Deref for Registers {
+    type Target = [Cell; REGISTERS];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Registers {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+/// While it runs, its heap and trail are in the `Store`, and its registers in the `Machine`.
 pub(crate) struct Task {
     /// Each global variable is the argument of a term that outlives backtracking.
     pub(crate) globals: HashMap<Atom, Cell>,
@@ -22,7 +49,6 @@ pub(crate) struct Task {
     pub(crate) collector: Schedule,
     pub(crate) tracing: bool,
 
-    pub(super) registers: [Cell; REGISTERS],
     pub(super) cursor: Cursor,
     /// Frames, and the registers that choice points have saved.
     pub(super) stack: Vec<Cell>,
@@ -58,6 +84,14 @@ pub(crate) struct Task {
 }
 
 impl Task {
+    pub(super) fn end_scans_in(&self, database: &mut Database) {
+        for (_, resource) in self.resources.iter().rev() {
+            if let Resource::Scan(scan) = resource {
+                database.stop_reading(scan.predicate, scan.generation, scan.index);
+            }
+        }
+    }
+
     /// `end` is the continuation of a query.
     pub(super) fn idle(end: Pc) -> Task {
         Task {
@@ -65,7 +99,6 @@ impl Task {
             tables: Unfinished::default(),
             collector: Schedule::default(),
             tracing: false,
-            registers: [Cell::NIL; REGISTERS],
             cursor: Cursor::default(),
             stack: Vec::new(),
             frame: 0,

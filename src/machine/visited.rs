@@ -1,7 +1,8 @@
 //! The types whose cells and atoms the collector finds. Only they may hold any and be `Send`.
 
 use super::derived::Derived;
-use super::task::Task;
+use super::parking::Tasks;
+use super::task::{Registers, Task};
 use crate::compile::{Clause, Code};
 use crate::database::Database;
 use crate::syntax::Operators;
@@ -15,7 +16,7 @@ macro_rules! visited {
     )*};
 }
 
-visited!(Derived);
+visited!(Derived, Registers, Tasks);
 visited!(Store, Task, Database, Operators, CompleteTables, Table, Stored, Clause, Code);
 
 // SAFETY: as above, and forks only read what they share.

@@ -6,6 +6,7 @@ use super::Machine;
 use super::builtin::{Builtin, HostFunction};
 use super::continuation::ResumePoints;
 use super::derived::Derived;
+use super::parking::Tasks;
 use super::recent::RecentCalls;
 use super::run::Native;
 use super::state::State;
@@ -46,6 +47,7 @@ pub(crate) struct World {
     pub(super) resume_points: ResumePoints,
     pub(super) derived: Derived,
     pub(super) recent_calls: RecentCalls,
+    pub(super) tasks: Tasks,
 }
 
 impl World {
@@ -85,6 +87,7 @@ impl World {
             resume_points: ResumePoints::default(),
             derived: Derived::default(),
             recent_calls: RecentCalls::EMPTY,
+            tasks: Tasks::default(),
         }
     }
 
@@ -104,6 +107,7 @@ impl World {
             states: self.states.iter().map(|state| state.fork()).collect(),
             resume_points: self.resume_points.clone(),
             derived: self.derived.clone(),
+            tasks: Tasks::default(),
             ..*self
         }
     }
@@ -114,7 +118,10 @@ impl World {
     }
 
     pub(super) fn end_query(&mut self) {
-        self.tables.end_query();
+        // A parked task may still be reading a table that has been abolished.
+        if !self.tasks.any_parked() {
+            self.tables.end_query();
+        }
         self.database.history.filling = 0;
         self.database.roll_back_to(0);
         self.database.end_rule_runs();

@@ -1,7 +1,9 @@
 //! The atom table. A clone shares its pages with the original until either writes to one.
 
+use std::any::Any;
 use std::hash::BuildHasher;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -54,6 +56,13 @@ struct Entry {
     chars: usize,
     landmarks: Option<Arc<Vec<Cell>>>,
     pinned: bool,
+    handle: Option<Arc<Handle>>,
+}
+
+/// What an atom that no text can name stands for.
+struct Handle {
+    value: Arc<dyn Any + Send + Sync>,
+    bytes: usize,
 }
 
 #[derive(Clone)]
@@ -61,6 +70,8 @@ pub(crate) struct Atoms {
     pages: Vec<Arc<Vec<Entry>>>,
     by_name: Arc<HashTable<Atom>>,
     free: Arc<Vec<Atom>>,
+    /// These are not in `by_name`.
+    handles: Arc<Vec<Atom>>,
     /// Those of one ASCII character that `of_char` has made, and pinned.
     characters: [Option<Atom>; 128],
     hasher: RandomState,
@@ -77,6 +88,7 @@ impl Atoms {
             pages: Vec::new(),
             by_name: Arc::new(HashTable::with_capacity(1024)),
             free: Arc::default(),
+            handles: Arc::default(),
             characters: [None; 128],
             hasher: RandomState::default(),
             bytes: 0,
@@ -119,12 +131,45 @@ impl Atoms {
         let chars = name.chars().count();
         let landmarks = (landmark_count(name.len(), chars) > 0)
             .then(|| Arc::new(landmarks(name, chars).collect()));
-        *self.entry_mut(atom) = Entry { name: Some(name.into()), chars, landmarks, pinned: false };
+        *self.entry_mut(atom) =
+            Entry { name: Some(name.into()), chars, landmarks, ..Entry::default() };
         self.bytes += name.len() + OVERHEAD;
         let (pages, hasher) = (&self.pages, &self.hasher);
         Arc::make_mut(&mut self.by_name)
             .insert_unique(hash, atom, |&it| hasher.hash_one(name_in(pages, it)));
         atom
+    }
+
+    /// A new atom that keeps `value` until it is collected, here and in every fork. It is written
+    /// as `<kind>(0x...)`, which does not read back as it, and those of one kind sort by age.
+    /// `bytes` is what the value counts for in memory. The kind must be ASCII.
+    #[allow(dead_code)]
+    pub(crate) fn new_handle(
+        &mut self,
+        kind: &str,
+        value: Arc<dyn Any + Send + Sync>,
+        bytes: usize,
+    ) -> Atom {
+        static SERIAL: AtomicU64 = AtomicU64::new(1);
+        let name = format!("<{kind}>({:#014x})", SERIAL.fetch_add(1, Ordering::Relaxed));
+        let (atom, bytes) = (self.vacant(), bytes + name.len() + 2 * OVERHEAD);
+        let (chars, handle) = (name.len(), Some(Arc::new(Handle { value, bytes })));
+        *self.entry_mut(atom) =
+            Entry { name: Some(name.into()), chars, handle, ..Entry::default() };
+        self.bytes += bytes;
+        Arc::make_mut(&mut self.handles).push(atom);
+        atom
+    }
+
+    /// The value of an atom that `new_handle` made.
+    #[inline]
+    pub(crate) fn handle(&self, atom: Atom) -> Option<&Arc<dyn Any + Send + Sync>> {
+        self.entry(atom).handle.as_ref().map(|it| &it.value)
+    }
+
+    /// The `kind` of an atom that `new_handle` made.
+    pub(crate) fn handle_kind(&self, atom: Atom) -> Option<&str> {
+        self.handle(atom).and(self.name(atom).rsplit_once(">(")).map(|it| &it.0[1..])
     }
 
     #[inline]
@@ -173,6 +218,11 @@ impl Atoms {
     pub(crate) fn sweep(&mut self, marks: &AtomMarks) {
         let is_dead = |atom: &Atom| !marks.0[atom.index()] && !self.entry(*atom).pinned;
         let dead: Vec<Atom> = self.iter().filter(is_dead).collect();
+        let (dropped, kept): (Vec<Atom>, _) = self.handles.iter().partition(|&it| is_dead(it));
+        for &atom in &dropped {
+            self.bytes -= std::mem::take(self.entry_mut(atom)).handle.map_or(0, |it| it.bytes);
+        }
+        self.handles = Arc::new(kept);
         for &atom in &dead {
             let name = std::mem::take(self.entry_mut(atom)).name.unwrap_or_default();
             self.bytes -= name.len() + OVERHEAD;
@@ -180,7 +230,7 @@ impl Atoms {
         let pages = &self.pages;
         Arc::make_mut(&mut self.by_name)
             .retain(|atom| pages[atom.index() / PAGE][atom.index() % PAGE].name.is_some());
-        Arc::make_mut(&mut self.free).extend(dead);
+        Arc::make_mut(&mut self.free).extend(dead.into_iter().chain(dropped));
     }
 
     fn vacant(&mut self) -> Atom {

@@ -44,7 +44,7 @@ pub(crate) struct Budget {
     /// What the moments of alarms are counted from.
     pub(super) origin: Instant,
     /// How many alarms have rung.
-    pub(super) rings: usize,
+    pub(crate) rings: usize,
     pub(crate) events: Events,
     /// `None` while the run cannot be paused.
     pub(crate) slice: Option<Slice>,

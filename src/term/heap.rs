@@ -2,6 +2,10 @@
 
 use super::Cell;
 
+/// The first cells of the heap, which are always live: the chain of alarms, and the three that
+/// `store.rs` names.
+pub(crate) const ROOTS: usize = 4;
+
 /// A heap cell and what backtracking puts back in it.
 #[derive(Clone, Copy)]
 pub(crate) struct TrailEntry {
@@ -21,6 +25,16 @@ pub(crate) struct Heap {
 }
 
 impl Heap {
+    pub(crate) fn small() -> Heap {
+        let mut cells = Vec::with_capacity(64);
+        cells.extend([Cell::NIL; ROOTS]);
+        Heap::starting_with(cells)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(self.cells.as_slice())
+    }
+
     /// The cells last for good.
     pub(super) fn starting_with(cells: Vec<Cell>) -> Heap {
         Heap {

@@ -145,6 +145,7 @@ impl Store {
         if a == b {
             return Ordering::Equal;
         }
+        let (first, second) = (a, b);
         let (a, b) = (self.name(a), self.name(b));
         let by_initial = a.as_bytes().first().cmp(&b.as_bytes().first());
         if by_initial.is_ne() {
@@ -153,7 +154,8 @@ impl Store {
         if a.len() > SHORT_WALK {
             self.charge(a.len().min(b.len()));
         }
-        a.cmp(b)
+        // Only a handle can share its name with another atom.
+        a.cmp(b).then_with(|| first.index().cmp(&second.index()))
     }
 
     fn rank(&self, term: Cell) -> u8 {

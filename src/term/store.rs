@@ -3,7 +3,7 @@
 //! Cells stay valid until the machine collects or backtracks, which it never does inside a
 //! built-in.
 
-use super::heap::{Heap, TrailEntry};
+use super::heap::{Heap, ROOTS, TrailEntry};
 use super::{Atom, Atoms, Budget, CHECKED, Cell, Flags, Store, Tag, Terms};
 
 const FIRST_HEAP_CELLS: usize = 1 << 12;
@@ -15,8 +15,6 @@ pub(crate) const ATTRIBUTED: usize = 1;
 pub(crate) const UNDO_COUNT: usize = 2;
 /// Where the list of what the running derivation assumes starts, under well-founded negation.
 pub(crate) const DELAYS: usize = 3;
-/// The first cells of the heap, which are always live: the chain of alarms, and those three.
-pub(crate) const ROOTS: usize = 4;
 
 /// A state to return to after a trial unification.
 #[must_use]

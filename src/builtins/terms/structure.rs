@@ -326,10 +326,13 @@ fn is_callable(store: &Store, goal: Cell) -> bool {
 fn blob(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let kind = match m.functor(a[0]).map(|functor| (m.name(functor.name()), functor.arity())) {
         _ if a[0] == Cell::NIL => "reserved_symbol",
-        _ if a[0].is_atom() => "text",
+        _ if a[0].is_atom() => {
+            a[0].as_atom().and_then(|it| m.atoms.handle_kind(it)).unwrap_or("text")
+        }
         Some(("$stream", 1)) => "stream",
         _ => return Ok(false),
     };
-    let kind = m.atom(kind);
+    let kind = String::from(kind);
+    let kind = m.atom(&kind);
     Ok(m.unify(a[1], kind))
 }

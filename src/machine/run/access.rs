@@ -47,16 +47,16 @@ impl Machine {
 
     #[inline(always)]
     pub(in crate::machine) fn register(&self, register: Reg) -> Cell {
-        assert!(!CHECKED || usize::from(register) < self.task.registers.len());
+        assert!(!CHECKED || usize::from(register) < self.registers.len());
         // SAFETY: see the module's invariants.
-        unsafe { *self.task.registers.get_unchecked(usize::from(register)) }
+        unsafe { *self.registers.get_unchecked(usize::from(register)) }
     }
 
     #[inline(always)]
     pub(in crate::machine) fn set_register(&mut self, register: Reg, value: Cell) {
-        assert!(!CHECKED || usize::from(register) < self.task.registers.len());
+        assert!(!CHECKED || usize::from(register) < self.registers.len());
         // SAFETY: see the module's invariants.
-        unsafe { *self.task.registers.get_unchecked_mut(usize::from(register)) = value }
+        unsafe { *self.registers.get_unchecked_mut(usize::from(register)) = value }
     }
 
     #[inline(always)]
@@ -154,9 +154,9 @@ impl Machine {
     /// As `set_register`, for the same reason.
     #[inline(always)]
     pub(in crate::machine) fn put_argument(&mut self, at: usize, value: Cell) {
-        assert!(!CHECKED || at < self.task.registers.len());
+        assert!(!CHECKED || at < self.registers.len());
         // SAFETY: the caller has checked the arity.
-        unsafe { self.task.registers.as_mut_ptr().add(at).write_volatile(value) }
+        unsafe { self.registers.as_mut_ptr().add(at).write_volatile(value) }
     }
 
     #[inline(always)]
@@ -192,7 +192,7 @@ impl Machine {
 
     #[inline(always)]
     pub(in crate::machine) fn set_arguments(&mut self, args: &[Cell]) {
-        self.task.registers[..args.len()].copy_from_slice(args);
+        self.registers[..args.len()].copy_from_slice(args);
     }
 }
 

@@ -565,6 +565,7 @@ impl Writer<'_> {
         let name = self.store.name(atom);
         let lacks = |has: &Repertoire| !name.chars().all(&**has);
         if self.options.quoted
+            && self.store.atoms.handle(atom).is_none()
             && (self.needs_quotes(name) || self.options.repertoire.as_ref().is_some_and(lacks))
         {
             self.quoted(name, '\'');
