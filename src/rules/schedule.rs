@@ -93,7 +93,9 @@ impl Network {
     }
 
     pub(crate) fn stop(&mut self) {
-        self.runs.iter_mut().rfind(|it| Self::is_firing_run(it)).map(|it| it.most_firings = 0);
+        if let Some(run) = self.runs.iter_mut().rfind(|it| Self::is_firing_run(it)) {
+            run.most_firings = 0;
+        }
     }
 
     /// The innermost run's firings, the most facts that it saw, and the matches that it listed.

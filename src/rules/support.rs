@@ -152,7 +152,8 @@ impl Network {
             }
             // Given facts cannot rest on this one, so what does can be left alone.
             let is_plain = |&id: &u32| self.items[id].grounds().all(|it| self.is_given(it));
-            match { self.supporters(fact).find(is_plain) } {
+            let plain = self.supporters(fact).find(is_plain);
+            match plain {
                 Some(id) => self.restore_from(id),
                 None => self.users(fact).into_iter().for_each(|id| self.doubt_inferences(id)),
             }
