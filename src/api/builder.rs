@@ -29,6 +29,7 @@ pub struct Builder {
     grants: Vec<Access>,
     input: Option<Box<dyn Read + Send>>,
     output: Output,
+    error_output: Option<Box<dyn Write + Send>>,
     memory_limit: Option<usize>,
     inference_limit: Option<u64>,
     time_limit: Option<Duration>,
@@ -92,7 +93,14 @@ impl Builder {
         Builder { output: Output::Writer(Box::new(writer)), ..self }
     }
 
-    /// Keeps standard output for [`Engine::take_output`]. It counts against the memory limit.
+    /// Sends `user_error`, and so messages and the tracer, to a writer instead of the process's
+    /// standard error. It is not buffered, and forks share it.
+    pub fn error_output(self, writer: impl Write + Send + 'static) -> Builder {
+        Builder { error_output: Some(Box::new(writer)), ..self }
+    }
+
+    /// Keeps standard output for [`Engine::take_output`], and `user_error` for
+    /// [`Engine::take_error_output`] unless it has a writer. Both count against the memory limit.
     pub fn capture_output(self) -> Builder {
         Builder { output: Output::Captured, ..self }
     }
@@ -132,6 +140,9 @@ impl Builder {
             Output::Standard => {}
             Output::Captured => m.world.streams.capture_output(),
             Output::Writer(writer) => m.world.streams.set_standard_output(writer, false),
+        }
+        if let Some(writer) = self.error_output {
+            m.world.streams.set_standard_error(writer);
         }
         if let Some(bytes) = self.memory_limit {
             m.budget.memory_limit = bytes;

@@ -74,9 +74,7 @@ impl Argument<'_> {
 impl Term {
     /// A proper list.
     pub fn list(items: impl IntoIterator<Item: IntoTerm>) -> Term {
-        let items: Vec<Term> = items.into_iter().map(IntoTerm::into_term).collect();
-        let cons = |tail, head| Term::assemble(Name::Constant("."), smallvec![head, tail]);
-        items.into_iter().rfold(Term::NIL, cons)
+        Term::chain(items.into_iter().map(IntoTerm::into_term).chain([Term::NIL]).collect())
     }
 }
 
@@ -144,6 +142,9 @@ macro_rules! integer_from_term {
     ($($type:ty)*) => {$(
         impl FromTerm for $type {
             fn from_term(term: &Term) -> Result<$type> {
+                if let Node::Int(value) = term.0 {
+                    return <$type>::try_from(value).ok().ok_or_else(|| out_of_range::<$type>(term));
+                }
                 let value = term.number().and_then(integer).ok_or_else(|| mismatch("an integer", term))?;
                 value.try_into().map_err(|_| out_of_range::<$type>(term))
             }
@@ -256,7 +257,9 @@ impl FromTerm for String {
     }
 
     fn from_argument(mut argument: Argument<'_>) -> Parameter<String> {
-        let text = argument.store.atom_or_string(argument.cell);
+        let is_handle =
+            argument.cell.as_atom().is_some_and(|it| argument.store.atoms.is_handle(it));
+        let text = argument.store.atom_or_string(argument.cell).filter(|_| !is_handle);
         let text = text.ok_or_else(|| argument.expected("atom"))?;
         argument.spend(text.len() + SMALLEST_BLOCK).map(|()| text.into())
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 
 use super::convert::mismatch;
-use super::term::{Name, Node};
+use super::term::Name;
 use super::{FromTerm, IntoTerm, Result, Term};
 
 impl Term {
@@ -36,7 +36,7 @@ impl Term {
     }
 
     pub(super) fn anonymous() -> Term {
-        Term(Node::Var(Name::Constant("_")))
+        Term::named_var(Name::Constant("_"))
     }
 }
 

@@ -3,12 +3,16 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Waker;
 use std::{fmt, io};
 
-use super::goal::{self, Built};
+use super::goal::Built;
 use super::host::Definition;
+use super::query::Home;
 use super::runner::Runner;
-use super::{Error, Goal, HostFn, HostIterFn, Prepared, Query, Result};
+use super::{
+    Answer, Error, Goal, HostAsyncFn, HostContextFn, HostFn, HostIterFn, Prepared, Query, Result,
+};
 use crate::database::bundled;
 use crate::load::{self, Source};
 use crate::os::files;
@@ -47,7 +51,6 @@ impl Engine {
         self.runner.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn into_runner(self) -> Runner {
         self.runner.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
@@ -102,15 +105,32 @@ impl Engine {
     /// parameter that a prepared query does not have. Errors of the run come from the iterator.
     pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
         let runner = self.runner();
-        runner.idle();
-        runner.renew_limits();
-        match runner.timed(|m| goal::build(m, &goal)) {
-            Ok(built) => Ok(Query::start(runner, built)),
-            Err(error) => {
-                runner.discard();
-                Err(error)
-            }
-        }
+        let names = runner.open(goal)?;
+        Ok(Query::new(Home::Borrowed(runner), Ok(names)))
+    }
+
+    /// The first answer of a goal, which is then cut, or `None` if it fails.
+    ///
+    /// ```
+    /// # let mut engine = caprolog::Engine::new();
+    /// assert_eq!(engine.once("member(X, [a, b])")?.unwrap().to_string(), "X = a");
+    /// assert!(engine.once("member(c, [a, b])")?.is_none());
+    /// # Ok::<(), caprolog::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`query`](Engine::query) and of the run, and that of a cleanup handler.
+    pub fn once(&mut self, goal: impl Goal) -> Result<Option<Answer>> {
+        self.query(goal)?.first()
+    }
+
+    /// A query that owns the engine, to keep in a struct or move to a task. An error that
+    /// [`query`](Engine::query) would return is its first item.
+    pub fn into_query(self, goal: impl Goal) -> Query<'static> {
+        let mut runner = Box::new(self.into_runner());
+        let names = runner.open(goal);
+        Query::new(Home::Owned(Some(runner)), names)
     }
 
     /// Parses a query with the engine's present operators and flags, to run it later.
@@ -169,6 +189,57 @@ impl Engine {
         self.install(name, arity, closure.definition())
     }
 
+    /// Like [`define`](Engine::define), for a closure that returns a future.
+    ///
+    /// While the future is pending, so are [`Query::next_async`] and [`Query::step`], and `next`
+    /// blocks its thread. The wait does not count against the time limit. An interrupt, or
+    /// dropping the query, drops the future.
+    ///
+    /// ```
+    /// # let mut engine = caprolog::Engine::new();
+    /// engine.define_async("stock", 2, |item: String| async move { item.len() })?;
+    /// assert_eq!(engine.once("stock(bolt, N)")?.unwrap().to_string(), "N = 4");
+    /// # Ok::<(), caprolog::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As `define`.
+    pub fn define_async<P>(
+        &mut self,
+        name: &str,
+        arity: usize,
+        closure: impl HostAsyncFn<P>,
+    ) -> Result<()> {
+        self.install(name, arity, closure.definition())
+    }
+
+    /// Like [`define`](Engine::define), for a closure that queries the calling engine. Its first
+    /// parameter is a [`Context`](super::Context), and is no argument.
+    ///
+    /// ```
+    /// use caprolog::{Context, Engine, Result, Term};
+    ///
+    /// let mut engine = Engine::new();
+    /// engine.define_with("solutions", 2, |context: &mut Context, goal: Term| -> Result<u64> {
+    ///     context.query(goal)?.try_fold(0, |count, answer| answer.map(|_| count + 1))
+    /// })?;
+    /// assert_eq!(engine.once("solutions(between(1, 3, _), N)")?.unwrap().to_string(), "N = 3");
+    /// # Ok::<(), caprolog::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As `define`.
+    pub fn define_with<P>(
+        &mut self,
+        name: &str,
+        arity: usize,
+        closure: impl HostContextFn<P>,
+    ) -> Result<()> {
+        self.install(name, arity, closure.definition())
+    }
+
     fn install(&mut self, name: &str, arity: usize, definition: Definition) -> Result<()> {
         let refuse =
             |reason: &str| Error::Define(format!("cannot define {name}/{arity}: {reason}"));
@@ -204,10 +275,30 @@ impl Engine {
         self.runner().machine.world.streams.take_output()
     }
 
+    /// What has been written to `user_error` since the last call, messages included, if output is
+    /// [captured](super::Builder::capture_output) and there is no
+    /// [`error_output`](super::Builder::error_output).
+    pub fn take_error_output(&mut self) -> String {
+        self.runner().machine.world.streams.take_error_output()
+    }
+
     /// A handle with which another thread can end this engine's running query or load.
     #[must_use]
     pub fn interrupt_handle(&self) -> InterruptHandle {
-        InterruptHandle(self.lock().machine.budget.interrupt.clone())
+        let runner = self.lock();
+        InterruptHandle {
+            flag: runner.machine.budget.interrupt.clone(),
+            waker: runner.waker.clone(),
+        }
+    }
+}
+
+impl Query<'_> {
+    /// Cuts the query, and gives back the engine of [`Engine::into_query`]. `None` if the engine
+    /// was borrowed.
+    #[must_use]
+    pub fn into_engine(self) -> Option<Engine> {
+        self.into_runner().map(Engine::of)
     }
 }
 
@@ -230,12 +321,17 @@ impl fmt::Debug for Engine {
 /// # Ok::<(), caprolog::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct InterruptHandle(Arc<AtomicBool>);
+pub struct InterruptHandle {
+    flag: Arc<AtomicBool>,
+    waker: Arc<Mutex<Option<Waker>>>,
+}
 
 impl InterruptHandle {
     /// Ends the open query or load with [`Error::Interrupted`], which no program can catch.
     /// If there is none, it does nothing.
     pub fn interrupt(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
+        let waker = self.waker.lock().unwrap_or_else(PoisonError::into_inner).take();
+        waker.into_iter().for_each(Waker::wake);
     }
 }

@@ -1,19 +1,24 @@
-//! Predicates written as Rust closures: their typed parameters and results, and their panics.
+//! Predicates written as Rust closures: their typed parameters and results.
 
 use std::any::Any;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::Poll;
 
 use smallvec::SmallVec;
 
-use self::sealed::{Function, IterFunction, Outputs};
+use self::sealed::{AsyncFunction, ContextFunction, Function, IterFunction, Outputs};
 use super::argument::{Argument, Refusal};
+use super::context::Context;
+use super::guard::{Guarded, panicked};
 use super::term::Name;
 use super::transfer::{Exporter, Importer, import_constant};
+use super::waiting::{wait, with_waker};
 use super::{Error, FromTerm, IntoTerm, Term};
-use crate::machine::{Attempt, Flow, Generator, Machine, State};
-use crate::term::{AtomMarks, Cell, Result, Stop, Store, Terms, Throw};
+use crate::machine::{Attempt, Flow, Generator, Machine};
+use crate::term::{Cell, Result, Store, Terms, Throw};
 
 /// A closure for [`Engine::define`](super::Engine::define): up to eight [`FromTerm`] parameters
 /// and a [`HostResult`]. The trait is sealed, and the compiler infers `Parameters`.
@@ -26,6 +31,18 @@ impl<Parameters, F: Function<Parameters>> HostFn<Parameters> for F {}
 pub trait HostIterFn<Parameters>: IterFunction<Parameters> {}
 
 impl<Parameters, F: IterFunction<Parameters>> HostIterFn<Parameters> for F {}
+
+/// A closure for [`Engine::define_async`](super::Engine::define_async): like a [`HostFn`], but it
+/// returns a future of a [`HostResult`], which is `Send + 'static`. The trait is sealed.
+pub trait HostAsyncFn<Parameters>: AsyncFunction<Parameters> {}
+
+impl<Parameters, F: AsyncFunction<Parameters>> HostAsyncFn<Parameters> for F {}
+
+/// A closure for [`Engine::define_with`](super::Engine::define_with): like a [`HostFn`], with a
+/// `&mut` [`Context`] before its other parameters. The trait is sealed.
+pub trait HostContextFn<Parameters>: ContextFunction<Parameters> {}
+
+impl<Parameters, F: ContextFunction<Parameters>> HostContextFn<Parameters> for F {}
 
 /// What a host predicate may return. The trait is sealed.
 ///
@@ -61,6 +78,14 @@ mod sealed {
     }
 
     pub trait IterFunction<Parameters> {
+        fn definition(self) -> Definition;
+    }
+
+    pub trait AsyncFunction<Parameters> {
+        fn definition(self) -> Definition;
+    }
+
+    pub trait ContextFunction<Parameters> {
         fn definition(self) -> Definition;
     }
 
@@ -153,9 +178,43 @@ macro_rules! signature {
                     let items = call(m, |_store, _exporter| {
                         Ok(self($(parameter::<$type>(_store, _exporter, _args[$position])?),*).into_iter())
                     })?;
-                    Ok(Flow::Generate(Box::new(Items { items: Some(items), parameters: $count })))
+                    Ok(Flow::Generate(Box::new(Items { items: Guarded(Some(items)), parameters: $count })))
                 };
                 Definition { parameters: $count, results: R::Item::COUNT, run: Arc::new(run) }
+            }
+        }
+
+        impl<Closure, R, $($type: FromTerm),*> AsyncFunction<($($type,)*)> for Closure
+        where
+            Closure: Fn($($type),*) -> R + Send + Sync + 'static,
+            R: Future<Output: Outputs> + Send + 'static,
+        {
+            fn definition(self) -> Definition {
+                let run = move |m: &mut Machine, args: &[Cell]| {
+                    let future = call(m, |_store, _exporter| {
+                        Ok(self($(parameter::<$type>(_store, _exporter, args[$position])?),*))
+                    })?;
+                    Awaited::start(m, args, future, $count)
+                };
+                Definition { parameters: $count, results: R::Output::COUNT, run: Arc::new(run) }
+            }
+        }
+
+        impl<Closure, R: Outputs, $($type: FromTerm),*> ContextFunction<($($type,)*)> for Closure
+        where
+            Closure: Fn(&mut Context<'_>, $($type),*) -> R + Send + Sync + 'static,
+        {
+            fn definition(self) -> Definition {
+                let run = move |m: &mut Machine, args: &[Cell]| {
+                    let _values = call(m, |_store, _exporter| {
+                        Ok(($(parameter::<$type>(_store, _exporter, args[$position])?,)*))
+                    })?;
+                    let reply = call_with_context(m, args.len(), |context| {
+                        self(context, $(_values.$position),*).reply()
+                    })?;
+                    deliver(m, args, $count, reply).map(Flow::from)
+                };
+                Definition { parameters: $count, results: R::COUNT, run: Arc::new(run) }
             }
         }
     };
@@ -193,28 +252,18 @@ fn call<T>(
     }
 }
 
-#[cold]
-fn panicked(m: &mut Machine, payload: &dyn Any) -> Throw {
-    let literal = payload.downcast_ref::<&str>().copied();
-    let message = literal.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
-    m.state::<LastPanic>().0 = message.unwrap_or("no message").to_string();
-    Throw::Stop(Stop::HostPanic)
-}
-
-/// The message that goes with `Stop::HostPanic`.
-#[derive(Default)]
-pub(super) struct LastPanic(pub(super) String);
-
-impl State for LastPanic {
-    fn fork(&self) -> Box<dyn State> {
-        Box::new(LastPanic::default())
-    }
-
-    fn bytes(&self) -> usize {
-        0
-    }
-
-    fn mark_atoms(&self, _: &mut AtomMarks) {}
+/// Runs a closure that may query the engine.
+#[inline]
+fn call_with_context(
+    m: &mut Machine,
+    arity: usize,
+    host: impl FnOnce(&mut Context<'_>) -> Reply,
+) -> Result<Reply> {
+    let mut context = Context::new(m, arity);
+    let reply = catch_unwind(AssertUnwindSafe(|| host(&mut context)));
+    let closing = context.close();
+    let reply = reply.map_err(|payload| panicked(m, &*payload))?;
+    closing.map(|()| reply)
 }
 
 /// Unifies the results with the arguments that follow the parameters.
@@ -260,19 +309,18 @@ fn import(store: &mut Store, inputs: &[Cell], terms: &[Term]) -> SmallVec<[Cell;
 
 /// The iterator of a nondeterministic host predicate.
 struct Items<I> {
-    /// `None` once it has ended.
-    items: Option<I>,
+    items: Guarded<I>,
     parameters: usize,
 }
 
 impl<I: Iterator<Item: Outputs> + Send> Generator for Items<I> {
     fn next(&mut self, m: &mut Machine, args: &[Cell]) -> Result<Attempt> {
         let (reply, is_last) = call(m, |_, _| {
-            let reply = self.items.as_mut().and_then(I::next).map(Outputs::reply);
+            let reply = self.items.0.as_mut().and_then(I::next).map(Outputs::reply);
             let is_last = reply.is_none()
-                || self.items.as_ref().is_some_and(|it| it.size_hint().1 == Some(0));
+                || self.items.0.as_ref().is_some_and(|it| it.size_hint().1 == Some(0));
             if is_last {
-                self.items = None;
+                self.items.0 = None;
             }
             Ok((reply.unwrap_or(Reply::Fail), is_last))
         })?;
@@ -281,9 +329,44 @@ impl<I: Iterator<Item: Outputs> + Send> Generator for Items<I> {
     }
 }
 
-impl<I> Drop for Items<I> {
-    /// A cut is no place to unwind from, so a panic here is left to the panic hook to report.
-    fn drop(&mut self) {
-        let _ = catch_unwind(AssertUnwindSafe(|| self.items = None));
+/// The future of a host predicate. While it is pending a choice point owns it, so a cut drops it.
+struct Awaited<F> {
+    future: Guarded<Pin<Box<F>>>,
+    parameters: usize,
+    /// Whether it has been polled since the last wait.
+    is_polled: bool,
+}
+
+impl<F: Future<Output: Outputs> + Send + 'static> Awaited<F> {
+    #[inline]
+    fn start(m: &mut Machine, args: &[Cell], future: F, parameters: usize) -> Result<Flow> {
+        let future = Guarded(Some(Box::pin(future)));
+        let mut awaited = Awaited { future, parameters, is_polled: true };
+        match awaited.poll(m)? {
+            Poll::Ready(reply) => deliver(m, args, parameters, reply).map(Flow::from),
+            Poll::Pending => Ok(Flow::Generate(Box::new(awaited))),
+        }
+    }
+
+    #[inline]
+    fn poll(&mut self, m: &mut Machine) -> Result<Poll<Reply>> {
+        let Some(future) = &mut self.future.0 else { return Ok(Poll::Ready(Reply::Fail)) };
+        call(m, |store, _| {
+            Ok(with_waker(store, |task| future.as_mut().poll(task)).map(Outputs::reply))
+        })
+    }
+}
+
+impl<F: Future<Output: Outputs> + Send + 'static> Generator for Awaited<F> {
+    fn next(&mut self, m: &mut Machine, args: &[Cell]) -> Result<Attempt> {
+        loop {
+            if !std::mem::take(&mut self.is_polled)
+                && let Poll::Ready(reply) = self.poll(m)?
+            {
+                return deliver(m, args, self.parameters, reply).map(Attempt::Last);
+            } else if !wait(m)? {
+                return Ok(Attempt::More(false));
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! No cell, atom index or big number of the layers below appears in a public signature.
 
+mod answer;
 mod argument;
 #[cfg(test)]
 mod argument_tests;
@@ -9,6 +10,7 @@ mod assembly;
 #[cfg(feature = "cli")]
 pub(crate) mod bindings;
 mod builder;
+mod context;
 mod convert;
 mod dict;
 mod engine;
@@ -16,27 +18,37 @@ mod error;
 mod goal;
 #[cfg(test)]
 mod grant_tests;
+mod guard;
 mod host;
+mod identity;
+mod nest;
+mod object;
 mod order;
 mod print;
 mod query;
 mod runner;
 #[cfg(feature = "serde")]
 mod serde;
+mod slice;
 mod term;
 mod transfer;
+mod waiting;
 
 #[cfg(feature = "serde")]
 pub use self::serde::{from_term, to_dict, to_term};
+pub use answer::Answer;
 #[cfg(test)]
 pub(crate) use assembly::machine;
 pub use builder::Builder;
+pub use context::Context;
 pub use convert::{FromTerm, IntoTerm, Pair};
 pub use engine::{Engine, InterruptHandle};
 pub use error::{Error, Limit, Result};
 pub use goal::{Goal, Prepared};
-pub use host::{HostFn, HostIterFn, HostResult};
-pub use query::{Answer, Query};
+pub use host::{HostAsyncFn, HostContextFn, HostFn, HostIterFn, HostResult};
+pub use object::Object;
+pub use query::Query;
 #[cfg(feature = "cli")]
 pub(crate) use runner::Runner;
+pub use slice::Slice;
 pub use term::{Term, View};

@@ -1,34 +1,120 @@
-//! A running query and its answers.
+//! A running query.
 
 use std::fmt;
 use std::iter::FusedIterator;
+use std::task::Poll;
+use std::time::Duration;
 
+use super::answer::Answer;
 use super::goal::Built;
-use super::host::LastPanic;
-use super::runner::Runner;
+use super::guard::LastPanic;
+use super::nest::Nest;
+use super::runner::{Runner, Stopwatch};
 use super::term::Name;
 use super::transfer::{Exporter, Uncopied};
-use super::{Error, FromTerm, Limit, Result, Term};
+use super::{Error, Limit, Result};
 use crate::machine::{Machine, Outcome};
+use crate::os::clock::{Instant, Timer};
 use crate::report::describe;
-use crate::tables::delays::delays;
-use crate::term::{Cell, Stop, Stored, Tag, Terms, Throw};
+use crate::term::{Cell, Slice, Stop, Stored, Wait};
 
 /// The answers to a goal, each found when it is asked for.
 ///
 /// The iterator ends after an error. Dropping it cuts the goal and runs its cleanup handlers.
 #[must_use = "a query runs only when it is iterated"]
 pub struct Query<'engine> {
-    runner: &'engine mut Runner,
+    pub(super) home: Home<'engine>,
     names: Vec<Name>,
-    ended: bool,
+    pub(super) state: State,
     gives_undefined: bool,
+    /// Whether the host has asked for an answer in a way that must not block.
+    is_sliced: bool,
+    /// When `next_async` next yields, and what ends its wait.
+    pub(super) yield_at: Option<Instant>,
+    pub(super) timer: Option<Timer>,
 }
 
-impl Query<'_> {
-    pub(super) fn start(runner: &mut Runner, built: Built) -> Query<'_> {
+/// Where a query runs.
+pub(super) enum Home<'engine> {
+    Borrowed(&'engine mut Runner),
+    /// `None` once it has been given back.
+    Owned(Option<Box<Runner>>),
+    Nested(&'engine mut Machine, &'engine mut Nest),
+}
+
+pub(super) enum State {
+    /// The goal could not be built.
+    Refused(Box<Error>),
+    Ready,
+    SliceOver,
+    Asleep {
+        since: Instant,
+        until: Instant,
+    },
+    /// For a host's future, and until then if something else may end the wait.
+    Waiting(Option<Instant>),
+    Ended,
+}
+
+impl Home<'_> {
+    /// `None` for a nested query.
+    pub(super) fn runner(&mut self) -> Option<&mut Runner> {
+        match self {
+            Home::Borrowed(runner) => Some(runner),
+            Home::Owned(runner) => runner.as_deref_mut(),
+            Home::Nested(..) => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn parts(&mut self) -> (&mut Machine, &mut Stopwatch) {
+        let runner: &mut Runner = match self {
+            Home::Borrowed(runner) => runner,
+            Home::Owned(runner) => runner.as_mut().expect("it is taken only after the end"),
+            Home::Nested(m, nest) => return (m, &mut nest.stopwatch),
+        };
+        (&mut runner.machine, &mut runner.stopwatch)
+    }
+
+    #[inline]
+    fn timed<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+        let (m, stopwatch) = self.parts();
+        stopwatch.timed(m, work)
+    }
+
+    /// Cuts the goal. The error is that of a cleanup handler.
+    fn finish(&mut self) -> Result<()> {
+        let trouble = match self {
+            Home::Nested(m, nest) => nest.finish(m),
+            _ => self.runner().and_then(Runner::finish),
+        };
+        let error = trouble.and_then(|it| self.timed(|m| error_of(m, it)));
+        error.iter().for_each(|error| self.note(error));
+        self.runner().into_iter().for_each(|runner| runner.machine.release_objects());
+        error.map_or(Ok(()), Err)
+    }
+
+    fn note(&mut self, error: &Error) {
+        if let Home::Nested(_, nest) = self {
+            nest.note(error);
+        }
+    }
+}
+
+impl<'engine> Query<'engine> {
+    pub(super) fn start(runner: &'engine mut Runner, built: Built) -> Query<'engine> {
         runner.start(built.goal, built.variables);
-        Query { runner, names: built.names, ended: false, gives_undefined: false }
+        Query::new(Home::Borrowed(runner), Ok(built.names))
+    }
+
+    /// For a goal that has been started, with these variables, or else refused.
+    pub(super) fn new(home: Home<'engine>, names: Result<Vec<Name>>) -> Query<'engine> {
+        let (names, state) = match names {
+            Ok(names) => (names, State::Ready),
+            Err(error) => (Vec::new(), State::Refused(Box::new(error))),
+        };
+        let (yield_at, timer) = (None, None);
+        Query { home, names, state, gives_undefined: false, is_sliced: false, yield_at, timer }
     }
 
     /// Also gives the answers that are undefined under the well-founded semantics, which
@@ -38,29 +124,119 @@ impl Query<'_> {
         self
     }
 
-    fn answer(m: &mut Machine, names: &[Name]) -> Result<Answer> {
-        m.release_spare_heap();
-        let m = &*m;
-        let cells = std::iter::successors(Some(m.resolve(m.kept())), |&list| {
-            list.is(Tag::List).then(|| m.arg(list, 1))
-        });
-        let named = names.iter().zip(cells).map(|(name, list)| (name, m.arg(list, 0)));
-        let mut exporter = Exporter::default();
-        for (name, variable) in named.clone().filter(|(_, value)| value.is_var()) {
-            exporter.name(variable, name.clone());
-        }
-        let mut bindings = Vec::with_capacity(names.len());
-        for (name, value) in named {
-            bindings.push((name.clone(), exporter.export(m, value)?));
-        }
-        let is_undefined = delays(m) != Cell::NIL;
-        Ok(Answer { bindings, is_undefined, memory_limit: m.budget.memory_limit })
+    /// Lets this query run for so long from now on, in place of the
+    /// [engine's limit](super::Builder::time_limit). A nested query keeps its caller's limit too.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use caprolog::{Engine, Error, Limit};
+    /// let mut engine = Engine::new();
+    /// let mut endless = engine.query("repeat, fail")?.time_limit(Duration::from_millis(2));
+    /// assert!(matches!(endless.next(), Some(Err(Error::Limit(Limit::Time)))));
+    /// # Ok::<(), caprolog::Error>(())
+    /// ```
+    pub fn time_limit(mut self, time: Duration) -> Self {
+        *self.home.parts().1 = Stopwatch::new(Some(time));
+        self
     }
 
-    fn end(&mut self) -> Result<()> {
-        self.ended = true;
-        let error = self.runner.finish().and_then(|it| self.runner.timed(|m| error_of(m, it)));
-        error.map_or(Ok(()), Err)
+    /// Lets this query make so many calls from now on, in place of the
+    /// [engine's limit](super::Builder::inference_limit). A nested query keeps its caller's limit too.
+    pub fn inference_limit(mut self, inferences: u64) -> Self {
+        if !matches!(self.state, State::Ended | State::Refused(_)) {
+            let most =
+                if let Home::Nested(_, nest) = &self.home { nest.last_inference() } else { None };
+            let m = self.home.parts().0;
+            let last = m.inferences().saturating_add(inferences);
+            m.budget.inference_limit = Some(most.map_or(last, |it| it.min(last)));
+        }
+        self
+    }
+
+    /// The first answer, and a cut.
+    pub(super) fn first(mut self) -> Result<Option<Answer>> {
+        let answer = self.next().transpose()?;
+        self.close().map(|()| answer)
+    }
+
+    pub(super) fn into_runner(mut self) -> Option<Runner> {
+        let _ = self.abandon();
+        if let Home::Owned(runner) = &mut self.home { runner.take().map(|it| *it) } else { None }
+    }
+
+    /// Runs to the next answer, or to the end of the slice if there is one.
+    pub(super) fn advance(&mut self, slice: Option<Slice>) -> Poll<Option<Result<Answer>>> {
+        let slice = slice.filter(|_| !matches!(self.home, Home::Nested(..)));
+        self.is_sliced = slice.is_some();
+        let (m, stopwatch) = self.home.parts();
+        match std::mem::replace(&mut self.state, State::Ended) {
+            State::Refused(error) => return Poll::Ready(Some(Err(*error))),
+            State::Ended => return Poll::Ready(None),
+            asleep @ State::Asleep { since, until } => {
+                let now = Instant::now();
+                if self.is_sliced && now < until && !m.is_interrupted() {
+                    self.state = asleep;
+                    return Poll::Pending;
+                }
+                stopwatch.add(now.min(until).saturating_duration_since(since));
+            }
+            State::Ready | State::SliceOver | State::Waiting(_) => {}
+        }
+        self.state = State::Ready;
+        m.budget.slice = slice;
+        let outcome = stopwatch.timed(m, Machine::next_solution);
+        m.budget.slice = None;
+        self.state = match outcome {
+            Outcome::Paused(None) => State::SliceOver,
+            Outcome::Paused(Some(Wait::Future(until))) => State::Waiting(until),
+            Outcome::Paused(Some(Wait::Sleep(until))) => {
+                let since = Instant::now();
+                State::Asleep { since, until: stopwatch.cut_short(since, until) }
+            }
+            outcome => return Poll::Ready(self.conclude(outcome).transpose()),
+        };
+        Poll::Pending
+    }
+
+    fn conclude(&mut self, outcome: Outcome) -> Result<Option<Answer>> {
+        let more = matches!(outcome, Outcome::Solution { more: true });
+        let result = self.home.timed(|m| match outcome {
+            Outcome::Solution { .. } => match Answer::copy(m, &self.names)? {
+                it if it.is_undefined() && !self.gives_undefined => {
+                    Err(Error::Undefined(it.to_string()))
+                }
+                answer => Ok(Some(answer)),
+            },
+            other => error_of(m, other).map_or(Ok(None), Err),
+        });
+        let ending = match &result {
+            Ok(_) if more => self.flush().inspect_err(|_| _ = self.close()),
+            Ok(_) => self.close(),
+            Err(error) => {
+                self.home.note(error);
+                self.close()
+            }
+        };
+        result.and_then(|answer| ending.map(|()| answer))
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        Ok(self.home.parts().0.world.streams.flush_all()?)
+    }
+
+    fn close(&mut self) -> Result<()> {
+        match std::mem::replace(&mut self.state, State::Ended) {
+            State::Ended | State::Refused(_) => Ok(()),
+            _ => self.home.finish().and(self.flush()),
+        }
+    }
+
+    /// The thread may be the one that a cleanup handler's future is waiting for.
+    fn abandon(&mut self) -> Result<()> {
+        if self.is_sliced && !matches!(self.state, State::Ended) {
+            self.home.parts().0.limit_waits();
+        }
+        self.close()
     }
 }
 
@@ -68,30 +244,10 @@ impl Iterator for Query<'_> {
     type Item = Result<Answer>;
 
     fn next(&mut self) -> Option<Result<Answer>> {
-        if self.ended {
-            return None;
+        match self.advance(None) {
+            Poll::Ready(item) => item,
+            Poll::Pending => unreachable!("only a slice pauses the machine"),
         }
-        let outcome = self.runner.next_solution();
-        let more = matches!(outcome, Outcome::Solution { more: true });
-        let mut result = self.runner.timed(|m| match outcome {
-            Outcome::Solution { .. } => match Query::answer(m, &self.names)? {
-                it if it.is_undefined && !self.gives_undefined => {
-                    Err(Error::Undefined(it.to_string()))
-                }
-                answer => Ok(Some(answer)),
-            },
-            other => error_of(m, other).map_or(Ok(None), Err),
-        });
-        if !more || result.is_err() {
-            let ending = self.end();
-            result = result.and_then(|answer| ending.map(|()| answer));
-        }
-        if let Err(error) = self.runner.machine.world.streams.flush_all()
-            && result.is_ok()
-        {
-            result = self.end().and(Err(error.into()));
-        }
-        result.transpose()
     }
 }
 
@@ -99,11 +255,8 @@ impl FusedIterator for Query<'_> {}
 
 impl Drop for Query<'_> {
     fn drop(&mut self) {
-        if !self.ended {
-            // Nobody is left to hear of an error.
-            self.runner.finish();
-            let _ = self.runner.machine.world.streams.flush_all();
-        }
+        // Nobody is left to hear of an error.
+        let _ = self.abandon();
     }
 }
 
@@ -113,7 +266,7 @@ impl fmt::Debug for Query<'_> {
     }
 }
 
-fn error_of(m: &mut Machine, outcome: Outcome) -> Option<Error> {
+pub(super) fn error_of(m: &mut Machine, outcome: Outcome) -> Option<Error> {
     Some(match outcome {
         Outcome::Solution { .. } | Outcome::Failure | Outcome::Paused(_) => return None,
         Outcome::Exception(ball) => exception(m, &ball),
@@ -139,79 +292,5 @@ fn exception(m: &mut Machine, ball: &Stored) -> Error {
         Ok(term) => Error::Exception(term.with_account(account)),
         Err(Uncopied::Cyclic) => Error::Convert(format!("a cyclic term was thrown: {account}")),
         Err(limit) => limit.into(),
-    }
-}
-
-/// One solution of a query: the values of its variables. It owns them, and outlives the engine.
-///
-/// Variables whose names start with `_` are left out, so their values are never copied.
-/// An unbound variable is a [`View::Var`](super::View::Var), without any constraints on it.
-/// `Display` writes `X = 1, Y = f(Z)`, or `true` if nothing is bound. An undefined answer ends in
-/// `undefined`.
-#[derive(Clone)]
-pub struct Answer {
-    bindings: Vec<(Name, Term)>,
-    is_undefined: bool,
-    memory_limit: usize,
-}
-
-impl PartialEq for Answer {
-    fn eq(&self, other: &Answer) -> bool {
-        self.bindings == other.bindings && self.is_undefined == other.is_undefined
-    }
-}
-
-impl Eq for Answer {}
-
-impl Answer {
-    /// The value of a variable, as any [`FromTerm`] type. Ask for [`Term`] to get it as it is.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::UnknownVariable`] if there is no such variable, and [`Error::Convert`] if the
-    /// value does not fit the type. Rust values share nothing, so one that would be larger than
-    /// the engine's memory limit is an [`Error::Exception`] with a `resource_error`.
-    pub fn get<T: FromTerm>(&self, variable: &str) -> Result<T> {
-        match self.iter().find(|(name, _)| *name == variable) {
-            Some((_, value)) if self.has_room_for::<T>(value) => T::from_term(value),
-            Some(_) => Err(Uncopied::Limit(Throw::Memory).into()),
-            None => Err(Error::UnknownVariable(variable.into())),
-        }
-    }
-
-    /// Whether it is neither true nor false. Only [`Query::with_undefined`] gives such an answer.
-    pub fn is_undefined(&self) -> bool {
-        self.is_undefined
-    }
-
-    fn has_room_for<T: FromTerm>(&self, value: &Term) -> bool {
-        value.unshared_bytes() <= self.memory_limit
-            || T::room_after(value, self.memory_limit).is_some()
-    }
-
-    /// The name and value of each variable.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Term)> {
-        self.bindings.iter().map(|(name, value)| (&**name, value))
-    }
-}
-
-impl fmt::Display for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut separator = "";
-        for (name, value) in self.iter().filter(|(name, value)| **value != Term::var(name)) {
-            write!(f, "{separator}{name} = {}", value.operand())?;
-            separator = ", ";
-        }
-        match separator {
-            _ if self.is_undefined => write!(f, "{separator}undefined"),
-            "" => f.write_str("true"),
-            _ => Ok(()),
-        }
-    }
-}
-
-impl fmt::Debug for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.iter()).finish()
     }
 }

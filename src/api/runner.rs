@@ -1,8 +1,13 @@
 //! Runs one goal at a time on a machine, under the limits that apply to each.
 
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::task::Waker;
 use std::time::Duration;
 
+use super::Result;
+use super::goal::{self, Goal};
+use super::term::Name;
 use crate::load;
 use crate::machine::{Machine, Outcome};
 use crate::os::clock::Instant;
@@ -12,14 +17,23 @@ pub(crate) struct Runner {
     pub(crate) machine: Machine,
     pub(crate) inference_limit: Option<u64>,
     pub(crate) time_limit: Option<Duration>,
-    time_left: Duration,
+    pub(super) stopwatch: Stopwatch,
+    /// What an interrupt wakes, while `next_async` waits.
+    pub(super) waker: Arc<Mutex<Option<Waker>>>,
     running: bool,
 }
 
 impl Runner {
     pub(crate) fn new(machine: Machine) -> Runner {
-        let time_left = Duration::ZERO;
-        Runner { machine, inference_limit: None, time_limit: None, time_left, running: false }
+        let (stopwatch, waker) = Default::default();
+        Runner {
+            machine,
+            inference_limit: None,
+            time_limit: None,
+            stopwatch,
+            waker,
+            running: false,
+        }
     }
 
     pub(super) fn fork(&self) -> Runner {
@@ -39,13 +53,23 @@ impl Runner {
         m.budget.interrupt.store(false, Ordering::Relaxed);
         m.budget.inference_limit =
             self.inference_limit.map(|limit| m.inferences().saturating_add(limit));
-        self.time_left = self.time_limit.unwrap_or_default();
+        (m.budget.deadline, m.budget.patience) = (None, None);
+        self.stopwatch = Stopwatch::new(self.time_limit);
     }
 
     pub(crate) fn start(&mut self, goal: Cell, keep: Cell) {
         self.renew_limits();
         self.running = true;
         self.machine.start(goal, keep);
+    }
+
+    /// Starts a goal of the host's, and returns the names of its variables.
+    pub(super) fn open(&mut self, goal: impl Goal) -> Result<Vec<Name>> {
+        self.idle();
+        self.renew_limits();
+        let built = self.timed(|m| goal::build(m, &goal)).inspect_err(|_| self.discard())?;
+        self.start(built.goal, built.variables);
+        Ok(built.names)
     }
 
     pub(crate) fn next_solution(&mut self) -> Outcome {
@@ -57,6 +81,8 @@ impl Runner {
         if !std::mem::take(&mut self.running) {
             return None;
         }
+        self.machine.budget.slice = None;
+        self.stopwatch.forgive();
         let trouble = self.timed(Machine::finish);
         load::abandon_loads(&mut self.machine);
         trouble
@@ -66,17 +92,64 @@ impl Runner {
     pub(crate) fn discard(&mut self) {
         self.start(known::TRUE.cell(), Cell::NIL);
         self.finish();
+        self.machine.release_objects();
     }
 
     pub(super) fn timed<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
-        if self.time_limit.is_none() {
-            return work(&mut self.machine);
+        self.stopwatch.timed(&mut self.machine, work)
+    }
+
+    pub(super) fn wake_on_interrupt(&self, waker: &Waker) {
+        *self.waker.lock().unwrap_or_else(PoisonError::into_inner) = Some(waker.clone());
+        // Behind a shield an interrupt takes a while, and the wait has a timer.
+        if self.machine.is_interrupted() && !self.machine.is_shielded() {
+            waker.wake_by_ref();
         }
-        let began = Instant::now();
-        self.machine.budget.deadline = began.checked_add(self.time_left);
-        let result = work(&mut self.machine);
-        self.machine.budget.deadline = None;
-        self.time_left = self.time_left.saturating_sub(began.elapsed());
+    }
+}
+
+/// A query's time limit, which runs only while the machine does.
+#[derive(Default)]
+pub(super) struct Stopwatch {
+    limit: Option<Duration>,
+    /// It may pass the limit, by the grace of a setup or a cleanup.
+    used: Duration,
+}
+
+impl Stopwatch {
+    pub(super) fn new(limit: Option<Duration>) -> Stopwatch {
+        Stopwatch { limit, used: Duration::ZERO }
+    }
+
+    pub(super) fn add(&mut self, time: Duration) {
+        self.used = self.used.saturating_add(time);
+    }
+
+    /// Gives the cleanup handlers their whole grace.
+    fn forgive(&mut self) {
+        self.used = self.used.min(self.limit.unwrap_or_default());
+    }
+
+    /// When a sleep must be woken to look at the limit.
+    pub(super) fn cut_short(&self, now: Instant, until: Instant) -> Instant {
+        const LEAST: Duration = Duration::from_millis(1);
+        let left = self.limit.map(|limit| limit.saturating_sub(self.used).max(LEAST));
+        left.and_then(|it| now.checked_add(it)).map_or(until, |end| end.min(until))
+    }
+
+    /// A wait that does not count moves the deadline, and so that of an outer query.
+    #[inline]
+    pub(super) fn timed<T>(&mut self, m: &mut Machine, work: impl FnOnce(&mut Machine) -> T) -> T {
+        let Some(limit) = self.limit else { return work(m) };
+        let (began, outer) = (Instant::now(), m.budget.deadline);
+        let Some(end) = began.checked_add(limit) else { return work(m) };
+        let own = end.checked_sub(self.used).unwrap_or(began);
+        let deadline = outer.map_or(own, |it| it.min(own));
+        m.budget.deadline = Some(deadline);
+        let result = work(m);
+        let waited = m.budget.deadline.map_or(Duration::ZERO, |it| it.duration_since(deadline));
+        m.budget.deadline = outer.and_then(|it| it.checked_add(waited));
+        self.add(began.elapsed().saturating_sub(waited));
         result
     }
 }

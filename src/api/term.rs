@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::identity::Identity;
 use crate::term::Number;
 
 /// A Prolog term that the host owns.
@@ -49,11 +50,14 @@ pub enum View<'a> {
     Dict(&'a Term, Vec<(&'a Term, &'a Term)>),
     /// The name and arguments of any other compound. A partial list is made of `'.'/2`.
     Compound(&'a str, &'a [Term]),
+    /// An [`Object`](super::Object), by the name of its type as [`std::any::type_name`] gives it.
+    Object(&'a str),
 }
 
 #[derive(Clone)]
 pub(super) enum Node {
-    Var(Name),
+    /// A second `Name` in line would make every term a word larger.
+    Var(Arc<Name>),
     Atom(Name),
     Int(i64),
     Float(f64),
@@ -61,6 +65,7 @@ pub(super) enum Node {
     Exact(Arc<Number>),
     String(Arc<str>),
     Compound(Arc<Compound>),
+    Object(Arc<Identity>),
 }
 
 /// Text that needs no allocation when it is a constant.
@@ -100,17 +105,19 @@ pub(super) type Args = SmallVec<[Term; 2]>;
 #[derive(Clone)]
 pub(super) struct Compound {
     pub(super) name: Name,
+    /// For a proper list, one or more elements and then the list that follows them.
     pub(super) args: Args,
     /// The number of subterms, counting a shared one each time. It saturates.
     size: u64,
     /// The text in those subterms, in units of `TEXT_UNIT` bytes. It saturates.
     text: u32,
-    is_list: bool,
+    pub(super) is_list: bool,
     /// For a thrown term, the engine's account of it, which only the engine could give.
     account: Option<Box<str>>,
 }
 
 const TEXT_UNIT: usize = 32;
+const _: () = assert!(size_of::<Term>() <= 24, "a long list is mostly these");
 
 impl Drop for Compound {
     fn drop(&mut self) {
@@ -140,7 +147,7 @@ impl Term {
 
     /// A variable. Within a goal, equal names are the same variable, except that each `_` is new.
     pub fn var(name: impl AsRef<str>) -> Term {
-        Term(Node::Var(Name::Shared(name.as_ref().into())))
+        Term::named_var(Name::Shared(name.as_ref().into()))
     }
 
     /// A compound term. With no arguments that is `name()`, which differs from the atom.
@@ -162,6 +169,7 @@ impl Term {
             Node::Float(value) => View::Float(*value),
             Node::String(text) => View::String(text),
             Node::Compound(compound) => View::Compound(&compound.name, &compound.args),
+            Node::Object(identity) => View::Object(identity.type_name),
             Node::Exact(number) => match &**number {
                 Number::Ratio(ratio) => {
                     let (numerator, denominator) = ratio.clone().into_parts();
@@ -183,6 +191,27 @@ impl Term {
         let text = args.iter().map(Term::text_units).fold(units(&name), u32::saturating_add);
         let is_list = &*name == "." && matches!(&args[..], [_, tail] if tail.is_list());
         Term(Node::Compound(Arc::new(Compound { name, args, size, text, is_list, account: None })))
+    }
+
+    /// The elements of a list, and then its tail. A proper list keeps them side by side.
+    pub(super) fn chain(mut args: Args) -> Term {
+        let name = Name::Constant(".");
+        if args.len() > 2 && args.last().is_some_and(Term::is_list) {
+            let (mut size, mut text) = (args.len() as u64 - 1, 0_u32);
+            for arg in &args {
+                (size, text) =
+                    (size.saturating_add(arg.size()), text.saturating_add(arg.text_units()));
+            }
+            args.shrink_to_fit();
+            let list = Compound { name, args, size, text, is_list: true, account: None };
+            return Term(Node::Compound(Arc::new(list)));
+        }
+        let cons = |tail, head| Term::assemble(name.clone(), Args::from_buf([head, tail]));
+        args.into_iter().rev().reduce(cons).unwrap_or(Term::NIL)
+    }
+
+    pub(super) fn named_var(name: Name) -> Term {
+        Term(Node::Var(Arc::new(name)))
     }
 
     pub(super) fn from_number(number: Number) -> Term {
@@ -211,10 +240,10 @@ impl Term {
         }
     }
 
-    /// The arguments; none unless the term is compound.
+    /// The arguments; none unless the term is compound, and not a proper list.
     pub(super) fn args(&self) -> &[Term] {
         match &self.0 {
-            Node::Compound(compound) => &compound.args,
+            Node::Compound(compound) if !compound.is_list => &compound.args,
             _ => &[],
         }
     }
@@ -229,8 +258,16 @@ impl Term {
 
     /// The elements, if this is a proper list.
     pub(super) fn items(&self) -> Option<impl Iterator<Item = &Term>> {
-        let cells = std::iter::successors(Some(self), |list| list.args().get(1));
-        self.is_list().then(|| cells.filter_map(|list| list.args().first()))
+        let stretches = std::iter::successors(self.stretch(), |(tail, _)| tail.stretch());
+        self.is_list().then(|| stretches.flat_map(|(_, items)| items))
+    }
+
+    /// The tail of a proper list, and the elements that are kept before it.
+    pub(super) fn stretch(&self) -> Option<(&Term, &[Term])> {
+        match &self.0 {
+            Node::Compound(compound) if compound.is_list => compound.args.split_last(),
+            _ => None,
+        }
     }
 
     /// The tag, and the keys and values, if this is a dict.
@@ -275,7 +312,7 @@ impl Term {
         }
     }
 
-    fn is_list(&self) -> bool {
+    pub(super) fn is_list(&self) -> bool {
         match &self.0 {
             Node::Atom(name) => &**name == "[]",
             Node::Compound(compound) => compound.is_list,

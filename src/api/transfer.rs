@@ -5,9 +5,10 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::term::{Compound, Name, Node};
+use super::identity::Identity;
+use super::term::{Args, Compound, Name, Node};
 use super::{Error, Limit, Term};
-use crate::term::{Cell, CellSet, Number, Shape, Stop, Store, Terms, Throw, known};
+use crate::term::{Cell, CellSet, Number, Shape, Stop, Store, Tag, Terms, Throw};
 
 #[cfg(feature = "cli")]
 impl Term {
@@ -21,13 +22,14 @@ impl Term {
     }
 }
 
-/// Copies an atom or a machine number onto the heap, without the cost of an `Importer`.
+/// Copies an atom, an object or a machine number onto the heap, without the cost of an `Importer`.
 #[inline]
 pub(super) fn import_constant(store: &mut Store, term: &Term) -> Option<Cell> {
     match &term.0 {
         Node::Atom(name) => Some(store.atom(name)),
         Node::Int(value) => Some(store.int(*value)),
         Node::Float(value) => Some(store.float(*value)),
+        Node::Object(identity) => Some(identity.to_cell(store)),
         _ => None,
     }
 }
@@ -53,7 +55,7 @@ impl<'a> Importer<'a> {
         loop {
             match &term.0 {
                 Node::Var(name) => done.push(self.variable(store, name)),
-                Node::Atom(_) | Node::Int(_) | Node::Float(_) => {
+                Node::Atom(_) | Node::Int(_) | Node::Float(_) | Node::Object(_) => {
                     done.extend(import_constant(store, term))
                 }
                 Node::Exact(number) => {
@@ -70,7 +72,12 @@ impl<'a> Importer<'a> {
                 if let Some(arg) = compound.args.get(done.len() - first) {
                     break arg;
                 }
-                let cell = self.once(compound, || store.compound(&compound.name, &done[first..]));
+                let cell = self.once(compound, || match &done[first..] {
+                    [items @ .., tail] if compound.is_list => {
+                        store.list_with_tail(items.iter().copied(), *tail)
+                    }
+                    args => store.compound(&compound.name, args),
+                });
                 open.pop();
                 done.truncate(first);
                 done.push(cell);
@@ -168,8 +175,44 @@ pub(super) struct Exporter {
 }
 
 const FEW_SUBTERMS: usize = 1 << 12;
+/// One in so many cells of a list is noted as met, so a shared tail is found within as many.
+const STRIDE: usize = 8;
+/// Arguments beyond this many keep the block in which they were collected.
+const MANY_ARGUMENTS: usize = 64;
 /// What an allocator and an `Arc` add to a value.
 const OVERHEAD: usize = 32;
+
+/// A compound that is being copied.
+struct Open {
+    term: Cell,
+    /// Where the copies of its arguments start.
+    first: usize,
+    /// For a list, what is not yet copied; `None` once that includes the tail.
+    rest: Option<Cell>,
+}
+
+#[inline]
+fn export_constant(store: &Store, term: Cell) -> Option<Term> {
+    Some(Term(match term.as_atom() {
+        None => Node::Int(term.as_small()?),
+        Some(_) if term == Cell::NIL => return Some(Term::NIL),
+        Some(atom) => match Identity::of_cell(store, term) {
+            Some(identity) => Node::Object(identity),
+            None => Node::Atom(Name::Shared(store.atoms.shared_name(atom))),
+        },
+    }))
+}
+
+/// Takes the terms from `first` on. Many are not moved to a second block.
+fn split_off(done: &mut SmallVec<[Term; 4]>, first: usize) -> Args {
+    if done.len() - first <= first.max(MANY_ARGUMENTS) {
+        return done.drain(first..).collect();
+    }
+    let earlier = done.drain(..first).collect();
+    let mut args = std::mem::replace(done, earlier).into_vec();
+    args.shrink_to_fit();
+    Args::from_vec(args)
+}
 
 impl Exporter {
     /// The name of the variable that is met at this position, if it has none.
@@ -179,7 +222,7 @@ impl Exporter {
 
     /// Names an unbound variable.
     pub(super) fn name(&mut self, variable: Cell, name: Name) {
-        self.seen.insert(variable, Some(Term(Node::Var(name))));
+        self.seen.insert(variable, Some(Term::named_var(name)));
     }
 
     /// Pays for bytes that are about to be allocated for the host.
@@ -192,27 +235,32 @@ impl Exporter {
     }
 
     pub(super) fn export(&mut self, store: &Store, term: Cell) -> Result<Term, Uncopied> {
-        let mut term = store.resolve(term);
+        let term = store.resolve(term);
         if let Some(leaf) = self.finished(store, term)? {
             return Ok(leaf);
         }
         let mut done: SmallVec<[Term; 4]> = SmallVec::new();
-        let mut open: SmallVec<[(Cell, usize); 4]> = smallvec![(term, 0)];
-        while let Some(&(compound, first)) = open.last() {
-            if let Some(&arg) = store.args(compound).get(done.len() - first) {
-                term = store.resolve(arg);
+        let mut open: SmallVec<[Open; 4]> = smallvec![Open { term, first: 0, rest: Some(term) }];
+        while let Some(top) = open.last_mut() {
+            let next = match top.term.is(Tag::List) {
+                true => self.next_in_list(store, top, &mut done)?,
+                false => {
+                    store.args(top.term).get(done.len() - top.first).map(|&it| store.resolve(it))
+                }
+            };
+            if let Some(term) = next {
                 match self.finished(store, term)? {
                     Some(copy) => done.push(copy),
-                    None => open.push((term, done.len())),
+                    None => open.push(Open { term, first: done.len(), rest: Some(term) }),
                 }
                 continue;
             }
-            let name = match store.functor(compound) {
-                Some(known::CONS) | None => Name::Constant("."),
-                Some(functor) => Name::Shared(store.atoms.shared_name(functor.name())),
+            let args = split_off(&mut done, top.first);
+            let copy = match store.functor(top.term).filter(|_| !top.term.is(Tag::List)) {
+                Some(it) => Term::assemble(Name::Shared(store.atoms.shared_name(it.name())), args),
+                None => self.list(store, args)?,
             };
-            let copy = Term::assemble(name, done.drain(first..).collect());
-            if let Some(entry) = self.seen.get_mut(&compound) {
+            if let Some(entry) = self.seen.get_mut(&top.term) {
                 *entry = Some(copy.clone());
             }
             self.spend(store, 0)?;
@@ -222,13 +270,45 @@ impl Exporter {
         Ok(done.swap_remove(0))
     }
 
+    /// Copies the elements that are constants, and returns the next other one, or else the tail.
+    /// A cell that has been met before counts as the tail, so that what follows it is shared.
+    fn next_in_list(
+        &mut self,
+        store: &Store,
+        list: &mut Open,
+        done: &mut SmallVec<[Term; 4]>,
+    ) -> Result<Option<Cell>, Throw> {
+        while let Some(rest) = list.rest.take() {
+            let count = done.len() - list.first;
+            if !rest.is(Tag::List) || count > 0 && self.met.contains(rest) {
+                return Ok(Some(rest));
+            } else if count % STRIDE == STRIDE - 1 {
+                self.met.insert(store, rest);
+                self.spend(store, STRIDE * size_of::<Term>())?;
+            }
+            let head = store.arg(rest, 0);
+            list.rest = Some(store.arg(rest, 1));
+            match export_constant(store, head) {
+                Some(constant) => done.push(constant),
+                None => return Ok(Some(head)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn list(&mut self, store: &Store, args: Args) -> Result<Term, Throw> {
+        // Only a proper list is kept in one block.
+        let is_proper = args.last().is_some_and(Term::is_list);
+        let cells = if is_proper { 0 } else { args.len() - 2 };
+        let unpaid = (args.len() - 1) % STRIDE * size_of::<Term>();
+        self.spend(store, unpaid + cells * (OVERHEAD + size_of::<Compound>()))?;
+        Ok(Term::chain(args))
+    }
+
     /// The copy of a resolved term, unless it is a compound that is met for the first time.
     fn finished(&mut self, store: &Store, term: Cell) -> Result<Option<Term>, Uncopied> {
-        if let Some(value) = term.as_small() {
-            return Ok(Some(Term(Node::Int(value))));
-        }
-        if let Some(atom) = term.as_atom() {
-            return Ok(Some(Term(Node::Atom(Name::Shared(store.atoms.shared_name(atom))))));
+        if let Some(constant) = export_constant(store, term) {
+            return Ok(Some(constant));
         }
         if let Some(entry) = self.seen.get(&term) {
             return entry.clone().map(Some).ok_or(Uncopied::Cyclic);
@@ -244,7 +324,7 @@ impl Exporter {
         let copy = match store.shape(term) {
             Shape::Var(_) => {
                 self.unnamed += 1;
-                Some(Term(Node::Var(Exporter::numbered(self.unnamed - 1))))
+                Some(Term::named_var(Exporter::numbered(self.unnamed - 1)))
             }
             Shape::String(string) => Some(Term::string(store.string_text(string))),
             _ => store.number(term).map(Term::from_number),

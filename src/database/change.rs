@@ -215,6 +215,9 @@ impl Change<'_> {
         if self.database.bytes + self.store.atoms.bytes() > most && !is_waived {
             return Err(Throw::Memory);
         }
+        if self.store.objects.any() {
+            self.database.note_objects(id, self.store.settle_objects(clause.term.cells()));
+        }
         Ok(self.database.insert(id, clause, end))
     }
 

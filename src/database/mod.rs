@@ -7,6 +7,7 @@ mod change;
 mod clauses;
 mod facts;
 mod history;
+mod holders;
 mod index;
 mod module;
 mod outline;

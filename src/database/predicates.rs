@@ -129,6 +129,8 @@ pub(crate) struct Database {
     names: Arc<HashMap<Functor, PredId>>,
     /// Counts changes to clauses, for the logical update view.
     pub(crate) generation: i64,
+    /// The predicates that have held objects, and how many clauses each has unless it has lost any.
+    pub(super) holders: HashMap<PredId, usize>,
     pub(crate) history: History,
     pub(crate) network: Option<Arc<Network>>,
     /// The code of rules that are run one at a time, by their birth.
@@ -187,6 +189,7 @@ impl Database {
             homes: HashMap::new(),
             names: Arc::default(),
             generation: 0,
+            holders: HashMap::default(),
             history: History::default(),
             network: None,
             rule_code: HashMap::new(),
@@ -635,13 +638,16 @@ impl Database {
         })
     }
 
-    pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
+    pub(crate) fn mark_clauses(&self, marks: &mut AtomMarks) {
+        self.predicates.iter().flat_map(|it| &it.store).for_each(|store| store.mark_atoms(marks));
+    }
+
+    pub(crate) fn mark_all_but_clauses(&self, marks: &mut AtomMarks) {
         self.network.iter().for_each(|it| it.mark_atoms(marks));
         for predicate in &self.predicates {
             marks.atom(predicate.module);
             marks.atom(predicate.functor.name());
             marks.cells(predicate.meta().unwrap_or_default());
-            predicate.store.iter().for_each(|store| store.mark_atoms(marks));
         }
         for (_, clause) in self.retired.iter().flat_map(|code| &code.clauses) {
             marks.cells(clause.term.cells());

@@ -25,6 +25,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
             predicate_property(m, a[0], property)
         },
     ),
+    Builtin::det("$clause_place", &["+Reference", "-Place"], "", |m, a| {
+        let Some((predicate, id)) = m.change().referenced_clause(a[0])? else { return Ok(false) };
+        let row = m.world.database[predicate].store.as_ref().map(|it| &it.table.rows[id as usize]);
+        let Some(origin) = row.and_then(|it| it.clause.as_ref()?.origin.as_ref()) else {
+            return Ok(false);
+        };
+        let place = [origin.file.cell(), Cell::small(origin.line.get().into())];
+        let place = m.structure(known::COLON, &place);
+        Ok(m.unify(a[1], place))
+    }),
     Builtin::det("$meta_arguments", &[":Head", "-Specs"], "", |m, a| {
         let (goal, module) = m.strip_module(a[0], m.module());
         let functor = m.expect_callable(goal)?;

@@ -275,7 +275,7 @@ impl Machine {
     }
 
     /// Returns the stack cells that hold terms.
-    fn collect_heap(&mut self, live_registers: usize, is_thorough: bool) -> Bits {
+    pub(super) fn collect_heap(&mut self, live_registers: usize, is_thorough: bool) -> Bits {
         self.drop_needless_trail();
         let (stack_roots, mut addresses) = self.scan_stack();
         // Looking through the parked tasks must be worth it.
@@ -408,7 +408,11 @@ impl Machine {
         self.task.bags.mark_atoms(marks);
     }
 
-    fn collect_atoms(&mut self, live_registers: usize, stack_roots: &Bits) {
+    pub(super) fn mark_all_but_clauses(
+        &mut self,
+        live_registers: usize,
+        stack_roots: &Bits,
+    ) -> AtomMarks {
         let mut marks = self.store.atoms.unmarked();
         self.mark_task_atoms(
             self.store.heap(),
@@ -420,9 +424,15 @@ impl Machine {
         self.world.derived.mark_atoms(&mut marks);
         self.world.operators.mark_atoms(&mut marks);
         self.world.tables.mark_atoms(&mut marks);
-        self.world.database.mark_atoms(&mut marks);
+        self.world.database.mark_all_but_clauses(&mut marks);
         self.world.states.iter().for_each(|state| state.mark_atoms(&mut marks));
-        self.store.atoms.sweep(&marks);
+        marks
+    }
+
+    fn collect_atoms(&mut self, live_registers: usize, stack_roots: &Bits) {
+        let mut marks = self.mark_all_but_clauses(live_registers, stack_roots);
+        self.world.database.mark_clauses(&mut marks);
+        self.store.sweep_atoms(&marks);
         let atoms = self.sweepable_bytes();
         let growth = atoms.max(self.store.memory_used() / 4).max(LEAST_ATOM_GROWTH);
         self.task.collector.atoms_due = atoms + growth.min(self.store.room() / 2);

@@ -253,6 +253,7 @@ impl Machine {
 
     fn abandon_clause(&mut self) {
         (self.task.alternative, self.task.guard_barrier) = (None, None);
+        self.store.budget.slice.iter_mut().for_each(|slice| slice.wait = None);
         self.store.heap_mut().woken.clear();
     }
 
@@ -297,6 +298,7 @@ impl Machine {
             if is_timed {
                 // A pause would use up the handlers' time.
                 (self.store.budget.deadline, self.store.budget.slice) = (Some(now), None);
+                self.store.limit_waits();
             }
         }
         self.task.unwinding.grace = Some(Grace { level, ..grace });

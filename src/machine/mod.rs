@@ -16,6 +16,8 @@ mod exception;
 #[cfg(feature = "native")]
 mod layout;
 mod link;
+mod nesting;
+mod objects;
 mod parking;
 mod pause;
 mod poll;
@@ -44,6 +46,7 @@ pub(crate) use continuation::Surroundings;
 pub(crate) use determinism::Claim;
 #[cfg(feature = "native")]
 pub(crate) use layout::Layout;
+pub(crate) use nesting::{Caller, DEEPEST_NESTING};
 #[allow(unused_imports)]
 pub(crate) use parking::TaskId;
 pub(crate) use query::Outcome;

@@ -71,6 +71,11 @@ impl Machine {
         heap.cells.truncate(heap.floor);
         self.drop_stacks();
         self.task.tables.end_query();
+        if self.world.nesting.depth > 0 {
+            self.give_back_memory();
+            return trouble;
+        }
+        self.discard_spare_children();
         self.world.end_query();
         self.give_back_memory();
         self.count_memory();

@@ -6,6 +6,7 @@ use super::Machine;
 use super::builtin::{Builtin, HostFunction};
 use super::continuation::ResumePoints;
 use super::derived::Derived;
+use super::nesting::Nesting;
 use super::parking::Tasks;
 use super::recent::RecentCalls;
 use super::run::Native;
@@ -46,6 +47,7 @@ pub(crate) struct World {
     pub(super) states: Vec<Box<dyn State>>,
     pub(super) resume_points: ResumePoints,
     pub(super) derived: Derived,
+    pub(super) nesting: Nesting,
     pub(super) recent_calls: RecentCalls,
     pub(super) tasks: Tasks,
 }
@@ -86,6 +88,7 @@ impl World {
             states: Vec::new(),
             resume_points: ResumePoints::default(),
             derived: Derived::default(),
+            nesting: Nesting::default(),
             recent_calls: RecentCalls::EMPTY,
             tasks: Tasks::default(),
         }
@@ -107,6 +110,7 @@ impl World {
             states: self.states.iter().map(|state| state.fork()).collect(),
             resume_points: self.resume_points.clone(),
             derived: self.derived.clone(),
+            nesting: Nesting::default(),
             tasks: Tasks::default(),
             ..*self
         }

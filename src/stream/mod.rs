@@ -180,9 +180,10 @@ impl Streams {
         self.replace_output(StreamId::USER_ERROR, Sink::shared(writer), Buffering::None);
     }
 
-    /// Keeps standard output in memory, for `take_output`.
+    /// Keeps standard output and standard error in memory, until they are taken.
     pub(crate) fn capture_output(&mut self) {
         self.replace_output(StreamId::USER_OUTPUT, Sink::Memory, Buffering::Full);
+        self.replace_output(StreamId::USER_ERROR, Sink::Memory, Buffering::None);
     }
 
     fn replace_output(&mut self, id: StreamId, sink: Sink, buffering: Buffering) {
@@ -193,6 +194,10 @@ impl Streams {
 
     pub(crate) fn take_output(&mut self) -> String {
         self.standard[1].take_text()
+    }
+
+    pub(crate) fn take_error_output(&mut self) -> String {
+        self.standard[2].take_text()
     }
 
     #[inline]

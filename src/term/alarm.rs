@@ -34,7 +34,7 @@ pub(crate) enum After {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Alarms {
+pub(crate) struct Alarms {
     micros: u64,
     pub(super) inferences: u64,
     pub(super) is_shielded: bool,
@@ -107,6 +107,21 @@ impl Store {
         self.request_attention();
     }
 
+    /// Puts in force what was in force in another task.
+    pub(crate) fn inherit_alarms(&mut self, alarms: Alarms) {
+        if alarms.is_shielded {
+            self.raise_shield();
+        }
+        if alarms.micros.min(alarms.inferences) < NEVER {
+            let alarm = self.new_alarm();
+            let at = self.arg_range(alarm).start;
+            let moments = [alarms.micros, alarms.inferences].map(|it| Cell::small(it as i64));
+            self.heap.cells[at + OWN..at + EARLIEST].copy_from_slice(&moments);
+            self.sum_up(at);
+            self.assign(ALARMS, alarm);
+        }
+    }
+
     /// Takes an alarm or a shield away, if it is the innermost.
     pub(crate) fn disarm(&mut self, link: Cell) {
         if let Some(at) = self.link_at(link).filter(|_| self.resolve(link) == self.alarm_chain()) {
@@ -156,7 +171,7 @@ impl Store {
         })
     }
 
-    pub(super) fn alarms(&self) -> Alarms {
+    pub(crate) fn alarms(&self) -> Alarms {
         self.link_at(self.alarm_chain()).map_or(NO_ALARMS, |at| self.moments(at, EARLIEST))
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+use hashbrown::{HashSet, HashTable};
 
 use super::cell::Atom;
 use super::landmarks::{landmark_count, landmarks};
@@ -76,6 +76,16 @@ pub(crate) struct Atoms {
     characters: [Option<Atom>; 128],
     hasher: RandomState,
     bytes: usize,
+}
+
+/// Written without `format!`, which would be half the cost of a handle.
+pub(crate) fn handle_name(kind: &str, serial: u64) -> String {
+    let digits =
+        (0..12).rev().filter_map(|at| char::from_digit((serial >> (4 * at)) as u32 & 15, 16));
+    let mut name = String::with_capacity(kind.len() + 18);
+    name.extend(["<", kind, ">(0x"]);
+    name.extend(digits);
+    name + ")"
 }
 
 fn name_in(pages: &[Arc<Vec<Entry>>], atom: Atom) -> &str {
@@ -151,7 +161,17 @@ impl Atoms {
         bytes: usize,
     ) -> Atom {
         static SERIAL: AtomicU64 = AtomicU64::new(1);
-        let name = format!("<{kind}>({:#014x})", SERIAL.fetch_add(1, Ordering::Relaxed));
+        self.numbered_handle(kind, SERIAL.fetch_add(1, Ordering::Relaxed), value, bytes)
+    }
+
+    pub(super) fn numbered_handle(
+        &mut self,
+        kind: &str,
+        serial: u64,
+        value: Arc<dyn Any + Send + Sync>,
+        bytes: usize,
+    ) -> Atom {
+        let name = handle_name(kind, serial);
         let (atom, bytes) = (self.vacant(), bytes + name.len() + 2 * OVERHEAD);
         let (chars, handle) = (name.len(), Some(Arc::new(Handle { value, bytes })));
         *self.entry_mut(atom) =
@@ -165,6 +185,29 @@ impl Atoms {
     #[inline]
     pub(crate) fn handle(&self, atom: Atom) -> Option<&Arc<dyn Any + Send + Sync>> {
         self.entry(atom).handle.as_ref().map(|it| &it.value)
+    }
+
+    /// The atom need not exist.
+    pub(crate) fn is_handle(&self, atom: Atom) -> bool {
+        let page = self.pages.get(atom.index() / PAGE);
+        page.and_then(|it| it.get(atom.index() % PAGE)).is_some_and(|it| it.handle.is_some())
+    }
+
+    pub(super) fn is_pinned(&self, atom: Atom) -> bool {
+        self.entry(atom).pinned
+    }
+
+    /// Quick for young ones, however many old ones there are.
+    pub(super) fn free_handles(&mut self, mut dead: HashSet<Atom>) {
+        let mut at = self.handles.len();
+        while at > 0 && !dead.is_empty() {
+            at -= 1;
+            if dead.remove(&self.handles[at]) {
+                let atom = Arc::make_mut(&mut self.handles).swap_remove(at);
+                self.bytes -= std::mem::take(self.entry_mut(atom)).handle.map_or(0, |it| it.bytes);
+                Arc::make_mut(&mut self.free).push(atom);
+            }
+        }
     }
 
     /// The `kind` of an atom that `new_handle` made.
@@ -265,6 +308,10 @@ impl AtomMarks {
         if let Some(mark) = self.0.get_mut(atom.index()) {
             *mark = true;
         }
+    }
+
+    pub(super) fn contains(&self, atom: Atom) -> bool {
+        self.0[atom.index()]
     }
 
     pub(crate) fn cell(&mut self, cell: Cell) {

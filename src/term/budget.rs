@@ -48,6 +48,8 @@ pub(crate) struct Budget {
     pub(crate) events: Events,
     /// `None` while the run cannot be paused.
     pub(crate) slice: Option<Slice>,
+    /// When waiting for the host's futures must end, in a query that is being stopped.
+    pub(crate) patience: Option<Instant>,
 }
 
 impl Budget {
@@ -68,6 +70,7 @@ impl Budget {
             rings: 0,
             events: Events::default(),
             slice: None,
+            patience: None,
         }
     }
 
@@ -172,6 +175,20 @@ impl Store {
     pub(crate) fn interrupt_now(&mut self) {
         self.budget.interrupt.store(true, Ordering::Relaxed);
         self.budget.interrupted_at.set(Some(Instant::now()));
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.budget.interrupt.load(Ordering::Relaxed)
+    }
+
+    /// From now on, all waits for the host's futures share a small allowance.
+    pub(crate) fn limit_waits(&mut self) {
+        self.budget.patience.get_or_insert_with(|| Instant::now() + 2 * GRACE_TIME);
+    }
+
+    pub(crate) fn check_patience(&self) -> Result<()> {
+        let is_over = self.budget.patience.is_some_and(|it| Instant::now() >= it);
+        if is_over { Err(Throw::Stop(Stop::Interrupt)) } else { Ok(()) }
     }
 
     pub(crate) fn forget_interrupt(&mut self) {

@@ -21,6 +21,7 @@ pub(crate) mod known;
 mod landmarks;
 mod limbs;
 mod number;
+mod objects;
 mod order;
 mod slice;
 mod store;
@@ -32,8 +33,8 @@ mod walk;
 /// Whether bounds and compiled code are checked even where that costs time.
 pub(crate) const CHECKED: bool = cfg!(any(debug_assertions, test, feature = "checked"));
 
-pub(crate) use alarm::After;
-pub(crate) use atoms::{AtomMarks, Atoms, Pinned};
+pub(crate) use alarm::{After, Alarms};
+pub(crate) use atoms::{AtomMarks, Atoms, Pinned, handle_name};
 pub(crate) use budget::Budget;
 pub(crate) use cell::{Atom, Cell, Functor, Tag};
 pub(crate) use cell_set::CellSet;
@@ -45,6 +46,7 @@ pub(crate) use heap::TrailEntry;
 pub(crate) use heap::{Heap, ROOTS};
 pub(crate) use indexed::IndexedText;
 pub(crate) use number::Number;
+pub(crate) use objects::OBJECT;
 pub(crate) use order::compare_numbers;
 pub(crate) use slice::{Slice, Wait};
 pub(crate) use store::Unchecked;
@@ -58,6 +60,7 @@ pub(crate) struct Store {
     heap: Heap,
     pub(crate) budget: Budget,
     pub(crate) atoms: Atoms,
+    pub(crate) objects: objects::Objects,
     pub(crate) flags: Flags,
     pub(crate) random: fastrand::Rng,
     /// Whether the program chose the seed, so that a fork must draw the same numbers.

@@ -70,6 +70,7 @@ impl Store {
             heap[entry.index] = entry.old;
         }
         let mut fork = Store::with(heap, self.atoms.clone(), self.flags, self.budget.fork());
+        fork.objects = self.objects.clone();
         if self.is_seeded {
             (fork.random, fork.is_seeded) = (self.random.clone(), true);
         }
@@ -81,6 +82,7 @@ impl Store {
             heap: Heap::starting_with(heap),
             budget,
             atoms,
+            objects: Default::default(),
             flags,
             random: fastrand::Rng::new(),
             is_seeded: false,

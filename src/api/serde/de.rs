@@ -147,7 +147,7 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
             return self.visit_seq(items, visitor);
         }
         match &self.term.0 {
-            Node::Var(_) => Err(mismatch("a value", self.term)),
+            Node::Var(_) | Node::Object(_) => Err(mismatch("a value", self.term)),
             Node::Int(value) => visitor.visit_i64(*value),
             Node::Exact(number) if matches!(**number, Number::Big(_)) => {
                 match u64::from_term(self.term) {
