@@ -1,9 +1,10 @@
 //! What embedding costs: `cargo bench --bench embedding`. Each figure is a median.
 
 use std::hint::black_box;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use caprolog::{Engine, Goal, Pair, Result};
+use caprolog::{Context, Engine, Goal, Object, Pair, Result, Slice, Term};
 
 const ROUNDS: usize = 9;
 const CLAUSES: usize = 100_000;
@@ -13,6 +14,9 @@ fn main() -> Result<()> {
     println!("Engine::new(), and its drop     {start:>10.1?}");
     queries()?;
     host_calls()?;
+    slices()?;
+    richer_host_calls()?;
+    long_lists()?;
     forks()?;
     threads()?;
     fresh_atoms()
@@ -60,6 +64,71 @@ fn host_calls() -> Result<()> {
         let time = median(1, || solve(&mut engine, format!("turn({CALLS})")))? / CALLS;
         println!("host call with two {label:<12} {time:>10.1?}");
     }
+    Ok(())
+}
+
+fn slices() -> Result<()> {
+    const SLICE: Duration = Duration::from_millis(2);
+    let mut engine = Engine::new();
+    let program = "spin :- spin.
+        churn(Live) :- numlist(1, 50, L), reverse(L, _), churn(Live).
+        crowd(Live) :- findall(unit(N, N), between(1, 100000, N), Live).";
+    engine.consult_str("agent.pl", program)?;
+    let mut query = engine.fork().into_query("spin");
+    let pause = median(100_000, || Ok(query.step(Slice::Inferences(1))))?;
+    println!("a pause and its resumption      {pause:>10.1?}");
+
+    let mut query = engine.fork().into_query("churn(none)");
+    let mut overruns: Vec<Duration> = (0..201)
+        .map(|_| {
+            let began = Instant::now();
+            assert!(query.step(Slice::Time(SLICE)).is_pending());
+            began.elapsed().saturating_sub(SLICE)
+        })
+        .collect();
+    overruns.sort();
+    println!("overrun of a 2 ms slice         {:>10.1?}", overruns[100]);
+
+    let mut query =
+        engine.fork().into_query("crowd(_Live), repeat, garbage_collect, _Live \\== []");
+    query.next().transpose()?;
+    let collection = median(1, || query.next().transpose())?;
+    println!("collection, 100,000 terms live  {collection:>10.1?}");
+    Ok(())
+}
+
+/// Each figure includes one turn of the Prolog loop that makes the call.
+fn richer_host_calls() -> Result<()> {
+    const CALLS: u32 = 100_000;
+    let mut engine = Engine::new();
+    let parent = engine.prepare("parent(bo, Child)")?;
+    engine.define_async("ready", 2, |n: i64| async move { n + 1 })?;
+    engine.define_with("nested", 0, move |context: &mut Context| -> Result<bool> {
+        Ok(context.query(&parent)?.next().transpose()?.is_some())
+    })?;
+    engine.define("wrap", 2, |n: i64| Object(Arc::new(n)))?;
+    engine.define("unwrap", 2, |it: Object<i64>| *it.0)?;
+    for (label, call) in [
+        ("an async call that is ready", "ready(N, _)"),
+        ("a nested one-fact query", "nested"),
+        ("an object, made and passed back", "wrap(N, It), unwrap(It, _)"),
+    ] {
+        let turn = format!("turn(0) :- !. turn(N) :- {call}, M is N - 1, turn(M).");
+        engine.consult_str("loop.pl", &format!("parent(ada, bo). parent(bo, cy). {turn}"))?;
+        let time = median(1, || solve(&mut engine, format!("turn({CALLS})")))? / CALLS;
+        println!("{label:<32}{time:>10.1?}");
+    }
+    Ok(())
+}
+
+fn long_lists() -> Result<()> {
+    let mut engine = Engine::new();
+    engine.define("take", 1, |list: Term| drop(black_box(list)))?;
+    let goal = "numlist(1, 1000, _L), forall(between(1, 1000, _), take(_L))";
+    let element = median(1, || solve(&mut engine, goal))? / 1_000_000;
+    println!("a Term parameter, each element  {element:>10.1?}");
+    let answer = median(1, || solve(&mut engine, "numlist(1, 1000000, L)")?.get::<Vec<i64>>("L"))?;
+    println!("an answer of 1,000,000 integers {answer:>10.1?}");
     Ok(())
 }
 

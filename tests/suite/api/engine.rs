@@ -203,3 +203,35 @@ fn an_error_names_no_clause_of_an_earlier_query() {
         }
     }
 }
+
+#[test]
+fn once_cuts_and_reports_what_a_cleanup_handler_throws() {
+    let mut engine = Engine::new();
+    assert_eq!(engine.once("between(1, inf, X)").unwrap().unwrap().to_string(), "X = 1");
+    assert!(engine.once("fail").unwrap().is_none());
+    let error = engine.once("call_cleanup(repeat, throw(late))").unwrap_err();
+    assert!(matches!(error, Error::Exception(ball) if ball == Term::atom("late")));
+}
+
+#[test]
+fn errors_are_captured_with_the_output_or_go_to_their_writer() {
+    let noisy = "write(out), write(user_error, err), print_message(warning, format(odd, []))";
+    let mut engine = Engine::builder().capture_output().memory_limit(4 << 20).build();
+    let mut fork = engine.fork();
+    fork.once(noisy).unwrap();
+    let errors = fork.take_error_output();
+    assert!(errors.starts_with("err") && errors.contains("odd"), "{errors}");
+    assert_eq!(
+        [fork.take_output(), fork.take_error_output(), engine.take_error_output()],
+        ["out", "", ""]
+    );
+    let flood = "repeat, format(user_error, '~*c', [10000, 0'x]), fail";
+    check_on(&mut engine, &[(flood, "throws resource_error(memory)")]);
+
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let mut engine = Engine::builder().error_output(writer).capture_output().build().fork();
+    engine.once(noisy).unwrap();
+    assert_eq!(engine.take_error_output(), "");
+    drop(engine);
+    assert_eq!(std::io::read_to_string(&mut reader).unwrap(), errors);
+}

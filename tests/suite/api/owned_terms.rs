@@ -96,3 +96,48 @@ fn shared_subterms_stay_shared() {
     assert!(a.to_string().ends_with("..."));
     first(&mut engine, Term::compound("dag", [100.into(), a]));
 }
+
+/// The same list as one block, as cells, and as blocks and cells by turns.
+#[test]
+fn a_list_is_the_same_however_it_was_made() {
+    use std::hash::BuildHasher;
+    let (mut engine, mut random) = (Engine::new(), fastrand::Rng::with_seed(1));
+    let cells = |items: &[Term], tail: Term| {
+        items.iter().rfold(tail, |tail, head| Term::compound(".", [head.clone(), tail]))
+    };
+    let (hasher, nil) = (std::hash::RandomState::new(), Term::atom("[]"));
+    let mut earlier = (Vec::new(), nil.clone());
+    for _ in 0..200 {
+        let item = |n: u8| if n == 0 { Term::list([1, 2, 3]) } else { Term::from(1) };
+        let items: Vec<Term> = (0..random.usize(..90)).map(|_| item(random.u8(..30))).collect();
+        let (front, back) = items.split_at(random.usize(..=items.len()));
+        let plain = cells(&items, nil.clone());
+        let goal = engine.prepare("append(Front, Back, Whole), append(Whole, _, Open)").unwrap();
+        let answer =
+            first(&mut engine, goal.bind("Front", front).bind("Back", back).bind("Open", &plain));
+        for made in
+            [Term::list(&items[..]), cells(front, Term::list(back)), answer.get("Whole").unwrap()]
+        {
+            assert_eq!((&made, hasher.hash_one(&made)), (&plain, hasher.hash_one(&plain)));
+            assert_eq!(made.view(), View::List(items.iter().collect()));
+            assert_eq!(made.cmp(&earlier.1), items.cmp(&earlier.0));
+        }
+        let partial = cells(&items, Term::var("T"));
+        let goal = Term::compound("=", [Term::var("X"), partial.clone()]);
+        assert_eq!(first(&mut engine, goal).get::<Term>("X").unwrap(), partial);
+        earlier = (items.clone(), Term::list(items));
+    }
+}
+
+#[test]
+fn lists_keep_their_shared_tails() {
+    let mut engine = Engine::builder().memory_limit(32 << 20).build();
+    let program = "tails([], []). tails(L, [L|Ls]) :- L = [_|T], tails(T, Ls).
+        doubled(0, []) :- !. doubled(N, [T|T]) :- M is N - 1, doubled(M, T).";
+    engine.consult_str("tails.pl", program).unwrap();
+    let goal = "numlist(1, 20000, _L), tails(_L, Down), reverse(Down, Up), doubled(300, D)";
+    let (answer, again) = (first(&mut engine, goal), first(&mut engine, goal));
+    let tails: Vec<Term> = answer.get("Down").unwrap();
+    assert_eq!(tails[19_970], Term::list(19_971..=20_000));
+    assert!(answer == again);
+}

@@ -106,11 +106,11 @@ fn text_from_the_host_stays_within_memory() {
 fn copies_for_the_host_stay_within_memory() {
     within_memory(|engine| {
         assert_refused(error_of(engine, "numlist(1, 3000000, L)"));
-        assert_refused(error_of(engine, "numlist(1, 1000000, _L), throw(_L)"));
+        assert_refused(error_of(engine, "numlist(1, 1500000, _L), throw(_L)"));
         assert_refused(error_of(engine, "functor(T, f, 4000000)"));
         assert_eq!(
-            first(engine, "numlist(1, 200000, L)").get::<Vec<u32>>("L").unwrap().len(),
-            200_000
+            first(engine, "numlist(1, 1000000, L)").get::<Vec<u32>>("L").unwrap().len(),
+            1_000_000
         );
         let answer = first(engine, "text(a, 1000000, _S), copies(2000, _S, L)");
         assert_refused(answer.get::<Vec<String>>("L").unwrap_err());
