@@ -10,15 +10,18 @@ const ROUNDS: usize = 9;
 const CLAUSES: usize = 100_000;
 
 fn main() -> Result<()> {
+    // First, while the process's peak memory is still its own.
+    long_lists()?;
     let start = median(100, || Ok(black_box(Engine::new())))?;
     println!("Engine::new(), and its drop     {start:>10.1?}");
     queries()?;
     host_calls()?;
     slices()?;
     richer_host_calls()?;
-    long_lists()?;
     forks()?;
     threads()?;
+    limits()?;
+    paused_queries()?;
     fresh_atoms()
 }
 
@@ -121,14 +124,59 @@ fn richer_host_calls() -> Result<()> {
     Ok(())
 }
 
-fn long_lists() -> Result<()> {
+/// A line of Linux's account of this process, in MB.
+fn megabytes(field: &str) -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let size = |line: &str| line.strip_prefix(field)?.strip_suffix("kB")?.trim().parse().ok();
+    status.lines().find_map(size).map_or(f64::NAN, |kilobytes: f64| kilobytes * 1024.0 / 1e6)
+}
+
+fn paused_queries() -> Result<()> {
     let mut engine = Engine::new();
+    engine.consult_str("agent.pl", "think :- numlist(1, 50, L), reverse(L, _), fail ; think.")?;
+    let _ = engine.query("think")?.step(Slice::Inferences(1000));
+    let before = megabytes("VmRSS:");
+    let mut agents: Vec<_> = (0..10_000).map(|_| engine.fork().into_query("think")).collect();
+    agents.iter_mut().for_each(|it| assert!(it.step(Slice::Inferences(1000)).is_pending()));
+    println!("10,000 paused queries           {:>7.0} MB", megabytes("VmRSS:") - before);
+    Ok(())
+}
+
+/// How long work that is too large takes to end, under limits of 64 MiB and 1 s.
+fn limits() -> Result<()> {
+    let builder = Engine::builder().memory_limit(64 << 20).time_limit(Duration::from_secs(1));
+    let mut engine = builder.build();
+    engine.define("texts", 1, |texts: Vec<String>| !texts.is_empty())?;
+    for (label, goal) in [
+        (
+            "parsing 20,000,000 brackets",
+            "format(atom(_A), '~*c', [20000000, 0'(]), term_to_atom(_, _A)",
+        ),
+        ("copying out 3,000,000 integers", "numlist(1, 3000000, L)"),
+        (
+            "2,000 parameters of 1 MB",
+            "format(atom(_A), '~*c', [1000000, 0'a]), length(_L, 2000), maplist(=(_A), _L), texts(_L)",
+        ),
+        ("describing a huge number", "_X is 1 << 60000000, throw(_X)"),
+        ("writing a huge number", "_X is 1 << 60000000, atom_length(_X, _)"),
+    ] {
+        let began = Instant::now();
+        black_box(engine.once(goal).expect_err("a limit ends it").to_string());
+        println!("{label:<32}{:>10.1?}", began.elapsed());
+    }
+    Ok(())
+}
+
+fn long_lists() -> Result<()> {
+    let (mut engine, before) = (Engine::new(), megabytes("VmRSS:"));
+    solve(&mut engine, "numlist(1, 1000000, L)")?.get::<Vec<i64>>("L")?;
+    let peak = megabytes("VmHWM:") - before;
     engine.define("take", 1, |list: Term| drop(black_box(list)))?;
     let goal = "numlist(1, 1000, _L), forall(between(1, 1000, _), take(_L))";
     let element = median(1, || solve(&mut engine, goal))? / 1_000_000;
     println!("a Term parameter, each element  {element:>10.1?}");
     let answer = median(1, || solve(&mut engine, "numlist(1, 1000000, L)")?.get::<Vec<i64>>("L"))?;
-    println!("an answer of 1,000,000 integers {answer:>10.1?}");
+    println!("an answer of 1,000,000 integers {answer:>10.1?}  {peak:.0} MB");
     Ok(())
 }
 

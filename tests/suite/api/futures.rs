@@ -41,7 +41,7 @@ fn engine() -> (Engine, Arc<AtomicUsize>) {
 
 #[test]
 fn a_future_unifies_fails_throws_or_panics() -> Result<()> {
-    let mut engine = engine().0;
+    let (mut engine, _token) = engine();
     engine.define_async("half", 2, |n: i64| async move {
         assert!(n != 13, "unlucky");
         if n < 0 { Err("negative") } else { Ok((n % 2 == 0).then_some(n / 2)) }
@@ -73,8 +73,10 @@ fn a_step_is_pending_while_a_future_is_and_costs_no_inference() {
 fn waiting_does_not_count_against_the_time_limit() -> Result<()> {
     let mut engine = Engine::builder().time_limit(Duration::from_millis(200)).build();
     engine.define_async("slow", 0, || futures_timer::Delay::new(Duration::from_millis(250)))?;
-    assert!(engine.once("slow, numlist(1, 20000, _)")?.is_some());
-    block_on(async { engine.query("slow, numlist(1, 20000, _)")?.next_async().await.unwrap() })?;
+    assert!(engine.once("slow, \\+ (between(1, 3000, _), fail)")?.is_some());
+    block_on(async {
+        engine.query("slow, \\+ (between(1, 3000, _), fail)")?.next_async().await.unwrap()
+    })?;
     let asleep = block_on(async { engine.query("sleep(1000)").unwrap().next_async().await });
     assert!(matches!(asleep, Some(Err(Error::Limit(Limit::Time)))));
     Ok(())

@@ -25,7 +25,7 @@ fn engine() -> (Engine, impl Fn() -> usize) {
 fn objects_have_identity_and_cannot_be_forged() {
     let refusal =
         |culprit| format!("throws type_error('{}',{culprit})", std::any::type_name::<Thing>());
-    let mut engine = engine().0;
+    let (mut engine, _living) = engine();
     check_on(
         &mut engine,
         &[

@@ -186,6 +186,8 @@ fn parameters_stay_within_memory() {
 fn a_huge_number_is_described_without_its_digits() {
     let error = error_of(&mut Engine::new(), "_X is 1 << 60000000, throw(f(_X))");
     assert!(error.to_string().contains("f(<integer of about 18061801 digits>)"));
+    let bare = error_of(&mut Engine::new(), "_X is 1 << 60000000, throw(_X)");
+    assert!(bare.to_string().contains("<integer of about 18061801 digits>"));
 }
 
 /// Each goal takes ten seconds or more if the limit goes unnoticed.
