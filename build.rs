@@ -13,7 +13,19 @@ fn main() -> Result<()> {
         .use_cargo_dir_conventions()
         .emit_rerun_directives(true)
         .process()?;
+    fix_address_of_command();
     embed_libraries()
+}
+
+/// Relocating the tables of Cranelift, of Unicode and of the encodings would take a third of the
+/// command's start. Its heap, its stacks and its native code still lie at random addresses.
+fn fix_address_of_command() {
+    let is = |key: &str, value: &str| env::var(key).is_ok_and(|it| it == value);
+    let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+    let is_dynamic = is("CARGO_CFG_TARGET_ENV", "gnu") && !features.contains("crt-static");
+    if is("CARGO_CFG_TARGET_OS", "linux") && is_dynamic {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
 }
 
 /// Writes the tables that `src/database/bundled.rs` includes.
