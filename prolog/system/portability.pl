@@ -4,7 +4,7 @@
           [ nth_clause/3, clause_property/2, copy_predicate_clauses/2, write_length/3,
             prolog_current_choice/1, prolog_cut_to/1, license/1, license/2, compile_predicates/1,
             redefine_system_predicate/1, require/1, predicate_options/3,
-            compiling/0, trim_heap/0, set_prolog_gc_thread/1, noprofile/1
+            compiling/0, trim_heap/0, set_prolog_gc_thread/1
           ]).
 
 :- meta_predicate
@@ -30,18 +30,22 @@ nth_clause(Module:Head, Number, Reference) :-
 
 %!  clause_property(+Reference, ?Property) is nondet.
 %
-%   Property is predicate(Module:Name/Arity), module(Module), fact or erased. The place and the
-%   size of a clause are not supported.
+%   Property is predicate(Module:Name/Arity), module(Module), file(File), source(File),
+%   line_count(Line), fact or erased. The size of a clause is not supported.
 
 clause_property(Reference, Property) :-
     must_be(nonvar, Reference),
     (   nonvar(Property),
-        memberchk(Property, [file(_), line_count(_), source(_), size(_)])
-    ->  refuse(supported_property, Property, 'the place and size of a clause are not supported')
+        Property = size(_)
+    ->  refuse(supported_property, Property, 'the size of a clause is not supported')
     ;   clause(Module:Head, Body, Reference)
     ->  functor(Head, Name, Arity),
         (   Body == true -> Rest = [fact] ; Rest = [] ),
-        Properties = [predicate(Module:Name/Arity), module(Module)|Rest],
+        (   '$clause_place'(Reference, File:Line)
+        ->  Place = [file(File), source(File), line_count(Line)]
+        ;   Place = []
+        ),
+        append(Place, [predicate(Module:Name/Arity), module(Module)|Rest], Properties),
         (   var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) )
     ;   Property = erased
     ).
@@ -165,13 +169,11 @@ compiling :- fail.
 
 %!  trim_heap is det.
 %!  set_prolog_gc_thread(+Status) is det.
-%!  noprofile(+Indicators) is det.
 %
-%   Hints about memory and profiling, which have no effect.
+%   Hints about memory, which have no effect.
 
 trim_heap.
 set_prolog_gc_thread(Status) :- must_be(oneof([true, false, stop]), Status).
-noprofile(Indicators) :- must_be(nonvar, Indicators).
 
 %!  predicate_options(+Indicator, +Position, +Options) is det.
 %

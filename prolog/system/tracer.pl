@@ -5,6 +5,8 @@
 
 :- module('$tracer',
           [ trace/0,
+            trace/1,
+            trace/2,
             notrace/0,
             notrace/1,
             tracing/0,
@@ -18,9 +20,9 @@
             '$trace'/1
           ]).
 
-:- meta_predicate notrace(0), spy(:), nospy(:).
+:- meta_predicate notrace(0), spy(:), nospy(:), trace(:), trace(:, +).
 
-:- dynamic spied/2, unleashed/1.
+:- dynamic spied/2, traced/3, unleashed/1.
 
 %!  trace is det.
 %
@@ -33,12 +35,35 @@ trace :-
     nb_setval('$skip_below', none),
     '$enter_mode'(creep).
 
+%!  trace(:Spec) is det.
+%!  trace(:Spec, +Ports) is det.
+%
+%   Prints the ports of the predicates that Spec names, as for spy/1, and lets the
+%   program run on, interpreted. Ports is as for leash/1; trace(Spec, -all) stops it.
+
+trace(Spec) :-
+    trace(Spec, +all).
+
+trace(M:Spec, Ports) :-
+    forall(named(Spec, M, Name, Arity), trace_ports(Ports, Name, Arity)),
+    watch.
+
+trace_ports(Ports, Name, Arity), is_list(Ports) =>
+    forall(member(Port, Ports), trace_ports(Port, Name, Arity)).
+trace_ports(-Which, Name, Arity) =>
+    forall(port(Which, Port), retractall(traced(Name, Arity, Port))).
+trace_ports(+Which, Name, Arity) =>
+    trace_ports(-Which, Name, Arity),
+    forall(port(Which, Port), assertz(traced(Name, Arity, Port))).
+trace_ports(Which, Name, Arity) =>
+    trace_ports(+Which, Name, Arity).
+
 %!  notrace is det.
 %
 %   Stops showing goals, until the next spy point.
 
 notrace :-
-    (   spied(_, _)
+    (   ( spied(_, _) ; traced(_, _, _) )
     ->  '$enter_mode'(leap)
     ;   '$enter_mode'(off)
     ).
@@ -60,23 +85,32 @@ tracing :-
 %!  debug is det.
 %!  nodebug is det.
 %
-%   Starts and stops watching for spy points. nodebug/0 also stops tracing.
+%   Starts and stops debug mode, in which the program's calls are kept with their
+%   arguments for a backtrace, last calls too, and spy points are watched.
+%   nodebug/0 also stops tracing.
 
 debug :-
+    set_prolog_flag(debug, true),
+    watch.
+
+watch :-
     (   mode(creep)
     ->  '$resume_tracing'
     ;   notrace
     ).
 
 nodebug :-
+    '$set_tracing'(false),
+    set_prolog_flag(debug, false),
     '$enter_mode'(off).
 
 %!  debugging is det.
 %
-%   Lists the spy points.
+%   Lists the spy points and the traced predicates.
 
 debugging :-
-    forall(spied(Name, Arity), tell_of('Spy point on', Name, Arity)).
+    forall(spied(Name, Arity), tell_of('Spy point on', Name, Arity)),
+    forall(distinct(Name/Arity, traced(Name, Arity, _)), tell_of('Tracing', Name, Arity)).
 
 %!  spy(:Spec) is det.
 %!  nospy(:Spec) is det.
@@ -91,7 +125,7 @@ spy(M:Spec) :-
                assertz(spied(Name, Arity)),
                tell_of('Spy point on', Name, Arity)
            )),
-    debug.
+    watch.
 
 nospy(M:Spec) :-
     forall(( named(Spec, M, Name, Arity), retract(spied(Name, Arity)) ),
@@ -130,6 +164,8 @@ named(Spec, M, Name, Arity) :-
         (   between(0, 32, Arity),
             functor(Head, Name, Arity),
             predicate_property(M:Head, defined)
+        *-> true
+        ;   '$own_predicate'(M:Name/Arity, _)
         *-> true
         ;   throw(error(existence_error(procedure, Spec), _))
         )
@@ -257,13 +293,7 @@ show(Port, Goal, M, Depth) :-
     (   is_shown(Goal, Depth)
     ->  nb_setval('$skip_below', none),
         nb_setval('$trace_mode', creep),
-        label(Port, Label),
-        (   M == user
-        ->  Shown = Goal
-        ;   Shown = M:Goal
-        ),
-        Options = [quoted(true), portray(true), max_depth(10), spacing(next_argument)],
-        format(user_error, '~N   ~w: (~d) ~W', [Label, Depth, Shown, Options]),
+        write_port(Port, Goal, M, Depth),
         (   \+ unleashed(Port),
             stream_property(user_input, tty(true))
         ->  ask(Action)
@@ -271,8 +301,22 @@ show(Port, Goal, M, Depth) :-
             Action = creep
         ),
         act(Action, Port, Depth)
+    ;   functor(Goal, Name, Arity),
+        traced(Name, Arity, Port),
+        \+ mode(off)
+    ->  write_port(Port, Goal, M, Depth),
+        nl(user_error)
     ;   true
     ).
+
+write_port(Port, Goal, M, Depth) :-
+    label(Port, Label),
+    (   M == user
+    ->  Shown = Goal
+    ;   Shown = M:Goal
+    ),
+    Options = [quoted(true), portray(true), max_depth(10), spacing(next_argument)],
+    format(user_error, '~N   ~w: (~d) ~W', [Label, Depth, Shown, Options]).
 
 is_shown(Goal, Depth) :-
     \+ is_skipped(Depth),

@@ -7,6 +7,7 @@ mod control;
 mod database;
 pub(crate) mod events;
 mod io;
+mod measures;
 mod rules;
 mod scripts;
 pub(crate) mod system;
@@ -35,7 +36,7 @@ pub(crate) const TOPICS: &[&[&[Builtin]]] = &[
     terms::TABLES,
     text::TABLES,
     tabling::TABLES,
-    &[constraints::BUILTINS, database::BUILTINS, transactions::BUILTINS],
+    &[constraints::BUILTINS, database::BUILTINS, measures::BUILTINS, transactions::BUILTINS],
 ];
 
 /// Built-ins that come with the library of that name, and so cost nothing at start-up. Their names
@@ -49,6 +50,8 @@ pub(crate) const LIBRARY_TABLES: &[(&str, &[Builtin])] = &[
     #[cfg(feature = "scripting")]
     ("pcre", scripts::regex::BUILTINS),
     ("process", scripts::children::BUILTINS),
+    ("prolog_coverage", measures::coverage::BUILTINS),
+    ("prolog_profile", measures::profile::BUILTINS),
     ("rules", rules::DEFINING),
     ("rules", rules::RUNNING),
     ("sgml", scripts::escapes::BUILTINS),

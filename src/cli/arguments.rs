@@ -47,6 +47,22 @@ pub(super) struct Arguments {
     #[arg(long)]
     pub(super) stats: bool,
 
+    /// Load the files, look for mistakes as check/0 does, and exit with 1 after any warning
+    #[arg(long, conflicts_with_all = ["goals", "interactive", "toplevel", "on_warning"])]
+    pub(super) check: bool,
+
+    /// Start in debug mode: an error shows every caller with its arguments
+    #[arg(long)]
+    pub(super) debug: bool,
+
+    /// At exit, print on standard error the predicates that took the most time
+    #[arg(long)]
+    pub(super) profile: bool,
+
+    /// Profile, and write the stacks to FILE for a flame graph
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(super) profile_stacks: Option<PathBuf>,
+
     /// The memory that the program may use, such as 512m or 4g [default: 1g]
     #[arg(long, visible_alias = "stack-limit", alias = "stack_limit", value_name = "SIZE", value_parser = size)]
     pub(super) memory_limit: Option<usize>,

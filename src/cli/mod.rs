@@ -1,5 +1,6 @@
 //! The `caprolog` command: its arguments, batch runs and the toplevel.
 
+mod answers;
 mod arguments;
 mod completion;
 mod editing;
@@ -32,7 +33,14 @@ pub fn run_command_line() -> ExitCode {
         return arguments::print_completions(shell);
     }
     let mut session = Session::new(&arguments);
+    let is_profiled = arguments.profile || arguments.profile_stacks.is_some();
+    if is_profiled {
+        session.begin_profile();
+    }
     let exit = run(&mut session, &arguments).err().unwrap_or(Exit::Plain);
+    if is_profiled {
+        session.report_profile(arguments.profile_stacks.as_deref());
+    }
     session.end(exit, arguments.stats.then_some(began))
 }
 
@@ -45,6 +53,9 @@ fn run(session: &mut Session, arguments: &Arguments) -> Step {
         if skips_to_prompt(session) {
             return toplevel::run(session, arguments);
         }
+    }
+    if arguments.check {
+        return session.check();
     }
     for goal in &arguments.goals {
         let verdict = session.run_text(goal)?;

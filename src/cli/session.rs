@@ -222,6 +222,26 @@ impl Session {
         }
     }
 
+    /// Any warning counts, those of loading too.
+    pub(super) fn check(&mut self) -> Step {
+        self.run_text("use_module(library(check), []), check:check")?.or_exit()
+    }
+
+    pub(super) fn begin_profile(&mut self) {
+        self.run_unseen(&Term::atom("$begin_profile"));
+    }
+
+    pub(super) fn report_profile(&mut self, stacks: Option<&Path>) {
+        let file = stacks.map(|it| Term::atom(crate::os::name_to_text(it)));
+        let options = Term::list(file.map(|it| Term::compound("folded", [it])));
+        let goal = Term::compound("$report_profile", [options]).to_heap(self.machine());
+        self.machine().set_tracing(false);
+        self.close_line();
+        self.runner.start(goal, Cell::NIL);
+        let outcome = self.runner.next_solution();
+        let _ = self.conclude(outcome);
+    }
+
     /// Runs a goal of the command's own, and says whether it succeeded.
     fn run_unseen(&mut self, goal: &Term) -> bool {
         let m = self.machine();
@@ -343,10 +363,12 @@ fn set_flags(m: &mut Machine, arguments: &Arguments) {
     set_flag(m, "argv", argv);
     let on_error = m.atom(arguments.on_error.name());
     set_flag(m, "on_error", on_error);
-    if arguments.on_warning != Reaction::Print {
-        let on_warning = m.atom(arguments.on_warning.name());
+    let on_warning = if arguments.check { Reaction::Status } else { arguments.on_warning };
+    if on_warning != Reaction::Print {
+        let on_warning = m.atom(on_warning.name());
         set_flag(m, "on_warning", on_warning);
     }
+    m.set_debugging(arguments.debug);
     #[cfg(feature = "native")]
     if arguments.native.is_some() {
         m.world.native.set_mode(crate::machine::NativeMode::Always);

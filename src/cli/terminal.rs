@@ -64,7 +64,7 @@ impl Terminal {
         if lines.pending.is_empty() {
             lines.editor.set_helper(Some(QueryHelper::new(m)));
             m.world.streams.flush_before_blocking();
-            match lines.edit(if m.task.tracing { "[trace] ?- " } else { "?- " }) {
+            match lines.edit(&prompt(m)) {
                 Ok(entry) => lines.enter(entry),
                 Err(ReadlineError::Interrupted) => {}
                 Err(ReadlineError::Eof) => return Ok(None),
@@ -177,5 +177,18 @@ impl io::Read for ProgramInput {
         buffer[..length].copy_from_slice(&line.as_bytes()[..length]);
         lines.pending.drain(..length);
         Ok(length)
+    }
+}
+
+/// It shows the mode and the module that a query will run in.
+pub(super) fn prompt(m: &Machine) -> String {
+    let mode = match (m.task.tracing, m.world.instruments.is_debugging()) {
+        (true, _) => "[trace] ",
+        (false, true) => "[debug] ",
+        (false, false) => "",
+    };
+    match *m.world.source_module {
+        crate::term::known::USER => format!("{mode}?- "),
+        module => format!("{mode}{}: ?- ", m.name(module)),
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use console::Style;
 
+use super::answers;
 use super::arguments::Arguments;
 use super::output::wants_colour;
 use super::session::{Exit, Session, Step, Verdict};
@@ -13,7 +14,7 @@ use super::terminal::{self, NOT_UTF8, Terminal};
 use crate::api::bindings;
 use crate::builtins::{Console, Keys, answer_depth, read_from};
 use crate::machine::{Machine, Outcome};
-use crate::report::{Diagnostic, Messages, Severity, report};
+use crate::report::{Diagnostic, Messages, Severity, report, suggest};
 use crate::stream::{Position, StreamId};
 use crate::syntax::{Read, ReadTerm, Token, tokens};
 use crate::term::{Cell, Functor, Stop, Terms, Throw, known};
@@ -188,9 +189,8 @@ impl Toplevel<'_> {
             discard_line(self.session.machine(), true);
         }
         let m = &mut self.session.runner.machine;
-        let first = if m.task.tracing { "[trace] ?- " } else { "?- " };
         let is_fresh = !std::mem::take(&mut self.has_prompted) && unread_text(m).trim().is_empty();
-        let first = Some(if is_fresh { first } else { "" }.into());
+        let first = Some(if is_fresh { terminal::prompt(m) } else { String::new() });
         let prompt = std::mem::replace(&mut m.world.streams.prompt, "|    ".into());
         let next_prompt = std::mem::replace(&mut m.world.streams.next_prompt, first);
         let read = match self.is_spoilt {
@@ -237,7 +237,13 @@ impl Toplevel<'_> {
 
     fn solve(&mut self, query: ReadTerm) -> Step<Verdict> {
         let m = self.session.machine();
-        let goal = without_prompt(m, query.term);
+        let goal = match answers::recall(m, &query) {
+            Ok(term) => without_prompt(m, term),
+            Err(error) => {
+                let outcome = outcome_of(m, error);
+                return self.session.conclude(outcome);
+            }
+        };
         let goal = query.query(m, goal);
         let may_be_fact = self.on_terminal && is_unknown_and_ground(m, goal);
         let (names, values): (Vec<_>, Vec<_>) =
@@ -278,6 +284,8 @@ impl Toplevel<'_> {
                 _ => return Ok((outcome, String::new())),
             };
             wanted = wanted.saturating_sub(1);
+            let m = self.session.machine();
+            answers::remember(m, names, m.kept());
             loop {
                 let m = self.session.machine();
                 let text = match bindings::write(m, names, m.kept(), max_depth) {
@@ -400,5 +408,9 @@ fn without_prompt(m: &mut Machine, term: Cell) -> Cell {
 fn is_unknown_and_ground(m: &mut Machine, goal: Cell) -> bool {
     let is_control = |it: &Functor| [known::QUALIFIED, known::CONS].contains(it);
     let functor = m.functor(goal).filter(|it| it.arity() > 0 && !is_control(it));
-    m.is_ground(goal) && functor.is_some_and(|it| m.lookup(known::USER, it) == Ok(None))
+    let module = *m.world.source_module;
+    // Any other hint fits better.
+    let is_a_mystery =
+        |it| m.lookup(module, it) == Ok(None) && suggest::hints(m, module, it).is_empty();
+    functor.is_some_and(is_a_mystery) && m.is_ground(goal)
 }

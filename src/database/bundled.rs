@@ -30,8 +30,8 @@ include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
 /// Libraries of SWI-Prolog whose predicates need no import here.
 #[rustfmt::skip]
 const BUILT_IN: &[&str] = &[
-    "apply_macros", "between", "check", "dialect", "help", "increval", "listing", "make", "operators", "pio",
-    "prolog_stack", "shell", "system", "tables", "tabling", "time",
+    "apply_macros", "between", "dialect", "help", "increval", "listing", "make", "operators", "pio",
+    "shell", "system", "tables", "tabling", "time",
 ];
 
 /// What is left out: its description, its libraries, and how its predicates' names start.

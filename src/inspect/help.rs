@@ -3,7 +3,7 @@
 use crate::builtins::system::flags::describe_flag;
 use crate::builtins::{indicator, path_text};
 use crate::database::bundled::{EXPORTS, LIBRARIES, Library};
-use crate::machine::{Builtin, Machine};
+use crate::machine::{Builtin, Flow, Machine};
 use crate::os::Access;
 use crate::report::{show, suggest};
 use crate::term::{Cell, Result, known};
@@ -18,17 +18,35 @@ apropos(Word)                  find predicates by a word in their name or descri
 [file].                        load a file; make. loads again what has changed
 listing(Name).                 show a predicate's clauses
 trace, Goal.                   follow a goal step by step
+check.                         look for mistakes in the program
 halt.                          leave
 ";
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("help", &[], "Says how to find help.", |m, _| write(m, OVERVIEW)),
-    Builtin::det(
+    Builtin::control(
         "help",
-        &["+Topic"],
-        "Describes the predicate Name or Name/Arity, library(Name) or flag(Name).",
-        help,
+        &[":Topic"],
+        "Describes the predicate Name or Name/Arity, library(Name) or flag(Name). For a predicate \
+         of the program, it shows the comment that starts with %!.",
+        |m, a| {
+            let module = m.module();
+            let topic = m.qualify(a[0], module);
+            let (own, bundled) =
+                (m.compound("$own_help", &[topic]), m.strip_module(topic, known::USER).0);
+            let branches = [
+                m.structure(known::ARROW, &[own, known::TRUE.cell()]),
+                m.compound("$bundled_help", &[bundled]),
+            ];
+            Ok(Flow::Call(m.structure(known::SEMICOLON, &branches)))
+        },
     ),
+    Builtin::det("$bundled_help", &["+Topic"], "", help),
+    Builtin::det("$heading_of", &["+Heading", "+Name", "+Arity"], "", |m, a| {
+        let head = Head::parse(&m.text(a[0])?);
+        let name = head.name.rsplit_once(':').map_or(&*head.name, |it| it.1);
+        Ok(m.atom_or_string(a[1]) == Some(name) && a[2] == Cell::count(head.arity))
+    }),
     Builtin::det(
         "apropos",
         &["+Word"],

@@ -8,6 +8,7 @@ use crate::builtins::{indicator_or_head, members};
 use crate::compile::{Clause, PredId};
 use crate::database::rules;
 use crate::machine::{Builtin, Machine};
+use crate::report::show;
 use crate::stream::StreamId;
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Atom, Cell, Functor, Result, Store, Terms, known};
@@ -94,8 +95,28 @@ fn own_predicates(m: &Machine, module: Atom, wanted: impl Fn(Functor) -> bool) -
     m.world.database.ids().filter(is_wanted).collect()
 }
 
-/// The module's own predicates that fit, or else those that it can call.
+/// Those that the module can call, or else those that any of the program's modules has.
 fn matching(m: &mut Machine, spec: Cell, module: Atom) -> Result<Vec<PredId>> {
+    let visible = visible(m, spec, module)?;
+    if !visible.is_empty() || module != known::USER {
+        return Ok(visible);
+    }
+    let open = m.unpack(spec, known::SLASH).filter(|[_, arity]| arity.is_var());
+    let (name, arity) = match open.map_or(spec, |[name, _]| name).as_atom() {
+        Some(name) => (name, None),
+        None => indicator_or_head(m, spec, module).map(|it| (it.1.name(), Some(it.1.arity())))?,
+    };
+    let fits = |&id: &PredId| {
+        let predicate = &m.world.database[id];
+        let is_named = predicate.functor.name() == name
+            && arity.is_none_or(|it| it == predicate.functor.arity());
+        is_named && predicate.is_defined() && m.is_of_program(id)
+    };
+    Ok(m.world.database.ids().filter(fits).collect())
+}
+
+/// The module's own predicates that fit, or else those that it can call.
+fn visible(m: &mut Machine, spec: Cell, module: Atom) -> Result<Vec<PredId>> {
     const COMMON_ARITIES: usize = 10;
     let open = m.unpack(spec, known::SLASH).filter(|[_, arity]| arity.is_var());
     let Some(name) = open.map_or(spec, |[name, _]| name).as_atom() else {
@@ -116,6 +137,12 @@ fn list(m: &mut Machine, id: PredId, viewer: Atom) -> Result<()> {
     let output = m.world.streams.current_output;
     let header = header(m, id, viewer)?;
     m.put_text(output, &header)?;
+    let home = m.world.database[id].module;
+    if m.world.database.visible(viewer, m.world.database[id].functor) != Some(id)
+        && m.is_of_program(id)
+    {
+        m.put_text(output, &format!("% In module {}:\n", show(m, home.cell())))?;
+    }
     let (module, of_rules) = (m.world.database[id].module, m.world.database[id].of_rules);
     let clauses: Vec<Arc<Clause>> = m.world.database[id].clauses().cloned().collect();
     for clause in &clauses {

@@ -1,5 +1,6 @@
 //! What shows a loaded program: help, listing, properties, undefined calls and the tracer.
 
+mod calls;
 mod help;
 mod listing;
 mod modules;
@@ -11,6 +12,7 @@ mod undefined;
 use crate::machine::Builtin;
 
 pub(crate) const TABLES: &[&[Builtin]] = &[
+    calls::BUILTINS,
     help::BUILTINS,
     listing::BUILTINS,
     modules::BUILTINS,

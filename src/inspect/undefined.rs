@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
-
+use super::calls::calls_of;
 use crate::compile::{Clause, PredId};
-use crate::load::expand::meta::meta_arguments;
 use crate::machine::{Builtin, Machine};
 use crate::report::{Severity, report_here, shortened, show_predicate, suggest};
-use crate::term::{Atom, Functor, Result, Terms, known};
+use crate::term::{Atom, Functor, Result, Terms};
 
 const MOST_PLACES: usize = 5;
 
@@ -57,46 +55,10 @@ fn list_undefined(m: &mut Machine, _: &[crate::term::Cell]) -> Result<bool> {
 }
 
 fn undefined_calls(m: &mut Machine, clause: &Clause, module: Atom) -> Result<Vec<(Atom, Functor)>> {
-    let terms = &clause.term;
-    // Each goal comes with its module and the number of arguments that it will be given.
-    let mut pending: Vec<_> = clause.body().map(|body| (body, module, 0)).into_iter().collect();
-    let (mut seen, mut found) = (HashSet::new(), Vec::new());
-    while let Some((goal, module, extra)) = pending.pop() {
-        let goal = terms.resolve(goal);
-        let Some(written) = terms.functor(goal).filter(|_| seen.insert((goal, module, extra)))
-        else {
-            continue;
-        };
-        if let Some([qualifier, inner]) = terms.unpack(goal, known::COLON) {
-            pending.extend(qualifier.as_atom().map(|module| (inner, module, extra)));
-            continue;
-        }
-        if let Some([_, inner]) = terms.unpack(goal, known::CARET) {
-            pending.push((inner, module, extra));
-            continue;
-        }
-        if let Some(parts) = terms.unpack::<2>(goal, known::RULE_ARROW) {
-            pending.extend(parts.into_iter().rev().map(|part| (part, module, 0)));
-            continue;
-        }
-        let functor = Functor::new(written.name(), written.arity() + extra);
-        if m.lookup(module, functor)?.is_none() {
-            found.push((module, functor));
-            continue;
-        }
-        let specs = meta_arguments(m, module, functor)?.unwrap_or_default();
-        let is_lambda = m.name(functor.name()) == ">>";
-        for (spec, &argument) in specs.iter().zip(terms.args(goal)).rev() {
-            let its_functor = terms.functor(terms.resolve(argument));
-            let is_nonterminal =
-                its_functor.is_some_and(|it| m.name(it.name()).starts_with(char::is_alphabetic));
-            let extra = match spec.as_atom().map(|it| m.name(it)) {
-                Some("^") => Some(0),
-                Some("//") if is_nonterminal => Some(2),
-                // How many arguments the body of a lambda gets depends on its parameters.
-                _ => spec.as_small().filter(|_| !is_lambda).map(|it| it as usize),
-            };
-            pending.extend(extra.map(|extra| (argument, module, extra)));
+    let (term, mut found) = (m.load(&clause.term), Vec::new());
+    for call in calls_of(m, m.arg(term, 1), module)? {
+        if m.lookup(call.module, call.functor)?.is_none() {
+            found.push((call.module, call.functor));
         }
     }
     Ok(found)

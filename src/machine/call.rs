@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Machine;
 use super::builtin::{Attempt, Flow, Generator, Run};
+use super::profile::Work;
 use super::resource::{Generating, Resource};
 use super::run::Step::{self, Reach, Slow};
 use crate::compile::{MAX_PROCEDURE_ARITY, Pc, PredId, Reg};
@@ -162,19 +163,19 @@ impl Machine {
         let mut args = [Cell::NIL; 6];
         args.iter_mut().zip(registers).for_each(|(arg, &register)| *arg = self.value(register));
         let (builtin, args) = (self.world.builtin(number), &args[..registers.len()]);
-        let outcome = match builtin.run {
-            Run::Det(run) => run(self, args),
-            Run::MostlyDet(run) => run(self, args).map(|flow| match flow {
+        let outcome = self.timed(Work::Builtin(number), pc, |m| match builtin.run {
+            Run::Det(run) => run(m, args),
+            Run::MostlyDet(run) => run(m, args).map(|flow| match flow {
                 Flow::True => true,
                 Flow::Fail => false,
-                _ => self.postpone(number, args),
+                _ => m.postpone(number, args),
             }),
             Run::Control(_) | Run::Inline(_) => {
                 // As a cold arm, it keeps the match from becoming a jump that is hard to predict.
                 std::hint::cold_path();
                 Ok(false)
             }
-        };
+        });
         match outcome {
             Ok(true) => pc.next(),
             Ok(false) => self.backtrack(),
@@ -213,14 +214,13 @@ impl Machine {
         let builtin = self.world.builtin(number);
         let args = self.arguments(builtin.args.len());
         self.task.module = module;
-        let flow = match (builtin.needs, builtin.run) {
-            (Some(access), _) if !self.world.os.grants.allows(access) => {
-                Err(self.refuse_access(access))
-            }
-            (_, Run::Det(run)) => run(self, &args).map(Flow::from),
-            (_, Run::Control(run) | Run::MostlyDet(run)) => run(self, &args),
+        let work = Work::Builtin(number);
+        let flow = self.timed(work, self.task.caller, |m| match (builtin.needs, builtin.run) {
+            (Some(access), _) if !m.world.os.grants.allows(access) => Err(m.refuse_access(access)),
+            (_, Run::Det(run)) => run(m, &args).map(Flow::from),
+            (_, Run::Control(run) | Run::MostlyDet(run)) => run(m, &args),
             (_, Run::Inline(_)) => Ok(Flow::Fail),
-        };
+        });
         self.follow(flow, self.world.database.builtin_functor(number))
     }
 
@@ -236,7 +236,7 @@ impl Machine {
         let Some(number) = self.world.database[id].host() else { return self.backtrack() };
         let function = self.world.hosts[number].clone();
         let args = self.arguments(functor.arity());
-        let flow = function(self, &args);
+        let flow = self.timed(Work::Row(id), self.task.caller, |m| function(m, &args));
         self.follow(flow, functor)
     }
 

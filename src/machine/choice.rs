@@ -4,6 +4,7 @@
 //! is made at the neck, if the clause gets that far without cutting.
 
 use super::Machine;
+use super::profile::Work;
 use super::resource::Resource;
 use super::run::Step::{self, Go, Slow};
 use crate::compile::{Pc, Reg, Site};
@@ -240,6 +241,7 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn poll_and_backtrack(&mut self) -> Pc {
+        self.look_for_ticks(Work::Caller);
         match self.poll(0) {
             Ok(()) if self.wake_undone() || self.wake_event() => self.backtrack_after_event(),
             Ok(()) => self.pause_or_retry(),

@@ -406,6 +406,7 @@ impl Machine {
         self.task.undos.iter().for_each(|goal| marks.cells(goal.cells()));
         self.task.tables.evaluation.mark_atoms(marks);
         self.task.bags.mark_atoms(marks);
+        self.task.unwinding.backtrace.mark_atoms(marks);
     }
 
     pub(super) fn mark_all_but_clauses(

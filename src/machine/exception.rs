@@ -6,10 +6,11 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use super::backtrace::Backtrace;
 use super::choice::BASE;
 use super::resource::Resource;
 use super::{Flow, Machine, Outcome};
-use crate::compile::{Origin, Pc, PredId};
+use crate::compile::Pc;
 use crate::os::clock::Instant;
 use crate::term::{Cell, Functor, Stop, Stored, Terms, Throw, known};
 
@@ -20,8 +21,8 @@ const ALL_GRACE_INFERENCES: u64 = 200_000;
 
 #[derive(Default)]
 pub(super) struct Unwinding {
-    /// Code addresses that were active at the last throw, innermost first.
-    pub(super) places: Vec<Pc>,
+    /// That of the last throw.
+    pub(super) backtrace: Backtrace,
     pub(super) grace: Option<Grace>,
     /// What `raise_at` has left for the very next step.
     pending: Option<(Throw, Functor)>,
@@ -157,7 +158,7 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn raise(&mut self, error: Throw) -> Pc {
-        self.note_places(error == Throw::Memory);
+        self.start_backtrace();
         let ball = match error {
             Throw::Stop(stop) => return self.stop(stop),
             Throw::Ball(ball) => ball,
@@ -197,6 +198,7 @@ impl Machine {
     fn unwind_with(&mut self, ball: Cell) -> Pc {
         let ball = self.store.save(ball);
         self.abandon_clause();
+        self.extend_backtrace();
         for level in (BASE..self.task.choices.len()).rev() {
             let alternative = self.task.choices[level].alternative;
             if alternative == self.world.stubs.fail_cleanup {
@@ -212,6 +214,7 @@ impl Machine {
                 if let Some(recovery) = self.try_catcher(&ball, left_by_shift) {
                     return recovery;
                 }
+                self.extend_backtrace();
             }
         }
         self.leave(Outcome::Exception(ball))
@@ -233,7 +236,7 @@ impl Machine {
         Some(self.call_goal(recovery, module.as_atom()?))
     }
 
-    fn is_active(&self, level: usize) -> bool {
+    pub(super) fn is_active(&self, level: usize) -> bool {
         self.saved_by(level).last().is_some_and(|&exited| self.store.resolve(exited).is_var())
     }
 
@@ -313,31 +316,5 @@ impl Machine {
         self.store.heap_mut().woken.clear();
         self.task.outcome = Some(outcome);
         self.world.stubs.leave
-    }
-
-    fn note_places(&mut self, is_runaway: bool) {
-        let depth = if is_runaway { 64 } else { 8 };
-        let mut places = std::mem::take(&mut self.task.unwinding.places);
-        places.clear();
-        places.extend([self.task.caller, self.task.continuation]);
-        let mut frame = self.task.frame;
-        while frame > 0 && places.len() < depth {
-            let (parent, continuation) = self.parent_of(frame);
-            places.push(continuation);
-            frame = parent;
-        }
-        let count = |place: &Pc| places.iter().filter(|it| *it == place).count();
-        if is_runaway && let Some(&most) = places.iter().rev().max_by_key(|it| count(it)) {
-            places.insert(0, most);
-        }
-        self.task.unwinding.places = places;
-    }
-
-    /// The clauses that were running at the last throw, innermost first.
-    /// After a `resource_error`, the one that recurs comes first.
-    pub(crate) fn error_places(&self) -> Vec<(PredId, Option<Origin>)> {
-        let mut places = self.task.unwinding.places.clone();
-        places.dedup();
-        places.into_iter().filter_map(|pc| self.world.database.place_of(pc)).collect()
     }
 }

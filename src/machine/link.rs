@@ -184,14 +184,19 @@ impl Machine {
     }
 
     pub(crate) fn runnable_clauses(&mut self, id: PredId) -> Vec<Arc<Clause>> {
-        let predicate = &self.world.database[id];
-        if !predicate.of_rules {
-            return predicate.clauses().cloned().collect();
+        let (functor, of_rules) =
+            (self.world.database[id].functor, self.world.database[id].of_rules);
+        let mut clauses: Vec<_> = self.world.database[id].clauses().cloned().collect();
+        if self.world.instruments.are_on() {
+            clauses.iter_mut().for_each(|it| *it = self.instrumented(id, it));
+        }
+        if !of_rules {
+            return clauses;
         }
         let store = &mut self.store;
-        let mut clauses: Vec<_> = predicate.clauses().map(|it| runnable_rule(store, it)).collect();
+        clauses.iter_mut().for_each(|it| *it = runnable_rule(store, it));
         let origin = clauses.last().and_then(|it| it.origin.clone());
-        clauses.push(made_clause(store, origin, |store| rules::fallback(store, predicate.functor)));
+        clauses.push(made_clause(store, origin, |store| rules::fallback(store, functor)));
         clauses
     }
 
@@ -236,6 +241,7 @@ impl Machine {
         is_erased: bool,
     ) -> Pc {
         let module = self.world.database[id].module;
+        let clause = &self.instrumented(id, clause);
         let rule = is_rule.then(|| runnable_rule(&mut self.store, clause));
         let clause = rule.as_ref().unwrap_or(clause);
         let code = compile_alone(&mut self.store, &mut self.world.database, module, clause);

@@ -3,6 +3,7 @@
 //! The heap is collected only when the machine polls: at a call, a return or on backtracking.
 //! Between polls every cell stays where it is.
 
+mod backtrace;
 mod bags;
 mod builtin;
 mod call;
@@ -13,6 +14,7 @@ mod derived;
 mod determinism;
 mod events;
 mod exception;
+mod instruments;
 #[cfg(feature = "native")]
 mod layout;
 mod link;
@@ -21,6 +23,7 @@ mod objects;
 mod parking;
 mod pause;
 mod poll;
+mod profile;
 mod query;
 mod reads;
 mod recent;
@@ -41,14 +44,17 @@ use std::ops::{Deref, DerefMut};
 
 use crate::database::Change;
 use crate::term::{Atom, Functor, Result, Store, known};
+pub(crate) use backtrace::Backtrace;
 pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, HostFunction};
 pub(crate) use continuation::Surroundings;
 pub(crate) use determinism::Claim;
+pub(crate) use instruments::coverage_key;
 #[cfg(feature = "native")]
 pub(crate) use layout::Layout;
 pub(crate) use nesting::{Caller, DEEPEST_NESTING};
 #[allow(unused_imports)]
 pub(crate) use parking::TaskId;
+pub(crate) use profile::{Profile, Work};
 pub(crate) use query::Outcome;
 pub(crate) use resource::Purpose;
 pub(crate) use run::{Exit, Launch, Native, NativeMode, RETRY_MARK, set_launch};

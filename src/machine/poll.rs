@@ -3,6 +3,7 @@
 
 use super::Machine;
 use super::choice::Choice;
+use super::profile::Work;
 use crate::compile::Pc;
 use crate::term::{Cell, Result};
 
@@ -20,6 +21,7 @@ impl Machine {
             return self.call_hook(self.world.hooks.wake_then, &args);
         }
         let functor = self.world.database[id].functor;
+        self.look_for_ticks(Work::Row(id));
         if let Err(error) = self.poll(functor.arity()) {
             return self.raise(error);
         }
@@ -56,11 +58,14 @@ impl Machine {
         self.store.check_limits()?;
         self.count_memory();
         self.world.peak_memory = self.world.peak_memory.max(self.store.memory_used());
-        self.collect_if_due(live)
+        self.timed(Work::Collection, self.task.continuation, |m| m.collect_if_due(live))
     }
 
     pub(super) fn fill_tank(&mut self) {
-        let is_stepping = self.task.tracing || self.world.gc_stress || !self.task.undos.is_empty();
+        let is_stepping = self.task.tracing
+            || self.world.gc_stress
+            || !self.task.undos.is_empty()
+            || self.world.profile.as_ref().is_some_and(|it| it.is_picking());
         self.store.refuel(if is_stepping { 0 } else { CALLS_BETWEEN_POLLS });
     }
 
@@ -86,6 +91,8 @@ impl Machine {
             + self.world.tasks.bytes
             + self.world.database.bytes()
             + self.world.derived.bytes()
+            + self.world.profile.as_ref().map_or(0, |it| it.bytes())
+            + self.world.instruments.coverage.as_ref().map_or(0, |it| it.allocation_size())
             + self.world.streams.bytes()
             + operators * TABLE_ENTRY
             + self.world.os.bytes()

@@ -21,7 +21,7 @@ impl Machine {
     /// Prepares to run `goal` in `user`. `kept` gives `keep` back, wherever it has moved.
     pub(crate) fn start(&mut self, goal: Cell, keep: Cell) {
         self.drop_stacks();
-        self.task.unwinding.places.clear();
+        self.task.unwinding.backtrace.clear();
         self.task.caller = self.world.stubs.solution;
         self.registers[0] = keep;
         self.push_choice(self.world.stubs.leave, 1);

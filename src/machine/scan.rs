@@ -4,6 +4,7 @@
 
 use smallvec::SmallVec;
 
+use super::profile::Work;
 use super::resource::{Purpose, Resource, Scan};
 use super::{Flow, Machine};
 use crate::compile::{Clause, Pattern, Pc, PredId};
@@ -191,10 +192,12 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn scan_clauses(&mut self, predicate: PredId, purpose: Purpose) -> Pc {
-        match self.open_scan(predicate, purpose) {
-            Some(scan) => self.next_clause(scan, false),
-            None => self.backtrack(),
-        }
+        self.timed(Work::Row(predicate), self.task.caller, |m| {
+            match m.open_scan(predicate, purpose) {
+                Some(scan) => m.next_clause(scan, false),
+                None => m.backtrack(),
+            }
+        })
     }
 
     /// A choice point under the scan raises the error if no rule commits.
@@ -226,7 +229,11 @@ impl Machine {
     #[inline(never)]
     pub(super) fn retry_scan(&mut self) -> Pc {
         match self.task.resources.pop() {
-            Some((_, Resource::Scan(scan))) => self.next_clause(scan, true),
+            Some((_, Resource::Scan(scan))) => {
+                self.timed(Work::Row(scan.predicate), self.task.continuation, |m| {
+                    m.next_clause(scan, true)
+                })
+            }
             _ => unreachable!("a scan's choice point owns the top resource"),
         }
     }
@@ -289,7 +296,8 @@ impl Machine {
         let row = &clauses.table.rows[id as usize];
         let Some(clause) = &row.clause else { return Ok(false) };
         let arity = clause.head_arguments().len();
-        if purpose == Purpose::Call && !clause.is_fact() {
+        if purpose == Purpose::Call && (!clause.is_fact() || self.world.instruments.counts(clause))
+        {
             self.registers[arity] = Cell::count(level - usize::from(is_rule));
             return Err(match self.world.database.rule_code.get(&row.birth) {
                 Some((_, code)) => Pc::start_of(code),
@@ -328,7 +336,10 @@ impl Machine {
         else {
             return self.backtrack();
         };
-        if is_rule || self.is_worth_compiling(clause, row.birth, row.is_erased()) {
+        if is_rule
+            || self.world.instruments.are_on()
+            || self.is_worth_compiling(clause, row.birth, row.is_erased())
+        {
             return self.rule_entry(predicate, row.birth, clause, is_rule, row.is_erased());
         }
         let (args, rest) = self.registers.split_at(functor.arity());

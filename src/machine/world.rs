@@ -7,7 +7,9 @@ use super::builtin::{Builtin, HostFunction};
 use super::continuation::ResumePoints;
 use super::derived::Derived;
 use super::nesting::Nesting;
+use super::instruments::Instruments;
 use super::parking::Tasks;
+use super::profile::Profile;
 use super::recent::RecentCalls;
 use super::run::Native;
 use super::state::State;
@@ -38,6 +40,8 @@ pub(crate) struct World {
     /// Collect at every call, to test the collector.
     pub(crate) gc_stress: bool,
     pub(crate) native: Native,
+    pub(crate) instruments: Instruments,
+    pub(crate) profile: Option<Box<Profile>>,
     /// By the numbers that the database holds.
     pub(crate) builtins: Arc<[&'static Builtin]>,
     pub(super) hosts: Vec<HostFunction>,
@@ -81,6 +85,8 @@ impl World {
             peak_memory: 0,
             gc_stress: false,
             native: Native::ABSENT,
+            instruments: Instruments::default(),
+            profile: None,
             builtins,
             hosts: Vec::new(),
             stubs,
@@ -104,6 +110,8 @@ impl World {
             tables: self.tables.clone(),
             peak_memory: 0,
             gc_stress: false,
+            instruments: self.instruments.clone(),
+            profile: None,
             builtins: Arc::clone(&self.builtins),
             hosts: self.hosts.clone(),
             stubs: Arc::clone(&self.stubs),

@@ -10,6 +10,7 @@ pub(crate) mod files;
 mod grants;
 mod names;
 pub(crate) mod temporary;
+pub(crate) mod ticker;
 
 use std::path::{Component, Path, PathBuf};
 

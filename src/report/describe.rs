@@ -1,50 +1,30 @@
 //! Exceptions in words.
 
+use super::backtrace::{stack_term, stack_words};
 use super::diagnostic::shortened;
 use super::show::{show, show_predicate};
 use super::suggest;
 use crate::builtins::{indicator, path_text};
-use crate::compile::{Origin, PredId};
 use crate::database::bundled;
 use crate::machine::Machine;
 use crate::term::{Cell, Dict, Functor, Tag, Terms, known};
 
-const MOST_PLACES: usize = 3;
-
 /// The exception that was thrown last, in words, with the program's clauses that were running.
 pub(crate) fn describe(m: &mut Machine, ball: Cell) -> String {
     let mut text = words(m, ball);
-    let is_own = |(id, _): &(PredId, Option<Origin>)| {
-        let predicate = &m.world.database[*id];
-        let name = m.name(predicate.functor.name());
-        !m.world.database.is_library(predicate.module)
-            && predicate.module != known::SYSTEM
-            && (!name.starts_with('$') || rule_named_in(name).is_some())
-    };
-    let mut places: Vec<String> = Vec::new();
-    for (id, origin) in m.error_places().into_iter().filter(is_own) {
-        let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
-        let rule = rule_named_in(m.name(functor.name()));
-        let mut place = rule.map_or_else(|| show_predicate(m, module, functor), str::to_owned);
-        if let Some(Origin { file, line, .. }) = origin {
-            place += &format!(" at {}:{line}", shortened(m.name(*file)));
-        }
-        if !places.contains(&place) {
-            places.push(place);
-        }
+    let context = m.unpack(ball, known::ERROR).and_then(|[_, it]| m.unpack(it, known::CONTEXT));
+    if context.is_some_and(|[it, _]| m.unpack_named::<1>(it, "prolog_stack").is_some()) {
+        return text;
     }
-    for (depth, place) in places.iter().take(MOST_PLACES).enumerate() {
-        text += &format!("\n{} {place}", if depth == 0 { "in" } else { "called from" });
-    }
-    if is_out_of_memory(m, ball) && !places.is_empty() {
+    let backtrace = m.thrown_backtrace();
+    let (stack, has_calls) = (stack_term(m, &backtrace), backtrace.calls.is_some());
+    text += &stack_words(m, stack, !has_calls);
+    if stack != Cell::NIL && is_out_of_memory(m, ball) {
         text += "\nhint: look there for a recursion that never ends";
+    } else if stack != Cell::NIL && !has_calls {
+        text += "\nhint: after debug/0, or with --debug, every caller is shown with its arguments";
     }
     text
-}
-
-/// `rule NAME`, for the predicates that `library(rules)` compiles, which are `$rule NAME NUMBER`.
-fn rule_named_in(name: &str) -> Option<&str> {
-    Some(name.strip_prefix('$').filter(|it| it.starts_with("rule "))?.rsplit_once(' ')?.0)
 }
 
 fn is_out_of_memory(m: &Machine, ball: Cell) -> bool {
@@ -55,6 +35,20 @@ fn is_out_of_memory(m: &Machine, ball: Cell) -> bool {
 
 /// Any exception in words. Lines after the first are hints.
 pub(crate) fn words(m: &mut Machine, ball: Cell) -> String {
+    let with_stack = m.unpack(ball, known::ERROR).and_then(|[formal, context]| {
+        let [culprit, message] = m.unpack(context, known::CONTEXT)?;
+        Some((formal, m.unpack_named::<1>(culprit, "prolog_stack")?[0], message))
+    });
+    let Some((formal, stack, message)) = with_stack else { return plain_words(m, ball) };
+    let first = m.unpack(stack, known::DOT).and_then(|[it, _]| m.unpack_named(it, "frame"));
+    let culprit = first.and_then(|[_, what]| m.unpack_named(what, "culprit"));
+    let details = [culprit.map_or_else(|| m.new_var(), |[it]| it), message];
+    let context = m.structure(known::CONTEXT, &details);
+    let ball = m.structure(known::ERROR, &[formal, context]);
+    plain_words(m, ball) + &stack_words(m, stack, false)
+}
+
+fn plain_words(m: &mut Machine, ball: Cell) -> String {
     let Some([formal, context]) = m.unpack(ball, known::ERROR) else {
         return match m.functor(m.resolve(ball)).map(|it| m.name(it.name())) {
             Some("time_limit_exceeded") => "the time limit was exceeded".into(),

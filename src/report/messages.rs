@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::backtrace::{stack_term, stack_words};
 use super::describe::{describe, words};
-use super::diagnostic::{Diagnostic, Place, Severity};
+use super::diagnostic::{Diagnostic, Place, Severity, shortened};
 use super::show::show;
 use crate::builtins::is_set_to;
 use crate::machine::{Builtin, Machine, State};
@@ -22,6 +23,21 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::det("$error_words", &["+Ball", "-Text"], "", |m, a| unify_text(m, a, words)),
     Builtin::det("$describe_thrown", &["+Ball", "-Text"], "", |m, a| unify_text(m, a, describe)),
+    Builtin::det("$thrown_stack", &["-Stack"], "", |m, a| {
+        let stack = stack_term(m, &m.whole_thrown_backtrace());
+        Ok(m.unify(a[0], stack))
+    }),
+    Builtin::control("$current_stack", &["-Stack"], "", |m, a| {
+        let backtrace = m.current_backtrace();
+        let stack = stack_term(m, &backtrace);
+        Ok(m.unify(a[0], stack).into())
+    }),
+    Builtin::det("$stack_words", &["+Stack", "-Text"], "", |m, a| {
+        unify_text(m, a, |m, it| stack_words(m, it, false))
+    }),
+    Builtin::det("$shown_path", &["+File", "-Text"], "", |m, a| {
+        unify_text(m, a, |m, it| shortened(m.atom_or_string(it).unwrap_or_default()))
+    }),
     Builtin::det("$show_term", &["+Term", "-Text"], "", |m, a| {
         unify_text(m, a, |m, it| show(m, it))
     }),

@@ -2,6 +2,7 @@
 //!
 //! The loader tells this folder the current place; it never asks.
 
+mod backtrace;
 mod describe;
 mod diagnostic;
 mod messages;

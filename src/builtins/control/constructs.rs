@@ -48,7 +48,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("repeat", &[], "Succeeds again on every backtrack.", |_, _| Ok(Flow::Generate(Box::new(Forever)))).iso(),
     Builtin::control("catch", &[":Goal", "?Catcher", ":Recovery"],
         "Runs Goal, or else Recovery if Goal throws a ball that unifies with Catcher.", catch).iso(),
-    Builtin::control("catch_with_backtrace", &[":Goal", "?Catcher", ":Recovery"], "The same as catch/3.", catch),
     Builtin::det("$throw", &["+Ball"], "What throw/1 compiles to.", throw),
     Builtin::control("$rethrow", &["+Ball"], "Throws Ball on, keeping the place where it arose.", |m, a| Ok(m.rethrow(a[0]))),
     Builtin::control("$with_cleanup", &[":Goal", "?Catcher", ":Cleanup", "+Shield"],

@@ -20,6 +20,7 @@ const EFFECTS: &[(&str, &str, &str)] = &[
     ("char_conversion", "true", "char_conversion(x, y), open_string('x.', S), read(S, y)"),
     ("character_escapes", "false", r"term_to_atom(T, '\'\\n\''), atom_length(T, 2)"),
     ("character_escapes_unicode", "false", r"format(atom(A), '~p', ['\e']), atom_length(A, 7)"),
+    ("debug", "true", "assertz((p(_) :- backtrace_of(B), B = [frame(_, goal(_))|_])), assertz((backtrace_of(B) :- get_prolog_backtrace(1, B))), p(1)"),
     ("determinism_error", "silent", r"\+ $(fail)"),
     ("double_quotes", "atom", r#"term_to_atom(T, '"a"'), atom(T)"#),
     ("float_overflow", "infinity", "X = 1.0e308, _ is X * X"),

@@ -1,4 +1,5 @@
 mod command_line;
+mod debugging;
 #[cfg(unix)]
 mod prompt;
 #[cfg(unix)]

@@ -264,3 +264,20 @@ fn a_flag_sets_how_deep_answers_are_shown() {
     screen.enter("set_prolog_flag(answer_write_options, [max_depth(3)]).\r").shows("true.");
     screen.enter("numlist(1, 9, L).\r").shows("|...]").quit();
 }
+
+#[test]
+fn the_prompt_shows_its_mode_and_module_and_remembers_answers() {
+    let folder = folder();
+    folder.write(
+        "farm.pl",
+        ":- module(farm, []).\n%!  weight(-Kilos) is det.\n%   Of the goat.\nweight(60).\n",
+    );
+    let mut screen = Screen::start(&folder);
+    screen.enter("use_module(farm), module(farm), debug.\r").shows("[debug] farm: ?- ");
+    screen.press("weight(W).\r").shows("W = 60.").enter("Twice is 2 * $W.\r").shows("Twice = 120.");
+    screen.enter("module(user), nodebug, help(weight).\r").shows("Of the goat.");
+    screen.enter("set_prolog_flag(editor, echo), edit(weight).\r").shows("+4 ").shows("farm.pl\n");
+    screen.enter("cd(notes), pwd, ls.\r").shows("notes/\n% old goats.txt");
+    screen.enter("edti(weight).\r").shows("did you mean edit/1?");
+    assert!(!screen.quit().contains("assertz"));
+}

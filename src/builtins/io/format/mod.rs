@@ -19,6 +19,7 @@ use crate::term::{Cell, ListEnd, Number, Result, Terms, Throw, known};
 use columns::Page;
 
 pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("$format_arguments", &["+Format", "-Letters"], "", format_arguments),
     Builtin::control("format", &["+Template"], "format/2 with no arguments.", |m, a| {
         format(m, None, a[0], Cell::NIL, None)
     }),
@@ -88,6 +89,44 @@ fn format(
     let goals = m.list(&goals);
     let args = [output.unwrap_or(Cell::NIL), template, list, module.cell(), goals];
     Ok(Flow::Call(m.compound("$format_with_goals", &args)))
+}
+
+/// The directive that takes each argument of a format, or else the first letter that is none.
+fn takers(mut template: &str) -> std::result::Result<Vec<char>, char> {
+    let mut letters = Vec::new();
+    while let Some((_, directive)) = template.split_once('~') {
+        let mut rest = directive.trim_start_matches(|it: char| it.is_ascii_digit()).chars();
+        match directive.chars().next() {
+            Some('`') => _ = rest.nth(1),
+            Some('*') => letters.extend(rest.next()),
+            _ => {}
+        }
+        let first = rest.next();
+        match if first == Some(':') { rest.next() } else { first }.unwrap_or(' ') {
+            '~' | 'n' | 'N' | 't' | '|' | '+' => {}
+            'W' => letters.extend(['W', 'W']),
+            letter if "wqpk@ascdDIrRefgi".contains(letter) => letters.push(letter),
+            letter => return Err(letter),
+        }
+        template = rest.as_str();
+    }
+    Ok(letters)
+}
+
+/// `'$format_arguments'(+Format, -Letters)`, where `Letters` may be `unknown(Letter)`.
+fn format_arguments(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let template = if a[0] == Cell::NIL { String::new() } else { m.text(a[0])?.to_string() };
+    let letters = match takers(&template) {
+        Ok(letters) => {
+            let letters: Vec<Cell> = letters.into_iter().map(|it| m.char_atom(it)).collect();
+            m.list(&letters)
+        }
+        Err(letter) => {
+            let letter = m.char_atom(letter);
+            m.compound("unknown", &[letter])
+        }
+    };
+    Ok(m.unify(a[1], letters))
 }
 
 struct Formatter<'a> {
