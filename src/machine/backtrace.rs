@@ -3,7 +3,6 @@
 //! A throw notes the frames that it is about to discard, so it costs no more than making them did.
 
 use super::Machine;
-use super::choice::BASE;
 use crate::compile::Pc;
 use crate::term::{AtomMarks, Stored, Terms};
 
@@ -78,7 +77,7 @@ impl Machine {
         let is_catch = |&level: &usize| {
             self.task.choices[level].alternative == self.world.stubs.catch && self.is_active(level)
         };
-        let level = (BASE..self.task.choices.len()).rev().find(is_catch).unwrap_or(0);
+        let level = (0..self.task.choices.len()).rev().find(is_catch).unwrap_or(0);
         let floor = self.task.choices.get(level).map_or(0, |it| it.frame);
         let mut places = std::mem::take(&mut self.task.unwinding.backtrace.places);
         self.note_frames(floor, &mut places);

@@ -38,9 +38,9 @@ busy(Until) :- spin(20000), get_time(Now), ( Now < Until -> busy(Until) ; true )
 
 :- begin_tests(backtraces).
 
-test(callers, Found == [system:(is)/2, inner/1, outer/1]) :-
+test(callers, Found == [system:(is)/2, inner/1, outer/1, thrown_frames/3]) :-
     thrown_frames(outer(0), predicate, Found).
-test(through_handlers, Found == [system:(is)/2, inner/1, outer/1, guarded/1]) :-
+test(through_handlers, Found == [system:(is)/2, inner/1, outer/1, guarded/1, thrown_frames/3]) :-
     thrown_frames(guarded(0), predicate, Found).
 test(last_calls_and_arguments, Found == [inner(0), middle(0), outer(0)]) :-
     in_debug_mode(thrown_frames(outer(0), goal, [A, B, C|_])),
