@@ -79,6 +79,8 @@ impl Store {
                 || is_structure && self.at(a.index()) != self.at(b.index())
             {
                 return false;
+            } else if args.len() > SHORT_WALK {
+                return self.unify_compounds::<true>(a, b);
             }
             // Most arguments are plain variables and constants. The first that is not starts the
             // whole again, in the loop that is ready for anything.
