@@ -185,7 +185,8 @@ impl Machine {
         let blamed = stumbled.filter(|_| self.store.has_fuel_to_spare());
         let (pc, has_arrived) = match self.after_native(exit) {
             Reach(pc) | Slow(pc) => (pc, true),
-            Go(pc) => (pc, stumbled.is_none() && !is_shallow),
+            // Code that hands back its own first instruction must not be started again.
+            Go(next) => (next, stumbled.is_none() && !is_shallow && exit != Exit::to(pc)),
             Fail | Step::Unify(..) => unreachable!("no exit leads to these"),
         };
         Some(Advance { pc, has_arrived, was_native, stumbled: blamed })

@@ -105,3 +105,33 @@ fn forks_share_code_but_not_definitions() {
         assert_eq!(outcome(&mut parent, "sum(5000, 0, S)"), "S = 5000");
     }
 }
+
+#[test]
+fn a_clause_that_starts_by_calling_a_conjunction_does_not_spin() {
+    let mut engine = Engine::builder().time_limit(Duration::from_secs(10)).build();
+    engine.consult_str("test.pl", &format!("{LOOPS} step(1). run(G) :- call(G).")).unwrap();
+    first(&mut engine, "set_prolog_flag(native, always)");
+    first(&mut engine, "run((true, true))");
+    // Spinning would have used up all that this mode may spend on compiling.
+    let before = memory(&mut engine);
+    first(&mut engine, "sum(1, 0, _)");
+    assert!(memory(&mut engine) >= before + 4096);
+}
+
+#[test]
+fn terms_and_calls_of_any_width_run() {
+    let names = |count: usize| (0..count).map(|at| format!("X{at}")).collect::<Vec<_>>().join(",");
+    let (many, holes) = (names(300), ["_"; 1000].join(","));
+    let program = format!(
+        "wide(w({holes})).
+         spread(w({many}), S) :- turn(3, {many}, S).
+         turn(N, {many}, S) :- N > 0, M is N - 1, turn(M, X299, {}, S).
+         turn(0, {many}, X0-X130-X299).",
+        names(299)
+    );
+    let goal = "numlist(1, 300, _L), _T =.. [w|_L], \
+        forall(between(1, 50, _), (wide(_W), wide(_W), spread(_T, 298-128-297)))";
+    for mode in NATIVE_MODES {
+        assert_eq!(outcome(&mut engine_in(mode, &program), goal), "true", "{mode}");
+    }
+}
