@@ -384,11 +384,12 @@ impl Machine {
 
     #[inline(always)]
     fn switch_order(&mut self, a: Reg, b: Reg, targets: &[Offset; 4], pc: Pc) -> Step {
-        match (self.resolve_in_place(a).as_small(), self.resolve_in_place(b).as_small()) {
-            (Some(a), Some(b)) if a < b => jump(targets[0], pc),
-            (Some(a), Some(b)) if a == b => jump(targets[1], pc),
-            (Some(_), Some(_)) => jump(targets[2], pc),
-            _ => jump(targets[3], pc),
+        let Some(a) = self.resolve_in_place(a).as_small() else { return jump(targets[3], pc) };
+        match self.resolve_in_place(b).as_small() {
+            Some(b) if a < b => jump(targets[0], pc),
+            Some(b) if a == b => jump(targets[1], pc),
+            Some(_) => jump(targets[2], pc),
+            None => jump(targets[3], pc),
         }
     }
 }

@@ -87,10 +87,7 @@ impl<'a> Translator<'a, '_> {
         };
         self.verify(id);
         let mut values = vec![self.state.fuel, self.top()];
-        for register in registers {
-            let value = self.word(Word::Register(register));
-            values.push(self.settled(value));
-        }
+        values.extend(registers.into_iter().map(|it| self.word(Word::Register(it))));
         self.flush(Registers::NONE);
         self.c.jump(header, &values);
     }

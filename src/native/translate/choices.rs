@@ -293,7 +293,7 @@ impl Translator<'_, '_> {
         let (top, end) = self.claim_stack(registers.len() as i64);
         for (distance, &register) in (1..).zip(registers.iter().rev()) {
             let value = self.word(Word::Register(register));
-            self.c.store((end, -WORD * distance), self.settled(value));
+            self.c.store((end, -WORD * distance), value);
         }
         let (address, frame) =
             (self.c.element(choices.start, count, Layout::CHOICE), self.word(Word::Frame));

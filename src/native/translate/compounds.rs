@@ -123,7 +123,7 @@ impl Translator<'_, '_> {
                 }
                 Argument::Val(register) => {
                     let value = self.word(Word::Register(register));
-                    self.c.store(address, self.state.term(value).value);
+                    self.c.store(address, value);
                 }
                 Argument::Const(constant) => self.c.store_bits(address, constant.bits()),
             }

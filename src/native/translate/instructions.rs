@@ -15,6 +15,8 @@ use crate::term::{Cell, known};
 
 /// In instructions. It bounds the time of one compilation.
 const LARGEST_FUNCTION: usize = 400;
+/// A compound is written with all its arguments. Each beyond these counts as an instruction.
+const FREE_ARGUMENTS: usize = 8;
 /// More paths than this through one unwritten `Try` are made to meet.
 const MOST_APART: usize = 2;
 /// Each alternative of a chain starts a function, which would otherwise repeat all that follow.
@@ -60,7 +62,9 @@ impl Translator<'_, '_> {
 
     fn write_instruction(&mut self) {
         let instruction = self.flow().instruction(self.point.1);
-        let is_wanted = self.hints.count > 0 && self.written < LARGEST_FUNCTION;
+        let opening = parts(instruction).0;
+        let size = 1 + opening.map_or(0, |it| it.functor.arity().saturating_sub(FREE_ARGUMENTS));
+        let is_wanted = self.hints.count > 0 && self.written + size <= LARGEST_FUNCTION;
         let keeps_choice = matches!(instruction, Instr::Try(..) | Instr::RetryBetween);
         if is_wanted && self.state.trial.is_none() && !keeps_choice {
             self.pop_retried();
@@ -72,8 +76,8 @@ impl Translator<'_, '_> {
         if !is_wanted {
             return self.stumble();
         }
-        self.written += 1;
-        match parts(instruction).0 {
+        self.written += size;
+        match opening {
             Some(opening) => self.compound(opening),
             None => self.write_plain(instruction),
         }
@@ -118,7 +122,8 @@ impl Translator<'_, '_> {
             }
             NewVar(to) | NewVarSave(to, _) => {
                 let offset = self.claim(1);
-                let variable = self.new_variable(offset);
+                let variable = Term { is_alone: true, ..self.new_variable(offset) };
+                self.state.learn(variable);
                 self.set_register(to, variable);
                 if let NewVarSave(_, slot) = *instruction {
                     self.save(slot, to);

@@ -131,9 +131,9 @@ impl<'a> Translator<'a, '_> {
             let mut values = Vec::new();
             for (word, _, tags) in &mut passed {
                 let value = self.word(*word);
-                values.push(self.settled(value));
                 let term = self.state.term(value);
-                *tags |= if values.last() == Some(&term.value) { term.tags } else { VARIABLES };
+                *tags |= if term.value == value { term.tags } else { VARIABLES };
+                values.push(value);
             }
             values.extend(passes_fuel.then_some(self.state.fuel));
             values.extend(passes_top.then(|| self.top()));

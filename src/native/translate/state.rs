@@ -47,6 +47,8 @@ pub(super) struct Term {
     pub(super) float: Option<Value>,
     /// For a variable that is newer than every choice point: the checkpoint that it was made under.
     pub(super) young: Option<Option<Block>>,
+    /// For a variable: that it is known to be no argument of a compound.
+    pub(super) is_alone: bool,
     /// For a cut barrier: the number of choice points.
     pub(super) level: Option<Value>,
 }
@@ -57,8 +59,9 @@ impl Term {
     }
 
     pub(super) fn tagged(value: Value, tags: Tags) -> Term {
-        let (constant, functor, address, float, young, level) = Default::default();
-        Term { value, tags, is_resolved: true, constant, functor, address, float, young, level }
+        let (constant, functor, address, float, young, is_alone, level) = Default::default();
+        let is_resolved = true;
+        Term { value, tags, is_resolved, constant, functor, address, float, young, is_alone, level }
     }
 
     pub(super) fn constant(value: Value, cell: Cell) -> Term {
@@ -170,6 +173,11 @@ impl State {
             Some(held) => *held = Held { word, value, is_dirty },
             None => self.words.push(Held { word, value, is_dirty }),
         }
+    }
+
+    /// Has the words that hold a bound variable hold its value.
+    pub(super) fn bypass(&mut self, variable: Value, value: Value) {
+        self.words.iter_mut().filter(|it| it.value == variable).for_each(|it| it.value = value);
     }
 
     pub(super) fn term(&self, value: Value) -> Term {

@@ -188,6 +188,10 @@ impl Translator<'_, '_> {
                 (self.defer(undo), checkpoint.bindings.saturating_add(1));
             self.state.checkpoint = Some(checkpoint);
         }
+        // Neither backtracking nor `setarg/3` can change such a binding.
+        if variable.is_alone && variable.young.is_some() {
+            self.state.bypass(variable.value, value.value);
+        }
         self.state.learn_of(variable.value, value);
         // Two variables that were both made here are not the same.
         self.state.doubt_variables(|it| it.young.is_none() || variable.young.is_none());

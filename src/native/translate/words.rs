@@ -60,7 +60,8 @@ impl Translator<'_, '_> {
         self.c.load((frame, offset))
     }
 
-    /// All that is known of a register's term. It may hold only since the pending `Try`.
+    /// All that is known of a register's term. It is for looking at: what is passed on must be the
+    /// register's own word, since `setarg/3` can change a variable that lies in between.
     pub(super) fn register(&mut self, register: Reg) -> Term {
         let value = self.word(Word::Register(register));
         self.state.term(value)
@@ -70,14 +71,9 @@ impl Translator<'_, '_> {
         self.state.hold(Word::Register(register), term.value, true);
     }
 
-    /// The value to pass on for a word: past the variables that are known to be bound for good.
-    pub(super) fn settled(&self, value: Value) -> Value {
-        if self.state.trial.is_none() { self.state.term(value).value } else { value }
-    }
-
     pub(super) fn dirty_words(&self, live: Registers) -> Vec<Held> {
         let dirty = self.state.words.iter().filter(|it| it.is_dirty && is_live(it.word, live));
-        dirty.map(|&it| Held { value: self.settled(it.value), ..it }).collect()
+        dirty.copied().collect()
     }
 
     pub(super) fn write_words(&mut self, words: &[Held]) {
@@ -110,7 +106,7 @@ impl Translator<'_, '_> {
 
     pub(super) fn save(&mut self, slot: u16, from: Reg) {
         let (value, depth) = (self.word(Word::Register(from)), self.state.depth);
-        let (value, frame) = (self.settled(value), self.word(Word::FrameAddress(depth)));
+        let frame = self.word(Word::FrameAddress(depth));
         self.c.store((frame, slot_offset(slot)), value);
         self.state.hold(Word::Slot(depth, slot), value, false);
     }

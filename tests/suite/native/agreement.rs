@@ -2,14 +2,17 @@
 
 use fastrand::Rng;
 
-use super::{INTERPRETED, NATIVE_MODES, engine_in};
+use super::{INTERPRETED, NATIVE_MODES, engine_in, programs};
 use crate::compile::programs::{Author, PREDICATES};
-use crate::compile::seeds;
+use crate::compile::{clauses, seeds};
 use crate::support::outcome;
 
 const OBSERVER: &str = "
     either(1). either(2).
     watch(X, Y) :- freeze(X, Y \\== 3).
+    step. step(_).
+    agrees(Goal, _, _) :- between(1, 6, _), Goal.
+    few(Goal) :- limit(6, call_with_inference_limit(Goal, 3000, _)).
     observe(Goal, Text, Inferences) :-
         statistics(inferences, Before),
         findall(Goal-Error, catch(Goal, error(Error, _), true), All),
@@ -47,6 +50,34 @@ fn programs_with_every_kind_of_control() {
         };
         compare(seed, &program, &(0..24).map(goal).collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn programs_that_share_variables_and_change_terms() {
+    for seed in seeds(8) {
+        let (program, goals) = programs::program_and_goals(Rng::with_seed(seed));
+        compare(seed, &program, &goals);
+    }
+}
+
+#[test]
+fn clauses_with_many_live_variables() {
+    for seed in seeds(12) {
+        let (program, goals) = clauses::program_and_goals(Rng::with_seed(seed));
+        compare(seed, &program, &goals);
+    }
+}
+
+#[test]
+fn a_variable_inside_a_changed_term_is_not_skipped() {
+    let program = "
+        built(U) :- T = f(X), build(T, X, U).
+        build(T, X, U) :- X = 1, U = g(X), setarg(1, T, 2).
+        passed(U) :- T = f(X), one(X), X > 0, raise(T, X, U).
+        one(1).
+        raise(T, X, U) :- N is X + 1, setarg(1, T, N), U = X.";
+    let goal = "findall(_U-_V, (between(1, 500, _), built(_U), passed(_V)), _L), sort(_L, [_])";
+    compare(0, program, &[goal.into()]);
 }
 
 fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {

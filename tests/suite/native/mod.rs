@@ -2,6 +2,7 @@
 
 mod agreement;
 mod engines;
+mod programs;
 
 use caprolog::Engine;
 
