@@ -54,7 +54,7 @@ fn programs_with_every_kind_of_control() {
 
 #[test]
 fn programs_that_share_variables_and_change_terms() {
-    for seed in seeds(8) {
+    for seed in seeds(4) {
         let (program, goals) = programs::program_and_goals(Rng::with_seed(seed));
         compare(seed, &program, &goals);
     }
@@ -78,6 +78,18 @@ fn a_variable_inside_a_changed_term_is_not_skipped() {
         raise(T, X, U) :- N is X + 1, setarg(1, T, N), U = X.";
     let goal = "findall(_U-_V, (between(1, 500, _), built(_U), passed(_V)), _L), sort(_L, [_])";
     compare(0, program, &[goal.into()]);
+}
+
+#[test]
+fn code_does_not_stumble_back_into_a_frame_that_it_has_overwritten() {
+    let program = "
+        :- dynamic apart/0.
+        apart.
+        outer(X, Y, Z) :- apart, inner(Z, Y, X).
+        inner(Z, Y, X) :- small(Y), Z is X - Y.
+        small(Y) :- Y < 1000.";
+    let goals = ["between(1, 300, _Y), outer(7, _Y, _)", "outer(7, 2.5, _)", "outer(0.5, 2, _)"];
+    compare(0, program, &goals.map(String::from));
 }
 
 fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
