@@ -117,7 +117,8 @@ rays([Direction|Directions], Gate, Ways, Landings, [Ray|Rays], Tail) :-
 
 % The target is in sight if a clear diagonal leads to one of the four free lines that meet in it.
 
-view(chart(Stride, _, Free, _, Ways), Target, view(Longest, lines(North, East, South, West, Ways))) :-
+view(chart(Stride, _, Free, _, Ways), Target, view(Longest, Lines)) :-
+    Lines = lines(North, East, South, West, Ways),
     Up is -Stride,
     bitset_run(Free, Target, Up, North),
     bitset_run(Free, Target, 1, East),

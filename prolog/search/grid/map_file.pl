@@ -95,7 +95,8 @@ check_row(Row, Place, Width) :-
     (   Column < Length
     ->  sub_string(Row, Column, 1, _, Mark),
         damaged(Place, Column,
-                "~q is not a map cell: . G S and E are land, W is water, @ O and T are blocked", [Mark])
+                "~q is not a map cell: . G S and E are land, W is water, @ O and T are blocked",
+                [Mark])
     ;   Length =\= Width
     ->  End is min(Length, Width),
         damaged(Place, End, "this row has ~d cells, but the map's width is ~d", [Length, Width])

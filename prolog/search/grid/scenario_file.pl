@@ -12,7 +12,10 @@
 
 '$grid_read_scenarios'(File, Scenarios) :-
     file_lines(File, Lines),
-    scenarios(Lines, File:1, Scenarios).
+    (   maplist(==(""), Lines)
+    ->  damaged(File:1, 0, "the scenario file is empty", [])
+    ;   scenarios(Lines, File:1, Scenarios)
+    ).
 
 scenarios([], _, []).
 scenarios([Line|Lines], Place, Scenarios) :-

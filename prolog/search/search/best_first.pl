@@ -159,7 +159,8 @@ all_cheapest(Problem, Root, End) :-
     Problem = problem(_, _, Goal, options(Test, MaxDepth, _, _, _, _), _, _),
     Root = node(Start, _, _, _, _, _),
     Graph = graph(Best, Seen),
-    Options = options(search_best_first:ends_plan(Least, Goal, Test), MaxDepth, none, _, none, none),
+    EndsPlan = search_best_first:ends_plan(Least, Goal, Test),
+    Options = options(EndsPlan, MaxDepth, none, _, none, none),
     Tight = problem(steps(search_best_first:tight_step(Graph)), none, _, Options, 0, none),
     depth_first(Tight, node(Start-0, 0, 0, 0, none, none), Last),
     path_to(Last, [], [_|Pairs]),
@@ -207,7 +208,10 @@ name_moves([], _, End, End).
 name_moves([Next-G|Pairs], Graph, Parent, End) :-
     Parent = node(State, G0, _, Depth0, _, _),
     findall(Name, tight_move(Graph, State-G0, Next-G, Name), Names),
-    ( Names = [_] -> Distinct = Names ; findall(Name, distinct(Name, member(Name, Names)), Distinct) ),
+    (   Names = [_]
+    ->  Distinct = Names
+    ;   findall(Name, distinct(Name, member(Name, Names)), Distinct)
+    ),
     member(Name, Distinct),
     Depth is Depth0 + 1,
     name_moves(Pairs, Graph, node(Next, G, 0, Depth, Parent, Name), End).

@@ -108,7 +108,10 @@ check_cost(Cost, State, Next) :-
     (   number(Cost),
         Cost >= 0
     ->  true
-    ;   ( number(Cost) -> Formal = domain_error(not_less_than_zero, Cost) ; no_number(Cost, Formal) ),
+    ;   (   number(Cost)
+        ->  Formal = domain_error(not_less_than_zero, Cost)
+        ;   no_number(Cost, Formal)
+        ),
         refuse(Formal, "the cost from ~q to ~q", [State, Next])
     ).
 
@@ -128,7 +131,8 @@ estimate(Heuristic, State, H) :-
         ;   no_number(Estimate, Formal),
             refuse(Formal, "the heuristic's estimate for the state ~q", [State])
         )
-    ;   refuse(existence_error(estimate, State), "~q must give an estimate for every state", [Heuristic])
+    ;   refuse(existence_error(estimate, State), "~q must give an estimate for every state",
+               [Heuristic])
     ).
 
 report(problem(_, _, _, options(_, _, _, _, Hook, _), _, _), Event, node(State, G, H, _, _, _)) :-

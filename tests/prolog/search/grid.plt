@@ -91,6 +91,8 @@ scenarios(Text, Rows) :-
 test(scenarios, Rows == [(0-1)/(3-1)/3.5, (2-0)/(1-0)/1]) :-
     scenarios("\xFEFF\version 1.0\r\n0\tmy lake.map\t4\t3\t0\t1\t3\t1\t3.5\r\n\r\n1 a  4 3 2 0 1 0 1",
               Rows).
+test(empty_scenario_file, error(syntax_error(_))) :-
+    scenarios("", _).
 test(damaged_scenario,
      [ forall(member(Row, ["0 a 4 3 0 1 3 1", "0 a 4 3 0 x 3 1 2", "0 a 4 3 0 1 3 1 3,5"])),
        error(syntax_error(_), file(_, 2, _, _))
