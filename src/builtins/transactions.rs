@@ -10,6 +10,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.world.database.begin_transaction();
         Ok(m.unify(a[0], level))
     }),
+    Builtin::det("$generation", &["?Generation"], "Generation grows whenever a clause is added or removed.", |m, a| {
+        let generation = Cell::small(m.world.database.generation);
+        Ok(m.unify(a[0], generation))
+    }),
     Builtin::det("$transaction_commit", &[], "Ends the innermost transaction, keeping its changes.", |m, _| {
         m.world.database.commit();
         Ok(true)

@@ -55,10 +55,10 @@ walk(Walk, Root, End) :-
     enter(Root, Mark, [], Walk, End).
 
 enter(Node, Mark, Stack, Walk, End) :-
-    Outcome = found(false),
+    Outcome = found(false, none),
     (   is_answer(Walk, Node, Outcome),
         End = Node
-    ;   Outcome = found(Found),
+    ;   Outcome = found(Found, Answered),
         setarg(1, Mark, on_path),
         (   walk_moves(Walk, Node, Moves)
         ->  Node = node(_, _, _, Depth, _, _),
@@ -66,15 +66,32 @@ enter(Node, Mark, Stack, Walk, End) :-
             marked(Moves, Deeper, Walk, Branches)
         ;   Branches = []
         ),
-        try(Branches, visit(Node, Mark, Branches), Found, Stack, Walk, End)
+        Visit = visit(Node, Mark, Branches),
+        (   Answered \== none,
+            \+ '$generation'(Answered)
+        ->  distrust(Walk, Wary),
+            try_afresh(Branches, Visit, Found, Stack, Wary, End)
+        ;   try(Branches, Visit, Found, Stack, Walk, End)
+        )
     ).
+
+% The caller has changed clauses since the last answer, so there may be new moves and new goals.
+distrust(walk(Problem, Memory, Limit, Wanted, Round), walk(Problem, Memory, Limit, Wider, Round)) :-
+    ( Wanted == shortest -> Wider = at_limit ; Wider = Wanted ).
+
+try_afresh(Branches, Visit, Found, Stack, Walk, End) :-
+    forget([later(Branches, Visit, Found)|Stack], Walk, [later(Untried, Here, _)|Above]),
+    try(Untried, Here, Found, Above, Walk, End).
 
 try([Move-Mark|Branches], Visit, Found, Stack, Walk, End) :-
     Visit = visit(Node, _, _),
     Node = node(_, _, _, Depth, _, _),
-    Walk = walk(Problem, memory(_, _, Room), _, _, _),
+    Walk = walk(Problem, memory(_, Count, Room, Due, _, _, _), _, _, _),
     (   is_blocked(Mark, Depth, Walk)
     ->  try(Branches, Visit, Found, Stack, Walk, End)
+    ;   integer(Due),
+        Count >= Due
+    ->  try_afresh([Move-Mark|Branches], Visit, Found, Stack, Walk, End)
     ;   child(Problem, Node, Move, Child),
         (   Room < 0,
             Mark = mark(-1, _, _, _, _)
@@ -105,8 +122,14 @@ is_blocked(mark(Block, _, _, _, LeastDepth), Depth, walk(_, _, Limit, Wanted, _)
     ;   Block >= Limit - Depth - 1
     ).
 
-leave(true, visit(_, Mark, _), _) :-
-    unblock(Mark).
+leave(true, visit(_, Mark, _), walk(_, Memory, _, _, _)) :-
+    unblock(Mark),
+    Memory = memory(_, _, _, _, _, _, Doubtful),
+    (   Doubtful == []
+    ->  true
+    ;   setarg(7, Memory, []),
+        unblock_each(Doubtful)
+    ).
 leave(false, visit(node(_, _, _, Depth, _, _), Mark, Branches), walk(_, _, Limit, Wanted, _)) :-
     ( Limit == none -> Left = 0 ; Left is Limit - Depth ),
     setarg(1, Mark, Left),
@@ -140,7 +163,8 @@ unblock_each([Mark|Marks]) :-
     ),
     unblock_each(Marks).
 
-% A goal short of the limit is no answer of this round, but the way to it was not in vain.
+% A goal short of the limit is no answer of this round, but the way to it was not in vain. Outcome
+% is found(IsGoal, Generation), with the generation of the clauses if this is an answer.
 is_answer(walk(Problem, _, Limit, Wanted, Round), Node, Outcome) :-
     report(Problem, opened, Node),
     Node = node(_, _, _, Depth, _, _),
@@ -151,7 +175,9 @@ is_answer(walk(Problem, _, Limit, Wanted, Round), Node, Outcome) :-
     is_goal(Problem, Node),
     nb_setarg(1, Outcome, true),
     ( Wanted == any -> true ; Depth == Limit ),
-    nb_setarg(2, Round, true).
+    nb_setarg(2, Round, true),
+    '$generation'(Generation),
+    nb_setarg(2, Outcome, Generation).
 
 walk_moves(walk(Problem, _, Limit, _, _), Node, Moves) :-
     Node = node(State, _, _, Depth, _, _),
@@ -173,38 +199,105 @@ marked([Move|Moves], Depth, Walk, Branches) :-
     marked(Moves, Depth, Walk, Others).
 
 
-% The marks may take a quarter of the memory limit. A memory is memory(Marks, Count, Room), where
-% Room is in words, and is estimated from every 64th state.
+% A memory is memory(Marks, Count, Room, Due, Samples, SampleWords, Doubtful). The marks may take a
+% quarter of the memory limit: Room is in words, and is estimated from every 64th state.
+%
+% In a tree the marks are of no use, so the walk forgets them whenever Count reaches Due. It keeps
+% every 64th state in Samples. Once a round samples a state twice, or finds that a least depth was
+% lost, forgetting has cost work, and Due is `never`. So in a finite space it soon stops.
 
-new_memory(memory(Marks, 0, Room)) :-
+new_memory(memory(Marks, 0, Room, 1024, Samples, 0, [])) :-
     hash_new(Marks),
+    hash_new(Samples),
+    full_room(Room).
+
+full_room(Room) :-
     current_prolog_flag(stack_limit, Bytes),
     Room is Bytes // 8 // 4.
 
-mark_of(walk(_, Memory, _, _, _), State, Depth, Mark) :-
-    Memory = memory(Marks, Before, Room),
+mark_of(walk(_, Memory, Limit, Wanted, _), State, Depth, Mark) :-
+    Memory = memory(Marks, Before, _, _, _, _, _),
     hash_get(Marks, State, none, Known),
-    (   Known \== none
-    ->  Mark = Known
+    (   Known = mark(_, _, _, _, LeastDepth)
+    ->  Mark = Known,
+        (   Wanted == shortest,
+            Depth < LeastDepth
+        ->  setarg(5, Mark, Depth),
+            setarg(4, Memory, never)
+        ;   true
+        )
     ;   Mark = mark(-1, [], false, none, Depth),
         hash_put(Marks, State, Mark),
         Count is Before + 1,
         setarg(2, Memory, Count),
-        (   Count /\ 63 =:= 0
-        ->  term_size(State, Words),
-            Less is Room - 64 * (Words + 24),
-            setarg(3, Memory, Less)
-        ;   true
-        )
+        ( Count /\ 63 =:= 0 -> sample(Memory, Limit, State) ; true )
     ).
+
+sample(Memory, Limit, State) :-
+    Memory = memory(_, _, Room, Due, Samples, SampleWords, _),
+    term_size(State, Words),
+    Less is Room - 64 * (Words + 24),
+    setarg(3, Memory, Less),
+    (   Due == never
+    ->  true
+    ;   hash_get(Samples, State, unseen, Limit)
+    ->  setarg(4, Memory, never)
+    ;   hash_put(Samples, State, Limit),
+        More is SampleWords + Words + 8,
+        setarg(6, Memory, More)
+    ).
+
+% Keeps only the marks of the path and of the moves that are still to try. Why the moves that were
+% tried found nothing is lost, so the path's marks are Doubtful: the next answer unblocks them all.
+forget(Stack, Walk, Renewed) :-
+    Walk = walk(_, Memory, _, _, _),
+    Memory = memory(_, Count, _, Due, _, SampleWords, _),
+    hash_new(Marks),
+    renew(Stack, Marks, 0, Kept, Renewed, Doubtful),
+    setarg(1, Memory, Marks),
+    setarg(7, Memory, Doubtful),
+    full_room(Full),
+    term_size(Marks, Words),
+    Room is Full - Words - SampleWords,
+    setarg(3, Memory, Room),
+    (   Due == never
+    ->  true
+    ;   Later is Count + 1024 + 4 * Kept,
+        setarg(4, Memory, Later)
+    ).
+
+renew([], _, Kept, Kept, [], []).
+renew([Old|Stack], Marks, Kept0, Kept, [New|Renewed], [Mark|Doubtful]) :-
+    Old = later(Branches, visit(Node, _, _), Found),
+    New = later(Untried, visit(Node, Mark, []), Found),
+    Node = node(State, _, _, Depth, _, _),
+    kept_mark(Marks, State, Depth, Mark),
+    setarg(1, Mark, on_path),
+    Deeper is Depth + 1,
+    renew_branches(Branches, Marks, Deeper, Untried),
+    length(Untried, Count),
+    Kept1 is Kept0 + Count + 1,
+    renew(Stack, Marks, Kept1, Kept, Renewed, Doubtful).
+
+renew_branches([], _, _, []).
+renew_branches([Move-_|Branches], Marks, Depth, [Move-Mark|Untried]) :-
+    Move = move(Next, _, _),
+    kept_mark(Marks, Next, Depth, Mark),
+    renew_branches(Branches, Marks, Depth, Untried).
+
+% The stack is renewed from its deep end, so each Depth is the least so far.
+kept_mark(Marks, State, Depth, Mark) :-
+    hash_get(Marks, State, mark(-1, [], false, none, Depth), Mark),
+    setarg(5, Mark, Depth),
+    hash_put(Marks, State, Mark).
 
 % With no room left, the walk goes on by backtracking, and remembers only its path.
 dive(Walk, _, Node, Node) :-
-    is_answer(Walk, Node, found(false)).
+    is_answer(Walk, Node, found(false, none)).
 dive(Walk, OnPath, Node, End) :-
     walk_moves(Walk, Node, Moves),
     Node = node(State, _, _, Depth, _, _),
-    Walk = walk(Problem, memory(Marks, _, _), _, _, _),
+    Walk = walk(Problem, memory(Marks, _, _, _, _, _, _), _, _, _),
     hash_put(OnPath, State, true),
     hash_new(Tried),
     untried(Moves, Tried, Move),

@@ -16,6 +16,26 @@ loose(a, f(_)).
 refund(a, b, -1).
 note(Log, Event, State, G, H) :- arg(1, Log, Old), nb_setarg(1, Log, [Event-State-G-H|Old]).
 
+branch(N, Child) :- N < 8192, ( Child is 2 * N ; Child is 2 * N + 1 ).
+heap_in_use(Bytes) :- garbage_collect, statistics(globalused, Bytes).
+heap_in_use_noted :- heap_in_use(Bytes), nb_setval(heap_in_use, Bytes).
+
+% Twelve trees of 1,023 states, each with two leaves that lead to the next.
+ladder(Rung-N, Rung-Child) :- N < 512, ( Child is 2 * N ; Child is 2 * N + 1 ).
+ladder(Rung-N, Next-1) :- Rung < 11, memberchk(N, [512, 1023]), Next is Rung + 1.
+
+field(X0-Y0, X-Y) :-
+    member(DX-DY, [1-0, 0-1, -1-0, 0-(-1)]), X is X0 + DX, Y is Y0 + DY,
+    between(1, 60, X), between(1, 60, Y).
+
+% The dead ends make the walk forget that only its path barred the way from x to a.
+detour(From, To) :- member(From-To, [s-a, s-x, a-x, a-g, x-a]).
+detour(x, dead_end(N)) :- between(1, 1100, N).
+
+:- dynamic opened/0.
+door(From, To) :- member(From-To, [s-a, s-b, s-d, b-c, c-g, d-a]).
+door(a, g) :- opened.
+
 test(dfs_in_clause_order_each_once, all(Path == [[a, b, c, d], [a, e, d]])) :-
     dfs(link, a, d, Path).
 test(dfs_passes_through_goals, all(Path == [[1], [1, 2], [1, 2, 3]])) :-
@@ -71,6 +91,22 @@ test(unreachable_goal, [ forall(member(Search/Limits, [dfs/[max_depth(20)], ids/
     call(Search, square, 1-1, out, _, [max_nodes(400)|Limits]).
 test(ids_finds_a_far_goal_soon, Length == 11) :-
     once(ids(square, 1-1, 6-6, Path, [max_nodes(200)])), length(Path, Length).
+test(tree_is_forgotten, [forall(member(Search, [dfs, ids])), true(Bytes < 1000000)]) :-
+    heap_in_use(Before),
+    once(call(Search, branch, 1, 16383, _, [goal([_]>>heap_in_use_noted)])),
+    nb_getval(heap_in_use, After),
+    Bytes is After - Before.
+test(forgetting_stops_when_states_recur, fail) :-
+    dfs(ladder, 0-1, none, _, [max_nodes(40000)]).
+test(forgetting_a_long_path_costs_little, fail) :-
+    dfs(field, 1-1, none, _, [max_nodes(10000)]).
+test(forgetting_loses_no_path, all(Path == [[s, a, g], [s, x, a, g]])) :-
+    dfs(detour, s, g, Path).
+test(move_added_between_answers,
+     [ forall(member(Search, [dfs, ids])), cleanup(retractall(opened)),
+       true(Paths == [[s, b, c, g], [s, d, a, g]])
+     ]) :-
+    findall(Path, (call(Search, door, s, g, Path), assertz(opened)), Paths).
 test(plan, Moves-Path-Cost == [s-a, a-b, b-g]-[s, a, b, g]-7) :-
     plan(fare, s, g, Moves, Cost, [states(Path), heuristic(misleading), max_cost(inf)]).
 test(empty_plan, all(Moves-Cost == [[]-0])) :-

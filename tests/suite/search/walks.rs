@@ -117,6 +117,9 @@ fn pruning_keeps_every_path_and_the_order() {
         for search in ["dfs", "ids"] {
             let goal = format!("{search}(step, 0, _, X, [goal(is_goal)|_O])");
             assert_eq!(all::<Vec<i64>>(&mut engine, &goal), expected, "{search} in\n{program}");
+            // A new clause makes the walk forget its marks.
+            let goal = goal + ", assertz(answered)";
+            assert_eq!(all::<Vec<i64>>(&mut engine, &goal), expected, "{goal} in\n{program}");
             expected.sort_by_key(Vec::len);
         }
     }
