@@ -10,7 +10,7 @@
 
     A jump adds Step to a cell of the set Along until it reaches one of the set Until. From there the
     search jumps on in the directions Onward, and in those of each turn(Cells, Directions) that has
-    the cell. Kind is `stop` if that waits for the cell's turn in the queue, and `pass` if not.
+    the cell. Kind is `stop` if that waits for the cell's turn in the queue, and `pass` if it need not.
 */
 
 :- module(grid_chart, [chart/5, same_region/3, move_costs/2]).

@@ -4,10 +4,10 @@
     turns nowhere but at the corner of a barrier, so this is A* over the corners alone. It ends at
     the first node from which the target is in sight.
 
-    Costs has the least known cost of each cell, in pages of 128 that are made when first used. An aim
-    is aim(Open, Stride, ToX, ToY, StraightCost, DiagonalCost). A node is
-    node(Cell, G, X, Y, Leg, Rays, Parent), where Leg is the straight part of the way that is left,
-    and Rays are the jumps to try from it.
+    Costs has the least known cost of each cell, in pages of 128 that are made when first used. An
+    aim is aim(Open, Stride, ToX, ToY, StraightCost, Extra), where a diagonal move costs Extra more.
+    A node is node(Cell, G, F, Leg, Rays, Parent), where Leg is the straight part of the way that is
+    left, and Rays are the jumps to try from it.
 */
 
 :- module(grid_jump, ['$grid_jump'/5]).
@@ -19,36 +19,43 @@
     functor(Costs, costs, Pages),
     pq_new(Open),
     move_costs(Straight, Diagonal),
-    Aim = aim(Open, Stride, ToX, ToY, Straight, Diagonal),
+    Extra is Diagonal - Straight,
+    Aim = aim(Open, Stride, ToX, ToY, Straight, Extra),
     Start is Y * Stride + X,
     Target is ToY * Stride + ToX,
     view(Chart, Target, View),
     first_rays(Free, Ways, Rays),
-    reach([hit(Start, 0, landing(0, stop, Rays))], 0, none, Costs, Aim),
-    close_nodes(Open, View, Costs, Aim, Last),
-    path_back(Last, ToX, ToY, [ToX-ToY], Path, 0, 0, Cost).
+    Detour is (max(abs(X - ToX), abs(Y - ToY)) + 16) * Straight
+            + min(abs(X - ToX), abs(Y - ToY)) * Extra,
+    reach([hit(Start, 0, landing(0, stop, Rays))], 0, none, Costs, Aim, any),
+    close_nodes(Open, View, Costs, Aim, Detour, Last),
+    path_back(Last, Stride, ToX, ToY, [ToX-ToY], Path, 0, 0, Cost).
 
-close_nodes(Open, View, Costs, Aim, Last) :-
+% While a path might still be nearly straight, the estimate is good, and a diagonal that raises f is
+% seldom needed, so it waits in the queue. Once f has reached Detour, it is followed at once.
+close_nodes(Open, View, Costs, Aim, Detour, Last) :-
     pq_pop(Open, Node),
-    Node = node(Cell, G, X, Y, Leg, Rays, _),
+    Node = node(Cell, G, F, Leg, Rays, _),
     PageNumber is Cell >> 7 + 1,
     Slot is Cell /\ 127 + 1,
     arg(PageNumber, Costs, Page),
     arg(Slot, Page, Least),
     View = view(Longest, Lines),
     (   Least < G
-    ->  close_nodes(Open, View, Costs, Aim, Last)
-    ;   ( Leg < Longest -> sight(Cell, X, Y, Leg, Aim, Lines, Sight) ; Sight = barred ),
+    ->  close_nodes(Open, View, Costs, Aim, Detour, Last)
+    ;   ( Leg < Longest -> sight(Cell, Leg, Aim, Lines, Sight) ; Sight = barred ),
         (   Sight == clear
         ->  Last = Node
         ;   bitset_seek(Cell, Rays, Hits),
-            reach(Hits, G, Node, Costs, Aim),
-            close_nodes(Open, View, Costs, Aim, Last)
+            ( F < Detour -> Eager = F ; Eager = any ),
+            reach(Hits, G, Node, Costs, Aim, Eager),
+            close_nodes(Open, View, Costs, Aim, Detour, Last)
         )
     ).
 
-reach([], _, _, _, _).
-reach([hit(Cell, Count, Landing)|Hits], G0, Parent, Costs, Aim) :-
+% Eager is the f at which a `pass` skips the queue, or `any`.
+reach([], _, _, _, _, _).
+reach([hit(Cell, Count, Landing)|Hits], G0, Parent, Costs, Aim, Eager) :-
     Landing = landing(Cost, Kind, Rays),
     G is G0 + Count * Cost,
     PageNumber is Cell >> 7 + 1,
@@ -58,26 +65,33 @@ reach([hit(Cell, Count, Landing)|Hits], G0, Parent, Costs, Aim) :-
     arg(Slot, Page, Least),
     (   nonvar(Least),
         Least =< G
-    ->  reach(Hits, G0, Parent, Costs, Aim)
+    ->  reach(Hits, G0, Parent, Costs, Aim, Eager)
     ;   ( var(Least) -> Least = G ; setarg(Slot, Page, G) ),
-        (   Kind == pass
+        (   Kind == pass,
+            Eager == any
         ->  bitset_seek(Cell, Rays, Further),
-            reach(Further, G, Parent, Costs, Aim),
-            reach(Hits, G0, Parent, Costs, Aim)
-        ;   Aim = aim(Open, Stride, ToX, ToY, Straight, Diagonal),
+            reach(Further, G, Parent, Costs, Aim, Eager),
+            reach(Hits, G0, Parent, Costs, Aim, Eager)
+        ;   Aim = aim(Open, Stride, ToX, ToY, Straight, Extra),
             Y is Cell // Stride,
             X is Cell - Y * Stride,
             ( X < ToX -> Across is ToX - X ; Across is X - ToX ),
             ( Y < ToY -> Upright is ToY - Y ; Upright is Y - ToY ),
             (   Across < Upright
             ->  Leg is Upright - Across,
-                H is Across * Diagonal + Leg * Straight
+                H is Upright * Straight + Across * Extra
             ;   Leg is Across - Upright,
-                H is Upright * Diagonal + Leg * Straight
+                H is Across * Straight + Upright * Extra
             ),
             F is G + H,
-            pq_push(Open, F, H, node(Cell, G, X, Y, Leg, Rays, Parent)),
-            reach(Hits, G0, Parent, Costs, Aim)
+            (   F == Eager,
+                Kind == pass
+            ->  bitset_seek(Cell, Rays, Further),
+                reach(Further, G, Parent, Costs, Aim, Eager),
+                reach(Hits, G0, Parent, Costs, Aim, Eager)
+            ;   pq_push(Open, F, H, node(Cell, G, F, Leg, Rays, Parent)),
+                reach(Hits, G0, Parent, Costs, Aim, Eager)
+            )
         )
     ).
 
@@ -126,7 +140,9 @@ view(chart(Stride, _, Free, _, Ways), Target, view(Longest, Lines)) :-
     bitset_run(Free, Target, -1, West),
     Longest is max(max(North, East), max(South, West)).
 
-sight(Cell, X, Y, Leg, aim(_, _, ToX, ToY, _, _), lines(North, East, South, West, Ways), Sight) :-
+sight(Cell, Leg, aim(_, Stride, ToX, ToY, _, _), lines(North, East, South, West, Ways), Sight) :-
+    Y is Cell // Stride,
+    X is Cell - Y * Stride,
     (   X < ToX
     ->  Across is ToX - X, Row = West, Rising = 5, Falling = 6
     ;   Across is X - ToX, Row = East, Rising = 8, Falling = 7
@@ -147,9 +163,11 @@ sight(Cell, X, Y, Leg, aim(_, _, ToX, ToY, _, _), lines(North, East, South, West
 
 % The path is built from its end. From one node to the next it runs diagonally, then straight.
 
-path_back(none, _, _, Path, Path, Straight, Diagonal, Cost) :-
+path_back(none, _, _, _, Path, Path, Straight, Diagonal, Cost) :-
     Cost is Straight + Diagonal * sqrt(2).
-path_back(node(_, _, X0, Y0, _, _, Parent), X, Y, Later, Path, Straight0, Diagonal0, Cost) :-
+path_back(node(Cell, _, _, _, _, Parent), Stride, X, Y, Later, Path, Straight0, Diagonal0, Cost) :-
+    Y0 is Cell // Stride,
+    X0 is Cell - Y0 * Stride,
     ( X0 < X -> DX = -1 ; DX = 1 ),
     ( Y0 < Y -> DY = -1 ; DY = 1 ),
     Across is (X0 - X) * DX,
@@ -166,7 +184,7 @@ path_back(node(_, _, X0, Y0, _, _, Parent), X, Y, Later, Path, Straight0, Diagon
     line(Slanted, DX, DY, BendX, BendY, Bent, Earlier),
     Straight is Straight0 + Leg,
     Diagonal is Diagonal0 + Slanted,
-    path_back(Parent, X0, Y0, Earlier, Path, Straight, Diagonal, Cost).
+    path_back(Parent, Stride, X0, Y0, Earlier, Path, Straight, Diagonal, Cost).
 
 line(Count, DX, DY, X0, Y0, Later, Cells) :-
     (   Count =:= 0
