@@ -28,6 +28,7 @@
 %       called as call(H, Cell, Target, Estimate). With manhattan, which overestimates diagonals,
 %       and euclidean, which does so slightly, the path may not be the cheapest.
 %     - corners(cut), corners(avoid): whether a diagonal move may pass beside a barrier.
+%     - max_cost(+C): fail if no path costs C or less.
 %     - closed(-Cells): the cells in the order in which they were closed.
 %     - map(Map): search a map from grid_load/2 instead. That uses jump points, which is much
 %       faster, unless there is closed/1 or another heuristic than octile.
@@ -49,7 +50,8 @@ grid_path(QualifiedFrom, To, Path, Cost, Options) :-
     ),
     (   Route = within(Chart),
         \+ asks_for_astar(Options)
-    ->  '$grid_jump'(Chart, From, To, Path, Cost)
+    ->  '$grid_jump'(Chart, From, To, Path, Cost),
+        ( max_cost(Options, Most) -> loosened(Most, Bound), Cost =< Bound ; true )
     ;   '$grid_astar'(Module, From, To, Path, Cost, Options)
     ).
 

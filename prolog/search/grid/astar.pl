@@ -139,9 +139,14 @@ enters_water(corners, Terrain, X0, Y0, X, Y) :-
 open_node(Node, search(Open, Costs, _, _, Heuristic, To)) :-
     Node = node(Number, G, X, Y, _),
     hash_put(Costs, Number, G),
-    estimate(Heuristic, X, Y, To, H),
-    F is G + H,
-    pq_push(Open, F, H, Node).
+    (   Heuristic = capped(_, Floor, Bound),
+        estimate(Floor, X, Y, To, Least),
+        G + Least > Bound
+    ->  true
+    ;   estimate(Heuristic, X, Y, To, H),
+        F is G + H,
+        pq_push(Open, F, H, Node)
+    ).
 
 
 % Between slices of the search, its progress is shown and the scout moves. The scout is a smaller

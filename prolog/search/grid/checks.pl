@@ -1,7 +1,7 @@
 /*  Checks the cells, options and facts that a caller gives.
 */
 
-:- module(grid_checks, [check_request/4, check/3, blame/2]).
+:- module(grid_checks, [check_request/4, check/3, blame/2, max_cost/2, loosened/2]).
 :- autoload_only([]).
 
 % Purpose is `path` or `draw`.
@@ -46,6 +46,7 @@ option_type(heuristic(_), _, callable).
 option_type(corners(_), _, corners).
 option_type(closed(_), _, any).
 option_type(map(_), _, grid_map).
+option_type(max_cost(_), _, bound).
 option_type(svg(_), draw, text).
 option_type(costs(_), draw, boolean).
 option_type(after(_), draw, nonneg).
@@ -67,8 +68,20 @@ check(corners, Rule, _) :-
     ->  true
     ;   throw(error(domain_error(corner_rule, Rule), context(_, 'use cut or avoid')))
     ).
+check(bound, Cost, Whole) :-
+    !,
+    ( Cost == inf -> true ; check(number, Cost, Whole) ).
 check(Type, Value, Whole) :-
     catch(must_be(Type, Value), error(Formal, _), blame(Formal, Whole)).
+
+% Fails if the options set no bound.
+max_cost(Options, Cost) :-
+    memberchk(max_cost(Cost), Options),
+    Cost < inf.
+
+% A sum of floats depends on their order, so its last digits do not count.
+loosened(Cost, Bound) :-
+    Bound is Cost * 1.000000000002.
 
 blame(Formal, Whole) :-
     format(atom(Message), "in ~q", [Whole]),

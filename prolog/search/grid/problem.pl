@@ -9,6 +9,9 @@
       - unbounded(Barriers).
 
     Barriers is `none`, or in(Module) for the module whose barrier/2 tells them.
+
+    Under max_cost/1 the heuristic is capped(Guide, Floor, Bound). Guide may overestimate, so it is
+    the estimate of Floor that must keep a cell within Bound.
 */
 
 :- module(grid_problem,
@@ -30,8 +33,23 @@ grid_problem(Module, From, To, Options, Problem) :-
         option(corners(Corners), Options, cut)
     ),
     option(heuristic(Name), Options, octile),
-    heuristic(Name, Module, Terrain, Moves, Heuristic),
+    heuristic(Name, Module, Terrain, Moves, Guide),
+    (   max_cost(Options, Cost)
+    ->  heuristic(octile, Module, Terrain, Moves, Floor),
+        search_bound(Terrain, Moves, Cost, Bound),
+        Heuristic = capped(Guide, Floor, Bound)
+    ;   Heuristic = Guide
+    ),
     Problem = problem(Terrain, Moves, Corners, Heuristic, From, To).
+
+search_bound(Terrain, Moves, Cost, Bound) :-
+    (   Terrain = grid_map(_, _, _, _)
+    ->  move_costs(Straight, _),
+        loosened(Cost * Straight, Bound)
+    ;   forall(member(move(_, _, MoveCost), Moves), integer(MoveCost))
+    ->  Bound = Cost
+    ;   loosened(Cost, Bound)
+    ).
 
 map_terrain(grid_map(Width, Height, LandLayer, WaterLayer), X-Y, Terrain) :-
     LandLayer = layer(chart(_, _, Land, _, _), _),
@@ -209,6 +227,8 @@ estimate(line(Scale), X, Y, ToX-ToY, H) :-
 estimate(truncated(Heuristic), X, Y, To, H) :-
     estimate(Heuristic, X, Y, To, Exact),
     H is truncate(Exact).
+estimate(capped(Heuristic, _, _), X, Y, To, H) :-
+    estimate(Heuristic, X, Y, To, H).
 estimate(own(Heuristic, Scale), X, Y, To, H) :-
     (   call(Heuristic, X-Y, To, Estimate)
     ->  must_be(number, Estimate),

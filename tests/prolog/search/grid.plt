@@ -110,6 +110,25 @@ damaged("type octile\nheight 1\nwidth 2\nmap\n..\n..\n", 6).
 
 test(damaged_map, [forall(damaged(Text, Expected)), Line == Expected]) :-
     catch(load_map(Text, _), error(syntax_error(_), file(_, Line, _, _)), true).
+test(max_cost,
+     [ forall(member(Heuristic, [octile, manhattan, euclidean, zero])), true(Costs == [42-42]) ]) :-
+    findall(Most-Cost,
+            ( member(Most, [-1, 41, 42]),
+              on_grid([], grid_path(0-0, 3-3, _, Cost, [max_cost(Most), heuristic(Heuristic)]))
+            ),
+            Costs).
+test(max_cost_spares_a_long_search, fail) :-
+    on_grid([], grid_path(0-0, 1000000000-0, _, _, [max_cost(100)])).
+test(max_cost_on_a_map, [forall(member(Others, [[], [closed(_)]])), true(Met == [Least, inf])]) :-
+    load_map("type octile\nheight 3\nwidth 4\nmap\n....\n....\n....\n", Map),
+    Least is sqrt(2) + 1 + sqrt(2),
+    findall(Most,
+            ( member(Most, [3.828, Least, inf]),
+              grid_path(0-0, 3-2, _, _, [map(Map), max_cost(Most)|Others])
+            ),
+            Met).
+test(bad_max_cost, error(type_error(number, low))) :-
+    grid_path(1-1, 3-3, _, _, [max_cost(low)]).
 test(bad_cell, error(type_error(grid_cell, (1, 2)))) :-
     grid_path((1, 2), 3-3, _, _).
 test(bad_option, error(domain_error(grid_option, svg(file)))) :-
