@@ -130,6 +130,9 @@ test(explosion, error(resource_error(match_limit))) :-
     copies(60, 0'a, Text), re_match("^(a|aa)+\\1[bc]", Text).
 test(explosion_meets_a_limit, Result == inference_limit_exceeded) :-
     copies(60, 0'a, Text), call_with_inference_limit(re_match("^(a|aa)+\\1[bc]", Text), 1000, Result).
+test(scanning_meets_a_time_limit, throws(time_limit_exceeded)) :-
+    copies(100000, 0'a, Text), call_with_time_limit(0.05, re_matchsub("^(?:a(?=(\\w*)(\\w*)$))*", Text, _)).
+test(a_stopped_pattern_still_works) :- re_matchsub("^(?:a(?=(\\w*)(\\w*)$))*", "aab", M), M.0 == "aa".
 test(far_match, Pairs == [0-(600000-2)]) :-
     copies(600000, 0'a, Text), string_concat(Text, "bb", Long), groups("a$|b+"/r, Long, [], Pairs).
 test(long_search) :- copies(300000, 0'a, Text), string_concat(Text, "xyy", Long), re_match("([x-z])\\1", Long).

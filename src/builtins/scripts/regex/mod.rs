@@ -4,6 +4,7 @@ mod dialect;
 mod options;
 mod pattern;
 mod results;
+mod watch;
 
 use options::{Job, Request};
 use pattern::{Cache, MATCH_LIMIT, Search};

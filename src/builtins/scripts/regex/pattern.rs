@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::dialect::{Flags, Subject, translate};
+use super::watch::Watched;
 use crate::machine::{Machine, State};
 use crate::term::{AtomMarks, Result, Store, Throw};
 
@@ -221,9 +222,9 @@ impl<'a> Search<'a> {
         let found = self.find(store, |regex, input| {
             Ok(if has_groups {
                 let captures = regex.captures_input(input)?;
-                captures.map(|it| it.iter().map(|group| group.map(|it| it.range())).collect())
+                captures.map(|it| it.iter().collect())
             } else {
-                regex.find_input(input)?.map(|it| Groups::from_elem(Some(it.range()), 1))
+                regex.find_input(input)?.map(|it| Groups::from_elem(Some(it), 1))
             })
         })?;
         if let Some(Some(whole)) = found.as_ref().map(|it| &it[0]) {
@@ -237,45 +238,50 @@ impl<'a> Search<'a> {
     fn find<T>(
         &mut self,
         store: &mut Store,
-        run: impl Fn(&Regex, RegexInput<str>) -> fancy_regex::Result<Option<T>>,
+        run: impl Fn(&Regex, RegexInput<Watched>) -> fancy_regex::Result<Option<T>>,
     ) -> Result<Option<T>> {
         let is_anchored = self.pattern.flags.has(Flags::ANCHORED);
-        let input = RegexInput::new(self.text);
-        let mut from = self.from;
+        let (mut from, end) = (self.from, self.text.len());
         if !self.allows_empty {
-            let here = input.clone().from_pos(from).anchored(true);
-            let found = self.patiently(store, true, |regex| run(regex, here.clone()))?;
+            let found = self.patiently(store, true, |regex, text| {
+                run(regex, RegexInput::new(text).from_pos(from).anchored(true))
+            })?;
             match self.text[from..].chars().next() {
                 Some(next) if found.is_none() && !is_anchored => from += next.len_utf8(),
                 _ => return Ok(found),
             }
         }
-        let (input, is_never_empty) =
-            (input.from_pos(from).anchored(is_anchored), self.variant.is_never_empty);
+        let is_never_empty = self.variant.is_never_empty;
         // An automaton cannot be paused. Trials on ever longer starts of the text, whose
         // results are dropped, keep a pass from lasting much beyond a limit.
         let mut length = LONGEST_PASS / self.pattern.size as u64;
-        while length < (self.text.len() - from) as u64 / 2 {
-            let start =
-                input.clone().range(from..self.text.floor_char_boundary(from + length as usize));
-            if self.patiently(store, is_never_empty, |regex| run(regex, start.clone()))?.is_some() {
+        while length < (end - from) as u64 / 2 {
+            let start = from..self.text.floor_char_boundary(from + length as usize);
+            let found = self.patiently(store, is_never_empty, |regex, text| {
+                run(regex, RegexInput::new(text).range(start.clone()).anchored(is_anchored))
+            })?;
+            if found.is_some() {
                 break;
             }
             store.check_limits()?;
             length *= 2;
         }
-        self.patiently(store, is_never_empty, |regex| run(regex, input.clone()))
+        self.patiently(store, is_never_empty, |regex, text| {
+            run(regex, RegexInput::new(text).from_pos(from).anchored(is_anchored))
+        })
     }
 
-    /// Backtracking cannot be paused, so it starts again with twice the steps while the limits allow.
+    /// Steps are counted only when they run out, so a search starts again with twice as many.
     fn patiently<T>(
         &mut self,
         store: &mut Store,
         is_never_empty: bool,
-        run: impl Fn(&Regex) -> fancy_regex::Result<Option<T>>,
+        run: impl Fn(&Regex, &Watched) -> fancy_regex::Result<Option<T>>,
     ) -> Result<Option<T>> {
         loop {
-            match self.pattern.with_regex(Variant { is_never_empty, ..self.variant }, &run) {
+            let variant = Variant { is_never_empty, ..self.variant };
+            let search = |text: &Watched| self.pattern.with_regex(variant, |it| run(it, text));
+            match Watched::search(store, self.text, search)? {
                 Ok(found) => return Ok(found),
                 Err(Error::RuntimeError(RuntimeError::BacktrackLimitExceeded))
                     if self.variant.steps
