@@ -58,11 +58,14 @@ test(expansion, error(resource_error(_))) :-
     xml(Text, [], _).
 test(mistake, [forall(member(Text-Line-Column,
                              [ "<a>\n <b></a>"-2-4, "<a/></b>"-1-4, "<a>&x;</a>"-1-3, "<a>& </a>"-1-3, "<a b=c/>"-1-0,
-                               ""-1-0, "<a>"-1-3, "<a><b"-1-3, "x<a/>"-1-0, "<!DOCTYPE a [<!ENTITY e '&e;'>]>\n<a>&e;</a>"-2-3
+                               ""-1-0, "<a>"-1-3, "<a><b"-1-3, "<a>1 < 2</a>"-1-5,
+                               "x<a/>"-1-0, "<!DOCTYPE a [<!ENTITY e '&e;'>]>\n<a>&e;</a>"-2-3
                              ])), throws(error(syntax_error(_), file(_, Line, Column, _)))]) :-
     xml(Text, [], _).
 test(recovery, Nodes == [element(a, [], [element(b, [], [x]), y])]) :-
     load_xml(string("<a><b>x</c></b>y"), Nodes, [syntax_errors(quiet)]).
+test(false_markup, Nodes == [element(a, [], ['1 < 2 &<<3', element(b, [], [x]), y, element(c, [], [])])]) :-
+    load_xml(string("<a>1 < 2 &amp;<<3<b>x</b><!x>y<![z]><c/></a>"), Nodes, [syntax_errors(quiet)]).
 test(encodings, [forall(member(Label-Options,
                                [ 'ISO-8859-1'-[encoding(iso_latin_1)], 'UTF-8'-[bom(true), newline(dos)],
                                  'UTF-16'-[encoding(utf16le), bom(true)], 'windows-1252'-[encoding('windows-1252')]

@@ -79,12 +79,18 @@ pub(super) fn read(tree: &mut Tree, source: &str, options: &Options) -> Result<(
 impl<'d> Document<'d, '_> {
     /// Reads the document, or the text of an entity. `Doctype::size` bounds the recursion.
     fn content(&mut self, source: &str, is_document: bool) -> Result<()> {
-        let mut reader = reader(source);
+        let (mut reader, mut start) = (reader(source), 0);
         loop {
+            let at = start + reader.buffer_position() as usize;
             if is_document {
-                self.tree.offset = reader.buffer_position() as usize;
+                self.tree.offset = at;
             }
             self.tree.pace(0)?;
+            if let Some(length) = self.false_markup(source.get(at..).unwrap_or_default())? {
+                start = at + length;
+                reader = self::reader(&source[start..]);
+                continue;
+            }
             match reader.read_event() {
                 Ok(Event::Start(tag)) => self.start(&tag)?,
                 Ok(Event::Empty(tag)) => {
@@ -111,6 +117,27 @@ impl<'d> Document<'d, '_> {
                 Err(error) => return self.tree.problem(format_args!("{error}")),
             }
         }
+    }
+
+    /// Deals with a `<` that starts nothing, after which the crate would lose the rest of the
+    /// document. The result is the number of bytes to pass over.
+    fn false_markup(&mut self, rest: &str) -> Result<Option<usize>> {
+        let Some(inside) = rest.strip_prefix('<') else { return Ok(None) };
+        if let Some(inside) = inside.strip_prefix('!') {
+            let is_doctype = inside.get(..7).is_some_and(|it| it.eq_ignore_ascii_case("doctype"));
+            if is_doctype || inside.starts_with("--") || inside.starts_with("[CDATA[") {
+                return Ok(None);
+            }
+            self.tree.problem(format_args!("a <! starts no comment, CDATA section or DOCTYPE"))?;
+            return Ok(Some(rest.find('>').map_or(rest.len(), |end| end + 1)));
+        }
+        if inside
+            .starts_with(|it: char| it.is_alphabetic() || "_:/?".contains(it) || !it.is_ascii())
+        {
+            return Ok(None);
+        }
+        self.tree.problem(format_args!("a < must be written &lt;"))?;
+        self.tree.text("<").map(|()| Some(1))
     }
 
     /// A reference that cannot be resolved stays in the text as it is.
@@ -196,11 +223,6 @@ impl<'d> Document<'d, '_> {
 
     fn start(&mut self, tag: &BytesStart) -> Result<()> {
         let (element, given) = (tag.name().0, self.attributes(tag)?);
-        if !element
-            .starts_with(|it: char| it.is_alphabetic() || it == '_' || it == ':' || !it.is_ascii())
-        {
-            self.tree.problem(format_args!("a < must be written &lt;"))?;
-        }
         for (name, value) in given.iter().filter(|_| self.options.has_namespaces) {
             if let Some(prefix) = name.strip_prefix("xmlns:").or((name == "xmlns").then_some("")) {
                 let uri = self.tree.symbol(value)?.cell();
