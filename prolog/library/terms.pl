@@ -144,7 +144,8 @@ mapargs(Goal, Term1, Term2) :-
 %!  mapsubterms_var(:Goal, +Term1, -Term2) is det.
 %
 %   Term2 is Term1 with each outermost subterm for which call(Goal, Old, New) succeeds replaced.
-%   Only mapsubterms_var/3 offers variables to Goal, and neither offers the tails of lists.
+%   Only mapsubterms_var/3 offers variables to Goal, and neither offers the tails of lists, or the
+%   tags and keys of dicts.
 %
 %       ?- mapsubterms([a, b]>>true, f(a, [a, c]), Term).
 %       Term = f(b, [b, c]).
@@ -184,6 +185,13 @@ foldsubterms(Goal, Term1, Term2, State0, State) :-
         State = State0
     ;   Term1 = [_|_]
     ->  fold_elements(Term1, Goal, Term2, State0, State)
+    ;   is_dict(Term1)
+    ->  dict_pairs(Term1, Tag, Pairs1),
+        pairs_keys_values(Pairs1, Keys, Values1),
+        pairs_keys_values(Pairs2, Keys, Values2),
+        dict_pairs(Dict, Tag, Pairs2),
+        Term2 = Dict,
+        fold_elements(Values1, Goal, Values2, State0, State)
     ;   same_functor(Term1, Term2),
         compound_name_arguments(Term1, _, Args1),
         compound_name_arguments(Term2, _, Args2),

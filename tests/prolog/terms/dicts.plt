@@ -146,6 +146,9 @@ test(keys_outlive_a_collection, Pairs == [fresh1-1]) :-
     retract(kept(Kept)),
     dict_pairs(Kept, _, Pairs).
 
+test(mapping_subterms_spares_keys, Mapped == f(a{a: z, b: [z]})) :-
+    mapsubterms([a, z]>>true, f(a{a: a, b: [a]}), Mapped).
+
 test(library) :- all_hold([
     dict_size(t{a: 1, b: 2}, N) gives N-[2],
     dict_same_keys(D, t{a: 1}) gives D-[_{a: _}],
