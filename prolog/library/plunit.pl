@@ -292,7 +292,7 @@ summary(Summary) :-
               aggregate_all(count, result(Kind, _, _, _), Count)
             ),
             Counts),
-    aggregate_all(count, result(_, _, _, _), Total),
+    aggregate_all(count, ( result(Kind, _, _, _), Kind \== blocked ), Total),
     dict_pairs(Summary, plunit, [total-Total, timeout-0|Counts]).
 
 selected(Selection, Unit, Names) :-

@@ -73,7 +73,8 @@ fn the_exercism_command_runs_pending_tests_on_request() {
 
 #[test]
 fn the_summary_counts_the_outcomes() {
-    let text = ":- begin_tests(u).\ntest(a) :- true.\ntest(b) :- fail.\n:- end_tests(u).\n";
+    let text = ":- begin_tests(u).\ntest(a) :- true.\ntest(b) :- fail.\n\
+        test(c, blocked(why)) :- fail.\ntest(d, timeout(0.01)) :- repeat, fail.\n:- end_tests(u).\n";
     let goal = "run_tests(all, [summary(S)]), print(S.total-S.passed-S.failed)";
-    assert_eq!(Folder::with(&[("u.plt", text)]).run(&["u.plt", "-g", goal], "").stdout, "2-1-1");
+    assert_eq!(Folder::with(&[("u.plt", text)]).run(&["u.plt", "-g", goal], "").stdout, "3-1-2");
 }
