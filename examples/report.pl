@@ -24,11 +24,23 @@ main(_) :-
 
 % A dict for each row, with the header's names as its keys.
 read_sales(File, Sales) :-
-    csv_read_file(File, Table, [strip(true), convert(false)]),
-    ( Table = [Header|Rows] -> true ; existence_error(row, header, File) ),
+    separator(File, Separator),
+    csv_read_file(File, Table, [separator(Separator), strip(true), convert(false)]),
+    exclude(is_empty, Table, Filled),
+    ( Filled = [Header|Rows] -> true ; existence_error(row, header, File) ),
     Header =.. [_|Names],
     maplist(downcase_atom, Names, Keys),
+    forall(member(Key, [product, count]),
+           ( memberchk(Key, Keys) -> true ; existence_error(column, Key, Names) )),
     dicts_to_compounds(Sales, Keys, dict_no_fill, Rows).
+
+% Spreadsheets also save with semicolons or tabs. The first in the file is the header's.
+separator(File, Separator) :-
+    setup_call_cleanup(open(File, read, In), read_string(In, ",;\t", "", Found, _), close(In)),
+    ( Found == -1 -> Separator = 0', ; Separator = Found ).
+
+is_empty(Row) :-
+    forall(arg(_, Row, Field), Field == '').
 
 add_sale(Products, Sale, Totals0, Totals) :-
     Product = Products.(Sale.product),

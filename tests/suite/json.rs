@@ -76,3 +76,18 @@ fn the_reporting_script_does_what_the_manual_shows() {
     assert!(run.stdout.contains("123.90"), "{}", run.stderr);
     assert!(include_str!("../../docs/dicts-json.md").contains(&shown), "{shown}");
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_reporting_script_reads_what_spreadsheets_save() {
+    let path = |name| format!("{}/examples/{name}", env!("CARGO_MANIFEST_DIR"));
+    for (sales, shown) in [
+        ("\u{feff}\"Product\";\"Count\"\r\nhay;2\r\n;\r\n", "13.00"),
+        ("product\tcount\nhay\t2\n", "13.00"),
+        ("product|count\nhay|2\n", "column"),
+    ] {
+        let run = crate::support::Folder::with(&[("sales.csv", sales)])
+            .run(&[&path("report.pl"), "--", "sales.csv", &path("products.json"), "out.json"], "");
+        assert!(run.stdout.contains(shown) || run.stderr.contains(shown), "{run:?}");
+    }
+}
