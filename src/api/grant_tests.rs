@@ -43,6 +43,17 @@ fn a_pipe_needs_more_than_the_grant_for_files() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_pipe_needs_no_grant_for_files() {
+    let mut engine = Engine::builder().allow(crate::Access::Process).build();
+    let goal = "open(pipe('echo a.'), read, S), read(S, a), close(S), \
+        see(pipe('echo b.')), read(b), seen, \
+        catch((open(pipe, read, _), fail), error(permission_error(access, _, _), _), true)";
+    let outcome = engine.query(goal).unwrap().next();
+    assert!(matches!(outcome, Some(Ok(_))), "{outcome:?}");
+}
+
 /// Gives each unguarded predicate a file, a new path, a command and a variable's name, in every
 /// position, and looks for any trace of them having been used.
 #[test]
@@ -60,11 +71,18 @@ fn nothing_else_reaches_the_host() {
 
     let mut engine = Engine::builder().capture_output().inference_limit(5000).build();
     engine.runner().machine.world.streams.set_standard_error(Box::new(std::io::sink()));
+    // Loaded once here, and not again in each fork.
+    for library in bundled::LIBRARIES {
+        let goal = format!("catch(use_module(library({}), []), _, true)", library.name);
+        engine.query(&*goal).unwrap().next();
+    }
     let in_rust = every_builtin(&mut engine.runner().machine)
         .into_iter()
         .filter(|it| it.needs.is_none())
-        .map(|it| (it.name, it.args.len()));
-    for (name, arity) in in_rust.chain(bundled::library_exports()) {
+        .map(|it| ("user", it.name, it.args.len()));
+    // Errors are caught, since putting them into words would take most of the time.
+    let trial = engine.prepare("catch(_G, _Ball, true), write(user_output, _G-_Ball)").unwrap();
+    for (module, name, arity) in in_rust.chain(bundled::exports_by_module()) {
         let mut engine = engine.fork();
         let probes = [file_name, absent_name, &command, "PATH"];
         let fillers = [Term::var("X"), Term::NIL, Term::atom("write")];
@@ -72,9 +90,9 @@ fn nothing_else_reaches_the_host() {
             for filler in &fillers {
                 let mut args = vec![filler.clone(); arity];
                 args[position] = Term::atom(probe);
-                let goal = call(name, args);
-                let outcome = format!("{:?}", engine.query(&goal).unwrap().next());
-                let seen = outcome + &engine.take_output();
+                let goal = call(":", vec![Term::atom(module), call(name, args)]);
+                engine.query(trial.bind("_G", &goal)).unwrap().next();
+                let seen = engine.take_output();
                 assert!(!secrets.iter().any(|secret| seen.contains(secret)), "{goal}: {seen}");
             }
         }

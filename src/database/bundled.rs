@@ -131,6 +131,13 @@ pub(crate) fn library_exports() -> impl Iterator<Item = (&'static str, usize)> {
     EXPORTS.iter().filter(|it| !it.library().is_part()).map(|it| (it.name, it.arity))
 }
 
+/// Each export with its module, in which it can be called even if it does not autoload.
+#[cfg(test)]
+pub(crate) fn exports_by_module() -> impl Iterator<Item = (&'static str, &'static str, usize)> {
+    let whole = EXPORTS.iter().filter(|it| !it.library().is_part());
+    whole.map(|it| (it.library().module, it.name, it.arity))
+}
+
 /// Whether this is a built-in that is written in Prolog.
 pub(crate) fn is_system_export(name: &str, arity: usize) -> bool {
     exports(name, arity).iter().any(|it| it.library().is_system())

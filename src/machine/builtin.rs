@@ -29,6 +29,8 @@ pub(crate) struct Builtin {
     pub(crate) args: &'static [&'static str],
     pub(crate) doc: &'static str,
     pub(crate) needs: Option<Access>,
+    /// Whether `needs` is waived for a first argument `pipe(_)`, whose grant `open_pipe` asks for.
+    pub(super) takes_pipe: bool,
     /// Whether the standard has it, so that no program may redefine it.
     is_iso: bool,
     /// Whether it is a hint that is accepted and changes nothing.
@@ -43,7 +45,16 @@ type Words = &'static [Word];
 
 impl Builtin {
     const fn new(name: Word, args: Words, doc: Word, run: Run) -> Builtin {
-        Builtin { name, args, doc, needs: None, is_iso: false, is_inert: false, run }
+        Builtin {
+            name,
+            args,
+            doc,
+            needs: None,
+            takes_pipe: false,
+            is_iso: false,
+            is_inert: false,
+            run,
+        }
     }
 
     pub(crate) const fn det(name: Word, args: Words, doc: Word, run: Det) -> Builtin {
@@ -64,6 +75,10 @@ impl Builtin {
 
     pub(crate) const fn needs(self, access: Access) -> Builtin {
         Builtin { needs: Some(access), ..self }
+    }
+
+    pub(crate) const fn opens_file_or_pipe(self) -> Builtin {
+        Builtin { takes_pipe: true, ..self.needs(Access::Files) }
     }
 
     pub(crate) const fn iso(self) -> Builtin {

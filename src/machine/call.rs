@@ -214,8 +214,9 @@ impl Machine {
         let builtin = self.world.builtin(number);
         let args = self.arguments(builtin.args.len());
         self.task.module = module;
-        let work = Work::Builtin(number);
-        let flow = self.timed(work, self.task.caller, |m| match (builtin.needs, builtin.run) {
+        let is_pipe = builtin.takes_pipe && self.store.unpack_named::<1>(args[0], "pipe").is_some();
+        let (work, needs) = (Work::Builtin(number), builtin.needs.filter(|_| !is_pipe));
+        let flow = self.timed(work, self.task.caller, |m| match (needs, builtin.run) {
             (Some(access), _) if !m.world.os.grants.allows(access) => Err(m.refuse_access(access)),
             (_, Run::Det(run)) => run(m, &args).map(Flow::from),
             (_, Run::Control(run) | Run::MostlyDet(run)) => run(m, &args),

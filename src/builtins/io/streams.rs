@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::builtins::args::{Purpose, unify_atom};
 use crate::machine::{Builtin, Machine, State};
-use crate::os::{Access, clock, files};
+use crate::os::{clock, files};
 use crate::stream::{Buffering, Encoding, EofAction, Lock, Mode, Newline, Options, StreamId};
 use crate::term::{AtomMarks, Cell, Result, Terms, Throw, known};
 
@@ -18,7 +18,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         open,
     )
     .iso()
-    .needs(Access::Files),
+    .opens_file_or_pipe(),
     Builtin::det(
         "open",
         &["+File", "+Mode", "-Stream", "+Options"],
@@ -27,7 +27,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         open,
     )
     .iso()
-    .needs(Access::Files),
+    .opens_file_or_pipe(),
     Builtin::det("$open_options", &["+Options", "-Open"], "Open are those for open/4.", |m, a| {
         let mut options = option_list(m, a[0])?;
         options.retain(|&it| option_parts(m, it).is_some_and(|it| OPTIONS.contains(&&*it.0)));
@@ -111,18 +111,18 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Makes a stream, `user`, or a file, which is opened if need be, the current input.",
         |m, a| select(m, a[0], Mode::Read),
     )
-    .needs(Access::Files),
+    .opens_file_or_pipe(),
     Builtin::det(
         "tell",
         &["+Sink"],
         "Makes a stream, `user`, or a file, which is opened if need be, the current output.",
         |m, a| select(m, a[0], Mode::Write),
     )
-    .needs(Access::Files),
+    .opens_file_or_pipe(),
     Builtin::det("append", &["+File"], "Like tell/1, but adds to the end of File.", |m, a| {
         select(m, a[0], Mode::Append)
     })
-    .needs(Access::Files),
+    .opens_file_or_pipe(),
     Builtin::det("seeing", &["?Source"], "Source is the current input, or `user`.", |m, a| {
         Ok(is_selected(m, a[0], m.world.streams.current_input))
     }),
