@@ -1,6 +1,6 @@
 % The Base64 encodings of RFC 4648.
 
-:- module(base64, [base64/2, base64url/2, base64_encoded/3, base64//1, base64url//1]).
+:- module(base64, [base64/2, base64url/2, base64_encoded/3, base64//1, base64url//1, base64_encoded//2]).
 
 %!  base64(?Plain, ?Encoded) is semidet.
 %!  base64url(?Plain, ?Encoded) is semidet.
@@ -25,12 +25,9 @@ base64url(Plain, Encoded) :-
 %   @error syntax_error(base64_char(_, Code)) if Encoded has a character outside the alphabet.
 
 base64_encoded(Plain, Encoded, Options) :-
-    option(charset(Charset), Options, classic),
-    option(padding(Pads), Options, true),
+    form(Options, Charset, Pads),
     option(as(Type), Options, string),
     option(encoding(Encoding), Options, utf8),
-    must_be(oneof([classic, url]), Charset),
-    must_be(boolean, Pads),
     must_be(oneof([string, atom]), Type),
     (   nonvar(Plain)
     ->  string_bytes(Plain, Bytes, Encoding),
@@ -47,16 +44,24 @@ base64_encoded(Plain, Encoded, Options) :-
         result(Type, Text, Plain)
     ).
 
+form(Options, Charset, Pads) :-
+    option(charset(Charset), Options, classic),
+    option(padding(Pads), Options, true),
+    must_be(oneof([classic, url]), Charset),
+    must_be(boolean, Pads).
+
 result(string, String, String).
 result(atom, String, Atom) :- atom_string(Made, String), Atom = Made.
 
 %!  base64(?Bytes)// is det.
 %!  base64url(?Bytes)// is det.
+%!  base64_encoded(?Bytes, +Options)// is det.
 %
-%   The codes of Bytes in Base64. base64url//1 has no padding.
+%   The codes of Bytes in Base64. base64url//1 has no padding. The options are charset/1 and padding/1.
 
 base64(Bytes) --> either_way(Bytes, classic, true).
 base64url(Bytes) --> either_way(Bytes, url, false).
+base64_encoded(Bytes, Options) --> { form(Options, Charset, Pads) }, either_way(Bytes, Charset, Pads).
 
 either_way(Bytes, Charset, Pads) -->
     (   { nonvar(Bytes) } -> encoded(Bytes, Charset, Pads) ; decoded(Bytes, Charset, Pads) ).

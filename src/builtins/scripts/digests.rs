@@ -2,15 +2,28 @@
 
 use hmac::digest::Digest;
 use hmac::digest::common::BlockSizeUser;
+use hmac::digest::common::hazmat::SerializableState;
 use hmac::{KeyInit, Mac, SimpleHmac};
 
-use crate::builtins::args::{Purpose, unify_atom};
+use crate::builtins::args::{Purpose, TextKind, unify_atom};
 use crate::machine::{Builtin, Machine};
 use crate::stream::Encoding;
 use crate::term::{Cell, Result};
 
+#[rustfmt::skip]
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("$digest", &["+Algorithm", "+Source", "+Keys", "-Hex"], "", digest),
+    Builtin::det("$sha_resume", &["+Algorithm", "+Text", "+Encoding", "+Before", "-After", "-Bytes"], "", |m, a| {
+        let name = m.expect_atom(a[0])?;
+        match m.name(name) {
+            "sha1" => resume::<sha1::Sha1>(m, a),
+            "sha224" => resume::<sha2::Sha224>(m, a),
+            "sha256" => resume::<sha2::Sha256>(m, a),
+            "sha384" => resume::<sha2::Sha384>(m, a),
+            "sha512" => resume::<sha2::Sha512>(m, a),
+            _ => Err(m.domain_error("algorithm", a[0])),
+        }
+    }),
     Builtin::det("$random_bytes", &["+Count", "-Bytes"], "", |m, a| {
         let count = m.expect_natural(a[0])?;
         m.ensure_cells(count.saturating_mul(3))?;
@@ -62,10 +75,7 @@ fn digest(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let digest = algorithm(key.as_deref(), &mut |update| {
         if let Some([text, encoding]) = m.unpack_named(a[1], "text") {
             let encoding = m.expect_encoding(encoding)?;
-            return encoded(m, text, encoding)?.chunks(1 << 16).try_for_each(|chunk| {
-                update(chunk);
-                m.pace_off_heap(chunk.len(), 0)
-            });
+            return feed(m, text, encoding, update);
         }
         let id = m.stream_for(Some(a[1]), Purpose::ReadBytes)?;
         while !m.stream(id)?.buffered_bytes().is_empty() || m.fill_bytes(id)? {
@@ -78,6 +88,34 @@ fn digest(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let digits = digest.iter().flat_map(|it| [it >> 4, it & 15]);
     let hex: String = digits.filter_map(|it| char::from_digit(it.into(), 16)).collect();
     Ok(unify_atom(m, a[3], &hex))
+}
+
+/// Adds text to a state, which is a string of bytes, and empty at first.
+fn resume<D: Digest + SerializableState>(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (encoding, before) = (m.expect_encoding(a[2])?, encoded(m, a[3], Encoding::Octet)?);
+    let mut state = if before.is_empty() {
+        D::new()
+    } else {
+        let state = before[..].try_into().ok().and_then(|it| D::deserialize(it).ok());
+        state.ok_or_else(|| m.domain_error("sha_context", a[3]))?
+    };
+    feed(m, a[1], encoding, &mut |bytes| Digest::update(&mut state, bytes))?;
+    let after: String = state.serialize().iter().map(|&it| char::from(it)).collect();
+    let bytes: Vec<Cell> = state.finalize().iter().map(|&it| Cell::small(it.into())).collect();
+    let bytes = m.list(&bytes);
+    Ok(m.unify_text(a[4], TextKind::String, &after)? && m.unify(a[5], bytes))
+}
+
+fn feed(
+    m: &mut Machine,
+    text: Cell,
+    encoding: Encoding,
+    update: &mut dyn FnMut(&[u8]),
+) -> Result<()> {
+    encoded(m, text, encoding)?.chunks(1 << 16).try_for_each(|chunk| {
+        update(chunk);
+        m.pace_off_heap(chunk.len(), 0)
+    })
 }
 
 fn encoded(m: &mut Machine, term: Cell, encoding: Encoding) -> Result<Vec<u8>> {

@@ -55,6 +55,16 @@ test(named_uuid, Uuid == '6f0fe0c1-c05a-3bf0-a164-a565cd6d4643') :- uuid(Uuid, [
 test(random_uuid, true(First \== Second)) :-
     set_random(seed(1)), uuid(First), set_random(seed(1)), uuid(Second), uuid_property(First, version(4)).
 test(uuid_time, Stamp =:= 1645557742) :- uuid_property('c232ab00-9414-11ec-b3c8-9f6bdeced846', time(Stamp)).
+test(padded_grammar, Codes-Bytes == `_w==`-[255]) :-
+    phrase(base64_encoded([255], [charset(url)]), Codes), phrase(base64_encoded(Bytes, [charset(url)]), Codes).
+test(digest_in_pieces, [forall(member(Algorithm, [sha1, sha224, sha256, sha384, sha512])), Bytes == Whole]) :-
+    format(string(Long), '~`\u00e9t~150|', []),
+    sha_new_ctx(Empty, [algorithm(Algorithm)]),
+    sha_hash_ctx(Empty, Long, Half, _),
+    sha_hash_ctx(Half, other, _, _),
+    sha_hash_ctx(Half, end, _, Bytes),
+    string_concat(Long, end, Text),
+    sha_hash(Text, Whole, [algorithm(Algorithm)]).
 
 :- end_tests(digests).
 
