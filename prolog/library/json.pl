@@ -117,7 +117,7 @@ hooked_pair(State, Pair, Member) :-
 
 %!  atom_json_dict(?Text, ?Value, +Options) is det.
 %
-%   Reads Value from Text as json_read_dict/3 does, and nothing but layout may follow it. If Text
+%   Reads the first value of Text as json_read_dict/3 does, and ignores what follows it. If Text
 %   is unbound, writes it as json_write_dict/3 does; as(Type) makes it atom, string, codes or chars.
 %
 %       ?- atom_json_dict('{"ids": [1, 2]}', Dict, [default_tag(row)]).
@@ -137,7 +137,7 @@ convert(Form, Text, Value, Options) :-
     listed(Options, List),
     (   nonvar(Text)
     ->  setup_call_cleanup(open_string(Text, In),
-                           '$json_read'(In, Value, Form, ['$whole'(true)|List]),
+                           '$json_read'(In, Value, Form, List),
                            close(In))
     ;   option(as(Type), List, atom),
         must_be(atom, Type),

@@ -45,6 +45,7 @@ pub(crate) const LIBRARY_TABLES: &[(&str, &[Builtin])] = &[
     #[cfg(feature = "scripting")]
     ("crypto", scripts::digests::BUILTINS),
     ("http/html_write", scripts::escapes::BUILTINS),
+    ("json", io::json::BUILTINS),
     #[cfg(feature = "scripting")]
     ("md5", scripts::digests::BUILTINS),
     #[cfg(feature = "scripting")]

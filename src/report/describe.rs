@@ -196,7 +196,6 @@ fn json_words(m: &Machine, cause: Cell) -> String {
         "illegal_array" => "expected a comma or `]`",
         "illegal_object" => "expected a comma or `}`",
         "eof_in_string" => "a string is never closed",
-        "end_of_text_expected" => "text follows the value",
         _ => return spaced(m, cause),
     };
     phrase.into()

@@ -5,7 +5,7 @@ mod console;
 mod csv;
 mod encodings;
 mod format;
-mod json;
+pub(super) mod json;
 mod line_io;
 mod operators;
 mod read;
@@ -28,7 +28,6 @@ pub(super) const TABLES: &[&[Builtin]] = &[
     csv::BUILTINS,
     encodings::BUILTINS,
     format::BUILTINS,
-    json::BUILTINS,
     line_io::BUILTINS,
     operators::BUILTINS,
     read::BUILTINS,

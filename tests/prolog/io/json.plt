@@ -99,13 +99,14 @@ test(errors_have_a_place, forall(member(Text-Formal-Place,
           '"\\u12é"'-syntax_error(json(hexdigit_expected))-(1:6),
           '"\\ud83dx"'-syntax_error(json(illegal_surrogate_pair))-(1:8),
           ''-syntax_error(json(unexpected_end_of_file))-(1:1),
-          '1 2'-syntax_error(json(end_of_text_expected))-(1:3),
           '[1-2]'-syntax_error(illegal_number)-(1:2),
           '1e999'-syntax_error(float_overflow)-(1:1),
           '{"a": 1, "a": 2}'-duplicate_key(a)-(1:16)
         ]))) :-
     catch(dict(Text, _), error(Found, stream(_, Line, Column, _)), true),
     Found-(Line:Column) == Formal-Place.
+
+test(text_after_the_value, Values == [1, [2]]) :- maplist(dict, ['1 2', '[2] and so on'], Values).
 
 test(writing) :- all_hold([
     shown(_{a: 1, b: [1, _{c: null}], 3: #(f('X'))}, []) writes '{"3":"f(X)","a":1,"b": [1,  {"c":null} ]}',

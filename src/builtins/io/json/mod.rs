@@ -8,7 +8,7 @@ mod write;
 
 use crate::machine::Builtin;
 
-pub(super) const BUILTINS: &[Builtin] = &[
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("$json_read", &["+Stream", "-Term", "+Form", "+Options"], "", read::read),
     Builtin::det("$json_write", &["+Stream", "+Term", "+Form", "+Options"], "", write::write),
 ];

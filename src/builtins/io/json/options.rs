@@ -14,8 +14,6 @@ pub(super) struct Options {
     pub(super) tag: Option<Cell>,
     pub(super) default_tag: Option<Cell>,
     pub(super) end_of_file: Option<Cell>,
-    /// Only layout may follow the value.
-    pub(super) is_whole: bool,
     pub(super) width: usize,
     pub(super) indent: usize,
     pub(super) step: usize,
@@ -42,7 +40,6 @@ impl Options {
             tag: None,
             default_tag: None,
             end_of_file: None,
-            is_whole: false,
             width: 72,
             indent: 0,
             step: 2,
@@ -77,7 +74,6 @@ impl Options {
                 "step" => options.step = positive(m, value)?,
                 "tab" => options.tab = positive(m, value)?,
                 "serialize_unknown" => options.serializes_unknown = m.expect_bool(value)?,
-                "$whole" => options.is_whole = true,
                 "$hooked" => options.has_hooked = true,
                 _ => {}
             }

@@ -22,9 +22,6 @@ pub(super) fn read(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         (Token::End, Some(end)) => end,
         (first, _) => reader.value(first)?,
     };
-    if reader.options.is_whole && reader.next()? != Token::End {
-        return Err(reader.scanner.error(reader.m, "end_of_text_expected"));
-    }
     reader.scanner.finish(reader.m)?;
     Ok(m.unify(a[1], value))
 }
