@@ -10,6 +10,7 @@
 
 gensym(Base, Atom) :-
     atom_concat(Base, '', Key),
+    '$unbroken',
     (   retract(last_number(Key, Last))
     ->  Number is Last + 1
     ;   Number = 1

@@ -1,212 +1,315 @@
-% What programs written for threads still need when there is one thread. Goals run in sequence.
+% Running goals on several cores.
+%
+% Each core runs goals in a fork of the engine. A goal that is about to change something or use a
+% stream is dropped there and run here instead, so no side effect is lost or made twice.
 
 :- module(thread,
           [ concurrent/3, concurrent_maplist/2, concurrent_maplist/3, concurrent_maplist/4,
             concurrent_forall/2, concurrent_forall/3, concurrent_and/2, concurrent_and/3,
-            first_solution/3, with_mutex/2, mutex_create/1, mutex_create/2, mutex_destroy/1,
-            mutex_lock/1, mutex_trylock/1, mutex_unlock/1, mutex_unlock_all/0, mutex_property/2,
-            thread_self/1, is_thread/1, (thread_initialization)/1
+            first_solution/3, call_in_thread/2
           ]).
 
 :- meta_predicate
     concurrent(+, :, +), concurrent_maplist(1, +), concurrent_maplist(2, ?, ?),
     concurrent_maplist(3, ?, ?, ?), concurrent_forall(0, 0), concurrent_forall(0, 0, +),
-    concurrent_and(0, 0), concurrent_and(0, 0, +), first_solution(-, :, +), with_mutex(+, 0),
-    thread_initialization(0).
+    concurrent_and(0, 0), concurrent_and(0, 0, +), first_solution(-, :, +), call_in_thread(+, 0).
 
-% mutex(Mutex, TimesLocked)
-:- dynamic mutex/2.
-
-%!  concurrent(+Workers, :Goals, +Options) is semidet.
+%!  concurrent_maplist(:Goal, +Xs) is semidet.
+%!  concurrent_maplist(:Goal, +Xs, ?Ys) is semidet.
+%!  concurrent_maplist(:Goal, +Xs, ?Ys, ?Zs) is semidet.
 %
-%   Calls each of Goals once, in order. Here and below, options for the number or the size of
-%   threads are hints, and those that need a thread of its own are refused.
+%   As maplist/2,3,4, with the first solution of each call. Side effects happen in the order of Xs.
+%
+%       ?- concurrent_maplist(atom_length, [goat, wolf, cabbage], Lengths).
+%       Lengths = [4,4,7].
 
-concurrent(Workers, Module:Goals, Options) :-
+concurrent_maplist(Goal, Xs) :-
+    map_in_parts(Goal, [Xs]).
+
+concurrent_maplist(Goal, Xs, Ys) :-
+    map_in_parts(Goal, [Xs, Ys]).
+
+concurrent_maplist(Goal, Xs, Ys, Zs) :-
+    map_in_parts(Goal, [Xs, Ys, Zs]).
+
+map_in_parts(Goal, [Xs|Others]) :-
+    '$usable_cores'(Cores),
+    (   Cores > 1,
+        is_list(Xs),
+        length(Xs, Length),
+        term_attvars(Goal-Xs-Others, []),
+        maplist(has_length(Length), Others)
+    ->  part_size(Length, Cores, Size),
+        parts([Xs|Others], Size, Parts),
+        maplist(mapping(Goal), Parts, Goals),
+        in_order(Goals, Cores, 1)
+    ;   map([Xs|Others], Goal)
+    ).
+
+has_length(Length, List) :-
+    is_of_type(list_or_partial_list, List),
+    length(List, Length).
+
+% Enough parts to keep the cores equally busy, and few enough to cost little.
+part_size(Length, Cores, Size) :-
+    Size is max(1, Length // (16 * Cores)).
+
+parts([[]|_], _, Parts) =>
+    Parts = [].
+parts(Lists, Size, Parts) =>
+    maplist(split(Size), Lists, Part, Rests),
+    Parts = [Part|More],
+    parts(Rests, Size, More).
+
+split(Count, List, Front, Rest) :-
+    (   Count > 0,
+        List = [X|Xs]
+    ->  Front = [X|More],
+        Left is Count - 1,
+        split(Left, Xs, More, Rest)
+    ;   Front = [],
+        Rest = List
+    ).
+
+mapping(Goal, Lists, thread:map(Lists, Goal)).
+
+map([Xs], Goal) => maplist(first(Goal), Xs).
+map([Xs, Ys], Goal) => maplist(first(Goal), Xs, Ys).
+map([Xs, Ys, Zs], Goal) => maplist(first(Goal), Xs, Ys, Zs).
+
+first(Goal, X) :- call(Goal, X), !.
+first(Goal, X, Y) :- call(Goal, X, Y), !.
+first(Goal, X, Y, Z) :- call(Goal, X, Y, Z), !.
+
+% Has the effect of calling each goal once, in order. Each time that the forks must give up, twice
+% as many goals are run here before they are tried again.
+in_order(Goals, Cores, Here) :-
+    on_forks(Goals, Cores, Left),
+    split(Here, Left, Front, Rest),
+    maplist(once, Front),
+    (   Rest == []
+    ->  true
+    ;   More is 2 * Here,
+        in_order(Rest, Cores, More)
+    ).
+
+% Solves the first of Goals, as far as forks can.
+on_forks(Goals, Cores, Left) :-
+    (   Cores > 1,
+        Goals = [_, _|_]
+    ->  maplist(task, Goals, Tasks),
+        fork_results(Tasks, Cores, false, Results),
+        accept(Results, Tasks, Goals, Left)
+    ;   Left = Goals
+    ).
+
+task(Goal, Variables-(thread:without_assignments(Goal))) :-
+    term_variables(Goal, Variables).
+
+fork_results(Tasks, Cores, Race, Results) :-
+    setup_call_cleanup('$forks_start'(Tasks, Cores, Race, Job),
+                       ( '$forks_await'(Job), '$forks_results'(Job, Results) ),
+                       '$forks_end'(Job)).
+
+% A result stands only if no earlier goal has bound a variable that this one has too.
+accept([Result|Results], [Variables-_|Tasks], [_|Goals], Left),
+        Result \== here, are_distinct_variables(Variables) =>
+    Result = the(Variables),
+    accept(Results, Tasks, Goals, Left).
+accept(_, _, Goals, Left) =>
+    Left = Goals.
+
+are_distinct_variables(List) :-
+    term_variables(List, Variables),
+    Variables == List,
+    term_attvars(List, []).
+
+% In a fork, setarg/3 and its kin would change only a copy. Any exception sends the goal back.
+without_assignments(Goal) :-
+    findall(Name, nb_current(Name, _), Names),
+    maplist(b_getval, Names, Values),
+    duplicate_term(Goal-Values, Before),
+    (   call(Goal) -> Succeeded = true ; Succeeded = false ),
+    (   subsumes_term(Before, Goal-Values) -> Succeeded == true ; throw(assigned) ).
+
+%!  concurrent_forall(:Generator, :Test) is semidet.
+%!  concurrent_forall(:Generator, :Test, +Options) is semidet.
+%
+%   As forall/2, but Generator may run ahead of Test. The option threads(Count) limits the cores.
+
+concurrent_forall(Generator, Test) :-
+    concurrent_forall(Generator, Test, []).
+
+concurrent_forall(Generator, Test, Options) :-
+    cores(Options, Cores),
+    (   Cores > 1,
+        term_attvars(Generator-Test, [])
+    ->  term_variables(Generator, Variables),
+        copy_term(Variables-Generator, Values-Copy),
+        Batch is 1024 * Cores,
+        forall(findnsols(Batch, Values, Copy, Rows),
+               (   length(Rows, Length),
+                   part_size(Length, Cores, Size),
+                   parts([Rows], Size, Parts),
+                   maplist(testing(Variables, Test), Parts, Goals),
+                   in_order(Goals, Cores, 1)
+               ))
+    ;   forall(Generator, Test)
+    ).
+
+testing(Variables, Test, [Rows], forall(lists:member(Variables, Rows), Test)).
+
+cores(Options, Cores) :-
     check_options(Options),
-    must_be(positive_integer, Workers),
-    must_be(list, Goals),
-    maplist(once_in(Module), Goals).
+    '$usable_cores'(Usable),
+    option(threads(Wanted), Options, Usable),
+    must_be(positive_integer, Wanted),
+    Cores is min(Usable, Wanted).
 
 check_options(Options) :-
     must_be(list, Options),
     (   member(Option, [at_exit(_), alias(_), detached(true)]),
         option(Option, Options)
     ->  throw(error(domain_error(supported_option, Option),
-                    context(_, 'threads are not supported, and goals run in sequence')))
-    ;   forall(option(threads(Count), Options), must_be(positive_integer, Count))
+                    context(_, 'these goals need not run in threads of their own')))
+    ;   true
     ).
-
-once_in(Module, Goal) :-
-    once(Module:Goal).
-
-%!  concurrent_maplist(:Goal, +Xs) is semidet.
-%!  concurrent_maplist(:Goal, +Xs, ?Ys) is semidet.
-%!  concurrent_maplist(:Goal, +Xs, ?Ys, ?Zs) is semidet.
-%
-%   As maplist/2,3,4, with the first solution of each call.
-
-concurrent_maplist(Goal, Xs) :-
-    maplist(first(Goal), Xs).
-
-concurrent_maplist(Goal, Xs, Ys) :-
-    maplist(first(Goal), Xs, Ys).
-
-concurrent_maplist(Goal, Xs, Ys, Zs) :-
-    maplist(first(Goal), Xs, Ys, Zs).
-
-first(Goal, X) :- call(Goal, X), !.
-first(Goal, X, Y) :- call(Goal, X, Y), !.
-first(Goal, X, Y, Z) :- call(Goal, X, Y, Z), !.
-
-%!  concurrent_forall(:Generator, :Test) is semidet.
-%!  concurrent_forall(:Generator, :Test, +Options) is semidet.
-%
-%   The same as forall/2.
-
-concurrent_forall(Generator, Test) :-
-    forall(Generator, Test).
-
-concurrent_forall(Generator, Test, Options) :-
-    check_options(Options),
-    forall(Generator, Test).
 
 %!  concurrent_and(:Generator, :Test) is nondet.
 %!  concurrent_and(:Generator, :Test, +Options) is nondet.
 %
-%   The same as (Generator, Test).
+%   The same as (Generator, Test), on one core.
 
 concurrent_and(Generator, Test) :-
     call(Generator),
     call(Test).
 
 concurrent_and(Generator, Test, Options) :-
-    check_options(Options),
+    cores(Options, _),
     concurrent_and(Generator, Test).
+
+%!  concurrent(+Workers, :Goals, +Options) is semidet.
+%
+%   Calls each of Goals once, up to Workers at a time, until one fails or throws. From the first
+%   that has a side effect they run in threads, so they may wait for each other. Goals that share
+%   variables run in order instead.
+
+concurrent(Workers, Module:Plain, Options) :-
+    cores(Options, Usable),
+    must_be(positive_integer, Workers),
+    must_be(list, Plain),
+    maplist(qualified(Module), Plain, Goals),
+    (   Workers > 1,
+        maplist(term_variables, Goals, Lists),
+        append(Lists, Variables),
+        are_distinct_variables(Variables)
+    ->  Cores is min(Usable, Workers),
+        on_forks(Goals, Cores, Left),
+        in_threads(Left, Workers)
+    ;   maplist(once, Goals)
+    ).
+
+qualified(Module, Goal, Module:Goal).
+
+in_threads([], _) => true.
+in_threads([Goal], _) => once(Goal).
+in_threads(Goals, Workers) =>
+    maplist(term_variables, Goals, Templates),
+    pairs_keys_values(Tasks, Templates, Goals),
+    Answers =.. [answers|Templates],
+    with_workers(Tasks, Workers, Done, forall_done(Tasks, Done, Answers)).
+
+forall_done([], _, _).
+forall_done([_|Tasks], Done, Answers) :-
+    thread_get_message(Done, Number-Result),
+    arg(Number, Answers, Template),
+    conclude(Result, Template),
+    forall_done(Tasks, Done, Answers).
+
+conclude(the(Answer), Answer).
+conclude(throw(Ball), _) :-
+    throw(Ball).
+
+% Runs Goal while threads work through Tasks, and send Number-Result to the queue Done.
+with_workers(Tasks, Most, Done, Goal) :-
+    message_queue_create(Jobs),
+    message_queue_create(Done),
+    forall(nth1(Number, Tasks, Task), thread_send_message(Jobs, Number-Task)),
+    length(Tasks, Length),
+    Count is min(Most, Length),
+    setup_call_cleanup(findall(Worker, ( between(1, Count, _),
+                                         thread_create(work(Jobs, Done), Worker) ), Workers),
+                       once(Goal),
+                       dismiss(Workers)).
+
+work(Jobs, Done) :-
+    (   thread_get_message(Jobs, Number-(Template-Goal), [timeout(0)])
+    ->  result(Template, Goal, Result),
+        thread_send_message(Done, Number-Result),
+        work(Jobs, Done)
+    ;   true
+    ).
+
+result(Template, Goal, Result) :-
+    (   catch(Goal, Ball, true)
+    ->  (   var(Ball) -> Result = the(Template) ; Result = throw(Ball) )
+    ;   Result = false
+    ).
+
+dismiss(Workers) :-
+    forall(member(Worker, Workers),
+           catch(thread_signal(Worker, abort), error(existence_error(_, _), _), true)),
+    forall(member(Worker, Workers), thread_join(Worker, _)).
 
 %!  first_solution(-Answer, :Goals, +Options) is semidet.
 %
-%   Answer is as the first of Goals binds it. With on_fail(continue) or on_error(continue), a goal
-%   that fails or throws passes the turn to the next.
+%   Runs Goals side by side. Answer is as the first to end binds it, and the others are stopped.
+%   With on_fail(continue) or on_error(continue), a goal that fails or throws only drops out.
 
-first_solution(Answer, Module:[Goal|Goals], Options) :-
-    check_options(Options),
-    forall(( member(Option, [on_fail(Action), on_error(Action)]), option(Option, Options) ),
-           must_be(oneof([stop, continue]), Action)),
-    catch(findall(Answer, once(Module:Goal), Answers), Ball, true),
-    (   nonvar(Ball)
-    ->  (   option(on_error(continue), Options)
-        ->  first_solution(Answer, Module:Goals, Options)
-        ;   throw(Ball)
-        )
-    ;   Answers == []
-    ->  option(on_fail(continue), Options),
-        first_solution(Answer, Module:Goals, Options)
-    ;   Answers = [Answer]
+first_solution(Answer, Module:Plain, Options) :-
+    cores(Options, Cores),
+    must_be(list, Plain),
+    option(on_fail(OnFail), Options, stop),
+    option(on_error(OnError), Options, stop),
+    maplist(must_be(oneof([stop, continue])), [OnFail, OnError]),
+    maplist(qualified(Module), Plain, Goals),
+    length(Goals, Count),
+    (   between(2, Cores, Count),
+        maplist(entrant(Answer), Goals, Entrants),
+        fork_results(Entrants, Cores, true, [Result|_]),
+        (   Result = the(_) ; Result-OnFail == false-stop )
+    ->  Result = the(Answer)
+    ;   maplist(pair(Answer), Goals, Tasks),
+        with_workers(Tasks, Count, Done, first_done(Count, Done, OnFail-OnError, Answer))
     ).
 
-%!  with_mutex(+Mutex, :Goal) is semidet.
-%
-%   Calls Goal once, with Mutex locked.
+entrant(Answer, Goal, Answer-(thread:without_assignments(Goal))).
 
-with_mutex(Mutex, Goal) :-
-    setup_call_cleanup(mutex_lock(Mutex), once(Goal), mutex_unlock(Mutex)).
+pair(Key, Value, Key-Value).
 
-%!  mutex_create(?Mutex) is det.
-%!  mutex_create(?Mutex, +Options) is det.
-%
-%   Names a mutex. With one thread, no mutex ever has to be waited for.
-
-mutex_create(Mutex) :-
-    (   var(Mutex)
-    ->  gensym('$mutex', Mutex)
-    ;   must_be(atom, Mutex)
-    ),
-    (   mutex(Mutex, _)
-    ->  permission_error(create, mutex, Mutex)
-    ;   assertz(mutex(Mutex, 0))
+first_done(Count, Done, OnFail-OnError, Answer) :-
+    Count > 0,
+    thread_get_message(Done, _-Result),
+    (   (   Result-OnFail == false-continue ; Result-OnError = throw(_)-continue )
+    ->  Left is Count - 1,
+        first_done(Left, Done, OnFail-OnError, Answer)
+    ;   conclude(Result, Answer)
     ).
 
-mutex_create(Mutex, Options) :-
-    ignore(option(alias(Mutex), Options)),
-    mutex_create(Mutex).
-
-%!  mutex_destroy(+Mutex) is det.
+%!  call_in_thread(+Thread, :Goal) is semidet.
 %
-%   Forgets Mutex.
+%   Has Thread run Goal once, as by thread_signal/2, and waits for the result.
 
-mutex_destroy(Mutex) :-
-    times_locked(Mutex, _),
-    retractall(mutex(Mutex, _)).
-
-times_locked(Mutex, Count) :-
-    must_be(atom, Mutex),
-    (   mutex(Mutex, Count)
-    ->  true
-    ;   existence_error(mutex, Mutex)
+call_in_thread(Thread, Goal) :-
+    (   thread_self(Thread)
+    ->  once(Goal)
+    ;   term_variables(Goal, Variables),
+        message_queue_create(Done),
+        thread_signal(Thread, reply(Variables, Goal, Done)),
+        thread_get_message(Done, Result),
+        conclude(Result, Variables)
     ).
 
-%!  mutex_lock(+Mutex) is det.
-%!  mutex_trylock(+Mutex) is det.
-%!  mutex_unlock(+Mutex) is det.
-%!  mutex_unlock_all is det.
-%
-%   These only count, as there is no other thread to keep out. Locking creates a mutex if need be.
-%
-%   @error permission_error(unlock, mutex, Mutex) if it is not locked.
-
-mutex_lock(Mutex) :-
-    must_be(atom, Mutex),
-    (   mutex(Mutex, Count) -> true ; Count = 0 ),
-    set_times_locked(Mutex, Count + 1).
-
-mutex_trylock(Mutex) :-
-    mutex_lock(Mutex).
-
-mutex_unlock(Mutex) :-
-    times_locked(Mutex, Count),
-    (   Count > 0
-    ->  set_times_locked(Mutex, Count - 1)
-    ;   permission_error(unlock, mutex, Mutex)
-    ).
-
-mutex_unlock_all :-
-    forall(mutex(Mutex, _), set_times_locked(Mutex, 0)).
-
-set_times_locked(Mutex, Expression) :-
-    Count is Expression,
-    retractall(mutex(Mutex, _)),
-    assertz(mutex(Mutex, Count)).
-
-%!  mutex_property(?Mutex, ?Property) is nondet.
-%
-%   Property is alias(Name), status(unlocked) or status(locked(main, Times)).
-
-mutex_property(Mutex, Property) :-
-    (   var(Mutex) -> mutex(Mutex, Count) ; times_locked(Mutex, Count) ),
-    (   Property = alias(Mutex),
-        \+ sub_atom(Mutex, 0, _, _, '$mutex')
-    ;   Count =:= 0
-    ->  Property = status(unlocked)
-    ;   Property = status(locked(main, Count))
-    ).
-
-%!  thread_initialization(:Goal) is semidet.
-%
-%   Calls Goal once, for the one thread.
-
-thread_initialization(Goal) :-
-    once(Goal).
-
-%!  is_thread(@Term) is semidet.
-%
-%   Term is main.
-
-is_thread(Term) :-
-    Term == main.
-
-%!  thread_self(?Thread) is semidet.
-%
-%   Thread is main.
-
-thread_self(main).
+reply(Template, Goal, Done) :-
+    result(Template, Goal, Result),
+    thread_send_message(Done, Result).

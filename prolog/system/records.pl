@@ -95,12 +95,13 @@ current_key(Key) :-
 %       Now = 1.
 
 flag(Key, Old, New) :-
+    '$unbroken',
     get_flag(Key, Old),
     (   atom(New)
     ->  Value = New
     ;   Value is New
     ),
-    set_flag(Key, Value).
+    change_flag(Key, Value).
 
 %!  get_flag(+Key, -Value) is semidet.
 %
@@ -118,6 +119,10 @@ get_flag(Key, Value) :-
 %   Keeps the atom or number Value under Key, for flag/3.
 
 set_flag(Key, Value) :-
+    '$unbroken',
+    change_flag(Key, Value).
+
+change_flag(Key, Value) :-
     general_key(Key, General),
     (   ( number(Value) ; atom(Value) )
     ->  retractall(flag_value(General, _)),

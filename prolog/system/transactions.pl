@@ -23,11 +23,11 @@ transaction(Goal, Options) :-
 %!  transaction(:Goal, :Constraint, +Mutex) is semidet.
 %
 %   As transaction/1, but the changes are kept only if Constraint succeeds after the first solution
-%   of Goal. An engine has one thread, so Mutex is not locked.
+%   of Goal. Mutex is locked from then until the changes are kept or undone.
 
 transaction(Goal, Constraint, Mutex) :-
     must_be(nonvar, Mutex),
-    isolated(Goal, (once(Goal), Constraint), '$transaction_commit').
+    isolated(Goal, once(Goal), with_mutex(Mutex, ( '$unshiftable'(Constraint) -> '$transaction_commit' ))).
 
 %!  snapshot(:Goal) is semidet.
 %

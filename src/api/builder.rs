@@ -33,6 +33,7 @@ pub struct Builder {
     memory_limit: Option<usize>,
     inference_limit: Option<u64>,
     time_limit: Option<Duration>,
+    cores: Option<usize>,
 }
 
 #[derive(Default)]
@@ -123,6 +124,12 @@ impl Builder {
         Builder { time_limit: Some(time), ..self }
     }
 
+    /// Lets `concurrent_maplist/3` and its kin use this many cores, each on a thread of its own;
+    /// 0 means all that there are. By default they use one, and the engine starts no thread.
+    pub fn cores(self, cores: usize) -> Builder {
+        Builder { cores: Some(cores), ..self }
+    }
+
     /// Makes the engine.
     #[must_use]
     pub fn build(self) -> Engine {
@@ -147,6 +154,7 @@ impl Builder {
         if let Some(bytes) = self.memory_limit {
             m.budget.memory_limit = bytes;
         }
+        m.world.cores = Some(self.cores.unwrap_or(1)).filter(|&it| it > 0);
         let mut runner = Runner::new(m);
         runner.inference_limit = self.inference_limit;
         runner.time_limit = self.time_limit;
@@ -163,6 +171,7 @@ impl fmt::Debug for Builder {
             .field("memory_limit", &self.memory_limit)
             .field("inference_limit", &self.inference_limit)
             .field("time_limit", &self.time_limit)
+            .field("cores", &self.cores.unwrap_or(1))
             .finish_non_exhaustive()
     }
 }

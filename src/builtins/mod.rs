@@ -12,6 +12,7 @@ mod rules;
 mod scripts;
 pub(crate) mod system;
 mod tabling;
+mod tasks;
 mod terms;
 mod text;
 mod transactions;
@@ -61,4 +62,9 @@ pub(crate) const LIBRARY_TABLES: &[(&str, &[Builtin])] = &[
     ("sgml_write", scripts::escapes::BUILTINS),
     #[cfg(feature = "scripting")]
     ("sha", scripts::digests::BUILTINS),
+    ("system/engines", tasks::engines::BUILTINS),
+    ("system/threads", tasks::mutexes::BUILTINS),
+    ("system/threads", tasks::queues::BUILTINS),
+    ("system/threads", tasks::threads::BUILTINS),
+    ("thread", tasks::cores::BUILTINS),
 ];

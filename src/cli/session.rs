@@ -62,7 +62,7 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(arguments: &Arguments) -> Session {
-        let builder = Engine::builder().iso(arguments.iso).native(!arguments.no_native);
+        let builder = Engine::builder().iso(arguments.iso).native(!arguments.no_native).cores(0);
         let mut builder =
             builder.allow(Access::Files).allow(Access::Process).allow(Access::Environment);
         if let Some(bytes) = arguments.memory_limit {

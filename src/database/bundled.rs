@@ -37,11 +37,10 @@ const BUILT_IN: &[&str] = &[
 /// What is left out: its description, its libraries, and how its predicates' names start.
 const ABSENT: &[(&str, &[&str], &[&str])] = &[
     (
-        "threads",
+        "pools of threads or consoles for them",
         &["thread_pool", "threadutil"],
-        &["thread_", "mutex_", "message_queue_", "first_solution"],
+        &["thread_pool_", "thread_create_in_pool"],
     ),
-    ("engines", &["lazy_lists"], &["engine_", "lazy_findall", "lazy_list"]),
     (
         "network packages",
         &["http", "socket", "ssl", "url", "pengines", "redis", "odbc"],

@@ -92,6 +92,10 @@ impl Clauses {
         self.readers.last().map_or(0, |it| it.indexes) | newest.map_or(0, |at| 1 << at)
     }
 
+    pub(crate) fn is_being_read(&self) -> bool {
+        !self.readers.is_empty()
+    }
+
     /// Whether dropping the table is the quickest way to erase all its clauses, and unseen.
     pub(super) fn may_be_dropped(&self) -> bool {
         self.readers.is_empty() && self.table.rows.len() > MOST_ROWS_TO_KEEP

@@ -57,9 +57,17 @@ impl Database {
 
     /// A stop may have skipped the cleanup of a run.
     pub(crate) fn end_rule_runs(&mut self) {
-        if self.network.as_ref().is_some_and(|it| it.open_runs() > 0) {
-            self.network_mut().into_iter().for_each(|it| it.end_runs(0));
+        self.end_rule_runs_above(0);
+    }
+
+    pub(crate) fn end_rule_runs_above(&mut self, depth: usize) {
+        if self.open_rule_runs() > depth {
+            self.network_mut().into_iter().for_each(|it| it.end_runs(depth));
         }
+    }
+
+    pub(crate) fn open_rule_runs(&self) -> usize {
+        self.network.as_ref().map_or(0, |it| it.open_runs())
     }
 }
 

@@ -32,6 +32,8 @@ pub(crate) struct History {
     pub(crate) last_static_change: i64,
     /// How many tables are being filled.
     pub(crate) filling: usize,
+    /// Whether an engine runs in its client's transaction, which cannot undo the engine's own clauses.
+    pub(crate) is_borrowed: bool,
     pub(super) transactions: Vec<Transaction>,
     pub(super) updates: Vec<Update>,
 }

@@ -18,7 +18,7 @@ use crate::term::{Atom, AtomMarks, CHECKED, Cell, Functor, Pinned, Terms, known}
 
 /// In bytes: a row's share of the hash tables, and the least that a table of clauses allocates.
 const ROW_OVERHEAD: usize = 128;
-const EMPTY_CLAUSES: usize = 384;
+pub(super) const EMPTY_CLAUSES: usize = 384;
 
 /// What must be known here of a built-in. The machine has the rest under its number.
 #[derive(Clone, Copy)]
@@ -132,6 +132,8 @@ pub(crate) struct Database {
     /// The predicates that have held objects, and how many clauses each has unless it has lost any.
     pub(super) holders: HashMap<PredId, usize>,
     pub(crate) history: History,
+    /// The `thread_local` predicates.
+    pub(super) locals: Vec<PredId>,
     pub(crate) network: Option<Arc<Network>>,
     /// The code of rules that are run one at a time, by their birth.
     pub(crate) rule_code: HashMap<i64, (PredId, Arc<Code>)>,
@@ -191,6 +193,7 @@ impl Database {
             generation: 0,
             holders: HashMap::default(),
             history: History::default(),
+            locals: Vec::new(),
             network: None,
             rule_code: HashMap::new(),
             rule_calls: HashMap::new(),
@@ -502,7 +505,10 @@ impl Database {
         let Some(birth) = store.as_ref().and_then(|it| it.birth(clause)) else { return false };
         let is_older =
             self.history.transactions.last().is_some_and(|it| birth.abs() <= it.generation);
-        let is_listed = dynamic && (is_older || !is_erasure) && !self.is_library(module);
+        let is_listed = dynamic
+            && (is_older || !is_erasure)
+            && !self.is_library(module)
+            && !(self.history.is_borrowed && self.is_local(predicate));
         if is_listed && let Some(innermost) = self.history.transactions.last_mut() {
             if is_erasure {
                 innermost.youngest_held = innermost.youngest_held.max(birth.abs());
@@ -588,7 +594,7 @@ impl Database {
         }
     }
 
-    fn retire_rule(&mut self, birth: i64) {
+    pub(super) fn retire_rule(&mut self, birth: i64) {
         self.rule_calls.remove(&birth);
         if !self.rule_code.is_empty()
             && let Some((_, code)) = self.rule_code.remove(&birth)

@@ -74,3 +74,59 @@ impl Database {
         self.outdate_readers(id);
     }
 }
+
+/// The open transactions of a task that is parked. Their changes are undone meanwhile.
+pub(crate) struct HiddenChanges {
+    transactions: Vec<Transaction>,
+    updates: Vec<Update>,
+}
+
+/// In place of the birth of a listed clause that has gone for good.
+const GONE: i64 = 0;
+
+impl Database {
+    /// The network of `library(rules)` can undo its changes, but not do them again.
+    pub(crate) fn can_hide_changes(&self) -> bool {
+        self.network.is_none()
+    }
+
+    pub(crate) fn hide_changes(&mut self) -> HiddenChanges {
+        let transactions = std::mem::take(&mut self.history.transactions);
+        let mut updates = std::mem::take(&mut self.history.updates);
+        updates.iter_mut().rev().for_each(|update| self.toggle(update, false));
+        HiddenChanges { transactions, updates }
+    }
+
+    /// No transaction may be open.
+    pub(crate) fn show_changes(&mut self, hidden: HiddenChanges) {
+        let HiddenChanges { mut transactions, mut updates } = hidden;
+        updates.iter_mut().for_each(|update| self.toggle(update, true));
+        for transaction in &mut transactions {
+            // What other threads have added meanwhile must come back too if it is erased.
+            transaction.generation = self.generation;
+            self.network_mut().into_iter().for_each(Network::begin_transaction);
+        }
+        (self.history.transactions, self.history.updates) = (transactions, updates);
+    }
+
+    pub(crate) fn abandon_changes(&mut self, hidden: HiddenChanges) {
+        for update in hidden.updates.iter().filter(|it| !it.is_erasure && it.birth != GONE) {
+            self.change_clauses(update.predicate, |it| it.release(update.clause));
+        }
+    }
+
+    /// Does a change again, or undoes it. The row of a clause that this erases is held.
+    fn toggle(&mut self, update: &mut Update, is_done: bool) {
+        let Update { predicate: id, clause, birth, .. } = *update;
+        if birth == GONE {
+            return;
+        } else if update.is_erasure != is_done {
+            self.change_clauses(id, |it| it.revive(clause));
+        } else if self[id].store.as_ref().and_then(|it| it.birth(clause)) == Some(birth) {
+            self.erase_row(id, clause, true);
+        } else {
+            (update.birth, update.is_erasure) = (GONE, false);
+        }
+        self.outdate_readers(id);
+    }
+}

@@ -182,7 +182,7 @@ fn header(m: &mut Machine, id: PredId, viewer: Atom) -> Result<String> {
         return Ok(format!("%   {name} is built in.\n"));
     }
     let declared = [
-        ("dynamic", predicate.dynamic),
+        (if m.world.database.is_local(id) { "thread_local" } else { "dynamic" }, predicate.dynamic),
         ("table", predicate.tabled),
         ("multifile", predicate.multifile),
         ("module_transparent", predicate.transparent),

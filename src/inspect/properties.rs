@@ -11,7 +11,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "predicate_property",
         &[":Head", "?Property"],
         "The predicate has Property: defined, visible, built_in, foreign, interpreted, dynamic, \
-         static, multifile, discontiguous, tabled, ssu, det, transparent, exported, \
+         thread_local, static, multifile, discontiguous, tabled, ssu, det, transparent, exported, \
          imported_from(M), implementation_module(M), meta_predicate(Head), number_of_clauses(N), \
          number_of_rules(N), file(F) or line_count(L).",
         |m, a| predicate_property(m, a[0], a[1]),
@@ -52,6 +52,7 @@ const PROPERTIES: &[&str] = &[
     "foreign",
     "interpreted",
     "dynamic",
+    "thread_local",
     "static",
     "multifile",
     "discontiguous",
@@ -141,6 +142,7 @@ fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cel
                 "foreign" => is_foreign,
                 "interpreted" => !is_foreign,
                 "dynamic" => predicate.dynamic,
+                "thread_local" => m.world.database.is_local(id),
                 "static" => !predicate.dynamic,
                 "multifile" => predicate.multifile,
                 "discontiguous" => predicate.discontiguous,

@@ -19,6 +19,10 @@ pub(super) struct Loads {
 }
 
 impl State for Loads {
+    fn is_per_task() -> bool {
+        true
+    }
+
     fn fork(&self) -> Box<dyn State> {
         Box::<Loads>::default()
     }

@@ -21,8 +21,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "thread_local",
         &[":Indicators"],
-        "The same as dynamic/1, since there is one thread.",
-        |m, a| run(m, a, Kind::Dynamic),
+        "Declares dynamic predicates of which each thread and each engine has its own clauses.",
+        |m, a| run(m, a, Kind::Local),
     ),
     Builtin::det(
         "multifile",
@@ -66,6 +66,7 @@ const NO_EFFECT: &str = "A declaration that is accepted for compatibility.";
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
     Dynamic,
+    Local,
     Multifile,
     Discontiguous,
     Transparent,
@@ -104,6 +105,15 @@ pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) ->
             let id = definition(m, name)?;
             match kind {
                 Kind::Dynamic => m.world.database.set_dynamic(id),
+                Kind::Local => {
+                    let database = &mut m.world.database;
+                    let is_read = database[id].store.as_ref().is_some_and(|it| it.is_being_read());
+                    if is_read && !database.is_local(id) {
+                        let error = m.permission_error("thread_local", "procedure", spec);
+                        return Err(m.explained(error, "it is being called"));
+                    }
+                    database.set_local(id);
+                }
                 Kind::Multifile => m.world.database[id].multifile = true,
                 Kind::Discontiguous | Kind::Remark => m.world.database[id].discontiguous = true,
                 Kind::Transparent => m.world.database.redeclare(id, |it| it.transparent = true),
@@ -115,8 +125,8 @@ pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) ->
     Ok(())
 }
 
-/// What an option of `dynamic` declares. The others speak of threads and saved states, of which
-/// there are none, or matter only to kinds of tabling that say so themselves.
+/// What an option of `dynamic` declares. The others are the default, speak of saved states,
+/// or matter only to kinds of tabling that say so themselves.
 fn option_kind(m: &mut Machine, option: Cell) -> Result<Kind> {
     let functor = m.expect_callable(option)?;
     let kind = match (m.name(functor.name()), functor.arity()) {
@@ -125,9 +135,11 @@ fn option_kind(m: &mut Machine, option: Cell) -> Result<Kind> {
         ("incremental", 0 | 1) => Kind::Watched(true),
         ("opaque", 0 | 1) => Kind::Watched(false),
         ("volatile" | "monotonic" | "lazy", 0 | 1) => Kind::Remark,
-        ("shared" | "private" | "local", 0) | ("thread" | "abstract", 1) => {
-            return Ok(Kind::Remark);
+        ("private" | "local", 0) => Kind::Local,
+        ("thread", 1) if m.atom_or_string(m.arg(option, 0)) == Some("local") => {
+            return Ok(Kind::Local);
         }
+        ("shared", 0) | ("thread" | "abstract", 1) => return Ok(Kind::Remark),
         _ => return Err(m.domain_error("dynamic_option", option)),
     };
     let is_on = m.args(option).first().copied().map_or(Ok(true), |it| m.expect_bool(it))?;

@@ -422,6 +422,7 @@ impl Machine {
             &mut marks,
         );
         self.mark_parked_atoms(&mut marks);
+        self.mark_company(&mut marks);
         self.world.derived.mark_atoms(&mut marks);
         self.world.operators.mark_atoms(&mut marks);
         self.world.tables.mark_atoms(&mut marks);
@@ -433,6 +434,7 @@ impl Machine {
     fn collect_atoms(&mut self, live_registers: usize, stack_roots: &Bits) {
         let mut marks = self.mark_all_but_clauses(live_registers, stack_roots);
         self.world.database.mark_clauses(&mut marks);
+        self.forget_unnamed(&mut marks);
         self.store.sweep_atoms(&marks);
         let atoms = self.sweepable_bytes();
         let growth = atoms.max(self.store.memory_used() / 4).max(LEAST_ATOM_GROWTH);

@@ -16,11 +16,12 @@ impl Machine {
     /// Queues the handler of an event that is due, and tells whether there was one.
     #[inline]
     pub(super) fn wake_event(&mut self) -> bool {
-        self.store.is_event_due() && {
+        let is_due = self.store.is_event_due() && {
             let goal = self.event_goal();
             self.store.wake(Cell::NIL, goal);
             true
-        }
+        };
+        is_due || self.world.company.is_some() && self.wake_for_company()
     }
 
     /// Runs the queued handler in the state of the top choice point, and then backtracks again.

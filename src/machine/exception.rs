@@ -28,6 +28,12 @@ pub(super) struct Unwinding {
     pending: Option<(Throw, Functor)>,
 }
 
+impl Unwinding {
+    pub(super) fn is_stopping(&self) -> bool {
+        self.grace.as_ref().is_some_and(|it| it.stop != Stop::Abort)
+    }
+}
+
 /// A stop that waits for cleanup handlers.
 pub(super) struct Grace {
     stop: Stop,

@@ -12,6 +12,7 @@ mod collect;
 mod continuation;
 mod derived;
 mod determinism;
+mod effects;
 mod events;
 mod exception;
 mod instruments;
@@ -34,6 +35,7 @@ mod scope;
 mod state;
 mod stubs;
 mod task;
+mod tasks;
 mod undo;
 mod visited;
 mod wake;
@@ -52,7 +54,6 @@ pub(crate) use instruments::coverage_key;
 #[cfg(feature = "native")]
 pub(crate) use layout::Layout;
 pub(crate) use nesting::{Caller, DEEPEST_NESTING};
-#[allow(unused_imports)]
 pub(crate) use parking::TaskId;
 pub(crate) use profile::{Profile, Work};
 pub(crate) use query::Outcome;
@@ -61,6 +62,7 @@ pub(crate) use run::{Exit, Launch, Native, NativeMode, RETRY_MARK, set_launch};
 pub(crate) use scope::Syntax;
 pub(crate) use state::State;
 use task::{Registers, Task};
+pub(crate) use tasks::{Awaited, Company, MAIN_THREAD, Mutex, Queue, ThreadId};
 use world::{Autoload, World};
 
 pub(crate) struct Machine {
@@ -138,6 +140,7 @@ impl Machine {
             }
         }
         self.world.builtins = builtins.into();
+        self.refuse_builtins();
     }
 
     /// Replaces any earlier definition that is not a built-in.

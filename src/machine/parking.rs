@@ -7,6 +7,7 @@ use std::mem::{replace, swap, take};
 
 use super::Machine;
 use super::collect::Schedule;
+use super::resource::Resource;
 use super::task::Task;
 use crate::compile::Pc;
 use crate::database::Database;
@@ -19,7 +20,6 @@ const TASK_OVERHEAD: usize = 4 << 10;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct TaskId(u32);
 
-#[allow(dead_code)]
 impl TaskId {
     /// The task of the host's query.
     pub(crate) const ROOT: TaskId = TaskId(0);
@@ -59,7 +59,6 @@ impl Tasks {
     }
 }
 
-#[allow(dead_code)]
 impl Machine {
     pub(crate) fn running_task(&self) -> TaskId {
         self.world.tasks.running
@@ -105,6 +104,13 @@ impl Machine {
         swap(&mut self.store.budget.rings, &mut other.rings);
         let previous = replace(&mut tasks.running, id);
         tasks.parked[previous.index()] = Some(other);
+    }
+
+    /// Whether a parked task has cleanup handlers that have yet to run.
+    pub(super) fn has_cleanups(&self, id: TaskId) -> bool {
+        let resources =
+            self.world.tasks.parked[id.index()].iter().flat_map(|it| &it.task.resources);
+        resources.into_iter().any(|it| matches!(it.1, Resource::Cleanup))
     }
 
     /// Frees a parked task. Its cleanup handlers do not run: `finish` it first for that.

@@ -2,7 +2,7 @@
 //!
 //! Nothing runs while the machine is paused, so no cell moves and no code is freed.
 
-use super::{Machine, Outcome};
+use super::{Machine, Outcome, TaskId};
 use crate::compile::Pc;
 use crate::os::clock::Instant;
 use crate::term::Cell;
@@ -52,10 +52,12 @@ impl Machine {
     /// Before a paused query is cut. A setup or a cleanup gets the time to end that an interrupt
     /// would give it.
     pub(super) fn abandon_pause(&mut self) {
-        if self.store.is_shielded()
+        // Only an interrupt leads back from a thread or an engine.
+        if (self.store.is_shielded() || self.running_task() != TaskId::ROOT)
             && let Some(next) = self.unpause()
         {
             self.store.interrupt_now();
+            self.store.request_attention();
             self.run(next);
             self.store.forget_interrupt();
         }

@@ -89,6 +89,7 @@ impl Machine {
         let operators = self.world.operators.len() + self.world.database.modules.operator_count();
         self.store.budget.memory_elsewhere = self.bytes_beside_heap()
             + self.world.tasks.bytes
+            + self.world.company.as_ref().map_or(0, |it| it.bytes())
             + self.world.database.bytes()
             + self.world.derived.bytes()
             + self.world.profile.as_ref().map_or(0, |it| it.bytes())

@@ -76,6 +76,7 @@ impl Machine {
             return trouble;
         }
         self.discard_spare_children();
+        self.note_old_threads();
         self.world.end_query();
         self.give_back_memory();
         self.count_memory();

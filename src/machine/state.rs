@@ -14,6 +14,14 @@ pub(crate) trait State: Any + Send {
 
     /// Marks the atoms of the `Stored` terms that it holds.
     fn mark_atoms(&self, marks: &mut AtomMarks);
+
+    /// Whether each thread and each engine has its own. A fork starts without such a state.
+    fn is_per_task() -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
 }
 
 impl Machine {
@@ -22,12 +30,14 @@ impl Machine {
     }
 
     pub(crate) fn state_and_store<T: State + Default>(&mut self) -> (&mut T, &mut Store) {
-        let found = self.world.states.iter().position(|state| (&**state as &dyn Any).is::<T>());
+        let states =
+            if T::is_per_task() { &mut self.world.own.states } else { &mut self.world.states };
+        let found = states.iter().position(|state| (&**state as &dyn Any).is::<T>());
         let at = found.unwrap_or_else(|| {
-            self.world.states.push(Box::new(T::default()));
-            self.world.states.len() - 1
+            states.push(Box::new(T::default()));
+            states.len() - 1
         });
-        let state: &mut dyn Any = &mut *self.world.states[at];
+        let state: &mut dyn Any = &mut *states[at];
         (state.downcast_mut().expect("the state was found by its type"), &mut self.store)
     }
 }

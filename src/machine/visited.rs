@@ -3,6 +3,7 @@
 use super::derived::Derived;
 use super::parking::Tasks;
 use super::task::{Registers, Task};
+use super::tasks::{Company, Own};
 use crate::compile::{Clause, Code};
 use crate::database::Database;
 use crate::syntax::Operators;
@@ -16,7 +17,7 @@ macro_rules! visited {
     )*};
 }
 
-visited!(Derived, Registers, Tasks);
+visited!(Derived, Registers, Tasks, Company, Own);
 visited!(Store, Task, Database, Operators, CompleteTables, Table, Stored, Clause, Code);
 
 // SAFETY: as above, and forks only read what they share.

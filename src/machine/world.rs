@@ -1,6 +1,6 @@
 //! What all the tasks of an engine share.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::Machine;
 use super::builtin::{Builtin, HostFunction};
@@ -14,6 +14,7 @@ use super::recent::RecentCalls;
 use super::run::Native;
 use super::state::State;
 use super::stubs::{Hooks, Stubs};
+use super::tasks::{Company, Own};
 use crate::compile::PredId;
 use crate::database::Database;
 use crate::os::Os;
@@ -54,6 +55,15 @@ pub(crate) struct World {
     pub(super) nesting: Nesting,
     pub(super) recent_calls: RecentCalls,
     pub(super) tasks: Tasks,
+    pub(crate) company: Option<Box<Company>>,
+    pub(super) own: Own,
+    /// How many cores `library(thread)` may use; `None` for all that there are.
+    pub(crate) cores: Option<usize>,
+    /// How many of them the program has asked for.
+    pub(crate) wanted_cores: usize,
+    /// In a fork that must have no effects: which built-ins it may run, and whether it met another.
+    pub(super) is_pure: Option<fn(&Builtin) -> bool>,
+    pub(crate) has_refused: bool,
 }
 
 impl World {
@@ -96,6 +106,12 @@ impl World {
             derived: Derived::default(),
             nesting: Nesting::default(),
             recent_calls: RecentCalls::EMPTY,
+            company: None,
+            own: Own::default(),
+            cores: Some(1),
+            wanted_cores: usize::MAX,
+            is_pure: None,
+            has_refused: false,
             tasks: Tasks::default(),
         }
     }
@@ -120,8 +136,16 @@ impl World {
             derived: self.derived.clone(),
             nesting: Nesting::default(),
             tasks: Tasks::default(),
+            company: self.company.as_ref().map(|it| Box::new(it.fork())),
+            own: Own::default(),
             ..*self
         }
+    }
+
+    pub(crate) fn cores(&self) -> usize {
+        static ALL: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.cores.unwrap_or_else(|| *ALL).min(self.wanted_cores)
     }
 
     #[inline(always)]
@@ -134,7 +158,7 @@ impl World {
         if !self.tasks.any_parked() {
             self.tables.end_query();
         }
-        self.database.history.filling = 0;
+        (self.database.history.filling, self.database.history.is_borrowed) = (0, false);
         self.database.roll_back_to(0);
         self.database.end_rule_runs();
         // A halt skips cleanup handlers, and so may a stop.

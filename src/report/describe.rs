@@ -153,6 +153,10 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
         ("process_error", &[program, status]) => {
             format!("{} ended with the status {}", shortened(&plain(m, program)), show(m, status))
         }
+        ("deadlock", []) => "deadlock".into(),
+        ("thread_error", &[thread, status]) => {
+            format!("thread {} ended with the status {}", show(m, thread), show(m, status))
+        }
         ("system_error", []) => "system error".into(),
         ("system_error", [_]) => format!("system error: {word}"),
         ("format", [_]) => word,

@@ -82,6 +82,10 @@ impl Input {
         }
     }
 
+    pub(super) fn would_block(&self) -> bool {
+        self.source.would_block()
+    }
+
     pub(super) fn may_block(&self) -> bool {
         self.source.may_block()
     }

@@ -10,6 +10,7 @@ mod output;
 mod pace;
 mod pipe;
 mod position;
+mod selection;
 mod source;
 mod state;
 #[cfg(test)]
@@ -32,6 +33,7 @@ pub(crate) use output::Buffering;
 use output::{Output, Sink};
 use pace::Pace;
 pub(crate) use position::Position;
+pub(crate) use selection::Selection;
 use source::Source;
 pub(crate) use state::Stream;
 

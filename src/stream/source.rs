@@ -44,6 +44,17 @@ impl Source {
         }
     }
 
+    /// Whether a read is known to have to wait.
+    pub(super) fn would_block(&self) -> bool {
+        #[cfg(unix)]
+        if let Source::Device(device) = self {
+            use rustix::event::{PollFd, PollFlags, Timespec, poll};
+            let at_once = Timespec { tv_sec: 0, tv_nsec: 0 };
+            return poll(&mut [PollFd::new(device, PollFlags::IN)], Some(&at_once)) == Ok(0);
+        }
+        false
+    }
+
     pub(super) fn may_block(&self) -> bool {
         matches!(self, Source::Device(_) | Source::Reader(_))
     }

@@ -135,6 +135,10 @@ impl Stream {
         self.input().is_some_and(|input| input.may_block() && !input.exhausted)
     }
 
+    pub(crate) fn would_block(&self) -> bool {
+        self.may_block() && self.input().is_some_and(|input| input.would_block())
+    }
+
     /// Records that the end has been read, as `end_of_file` or -1.
     pub(crate) fn pass_end(&mut self) {
         if self.eof_action != EofAction::Reset {

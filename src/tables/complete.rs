@@ -145,7 +145,15 @@ impl CompleteTables {
         Arc::clone(self.read_sets.entry(reads.clone()).or_insert(Arc::new(reads.clone())))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.by_call.is_empty()
+    }
+
     pub(crate) fn insert(&mut self, table: Table) {
+        // Another thread or engine may have filled the same table meanwhile.
+        if self.find(table.call(), table.hash.into()).is_some() {
+            return self.retire(table);
+        }
         self.block_bytes += table.bytes();
         let (hash, place) = (table.hash, self.vacant.pop().unwrap_or(self.places.len() as u32));
         self.by_argument.insert(table.call(), place);

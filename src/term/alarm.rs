@@ -7,6 +7,7 @@
 use std::time::Duration;
 
 use super::{Cell, Store, Terms, known};
+use crate::os::clock::Instant;
 
 /// Where on the heap the chain starts.
 const ALARMS: usize = 0;
@@ -98,7 +99,7 @@ impl Store {
         }
         let (field, moment) = match after {
             After::Time(time) => (OWN, micros(self.budget.origin.elapsed().saturating_add(time))),
-            After::Inferences(count) => (OWN + 1, self.inferences().saturating_add(count)),
+            After::Inferences(count) => (OWN + 1, self.own_inferences().saturating_add(count)),
         };
         self.heap.cells[at + field] = Cell::small(moment.min(NEVER) as i64);
         self.heap.cells[at + RINGS] = self.rings();
@@ -175,8 +176,18 @@ impl Store {
         self.link_at(self.alarm_chain()).map_or(NO_ALARMS, |at| self.moments(at, EARLIEST))
     }
 
+    /// When the first time limit rings, and after how many of the thread's inferences the first other.
+    #[inline]
+    pub(super) fn moments_of(&self, alarms: Alarms) -> (Option<Instant>, Option<u64>) {
+        let time = alarms.is_timed().then(|| Duration::from_micros(alarms.micros));
+        (
+            time.and_then(|it| self.budget.origin.checked_add(it)),
+            Some(alarms.inferences).filter(|&it| it != NEVER),
+        )
+    }
+
     pub(super) fn is_due(&self, alarms: Alarms) -> bool {
-        self.inferences() > alarms.inferences
+        self.own_inferences() > alarms.inferences
             || alarms.micros != NEVER && micros(self.budget.origin.elapsed()) >= alarms.micros
     }
 

@@ -153,7 +153,6 @@ impl Atoms {
     /// A new atom that keeps `value` until it is collected, here and in every fork. It is written
     /// as `<kind>(0x...)`, which does not read back as it, and those of one kind sort by age.
     /// `bytes` is what the value counts for in memory. The kind must be ASCII.
-    #[allow(dead_code)]
     pub(crate) fn new_handle(
         &mut self,
         kind: &str,
@@ -255,6 +254,10 @@ impl Atoms {
 
     pub(crate) fn unmarked(&self) -> AtomMarks {
         AtomMarks(vec![false; self.pages.len() * PAGE])
+    }
+
+    pub(crate) fn survives(&self, atom: Atom, marks: &AtomMarks) -> bool {
+        marks.0[atom.index()] || self.entry(atom).pinned
     }
 
     /// Frees every atom that is neither marked nor pinned.

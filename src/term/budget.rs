@@ -24,6 +24,8 @@ pub(crate) struct Budget {
     fuel: Counter<i64>,
     /// The calls made once `fuel` is used up.
     calls_at_empty: Counter<u64>,
+    /// How many of the calls other threads made.
+    calls_of_others: u64,
     /// What has been charged since the limits were last looked at.
     work: Counter<usize>,
     /// Set from any thread; cleared when the stop is raised.
@@ -57,6 +59,7 @@ impl Budget {
         Budget {
             fuel: 0.into(),
             calls_at_empty: 0.into(),
+            calls_of_others: 0,
             work: 0.into(),
             interrupt: Arc::default(),
             interrupted_at: None.into(),
@@ -124,6 +127,15 @@ impl Store {
         self.budget.calls_at_empty.get().wrapping_sub(self.budget.fuel.get() as u64)
     }
 
+    /// Those of the running thread, which a program's own limits count.
+    pub(crate) fn own_inferences(&self) -> u64 {
+        self.inferences().saturating_sub(self.budget.calls_of_others)
+    }
+
+    pub(crate) fn set_own_inferences(&mut self, count: u64) {
+        self.budget.calls_of_others = self.inferences().saturating_sub(count);
+    }
+
     /// Makes the machine look up from its work at the next call.
     pub(crate) fn request_attention(&self) {
         self.set_fuel(0);
@@ -132,7 +144,10 @@ impl Store {
     /// Lets the machine make this many calls before it looks up, or fewer if a limit is nearer.
     pub(crate) fn refuel(&self, calls: u64) {
         let alarms = self.alarms();
-        let last = self.budget.last_inference(alarms.is_shielded).min(alarms.inferences);
+        let last = self
+            .budget
+            .last_inference(alarms.is_shielded)
+            .min(alarms.inferences + self.budget.calls_of_others);
         let in_slice = self.budget.slice.as_ref().map(|it| it.calls_left(self.inferences()));
         self.set_fuel(
             calls.min(in_slice.unwrap_or(calls)).min(last.saturating_sub(self.inferences())),

@@ -10,16 +10,67 @@ pub(crate) struct Events {
     pub(crate) next_timer: Option<Instant>,
     /// A bit for each signal that has arrived, while the program handles any.
     pub(crate) signals: Option<&'static AtomicU64>,
+    /// Whether another thread has sent this one a goal.
+    pub(crate) has_signal: bool,
+    /// When a running engine must let its client see to something.
+    pub(crate) client: Option<Due>,
+}
+
+/// When a task that does not run has a limit, a timer or a signal to see to.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Due {
+    pub(crate) at: Option<Instant>,
+    /// Of the thread's own.
+    pub(crate) inferences: Option<u64>,
+    pub(crate) signals: Option<&'static AtomicU64>,
+}
+
+impl Due {
+    pub(crate) fn is_possible(&self) -> bool {
+        self.at.is_some() || self.inferences.is_some() || self.signals.is_some()
+    }
+
+    pub(crate) fn has_signal(&self) -> bool {
+        self.signals.is_some_and(|it| it.load(Ordering::Relaxed) != 0)
+    }
 }
 
 impl Events {
     #[inline]
     pub(crate) fn are_expected(&self) -> bool {
-        self.next_timer.is_some() || self.signals.is_some()
+        self.next_timer.is_some()
+            || self.signals.is_some()
+            || self.has_signal
+            || self.client.is_some()
     }
 }
 
 impl Store {
+    /// For the running task. Behind a shield, only the limits that were set there count.
+    #[inline]
+    pub(crate) fn due(&self) -> Due {
+        let (alarms, events) = (self.alarms(), &self.budget.events);
+        let (client, (alarm, inferences)) =
+            (events.client.unwrap_or_default(), self.moments_of(alarms));
+        if alarms.is_shielded {
+            return Due { at: alarm, inferences, signals: None };
+        }
+        Due {
+            at: [alarm, events.next_timer, client.at].into_iter().flatten().min(),
+            inferences: inferences.into_iter().chain(client.inferences).min(),
+            signals: events.signals.or(client.signals),
+        }
+    }
+
+    /// Whether the running engine's client has something to see to.
+    pub(crate) fn is_client_due(&self) -> bool {
+        self.budget.events.client.is_some_and(|due| {
+            due.has_signal()
+                || due.inferences.is_some_and(|it| self.own_inferences() > it)
+                || due.at.is_some_and(|it| Instant::now() >= it)
+        })
+    }
+
     /// Whether a handler should run now. None does behind a shield.
     #[inline]
     pub(crate) fn is_event_due(&self) -> bool {
@@ -27,7 +78,9 @@ impl Store {
         events.are_expected()
             && !self.alarms().is_shielded
             && (events.signals.is_some_and(|it| it.load(Ordering::Relaxed) != 0)
-                || events.next_timer.is_some_and(|it| Instant::now() >= it))
+                || events.next_timer.is_some_and(|it| Instant::now() >= it)
+                || events.has_signal
+                || self.is_client_due())
     }
 
     /// Whether the program's own time limit, timer or signal handler may end a wait.

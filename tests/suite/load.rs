@@ -239,7 +239,7 @@ fn errors_are_put_in_words() {
         ("quit", "hint: halt/0"),
         ("parent(_)", "unknown procedure parent/1\nhint: did you mean parent/2?"),
         ("blanks(_, _)", "add :- use_module(library(dcg/basics))."),
-        ("thread_create(true, _)", "caprolog has no threads"),
+        ("thread_pool_create(p, 2, [])", "caprolog has no pools of threads"),
         ("use_module(library(http/http_open))", "caprolog has no network packages"),
         ("use_module(library(list))", "did you mean library(lists)?"),
         ("half(1, _)", "division by zero\nin half/2 at test.pl:2"),

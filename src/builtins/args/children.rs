@@ -9,7 +9,7 @@ use crate::os::Access;
 use crate::os::children::{Child, Connection, Ending, Piped};
 use crate::os::clock::{self, Instant};
 use crate::stream::{Mode, Options, StreamId};
-use crate::term::{Cell, Result, Throw};
+use crate::term::{Cell, Result, Throw, known};
 
 impl Machine {
     /// The name of an environment variable.
@@ -31,7 +31,7 @@ impl Machine {
     pub(crate) fn await_child(
         &mut self,
         child: &Child,
-        gives_up: impl Fn(&Machine, Duration) -> bool,
+        gives_up: impl Fn(&mut Machine, Duration) -> bool,
     ) -> Result<Option<Ending>> {
         const NAP: Duration = Duration::from_millis(10);
         let started = Instant::now();
@@ -46,25 +46,48 @@ impl Machine {
     }
 
     /// Waits for a child that the program has no handle on. A limit or an interrupt kills it.
-    pub(crate) fn finish_child(&mut self, child: &Child) -> Result<Ending> {
-        let ending = self.await_child(child, |_, _| false).inspect_err(|_| child.end())?;
-        Ok(ending.unwrap_or(Ending::Exit(0)))
+    /// If there are other threads, the wait is left to a woken goal.
+    pub(crate) fn finish_child(&mut self, piped: Piped, status: Cell) -> Result<bool> {
+        if self.has_other_threads() {
+            let handle = self.atoms.new_handle("process", Arc::new(piped), 0);
+            let goal =
+                [self.atom("$threads"), self.compound("await_child", &[handle.cell(), status])];
+            let goal = self.structure(known::COLON, &goal);
+            self.wake(Cell::NIL, goal);
+            return Ok(true);
+        }
+        let ending =
+            self.await_child(&piped.child, |_, _| false).inspect_err(|_| piped.child.end())?;
+        self.conclude_child(&piped, ending.unwrap_or(Ending::Exit(0)), status)
     }
 
-    pub(crate) fn finish_piped(&mut self, piped: &Piped) -> Result<()> {
-        match (self.finish_child(&piped.child)?, &piped.must_succeed) {
-            (Ending::Exit(0), _) | (_, None) => Ok(()),
-            (ending, Some(program)) => {
+    pub(crate) fn conclude_child(
+        &mut self,
+        piped: &Piped,
+        ending: Ending,
+        status: Cell,
+    ) -> Result<bool> {
+        // A command that a signal ended has no status of its own.
+        let code = if let Ending::Exit(code) = ending { code } else { 1 };
+        match &piped.must_succeed {
+            Some(program) if code != 0 => {
                 let details = [self.atom(program), self.ending_term(ending)];
                 Err(Throw::Error(self.compound("process_error", &details)))
             }
+            _ => Ok(self.unify(status, Cell::small(code.into()))),
         }
+    }
+
+    /// Waits for the process, unless a stream still leads to it.
+    pub(crate) fn finish_piped(&mut self, piped: Arc<Piped>) -> Result<()> {
+        let status = self.new_var();
+        Arc::into_inner(piped).map_or(Ok(()), |piped| self.finish_child(piped, status).map(drop))
     }
 
     /// Waits for the process whose last pipe this stream was, if there is one.
     pub(crate) fn after_closing(&mut self, id: StreamId) -> Result<()> {
-        let piped = self.world.os.children.by_pipe.remove(&id.0).and_then(Arc::into_inner);
-        piped.map_or(Ok(()), |piped| self.finish_piped(&piped))
+        let piped = self.world.os.children.by_pipe.remove(&id.0);
+        piped.map_or(Ok(()), |piped| self.finish_piped(piped))
     }
 
     pub(crate) fn ending_term(&mut self, ending: Ending) -> Cell {

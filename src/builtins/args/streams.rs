@@ -95,6 +95,7 @@ impl Machine {
     #[inline]
     pub(crate) fn stream_for(&mut self, term: Option<Cell>, purpose: Purpose) -> Result<StreamId> {
         use Purpose::*;
+        self.allow_effect()?;
         let reading = matches!(purpose, ReadText | ReadBytes | ReadAny);
         let id = match term {
             Some(term) => match self.pair_of_streams(term) {
@@ -173,12 +174,28 @@ impl Machine {
         self.stream(id)?.flush().or_else(|error| self.finish_write(id, error))
     }
 
+    /// As `flush`, but leaves nothing for later: `Throw::Event` if other threads must run first.
+    pub(crate) fn flush_at_once(&mut self, id: StreamId) -> Result<()> {
+        let Err(error) = self.stream(id)?.flush() else { return Ok(()) };
+        if self.stream(id)?.is_stalled(&error) && self.naps_for_others() {
+            return Err(Throw::Event);
+        }
+        self.finish_write(id, error)
+    }
+
     /// After a failed write. If the stream is only a full pipe, this waits until it has taken all.
     #[cold]
     pub(crate) fn finish_write(&mut self, id: StreamId, mut error: io::Error) -> Result<()> {
         while self.stream(id)?.is_stalled(&error) {
             self.world.streams.guard_exit();
             self.check_limits()?;
+            if self.naps_for_others() {
+                // One of them may be the reader that the process waits for.
+                let stream = self.stream_term(id);
+                let goal = self.compound("flush_output", &[stream]);
+                self.wake(Cell::NIL, goal);
+                return Ok(());
+            }
             let Err(next) = self.stream(id)?.flush() else { return Ok(()) };
             error = next;
         }
@@ -202,15 +219,24 @@ impl Machine {
         // The buffer may double, and it is held both as bytes and as text.
         let unread = self.stream(id)?.buffered_bytes().len();
         self.ensure_room(unread.saturating_mul(4))?;
-        let prepared = self.world.streams.prepare_to_read(id, self.store.may_end_wait());
+        let must_poll = self.store.may_end_wait() || self.has_other_threads();
+        let prepared = self.world.streams.prepare_to_read(id, must_poll);
         prepared.map_err(|error| self.io_error("write", StreamId::USER_OUTPUT, error))?;
         let outcome = loop {
             self.check_limits()?;
             if self.is_event_due() && self.stream(id)?.may_block() {
                 return Err(Throw::Event);
             }
+            if self.has_other_threads() && self.stream(id)?.would_block() && self.naps_for_others()
+            {
+                return Err(Throw::Event);
+            }
             match fill(self.stream(id)?) {
-                Err(StreamError::Io(error)) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(StreamError::Io(error)) if error.kind() == io::ErrorKind::Interrupted => {
+                    if self.naps_for_others() {
+                        return Err(Throw::Event);
+                    }
+                }
                 outcome => break outcome,
             }
         };

@@ -32,6 +32,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.disarm(a[0]);
         Ok(true)
     }),
+    Builtin::det("$unbroken", &[], "No other thread runs during the next few calls.", |m, _| {
+        m.keep_turn();
+        Ok(true)
+    }),
     Builtin::det("$overtaken", &["+Alarm"], "An alarm outside this one has rung.", |m, a| Ok(m.is_overtaken(a[0]))),
 ];
 
@@ -90,7 +94,14 @@ fn statistics(m: &mut Machine, a: &[Cell]) -> Result<bool> {
                 &[collector.collections as usize, collector.bytes_freed as usize, time, room],
             )
         }
-        "threads" => Cell::count(1),
+        "threads" => Cell::count(
+            m.world
+                .company
+                .as_ref()
+                .map_or(1, |it| it.threads.values().filter(|it| !it.is_over()).count()),
+        ),
+        "threads_created" => Cell::count(m.world.company.as_ref().map_or(1, |it| it.last_thread)),
+        "engines" => Cell::count(m.world.company.as_ref().map_or(0, |it| it.engines.len())),
         _ => return Err(m.domain_error("key", a[0])),
     };
     Ok(m.unify(a[1], value))

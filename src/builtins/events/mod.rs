@@ -27,6 +27,10 @@ struct Interrupted {
 }
 
 impl State for Interrupted {
+    fn is_per_task() -> bool {
+        true
+    }
+
     fn fork(&self) -> Box<dyn State> {
         Box::new(Interrupted::default())
     }
@@ -39,8 +43,25 @@ impl State for Interrupted {
     fn mark_atoms(&self, _: &mut AtomMarks) {}
 }
 
+/// What another thread has sent. An engine first goes back to its client.
+fn goal_for_thread(m: &mut Machine) -> Option<Cell> {
+    let has_signal = m.budget.events.has_signal;
+    if m.running_engine().is_some() {
+        return (has_signal || m.is_client_due()).then(|| m.atom("$engine_suspend"));
+    } else if m.is_client_due() {
+        // A host predicate's query cannot be left. The engine that called it is told when it is next entered.
+        m.budget.events.client = None;
+    }
+    let signal = has_signal.then(|| m.company().this_thread().signals.pop_front())?;
+    m.note_role();
+    signal.iter().for_each(|it| m.company().release(it));
+    signal.map(|it| m.load(&it))
+}
+
 fn handle(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
-    let Some(goal) = signals::take_handler(m)?.or_else(|| timers::take_goal(m)) else {
+    let Some(goal) =
+        signals::take_handler(m)?.or_else(|| timers::take_goal(m)).or_else(|| goal_for_thread(m))
+    else {
         m.disarm(a[0]);
         return Ok(Flow::True);
     };

@@ -67,6 +67,8 @@ fn now() -> f64 {
 
 struct Timer {
     moment: Moment,
+    /// The thread or the engine that it interrupts.
+    task: usize,
     goal: Stored,
     status: Status,
     removes_itself: bool,
@@ -75,7 +77,9 @@ struct Timer {
 #[derive(Default)]
 struct Timers {
     all: BTreeMap<usize, Timer>,
-    schedule: BTreeSet<(Instant, usize)>,
+    schedule: BTreeSet<(usize, Instant, usize)>,
+    /// No timer has been scheduled for an earlier moment.
+    earliest: Option<Instant>,
     next_id: usize,
     bytes: usize,
 }
@@ -96,6 +100,16 @@ impl State for Timers {
 }
 
 impl Timers {
+    /// The moment and the id of a task's earliest timer.
+    fn first_of(&self, task: usize) -> Option<(Instant, usize)> {
+        let earliest = self.earliest?;
+        self.schedule
+            .range((task, earliest, 0)..)
+            .next()
+            .filter(|it| it.0 == task)
+            .map(|it| (it.1, it.2))
+    }
+
     fn add(&mut self, timer: Timer) -> usize {
         self.next_id += 1;
         self.bytes += TIMER_BYTES + timer.goal.bytes();
@@ -107,9 +121,10 @@ impl Timers {
         let Some(timer) = self.all.get_mut(&id) else { return };
         timer.status = status;
         if status == Status::Scheduled {
-            self.schedule.insert((timer.moment.instant, id));
+            self.earliest = self.earliest.into_iter().chain([timer.moment.instant]).min();
+            self.schedule.insert((timer.task, timer.moment.instant, id));
         } else {
-            self.schedule.remove(&(timer.moment.instant, id));
+            self.schedule.remove(&(timer.task, timer.moment.instant, id));
         }
     }
 
@@ -121,15 +136,19 @@ impl Timers {
 
 /// Changes the timers, and tells the machine which is next.
 fn change(m: &mut Machine, work: impl FnOnce(&mut Timers)) {
+    let task = m.task_serial();
     let (timers, store) = m.state_and_store::<Timers>();
     work(timers);
-    store.budget.events.next_timer = timers.schedule.first().map(|it| it.0);
+    store.budget.events.next_timer = timers.first_of(task).map(|it| it.0);
 }
 
 /// Fires the earliest timer, if it is due.
 pub(super) fn take_goal(m: &mut Machine) -> Option<Cell> {
+    // Another thread may have removed it.
+    change(m, |_| {});
+    let task = m.task_serial();
     let (timers, store) = m.state_and_store::<Timers>();
-    let &(_, id) = timers.schedule.first().filter(|it| it.0 <= Instant::now())?;
+    let (_, id) = timers.first_of(task).filter(|it| it.0 <= Instant::now())?;
     let Timer { goal, removes_itself, .. } = timers.all.get(&id)?;
     let (goal, removes_itself) = (store.load(goal), *removes_itself);
     change(m, |it| if removes_itself { it.remove(id) } else { it.set_status(id, Status::Done) });
@@ -168,7 +187,13 @@ fn create(m: &mut Machine, a: &[Cell], moment: Moment) -> Result<bool> {
     let goal = m.structure(known::COLON, &[module.cell(), goal]);
     m.ensure_not_full()?;
     m.ensure_room_to_copy(goal)?;
-    let timer = Timer { moment, goal: m.save(goal), status: Status::Uninstalled, removes_itself };
+    let timer = Timer {
+        moment,
+        task: m.task_serial(),
+        goal: m.save(goal),
+        status: Status::Uninstalled,
+        removes_itself,
+    };
     let id = m.state::<Timers>().add(timer);
     if installs {
         change(m, |timers| timers.set_status(id, Status::Scheduled));

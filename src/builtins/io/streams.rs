@@ -409,7 +409,7 @@ fn open_file(m: &mut Machine, file: Cell, mode: Mode, request: &OpenRequest) -> 
             Err(_) if request.impatient => {
                 return Err(m.permission_error("lock", "source_sink", file));
             }
-            Err(_) if m.is_event_due() => return Err(Throw::Event),
+            Err(_) if m.is_event_due() || m.naps_for_others() => return Err(Throw::Event),
             Err(_) => m.prepare_to_wait()?,
         }
         clock::sleep(Duration::from_millis(10));
@@ -439,7 +439,10 @@ fn close(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn close_stream(m: &mut Machine, id: StreamId) -> Result<bool> {
     // Flushed first, while the error can still name the file.
-    let flushed = m.flush(id);
+    let flushed = m.flush_at_once(id);
+    if flushed == Err(Throw::Event) {
+        return Err(Throw::Event);
+    }
     let _ = m.world.streams.close(id);
     if let Err(Throw::Stop(_) | Throw::Alarm) = flushed {
         m.world.os.children.by_pipe.remove(&id.0);

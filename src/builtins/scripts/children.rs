@@ -117,8 +117,8 @@ fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let id = piped.child.id();
         m.world.os.children.by_id.insert(id, piped.child.clone());
         unified &= m.unify(handle, Cell::small(id.into()));
-    } else if is_awaited && Arc::strong_count(&piped) == 1 {
-        m.finish_piped(&piped)?;
+    } else if is_awaited {
+        m.finish_piped(piped)?;
     }
     Ok(unified)
 }
@@ -206,7 +206,9 @@ fn wait(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let child = m.world.os.children.by_id.get(&id).cloned();
     let child = child.ok_or_else(|| m.existence_error("process", a[0]))?;
     m.prepare_to_wait()?;
-    match m.await_child(&child, |m, waited| waited.as_secs_f64() >= seconds || m.is_event_due())? {
+    match m.await_child(&child, |m, waited| {
+        waited.as_secs_f64() >= seconds || m.is_event_due() || m.naps_for_others()
+    })? {
         None if seconds.is_infinite() => Err(Throw::Event),
         None => Ok(false),
         Some(ending) => {

@@ -146,7 +146,7 @@ const MESSAGES: &str = "it only chooses what the system reports";
 const PROMPT: &str = "it only concerns the look of the prompt";
 const NO_LIMIT: &str = "it says what happens at a limit that cannot be set";
 const MISSING: &str =
-    "it tunes threads, foreign code, saved states or an editor, and there are none";
+    "it tunes system threads, foreign code, saved states or an editor, and there are none";
 
 #[rustfmt::skip]
 pub(crate) const FLAGS: &[Flag] = &[
@@ -204,6 +204,7 @@ pub(crate) const FLAGS: &[Flag] = &[
     watched("print_write_options", Any, "[portray(true),quoted(true),numbervars(true)]", |m, list| m.expect_list(list).map(drop)),
     syntax!("rational_syntax", OneOf, natural_rationals, "compatibility" => false, "natural" => true),
     kept("rationals", ReadOnly, "true"),
+    live("cpu_count", Integer, |m, _| Cell::count(m.world.cores()), |m, _, count| set_cores(m, count)),
     live("stack_limit", Integer, |m, _| m.store.int(m.budget.memory_limit.try_into().unwrap_or(i64::MAX)),
         |m, _, bytes| set_memory_limit(m, bytes)),
     watched("table_space", Integer, "1073741824", set_table_space),
@@ -236,7 +237,7 @@ pub(crate) const FLAGS: &[Flag] = &[
     only("stream_type_check", Kind::Atom, "loose"),
     only("table_incremental", Boolean, "true"),
     only("table_subsumptive", Boolean, "false"),
-    only("threads", Boolean, "false"),
+    only("threads", Boolean, "true"),
     only("toplevel_goal", Kind::Atom, "default"),
     only("xref", Boolean, "false"),
     absent("max_answers_for_subgoal", Any),
@@ -250,7 +251,6 @@ pub(crate) const FLAGS: &[Flag] = &[
 
     inert("agc_margin", Integer, "10000", SPEED),
     inert("compile_meta_arguments", Kind::Atom, "false", SPEED),
-    inert("cpu_count", Integer, "1", SPEED),
     inert("file_search_cache_time", Kind::Float, "10", SPEED),
     inert("gc", Boolean, "true", SPEED),
     inert("last_call_optimisation", Boolean, "true", SPEED),
@@ -414,4 +414,15 @@ fn set_native(m: &mut Machine, _: Atom, word: Cell) -> Result<()> {
     }
     let flag = m.atom("native");
     Err(m.permission_error("modify", "flag", flag))
+}
+
+/// A program may use fewer cores than its host allows, but no more.
+fn set_cores(m: &mut Machine, count: Cell) -> Result<()> {
+    match m.expect_natural(count)? {
+        0 => Err(m.domain_error("positive_integer", count)),
+        wanted => {
+            m.world.wanted_cores = wanted;
+            Ok(())
+        }
+    }
 }

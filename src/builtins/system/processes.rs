@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use crate::builtins::args::unify_atom;
-use crate::machine::{Builtin, Flow, Machine};
+use crate::machine::{Awaited, Builtin, Flow, Machine};
 use crate::os::children::Connection::Inherit;
-use crate::os::children::Ending;
+use crate::os::children::Piped;
 use crate::os::clock::Instant;
 use crate::os::{Access, clock};
 use crate::term::{Cell, Result, Wait, known};
@@ -63,13 +63,14 @@ fn change_variable(m: &mut Machine, variable: Cell, value: Option<String>) -> Re
 
 fn shell(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let child = m.start_shell(a[0], [Inherit, Inherit, Inherit])?;
-    // A command that a signal ended has no status of its own.
-    let status = if let Ending::Exit(code) = m.finish_child(&child)? { code } else { 1 };
-    Ok(m.unify(a.get(1).copied().unwrap_or(Cell::small(0)), Cell::small(status.into())))
+    m.finish_child(Piped { child, must_succeed: None }, a.get(1).copied().unwrap_or(Cell::small(0)))
 }
 
 fn sleep(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let end = uptime(m) + m.expect_seconds(a[0])?.max(0.0);
+    if end <= uptime(m) && m.has_other_threads() {
+        return Ok(m.give_way());
+    }
     sleep_until(m, end)
 }
 
@@ -89,6 +90,12 @@ fn sleep_until(m: &mut Machine, end: f64) -> Result<Flow> {
         let left = end - uptime(m);
         if left <= 0.0 {
             return Ok(Flow::True);
+        }
+        if m.has_other_threads() {
+            let (until, end) =
+                (Instant::now() + Duration::from_secs_f64(left.min(LONGEST_PAUSE)), m.float(end));
+            let again = m.compound("$sleep_until", &[end]);
+            return m.wait(Awaited::Time, Some(until), again);
         }
         let most = if m.has_timers() { NAP.as_secs_f64() } else { LONGEST_PAUSE };
         if m.give_up_slice(Wait::Sleep(Instant::now() + Duration::from_secs_f64(left.min(most)))) {

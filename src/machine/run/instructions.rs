@@ -4,6 +4,8 @@
 //! those calls jumps, each predicted on its own, which is much faster than one shared `match`.
 //! Nothing depends on that: a chain of calls returns to `run` after a fixed number of steps.
 
+use std::ops::ControlFlow;
+
 use super::arithmetic as ops;
 use super::matching::{VAL, VAR};
 use super::native::Exit;
@@ -22,6 +24,21 @@ pub(super) type Handler = fn(&mut Machine, Pc, u32) -> Pc;
 
 impl Machine {
     pub(in crate::machine) fn run(&mut self, mut pc: Pc) -> Outcome {
+        loop {
+            let outcome = self.run_goal(pc);
+            if self.world.company.is_none() {
+                return outcome;
+            }
+            match self.after_goal(outcome) {
+                ControlFlow::Break(outcome) => return outcome,
+                ControlFlow::Continue(next) => pc = next,
+            }
+        }
+    }
+
+    /// Until the goal of whichever task is then running has an answer or is over.
+    #[inline(always)]
+    fn run_goal(&mut self, mut pc: Pc) -> Outcome {
         while pc != self.world.stubs.leave {
             pc = match self.sampler_if_due() {
                 Some(sample) => sample(self, pc),

@@ -147,7 +147,7 @@ test(long_text, [ setup(portray_text(true)), cleanup(portray_text(false)),
 
 :- end_tests(output_options).
 
-:- begin_tests(one_thread).
+:- begin_tests(mutexes).
 
 test(create_twice, error(permission_error(create, mutex, m1))) :- mutex_create(m1), mutex_create(m1).
 test(not_locked, error(permission_error(unlock, mutex, m2))) :- mutex_create(m2), mutex_unlock(m2).
@@ -156,4 +156,4 @@ test(counts, S-T == locked(main, 1)-unlocked) :-
     with_mutex(m4, mutex_property(m4, status(S))), mutex_property(m4, status(T)).
 test(at_exit, error(domain_error(supported_option, _))) :- concurrent(1, [true], [at_exit(true)]).
 
-:- end_tests(one_thread).
+:- end_tests(mutexes).

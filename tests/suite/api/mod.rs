@@ -9,4 +9,5 @@ mod owned_terms;
 #[cfg(feature = "serde")]
 mod serde_terms;
 mod slices;
+mod tasks;
 mod traits;

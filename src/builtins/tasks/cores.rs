@@ -1,0 +1,251 @@
+//! Running goals on several cores, each core in a fork of the machine.
+//!
+//! A fork may use only the built-ins that change nothing. A goal that reaches another has done nothing
+//! yet, so it is dropped, and `library(thread)` runs it in the parent.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use super::effects::changes_nothing;
+use crate::machine::{Builtin, Flow, Machine, Outcome};
+use crate::os::clock::Instant;
+use crate::term::{Cell, Portable, Result, Stored, Terms, Throw, Wait, known};
+
+#[rustfmt::skip]
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
+    Builtin::det("$usable_cores", &["-Count"], "", |m, a| {
+        // Where a count of inferences ends a goal must not depend on the number of cores.
+        let is_counted = m.budget.inference_limit.is_some() || m.due().inferences.is_some();
+        let is_observed = m.task.tracing || m.task.tables.evaluation.depth() > 0 || m.world.database.is_matching();
+        let is_alone = is_counted || is_observed || m.world.database.history.open_transactions() > 0;
+        // A fork has none of the values that backtracking would take away.
+        let is_passing = |(&name, &holder)| m.arg(holder, 1) == known::FALSE.cell() && !m.name(name).starts_with('$');
+        let count = if is_alone || m.task.globals.iter().any(is_passing) { 1 } else { m.world.cores() };
+        Ok(m.unify(a[0], Cell::count(count)))
+    }),
+    Builtin::det("$forks_start", &["+Goals", "+Cores", "+Race", "-Job"],
+        "Goals has pairs of a template and a goal. In a race, the first goal to end ends them all.", start),
+    Builtin::control("$forks_await", &["+Job"], "", wait),
+    Builtin::det("$forks_results", &["+Job", "-Results"],
+        "The results, as far as the first goal that did not succeed: the(Template), false or here.", results),
+    Builtin::det("$forks_end", &["+Job"], "", |m, a| job(m, a[0]).map(|it| it.end()).map(|()| true)),
+];
+
+/// As the main thread of a process has.
+const STACK_BYTES: usize = 8 << 20;
+const NAP: Duration = Duration::from_millis(1);
+
+enum Verdict {
+    Succeeded(Portable),
+    Failed,
+    /// It has a side effect, or raised an exception, which only the parent can place.
+    RunInParent,
+}
+
+#[derive(Default)]
+struct Progress {
+    goals: Vec<Option<Stored>>,
+    next: usize,
+    verdicts: Vec<(usize, Verdict)>,
+    working: usize,
+    inferences: u64,
+    bytes: usize,
+}
+
+struct Worker {
+    interrupt: Arc<AtomicBool>,
+    goal: AtomicUsize,
+}
+
+struct Shared {
+    progress: Mutex<Progress>,
+    is_done: Condvar,
+    workers: Vec<Worker>,
+    /// No goal from this one on is wanted.
+    wanted: AtomicUsize,
+    is_race: bool,
+    /// What each fork may use, and all results together.
+    room: usize,
+}
+
+impl Shared {
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn want_only(&self, count: usize) {
+        self.wanted.fetch_min(count, Ordering::SeqCst);
+        let unwanted = self.workers.iter().filter(|it| it.goal.load(Ordering::SeqCst) >= count);
+        unwanted.for_each(|it| it.interrupt.store(true, Ordering::SeqCst));
+    }
+
+    fn next_goal(&self, worker: &Worker) -> Option<(usize, Stored)> {
+        let mut progress = self.progress();
+        let at = progress.next;
+        progress.next += 1;
+        worker.goal.store(at, Ordering::SeqCst);
+        let is_wanted = at < self.wanted.load(Ordering::SeqCst);
+        Some((at, progress.goals.get_mut(at).filter(|_| is_wanted)?.take()?))
+    }
+
+    fn work(&self, worker: &Worker, mut m: Machine) {
+        let before = m.inferences();
+        while let Some((at, goal)) = self.next_goal(worker) {
+            let verdict = attempt(&mut m, &goal);
+            let mut progress = self.progress();
+            let bytes = if let Verdict::Succeeded(it) = &verdict { Some(it.bytes()) } else { None };
+            progress.bytes += bytes.unwrap_or(0);
+            if at < self.wanted.load(Ordering::SeqCst) {
+                progress.verdicts.push((at, verdict));
+            }
+            if self.is_race {
+                self.want_only(0);
+            } else if bytes.is_none() || progress.bytes > self.room {
+                self.want_only(at + 1);
+            }
+        }
+        self.progress().inferences += m.inferences() - before;
+    }
+}
+
+fn attempt(m: &mut Machine, goal: &Stored) -> Verdict {
+    let (pair, random) = (m.load(goal), m.random.clone());
+    let (template, goal) = (m.arg(pair, 0), m.arg(pair, 1));
+    m.start(goal, template);
+    let verdict = match m.next_solution() {
+        // Numbers from a seed must be drawn in order.
+        _ if m.is_seeded && m.random != random => Verdict::RunInParent,
+        Outcome::Solution { .. } => {
+            let answer = m.kept();
+            m.export(answer).map_or(Verdict::RunInParent, Verdict::Succeeded)
+        }
+        Outcome::Failure => Verdict::Failed,
+        _ => Verdict::RunInParent,
+    };
+    // A cleanup handler may have met a side effect.
+    let is_clean = m.finish().is_none() && !m.world.has_refused;
+    if is_clean { verdict } else { Verdict::RunInParent }
+}
+
+/// Counts a worker out, however it ends.
+struct Leaving(Arc<Shared>);
+
+impl Drop for Leaving {
+    fn drop(&mut self) {
+        self.0.progress().working -= 1;
+        self.0.is_done.notify_all();
+    }
+}
+
+struct Job(Arc<Shared>);
+
+impl Job {
+    fn end(&self) {
+        self.0.want_only(0);
+        let mut progress = self.0.progress();
+        (progress.goals, progress.verdicts) = (Vec::new(), Vec::new());
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn job(m: &mut Machine, handle: Cell) -> Result<Arc<Job>> {
+    let value = handle.as_atom().and_then(|it| m.atoms.handle(it)).cloned();
+    value.and_then(|it| it.downcast().ok()).ok_or_else(|| m.expected("job", handle))
+}
+
+fn start(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (pairs, cores, is_race) =
+        (m.expect_list(a[0])?, m.expect_natural(a[1])?, m.expect_bool(a[2])?);
+    let (mut goals, mut bytes) = (Vec::new(), 0);
+    let cores = cores.min(m.world.cores()).min(pairs.len());
+    let room = m.room() / (cores + 2);
+    for pair in pairs {
+        if m.unpack::<2>(pair, known::MINUS).is_none() {
+            return Err(m.expected("pair", pair));
+        } else if bytes > room || m.ensure_room_to_copy(pair).is_err() {
+            break;
+        }
+        let goal = m.save(pair);
+        bytes += goal.bytes();
+        m.pace_off_heap(goal.cells().len(), 0)?;
+        goals.push(Some(goal));
+    }
+    let forks: Vec<Machine> =
+        (0..cores).map(|_| m.fork_without_effects(changes_nothing, room)).collect();
+    let worker = |fork: &Machine| Worker {
+        interrupt: Arc::clone(&fork.budget.interrupt),
+        goal: AtomicUsize::new(0),
+    };
+    let shared = Arc::new(Shared {
+        wanted: AtomicUsize::new(goals.len()),
+        progress: Mutex::new(Progress { goals, working: cores, ..Progress::default() }),
+        is_done: Condvar::new(),
+        workers: forks.iter().map(worker).collect(),
+        is_race,
+        room,
+    });
+    for (at, fork) in forks.into_iter().enumerate() {
+        let leaving = Leaving(Arc::clone(&shared));
+        let work = move || {
+            let leaving = leaving;
+            leaving.0.work(&leaving.0.workers[at], fork);
+        };
+        // What no thread could be started for is run in the parent.
+        let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    }
+    let handle = m.atoms.new_handle("job", Arc::new(Job(shared)), 0);
+    Ok(m.unify(a[3], handle.cell()))
+}
+
+fn wait(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
+    let job = job(m, a[0])?;
+    loop {
+        m.check_limits()?;
+        let progress = job.0.progress();
+        if progress.working == 0 {
+            return Ok(Flow::True);
+        } else if m.is_event_due() || m.naps_for_others() {
+            return Err(Throw::Event);
+        } else if m.give_up_slice(Wait::Sleep(Instant::now() + NAP)) {
+            return Ok(Flow::Call(m.compound("$forks_await", a)));
+        }
+        let _ = job
+            .0
+            .is_done
+            .wait_timeout(progress, if m.budget.slice.is_some() { NAP } else { 10 * NAP });
+    }
+}
+
+fn results(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let job = job(m, a[0])?;
+    let (mut verdicts, inferences, bytes) = {
+        let mut it = job.0.progress();
+        (std::mem::take(&mut it.verdicts), it.inferences, it.bytes)
+    };
+    m.count_inferences(inferences.try_into().unwrap_or(u32::MAX));
+    m.ensure_room(bytes)?;
+    verdicts.sort_unstable_by_key(|it| it.0);
+    let mut terms = Vec::new();
+    for (at, verdict) in verdicts {
+        if at != terms.len() && !job.0.is_race {
+            break;
+        }
+        terms.push(match verdict {
+            Verdict::Succeeded(term) => {
+                let term = m.import(term);
+                m.compound("the", &[term])
+            }
+            Verdict::Failed => known::FALSE.cell(),
+            Verdict::RunInParent => m.atom("here"),
+        });
+    }
+    let list = m.list(&terms);
+    Ok(m.unify(a[1], list))
+}

@@ -1,0 +1,133 @@
+:- dynamic noted/1, counter/1, stock/1.
+:- thread_local mine/1.
+:- table mine_tabled/1.
+
+mine_tabled(X) :- mine(X).
+
+ending(Goal, Status) :- thread_create(Goal, Thread), thread_join(Thread, Status).
+
+together(Goals) :- maplist(thread_create, Goals, Threads), maplist(thread_join, Threads).
+
+spin :- spin.
+
+square(X, Y) :- Y is X * X.
+
+named(X, Name-"text"-1.5) :- atom_concat(made_on_a_core_, X, Name).
+
+sometimes_loud(X, X) :- ( X mod 7 =:= 0 -> write(X), write(' ') ; true ).
+
+bump(State, _) :- arg(1, State, N), M is N + 1, nb_setarg(1, State, M).
+
+:- begin_tests(threads).
+
+test(endings, Ss == [true, false, exception(a), exited(b), exception('$aborted')]) :-
+    maplist(ending, [true, fail, throw(a), catch(thread_exit(b), _, true), abort], Ss).
+test(join_error, error(thread_error(_, false))) :- thread_create(fail, T), thread_join(T).
+test(join_twice, error(existence_error(thread, _))) :-
+    thread_create(true, T), thread_join(T), thread_join(T).
+test(join_self, error(permission_error(join, thread, main))) :- thread_join(main, _).
+test(alias, Me == worker) :-
+    thread_create(( thread_self(X), thread_exit(X) ), _, [alias(worker)]), thread_join(worker, exited(Me)).
+test(at_exit, Notes == [first, second]) :-
+    thread_create(thread_at_exit(thread_send_message(main, second)), T,
+                  [at_exit(thread_send_message(main, first))]),
+    thread_join(T), Notes = [_, _], maplist(thread_get_message, Notes).
+test(detached) :-
+    thread_create(thread_send_message(main, gone), T, [detached(true)]), thread_get_message(gone),
+    repeat, \+ is_thread(T), !.
+test(busy_threads_take_turns) :-
+    thread_create(( repeat, noted(go), ! ), T), sleep(0), assertz(noted(go)), thread_join(T).
+test(signal, [forall(member(Goal, [spin, sleep(1000), thread_get_message(_),
+                                   ( engine_create(_, spin, E), engine_next(E, _) )])),
+              S == exception(stop)]) :-
+    thread_create(Goal, T), sleep(0), thread_signal(T, throw(stop)), thread_join(T, S).
+test(own_alarm, S == exception(ring)) :- ending(( alarm(0.01, throw(ring), _), spin ), S).
+test(own_inferences, R == !) :-
+    thread_create(spin, T), call_with_inference_limit(sleep(0.02), 500, R),
+    thread_signal(T, abort), thread_join(T, _).
+test(local, Xs-Ys == [main]-[other]) :-
+    assertz(mine(main)), mine_tabled(_),
+    ending(( assertz(mine(other)), findall(X, mine_tabled(X), L), thread_exit(L) ), exited(Ys)),
+    findall(X, mine_tabled(X), Xs).
+test(flag_is_atomic, N == 9000) :-
+    Goal = forall(between(1, 3000, _), flag(shared, X, X + 1)), together([Goal, Goal, Goal]),
+    flag(shared, N, 0).
+test(wait) :-
+    thread_create(thread_wait(noted(ready), []), T), sleep(0), assertz(noted(ready)), thread_join(T),
+    \+ thread_wait(fail, [timeout(0.01)]).
+test(transactions_are_isolated, Seen-After == [old]-[old, theirs]) :-
+    assertz(stock(old)),
+    thread_create(snapshot(( retract(stock(old)), assertz(stock(new)), thread_send_message(main, half),
+                             thread_get_message(on), \+ stock(old), stock(new), retract(stock(theirs)) )), T),
+    thread_get_message(half), findall(X, stock(X), Seen), assertz(stock(theirs)),
+    thread_send_message(T, on), thread_join(T), findall(X, stock(X), After).
+test(deadlock) :-
+    thread_create(with_mutex(gate, thread_get_message(_)), _, [alias(holder)]), sleep(0),
+    catch(mutex_lock(gate), error(deadlock, context(_, Words)), true),
+    Words == 'main waits for the mutex gate, which holder holds; holder waits for a message in holder',
+    thread_send_message(holder, go), thread_join(holder).
+test(pipe, [condition(current_prolog_flag(unix, true)), Line == "hello"]) :-
+    process_create(path(cat), [], [stdin(pipe(Out)), stdout(pipe(In))]),
+    thread_create(( read_line_to_string(In, L), close(In), thread_exit(L) ), T), sleep(0),
+    format(Out, "hello~n", []), close(Out), thread_join(T, exited(Line)).
+test(shell, [condition(current_prolog_flag(unix, true)), S == 3]) :-
+    thread_create(( sleep(0.01), open(signpost, write, Out), close(Out) ), T),
+    shell('until [ -e signpost ]; do sleep 0.01; done; exit 3', S), thread_join(T).
+
+:- end_tests(threads).
+
+:- begin_tests(queues_and_mutexes).
+
+test(selective, [X, Y] == [2, a(1)]) :-
+    message_queue_create(Q), maplist(thread_send_message(Q), [a(1), b(2)]),
+    thread_get_message(Q, b(X)), thread_peek_message(Q, Y), message_queue_property(Q, size(1)).
+test(constrained, [X, Y] == [2, 1]) :-
+    message_queue_create(Q), maplist(thread_send_message(Q), [1, 2]),
+    dif(X, 1), thread_get_message(Q, X), thread_get_message(Q, Y).
+test(timeout, fail) :- thread_get_message(main, never, [timeout(0.01)]).
+test(time_limit, throws(time_limit_exceeded)) :- call_with_time_limit(0.01, thread_get_message(never)).
+test(full, Xs == [1, 2, 3]) :-
+    message_queue_create(Q, [max_size(1)]), thread_send_message(Q, 1),
+    \+ thread_send_message(Q, 0, [timeout(0)]),
+    thread_create(maplist(thread_send_message(Q), [2, 3]), T),
+    Xs = [_, _, _], maplist(thread_get_message(Q), Xs), thread_join(T).
+test(destroyed, S = exception(error(existence_error(message_queue, _), _))) :-
+    message_queue_create(Q), thread_create(thread_get_message(Q, _), T), sleep(0),
+    message_queue_destroy(Q), thread_join(T, S).
+test(exclusion, N == 60) :-
+    assertz(counter(0)),
+    Goal = forall(between(1, 20, _),
+                  with_mutex(count, ( retract(counter(A)), sleep(0), B is A + 1, assertz(counter(B)) ))),
+    together([Goal, Goal, Goal]), counter(N).
+test(trylock, S == false) :- with_mutex(held, ending(mutex_trylock(held), S)).
+test(freed_by_ending) :- ending(mutex_lock(left), true), mutex_trylock(left), mutex_unlock(left).
+
+:- end_tests(queues_and_mutexes).
+
+:- begin_tests(cores).
+
+test(as_maplist, [forall(member(Goal, [square, named, [X, Y]>>succ(X, Y)])), Ys == Expected]) :-
+    numlist(1, 100, Xs), concurrent_maplist(Goal, Xs, Ys), maplist(Goal, Xs, Expected).
+test(failure, fail) :- numlist(1, 100, Xs), concurrent_maplist(\==(77), Xs).
+test(error, error(type_error(evaluable, a/0))) :- concurrent_maplist(square, [1, 2, a], _).
+test(output_in_order, Text == "7 14 21 28 35 42 49 ") :-
+    numlist(1, 50, Xs), with_output_to(string(Text), concurrent_maplist(sometimes_loud, Xs, _)).
+test(assertions, Xs == [1, 2, 3]) :-
+    concurrent_forall(between(1, 3, X), assertz(noted(n(X)))), findall(X, noted(n(X)), Xs).
+test(assignments, State == count(3)) :-
+    State = count(_), nb_setarg(1, State, 0), concurrent_maplist(bump(State), [a, b, c]).
+test(shared_variables, Y == bound) :-
+    concurrent_maplist(call, [X = 1, ( var(X) -> Y = free ; Y = bound )]).
+test(seed, Xs == Ys) :-
+    set_random(seed(1)), concurrent_maplist(random_between(1), [999, 999, 999], Xs),
+    set_random(seed(1)), maplist(random_between(1), [999, 999, 999], Ys).
+test(forall_fails, fail) :- concurrent_forall(between(1, inf, X), X < 30).
+test(time_limit, throws(time_limit_exceeded)) :-
+    call_with_time_limit(0.02, concurrent_maplist(call, [spin, spin])).
+test(goals_may_wait, X == ping) :-
+    message_queue_create(Q), concurrent(2, [thread_get_message(Q, X), thread_send_message(Q, ping)], []).
+test(first_solution, X == 1) :- first_solution(X, [spin, X = 1], []).
+test(first_that_succeeds, X == 1) :-
+    first_solution(X, [fail, throw(a), spin, X = 1], [on_fail(continue), on_error(continue)]).
+
+:- end_tests(cores).
