@@ -84,7 +84,11 @@ impl Machine {
         let running = company.engines.iter().filter(|it| is_running(it.1.phase)).map(|it| it.0);
         let locked = company.mutexes.iter().filter(|it| it.1.locks > 0).map(|it| it.0);
         let kept = aliases.chain(running).chain(locked).chain(&company.orphans);
-        kept.chain(company.thread_names.keys()).for_each(|&name| marks.atom(name));
+        let threads = company
+            .threads
+            .values()
+            .filter(|it| !it.is_over() || self.store.atoms.handle(it.name).is_none());
+        kept.chain(threads.map(|it| &it.name)).for_each(|&name| marks.atom(name));
     }
 
     /// Just before the atoms are swept.
@@ -94,6 +98,9 @@ impl Machine {
         company.mutexes.retain(|name, _| !is_dead(name));
         let queues: Vec<Atom> = company.queues.keys().copied().filter(is_dead).collect();
         let engines: Vec<Atom> = company.engines.keys().copied().filter(is_dead).collect();
+        let threads: Vec<ThreadId> =
+            company.thread_names.iter().filter(|it| is_dead(it.0)).map(|it| *it.1).collect();
+        threads.into_iter().for_each(|id| company.forget_thread(id));
         queues.into_iter().for_each(|name| company.remove_queue(name));
         for name in engines {
             if self.company().engines[&name].task.is_some_and(|it| self.has_cleanups(it)) {

@@ -47,6 +47,8 @@ fn a_program_cannot_see_its_pauses() {
         "with_output_to(atom(X), setup_call_cleanup(write(a), (count(9), fail), write(b)) ; true)",
         "freeze(_V, member(X, [1, 2])), count(9), _V = 1",
         "call_with_inference_limit(count(500), 100, X)",
+        "engine_create(_F, fib(9, _F), _E), engine_next(_E, X)",
+        "thread_create((fib(9, _F), thread_exit(_F)), _T), count(99), thread_join(_T, X)",
         "reset((count(5), shift(X), count(5)), X, _K), call(_K)",
     ] {
         let goal = format!(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use caprolog::{Engine, Error, Limit};
+use caprolog::{Engine, Error, Limit, Slice};
 
 use crate::support::{check_on, error_of};
 
@@ -39,6 +39,26 @@ fn engines_and_messages_count_against_the_memory_limit() {
     let mut engine = Engine::builder().memory_limit(8 << 20).build();
     let goal = "forall(between(1, 10000, _), (engine_create(_, repeat, _E), engine_next(_E, _)))";
     check_on(&mut engine, &[(goal, "true")]);
+}
+
+#[test]
+fn a_paused_query_can_be_dropped_whatever_its_threads_and_engines_do() {
+    let mut engine = Engine::builder().cores(2).build();
+    engine.consult_str("spin.pl", "spin :- spin.").unwrap();
+    for goal in [
+        "thread_create(spin, _T), thread_join(_T)",
+        "thread_create(sleep(1000), _T), thread_join(_T)",
+        "engine_create(_, spin, _E), engine_next(_E, _)",
+        "engine_create(_, sleep(1000), _E), engine_next(_E, _)",
+        "concurrent_maplist(call, [spin, spin])",
+    ] {
+        let mut query = engine.query(goal).unwrap();
+        for _ in 0..20 {
+            assert!(query.step(Slice::Inferences(100)).is_pending(), "{goal}");
+        }
+        drop(query);
+        check_on(&mut engine, &[("thread_self(T), \\+ engine_self(_)", "T = main")]);
+    }
 }
 
 #[test]
