@@ -61,14 +61,14 @@ test(deep, X == bottom) :- nested(300, X).
 test(constraints, fail) :- engine_create(X, dif(X, a), E), engine_next(E, a).
 test(own_globals, fail) :- nb_setval(outer, 1), abandon(nb_current(outer, _)).
 test(own_clauses, Xs == [outer]) :-
-    assertz(mine(outer)), abandon(( \+ mine(_), assertz(mine(inner)) )), findall(X, mine(X), Xs).
+    assertz(user:mine(outer)), abandon(( \+ mine(_), assertz(user:mine(inner)) )), findall(X, mine(X), Xs).
 test(own_capture, [Inner, Outer] == ["ac", "b"]) :-
     engine_create(S, with_output_to(string(S), ( write(a), engine_yield(half), write(c) )), E),
     with_output_to(string(Outer), ( engine_next(E, half), write(b), engine_next(E, Inner) )).
 test(destroy_cleans_up) :-
     engine_create(_, noting(destroyed, repeat), E), engine_next(E, _), \+ noted(destroyed),
     engine_destroy(E), noted(destroyed).
-test(collected, Left < 5) :-
+test(collected, true(Left < 5)) :-
     forall(between(1, 50, _), abandon(repeat)), \+ \+ abandon(noting(collected, repeat)),
     garbage_collect, noted(collected), aggregate_all(count, current_engine(_), Left).
 test(keeps_its_atoms, X == made_here) :-
@@ -76,8 +76,8 @@ test(keeps_its_atoms, X == made_here) :-
     garbage_collect, forall(between(1, 50, N), atom_concat(other, N, _)),
     engine_next(E, Made), atom_concat(Start, only, Made), atom_concat(Start, here, X).
 test(keeps_its_code, X == 2) :-
-    assertz(( version(V) :- forall(fail, true), engine_yield(0), succ(1, V) )),
-    engine_create(V, version(V), E), engine_next(E, _), retractall(version(_)), garbage_collect,
+    assertz(user:( version(V) :- forall(fail, true), engine_yield(0), succ(1, V) )),
+    engine_create(V, version(V), E), engine_next(E, _), retractall(user:version(_)), garbage_collect,
     engine_next(E, X).
 test(client_time_limit, throws(time_limit_exceeded)) :- call_with_time_limit(0.02, abandon(spin)).
 test(client_time_limit_in_sleep, throws(time_limit_exceeded)) :-
@@ -88,10 +88,10 @@ test(one_table_twice, Xs-Ys == [1, 2]-[1, 2]) :-
     engine_create(L, setof(X, reach(X), L), E), engine_next(E, filling),
     setof(X, reach(X), Xs), answers(E, [filling, Ys]).
 test(transaction_is_hidden) :-
-    engine_create(done, transaction(( assertz(noted(late)), engine_yield(half) )), E),
+    engine_create(done, transaction(( assertz(user:noted(late)), engine_yield(half) )), E),
     engine_next(E, half), \+ noted(late), engine_next(E, done), noted(late).
 test(scans_end_in_any_order, forall(between(1, 4, Seed))) :-
-    set_random(seed(Seed)), retractall(row(_)), scans_agree(300, [], []).
+    set_random(seed(Seed)), retractall(user:row(_)), scans_agree(300, [], []).
 
 :- end_tests(engines).
 

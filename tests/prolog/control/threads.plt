@@ -36,7 +36,7 @@ test(detached) :-
     thread_create(thread_send_message(main, gone), T, [detached(true)]), thread_get_message(gone),
     repeat, \+ is_thread(T), !.
 test(busy_threads_take_turns) :-
-    thread_create(( repeat, noted(go), ! ), T), sleep(0), assertz(noted(go)), thread_join(T).
+    thread_create(( repeat, noted(go), ! ), T), sleep(0), assertz(user:noted(go)), thread_join(T).
 test(signal, [forall(member(Goal, [spin, sleep(1000), thread_get_message(_),
                                    ( engine_create(_, spin, E), engine_next(E, _) )])),
               S == exception(stop)]) :-
@@ -46,20 +46,20 @@ test(own_inferences, R == !) :-
     thread_create(spin, T), call_with_inference_limit(sleep(0.02), 500, R),
     thread_signal(T, abort), thread_join(T, _).
 test(local, Xs-Ys == [main]-[other]) :-
-    assertz(mine(main)), mine_tabled(_),
-    ending(( assertz(mine(other)), findall(X, mine_tabled(X), L), thread_exit(L) ), exited(Ys)),
+    assertz(user:mine(main)), mine_tabled(_),
+    ending(( assertz(user:mine(other)), findall(X, mine_tabled(X), L), thread_exit(L) ), exited(Ys)),
     findall(X, mine_tabled(X), Xs).
 test(flag_is_atomic, N == 9000) :-
     Goal = forall(between(1, 3000, _), flag(shared, X, X + 1)), together([Goal, Goal, Goal]),
     flag(shared, N, 0).
 test(wait) :-
-    thread_create(thread_wait(noted(ready), []), T), sleep(0), assertz(noted(ready)), thread_join(T),
+    thread_create(thread_wait(noted(ready), []), T), sleep(0), assertz(user:noted(ready)), thread_join(T),
     \+ thread_wait(fail, [timeout(0.01)]).
 test(transactions_are_isolated, Seen-After == [old]-[old, theirs]) :-
-    assertz(stock(old)),
-    thread_create(snapshot(( retract(stock(old)), assertz(stock(new)), thread_send_message(main, half),
-                             thread_get_message(on), \+ stock(old), stock(new), retract(stock(theirs)) )), T),
-    thread_get_message(half), findall(X, stock(X), Seen), assertz(stock(theirs)),
+    assertz(user:stock(old)),
+    thread_create(snapshot(( retract(user:stock(old)), assertz(user:stock(new)), thread_send_message(main, half),
+                             thread_get_message(on), \+ stock(old), stock(new), retract(user:stock(theirs)) )), T),
+    thread_get_message(half), findall(X, stock(X), Seen), assertz(user:stock(theirs)),
     thread_send_message(T, on), thread_join(T), findall(X, stock(X), After).
 test(deadlock) :-
     thread_create(with_mutex(gate, thread_get_message(_)), _, [alias(holder)]), sleep(0),
@@ -95,9 +95,9 @@ test(destroyed, S = exception(error(existence_error(message_queue, _), _))) :-
     message_queue_create(Q), thread_create(thread_get_message(Q, _), T), sleep(0),
     message_queue_destroy(Q), thread_join(T, S).
 test(exclusion, N == 60) :-
-    assertz(counter(0)),
+    assertz(user:counter(0)),
     Goal = forall(between(1, 20, _),
-                  with_mutex(count, ( retract(counter(A)), sleep(0), B is A + 1, assertz(counter(B)) ))),
+                  with_mutex(count, ( retract(user:counter(A)), sleep(0), B is A + 1, assertz(user:counter(B)) ))),
     together([Goal, Goal, Goal]), counter(N).
 test(trylock, S == false) :- with_mutex(held, ending(mutex_trylock(held), S)).
 test(freed_by_ending) :- ending(mutex_lock(left), true), mutex_trylock(left), mutex_unlock(left).
@@ -113,7 +113,7 @@ test(error, error(type_error(evaluable, a/0))) :- concurrent_maplist(square, [1,
 test(output_in_order, Text == "7 14 21 28 35 42 49 ") :-
     numlist(1, 50, Xs), with_output_to(string(Text), concurrent_maplist(sometimes_loud, Xs, _)).
 test(assertions, Xs == [1, 2, 3]) :-
-    concurrent_forall(between(1, 3, X), assertz(noted(n(X)))), findall(X, noted(n(X)), Xs).
+    concurrent_forall(between(1, 3, X), assertz(user:noted(n(X)))), findall(X, noted(n(X)), Xs).
 test(assignments, State == count(3)) :-
     State = count(_), nb_setarg(1, State, 0), concurrent_maplist(bump(State), [a, b, c]).
 test(shared_variables, Y == bound) :-
