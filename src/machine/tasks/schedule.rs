@@ -78,6 +78,9 @@ impl Machine {
     pub(crate) fn create_thread(&mut self, name: Atom, goal: Cell) -> Result<ThreadId> {
         let query = self.store.pair(Cell::NIL, goal);
         let task = self.new_own_task(query, Role::Thread)?;
+        if self.company().threads.len() == 1 {
+            self.begin_turn();
+        }
         let company = self.company();
         company.last_thread += 1;
         let id = company.last_thread;
