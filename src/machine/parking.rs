@@ -64,6 +64,10 @@ impl Machine {
         self.world.tasks.running
     }
 
+    pub(super) fn is_root_running(&self) -> bool {
+        self.running_task() == TaskId::ROOT
+    }
+
     /// A parked task with an empty heap and no query. Once it runs, `start` gives it one.
     pub(crate) fn new_task(&mut self) -> TaskId {
         let mut task = Task::idle(self.world.stubs.solution);

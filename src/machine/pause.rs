@@ -2,7 +2,7 @@
 //!
 //! Nothing runs while the machine is paused, so no cell moves and no code is freed.
 
-use super::{Machine, Outcome, TaskId};
+use super::{Machine, Outcome};
 use crate::compile::Pc;
 use crate::os::clock::Instant;
 use crate::term::Cell;
@@ -53,7 +53,7 @@ impl Machine {
     /// would give it.
     pub(super) fn abandon_pause(&mut self) {
         // Only an interrupt leads back from a thread or an engine.
-        if (self.store.is_shielded() || self.running_task() != TaskId::ROOT)
+        if (self.store.is_shielded() || !self.is_root_running())
             && let Some(next) = self.unpause()
         {
             self.store.interrupt_now();
