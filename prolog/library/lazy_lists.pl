@@ -23,7 +23,7 @@ lazy_list(Next, List) :-
 %
 %   call(Next, State, NextState, Element) gives each element. List ends where that fails.
 %
-%       ?- lazy_list([N,M,N]>>succ(N, M), 1, _List), _List = [A,B|_].
+%       ?- lazy_list([N,M,N]>>succ(N, M), 1, [A,B|_]).
 %       A = 1,
 %       B = 2.
 

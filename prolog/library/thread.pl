@@ -21,7 +21,7 @@
 %   As maplist/2,3,4, with the first solution of each call. Side effects happen in the order of Xs.
 %
 %       ?- concurrent_maplist(atom_length, [goat, wolf, cabbage], Lengths).
-%       Lengths = [4,4,7].
+%       Lengths = [4, 4, 7].
 
 concurrent_maplist(Goal, Xs) :-
     map_in_parts(Goal, [Xs]).

@@ -43,7 +43,7 @@ const OF_THE_PROCESS: &[&str] =
     &["answer_write_options", "encoding", "on_error", "on_warning", "table_space"];
 
 /// The flags that choose how a program runs, and must make no difference to its answers.
-const OF_SPEED: &[&str] = &["native"];
+const OF_SPEED: &[&str] = &["cpu_count", "native"];
 
 const PROGRAM: &str = r#"
 :- table path/2.
