@@ -133,7 +133,7 @@ fn megabytes(field: &str) -> f64 {
 
 fn paused_queries() -> Result<()> {
     let mut engine = Engine::new();
-    engine.consult_str("agent.pl", "think :- numlist(1, 50, L), reverse(L, _), fail ; think.")?;
+    engine.consult_str("agent.pl", "think :- repeat, numlist(1, 50, L), reverse(L, _), fail.")?;
     let _ = engine.query("think")?.step(Slice::Inferences(1000));
     let before = megabytes("VmRSS:");
     let mut agents: Vec<_> = (0..10_000).map(|_| engine.fork().into_query("think")).collect();

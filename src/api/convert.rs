@@ -83,6 +83,7 @@ pub(super) fn mismatch(expected: &str, found: &Term) -> Error {
 }
 
 impl IntoTerm for Term {
+    #[inline]
     fn into_term(self) -> Term {
         self
     }

@@ -4,6 +4,7 @@
 //! and the trail rely on. A cell's new index is the number of marked cells below it.
 
 use std::mem::take;
+use std::ops::Range;
 use std::time::Duration;
 
 use super::Machine;
@@ -91,8 +92,22 @@ impl Bits {
     }
 
     #[inline(always)]
-    fn for_each(&self, mut visit: impl FnMut(usize)) {
-        for (at, mut word) in self.0.iter().copied().enumerate() {
+    fn insert_all(&mut self, Range { mut start, end }: Range<usize>) {
+        while start < end {
+            let count = (end - start).min(64 - start % 64);
+            self.0[start / 64] |= u64::MAX >> (64 - count) << (start % 64);
+            start += count;
+        }
+    }
+
+    #[inline(always)]
+    fn for_each(&self, visit: impl FnMut(usize)) {
+        self.for_each_from_word(0, visit);
+    }
+
+    #[inline(always)]
+    fn for_each_from_word(&self, first: usize, mut visit: impl FnMut(usize)) {
+        for (at, mut word) in self.0.iter().copied().enumerate().skip(first) {
             while word != 0 {
                 visit(at * 64 + word.trailing_zeros() as usize);
                 word &= word - 1;
@@ -117,12 +132,15 @@ impl Marker<'_> {
                 Tag::AttVar if self.heap[at] != term => self.keep(at),
                 // The tail goes on the stack first, so that a long list needs little of it.
                 Tag::List | Tag::AttVar => [at + 1, at].into_iter().for_each(|it| self.keep(it)),
-                _ if !self.live.insert(at) => {}
+                _ if self.live.contains(at) => {}
                 Tag::Struct => {
-                    let arity = Functor::from_cell(self.heap[at]).arity();
-                    (at + 1..=at + arity).rev().for_each(|it| self.keep(it));
+                    let end = at + 1 + Functor::from_cell(self.heap[at]).arity();
+                    self.live.insert_all(at..end);
+                    for &arg in self.heap[at + 1..end].iter().rev().filter(|it| it.is_pointer()) {
+                        self.pending.push(arg);
+                    }
                 }
-                _ => (at + 1..=at + self.heap[at].index()).for_each(|it| _ = self.live.insert(it)),
+                _ => self.live.insert_all(at..at + 1 + self.heap[at].index()),
             }
         }
     }
@@ -139,6 +157,8 @@ struct Relocation {
     live: Bits,
     /// How many cells are live before each word of `live`.
     before: Vec<usize>,
+    /// The cells below it are all live, so they stay. What has survived once mostly lies there.
+    settled: usize,
 }
 
 impl Relocation {
@@ -146,7 +166,8 @@ impl Relocation {
         let count = |total: &mut usize, word: &u64| {
             Some(std::mem::replace(total, *total + word.count_ones() as usize))
         };
-        Relocation { before: live.0.iter().scan(0, count).collect(), live }
+        let settled = 64 * live.0.iter().take_while(|&&word| word == u64::MAX).count();
+        Relocation { before: live.0.iter().scan(0, count).collect(), settled, live }
     }
 
     #[inline(always)]
@@ -157,12 +178,25 @@ impl Relocation {
 
     #[inline(always)]
     fn cell(&self, old: Cell) -> Cell {
-        if old.is_pointer() { old.with_index(self.index(old.index())) } else { old }
+        if self.moves(old) { old.with_index(self.index(old.index())) } else { old }
+    }
+
+    #[inline(always)]
+    fn moves(&self, cell: Cell) -> bool {
+        cell.is_pointer() & (cell.index() >= self.settled)
     }
 
     fn slide(&self, heap: &mut Vec<Cell>) {
-        let (mut top, mut raw_words) = (0, 0);
-        self.live.for_each(|at| {
+        let (mut next, matters) = (0, |&cell: &Cell| self.moves(cell) | cell.is(Tag::Blob));
+        while let Some(plain) =
+            heap.get(next..self.settled).and_then(|it| it.iter().position(matters))
+        {
+            let cell = heap[next + plain];
+            heap[next + plain] = self.cell(cell);
+            next += plain + 1 + if cell.is(Tag::Blob) { cell.index() } else { 0 };
+        }
+        let (mut top, mut raw_words) = (self.settled, next.saturating_sub(self.settled));
+        self.live.for_each_from_word(self.settled / 64, |at| {
             let cell = heap[at];
             heap[top] = if raw_words > 0 { cell } else { self.cell(cell) };
             raw_words = if raw_words > 0 {
@@ -439,5 +473,38 @@ impl Machine {
         let atoms = self.sweepable_bytes();
         let growth = atoms.max(self.store.memory_used() / 4).max(LEAST_ATOM_GROWTH);
         self.task.collector.atoms_due = atoms + growth.min(self.store.room() / 2);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Blobs hold words that look like pointers, and some cross the end of the settled cells.
+    #[test]
+    fn sliding_agrees_with_copying_what_is_live() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let (size, first_gap) = (400, random.usize(..500));
+            let (mut heap, mut is_raw, mut live) = (Vec::new(), Vec::new(), Bits::new(size + 100));
+            let mut kept = Vec::new();
+            while heap.len() < size {
+                let (start, raw_words) = (heap.len(), random.usize(..800).saturating_sub(730));
+                heap.extend((raw_words > 0).then(|| Cell::new(Tag::Blob, raw_words)));
+                heap.extend(
+                    (0..raw_words.max(1)).map(|_| Cell::new(Tag::Ref, random.usize(..size))),
+                );
+                is_raw.resize(heap.len(), raw_words > 0);
+                if start < first_gap || random.bool() {
+                    live.insert_all(start..heap.len());
+                    kept.extend(start..heap.len());
+                }
+            }
+            let moved = |it: Cell| it.with_index(kept.partition_point(|&at| at < it.index()));
+            let copy = |&at: &usize| if is_raw[at] { heap[at] } else { moved(heap[at]) };
+            let expected: Vec<Cell> = kept.iter().map(copy).collect();
+            Relocation::new(live).slide(&mut heap);
+            assert_eq!(heap, expected);
+        }
     }
 }

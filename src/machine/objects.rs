@@ -17,7 +17,7 @@ impl Machine {
 
     #[cold]
     fn release_loose_objects(&mut self) {
-        if self.world.database.may_have_lost_objects() {
+        if self.store.objects.any_strays() || self.world.database.may_have_lost_objects() {
             let mut marks = self.store.atoms.unmarked();
             self.world.database.mark_objects(&mut marks);
             self.store.objects.loosen(&marks);

@@ -16,6 +16,8 @@ pub(crate) struct Objects {
     by_age: Option<Arc<HashMap<u64, Atom>>>,
     /// Those that no clause is known to hold, with their ages.
     loose: HashMap<Atom, u64>,
+    /// Loose ones that a clause has held. What still holds such a clause may put it back unseen.
+    strays: Vec<Atom>,
 }
 
 impl Objects {
@@ -28,6 +30,11 @@ impl Objects {
         !self.loose.is_empty()
     }
 
+    pub(crate) fn any_strays(&mut self) -> bool {
+        self.strays.retain(|it| self.loose.contains_key(it));
+        !self.strays.is_empty()
+    }
+
     pub(crate) fn any_loose_in(&self, marks: &AtomMarks) -> bool {
         self.loose.keys().any(|&it| marks.contains(it))
     }
@@ -35,7 +42,10 @@ impl Objects {
     /// `marks` has all those that clauses hold.
     pub(crate) fn loosen(&mut self, marks: &AtomMarks) {
         let all = self.by_age.iter().flat_map(|it| it.iter()).map(|(&age, &atom)| (atom, age));
-        self.loose = all.filter(|&(atom, _)| !marks.contains(atom)).collect();
+        let loose: HashMap<Atom, u64> = all.filter(|&(atom, _)| !marks.contains(atom)).collect();
+        self.strays.retain(|it| loose.contains_key(it));
+        self.strays.extend(loose.keys().filter(|&it| !self.loose.contains_key(it)));
+        self.loose = loose;
     }
 }
 

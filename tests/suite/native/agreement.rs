@@ -25,7 +25,7 @@ const OBSERVER: &str = "
 fn compare(seed: u64, program: &str, goals: &[String]) {
     let run = |mode| {
         let mut engine = engine_in(mode, &format!("{OBSERVER}{program}"));
-        let observe = |goal| outcome(&mut engine, &format!("observe(({goal}), Text, Inferences)"));
+        let observe = |goal| outcome(&mut engine, format!("observe(({goal}), Text, Inferences)"));
         goals.iter().map(observe).collect::<Vec<String>>()
     };
     let expected = run(INTERPRETED);
