@@ -8,6 +8,7 @@ mod float;
 mod functions;
 mod integer;
 mod limits;
+mod montgomery;
 mod power;
 mod random;
 mod rounding;

@@ -2,7 +2,6 @@
 
 use dashu_base::{BitTest, EstimatedLog2, UnsignedAbs};
 use dashu_int::fast_div::ConstDivisor;
-use dashu_int::monty::MontgomeryRepr;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -10,6 +9,7 @@ use super::basic::{self, has_minus_sign, wrong_type};
 use super::float::{self, nearest_float, to_float};
 use super::integer::{from_unsigned, integer, natural, positive};
 use super::limits::{admit, admit_rational, bits};
+use super::montgomery;
 use crate::term::Number::{Big, Float, Int, Ratio};
 use crate::term::{Number, Result, Store, big};
 
@@ -139,12 +139,7 @@ pub(super) fn modular(store: &mut Store, x: Number, y: Number, modulus: Number) 
     let base = reduce(base)?;
     if is_quick {
         store.charge(exponent.bit_len() * modulus.as_words().len());
-        if modulus.bit(0) {
-            let ring = MontgomeryRepr::new(modulus);
-            return Ok(from_unsigned(ring.reduce(base).pow(&exponent).residue()));
-        }
-        let ring = ConstDivisor::new(modulus);
-        return Ok(from_unsigned(ring.reduce(base).pow(&exponent).residue()));
+        return Ok(from_unsigned(quick_modular(base, &exponent, modulus)));
     }
     // Bit by bit, so that it can be interrupted.
     let mut result = UBig::ONE;
@@ -156,4 +151,51 @@ pub(super) fn modular(store: &mut Store, x: Number, y: Number, modulus: Number) 
         }
     }
     Ok(from_unsigned(result))
+}
+
+/// The modulus is above 1. Its odd part and its power of two are each quicker than the whole.
+fn quick_modular(base: UBig, exponent: &UBig, modulus: UBig) -> UBig {
+    let twos = modulus.trailing_zeros().unwrap_or(0);
+    if twos == 0 {
+        return montgomery::power(&base, exponent, &modulus);
+    }
+    let odd = &modulus >> twos;
+    if odd.bit_len() <= twos.max(128) {
+        return ConstDivisor::new(modulus).reduce(base).pow(exponent).residue();
+    }
+    let (low, ring) =
+        (montgomery::power(&base, exponent, &odd), ConstDivisor::new(UBig::ONE << twos));
+    let gap = ring.reduce(base).pow(exponent) - ring.reduce(low.clone());
+    let steps = gap / ring.reduce(odd.clone());
+    low + odd * steps.residue()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Limbs of all ones make the sums overflow.
+    fn number(random: &mut fastrand::Rng, limbs: usize) -> UBig {
+        let mut limb =
+            || [0, u64::MAX, u64::MAX, random.u64(..), random.u64(..)][random.usize(..5)];
+        UBig::from_le_bytes(&(0..limbs).flat_map(|_| limb().to_le_bytes()).collect::<Vec<u8>>())
+    }
+
+    #[test]
+    fn modular_powers_agree_with_repeated_squaring() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..900 {
+            let twos = [0, 0, 0, 1, 5, 64, 200][random.usize(..7)];
+            let modulus = (number(&mut random, 1 + round % 15) | UBig::from(3u8)) << twos;
+            let base = number(&mut random, round % 17) % &modulus;
+            let exponent = number(&mut random, round % 4) >> random.usize(..64);
+            let step = |result: UBig, bit| {
+                let factor = if exponent.bit(bit) { &base } else { &UBig::ONE };
+                result.sqr() * factor % &modulus
+            };
+            let expected = (0..exponent.bit_len()).rev().fold(UBig::ONE, step);
+            let found = quick_modular(base.clone(), &exponent, modulus.clone());
+            assert_eq!(found, expected, "{base} ^ {exponent} mod {modulus}");
+        }
+    }
 }
