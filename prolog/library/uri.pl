@@ -39,7 +39,10 @@ uri_components(Uri, Components) :-
     ).
 
 text_atom(Text, Atom) :-
-    (   number(Text) -> atom_number(Atom, Text) ; text_to_string(Text, String), atom_string(Atom, String) ).
+    (   atom(Text), Text \== [] -> Atom = Text
+    ;   number(Text) -> atom_number(Atom, Text)
+    ;   text_to_string(Text, String), atom_string(Atom, String)
+    ).
 
 % At the first Separator.
 split_at(Atom, Separator, Before, After) :-
@@ -57,12 +60,13 @@ cut_off(Atom, Separator, Before, After) :-
 
 % Each is Before-Part-After, and counts if Part is bound.
 joined(Parts, Atom) :-
-    findall(Text,
-            ( member(Before-Part-After, Parts), nonvar(Part), text_atom(Part, Own),
-              member(Text, [Before, Own, After])
-            ),
-            Texts),
+    bound_parts(Parts, Texts),
     atomic_list_concat(Texts, Atom).
+
+bound_parts([], []).
+bound_parts([Before-Part-After|Parts], Texts) :-
+    (   var(Part) -> Texts = More ; text_atom(Part, Own), Texts = [Before, Own, After|More] ),
+    bound_parts(Parts, More).
 
 %!  uri_data(?Field, ?Components, ?Value) is nondet.
 %!  uri_data(+Field, +Components, +Value, -Changed) is semidet.
@@ -152,9 +156,11 @@ field_pair(Field, Name=Value) :-
 
 pair_field(Pair, Field) :-
     name_value(Pair, Name=Value),
-    maplist(must_be(nonvar), [Name, Value]),
-    maplist(uri_encoded(query_value), [Name, Value], Encoded),
-    atomic_list_concat(Encoded, =, Field).
+    must_be(nonvar, Name),
+    must_be(nonvar, Value),
+    uri_encoded(query_value, Name, Key),
+    uri_encoded(query_value, Value, Encoded),
+    atomic_list_concat([Key, =, Encoded], Field).
 
 name_value(Name=Value, Pair) => Pair = (Name=Value).
 name_value(Name-Value, Pair) => Pair = (Name=Value).
@@ -171,7 +177,7 @@ uri_encoded(Component, Value, Encoded) :-
     (   plain_signs(Component, Signs) -> true ; domain_error(uri_component, Component) ),
     (   nonvar(Value)
     ->  text_codes(Value, Codes),
-        foldl(encode(uri, Signs), Codes, Result, []),
+        encode_all(Codes, Signs, Result, []),
         atom_codes(Made, Result),
         Encoded = Made
     ;   text_codes(Encoded, Codes),
@@ -194,27 +200,43 @@ plain_signs(segment, `-._~!$&'()*+,;=@`).
 
 is_plain(Form, Signs, Code) :-
     (   Code > 127 -> Form == iri
-    ;   code_type(Code, alnum) -> true
+    ;   is_alphanumeric(Code) -> true
     ;   memberchk(Code, Signs)
     ).
+
+is_alphanumeric(Code) :-
+    (   Code >= 0'a -> Code =< 0'z
+    ;   Code >= 0'A -> Code =< 0'Z
+    ;   Code >= 0'0, Code =< 0'9
+    ).
+
+encode_all([], _) --> [].
+encode_all([Code|Codes], Signs) --> encode(uri, Signs, Code), encode_all(Codes, Signs).
 
 encode(Form, Signs, Code) -->
     (   { is_plain(Form, Signs, Code) }
     ->  [Code]
+    ;   { Code < 128 }
+    ->  escape(Code)
     ;   { string_bytes([Code], Bytes, utf8) },
         foldl(escape, Bytes)
     ).
 
-escape(Byte, Codes, Rest) :-
-    High is Byte >> 4,
-    Low is Byte /\ 15,
-    format(codes(Codes, Rest), '%~16R~16R', [High, Low]).
+escape(Byte, [0'%, High, Low|Rest], Rest) :-
+    hex_digit(Byte >> 4, High),
+    hex_digit(Byte /\ 15, Low).
+
+hex_digit(Value, Code) :-
+    (   Value < 10 -> Code is 0'0 + Value ; Code is 0'A + Value - 10 ).
 
 % Each character as plain(Code), escaped(Code), or byte(Code) for an escape that is not UTF-8.
 units([], []).
 units([First|Codes], [Unit|Units]) :-
-    (   escaped_byte(Lead, [First|Codes], After)
-    ->  (   Following is max(0, 6 - msb(\ Lead /\ 255 \/ 1)),
+    (   First == 0'%, escaped_byte(Lead, [First|Codes], After)
+    ->  (   Lead < 128
+        ->  Unit = escaped(Lead),
+            Rest = After
+        ;   Following is max(0, 6 - msb(\ Lead /\ 255 \/ 1)),
             length(Bytes, Following),
             foldl(escaped_byte, Bytes, After, Rest),
             string_bytes(String, [Lead|Bytes], utf8),
@@ -239,8 +261,8 @@ escaped_byte(Byte, [0'%, First, Second|Rest], Rest) :-
 
 uri_is_global(Uri) :-
     must_be(nonvar, Uri),
-    uri_components(Uri, uri_components(Scheme, _, _, _, _)),
-    nonvar(Scheme),
+    text_atom(Uri, Whole),
+    split_at(Whole, :, Scheme, _),
     atom_codes(Scheme, [First, Second|Others]),
     code_type(First, csymf),
     maplist(is_plain(uri, `+-.`), [First, Second|Others]).
@@ -337,6 +359,7 @@ recoded(Form, Part, New) :-
     ).
 
 % An escaped delimiter is data and a plain one is not, so each stays as it is.
+recode(_, plain(Code), Codes, Rest), is_alphanumeric(Code) => Codes = [Code|Rest].
 recode(Form, plain(Code), Codes, Rest) => plain_signs(fragment, Signs), encode(Form, Signs, Code, Codes, Rest).
 recode(Form, escaped(Code), Codes, Rest) => encode(Form, `-._~`, Code, Codes, Rest).
 recode(iri, byte(Code), Codes, Rest) => Codes = [Code|Rest].

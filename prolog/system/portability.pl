@@ -22,10 +22,10 @@ nth_clause(Module:Head, Number, Reference) :-
     ;   true
     ),
     same_functor(Head, General),
-    call_nth(clause(Module:General, _, Found), Number),
-    (   Found == Reference
-    ->  !
-    ;   Found = Reference
+    (   ( integer(Number), Number > 0 ; var(Number), nonvar(Reference) )
+    ->  once(clause(Module:General, _, First)),
+        '$numbered_clause'(First, Number, Reference)
+    ;   call_nth(clause(Module:General, _, Reference), Number)
     ).
 
 %!  clause_property(+Reference, ?Property) is nondet.

@@ -83,7 +83,10 @@ instance(Reference, Term) :-
 %   There are records under Key.
 
 current_key(Key) :-
-    distinct(Key, record(Key, _)).
+    (   var(Key)
+    ->  distinct(Key, record(Key, _))
+    ;   once(record(Key, _))
+    ).
 
 %!  flag(+Key, -Old, +New) is semidet.
 %

@@ -25,6 +25,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("clause", &[":Head", "?Body"], "Head :- Body is a clause of the program.", clause).iso(),
     Builtin::control("clause", &[":Head", "?Body", "?Reference"], "As clause/2, with the clause's Reference.", clause),
     Builtin::control("$clause", &[":Head", "?Body"], "The clauses that run a predicate written in Prolog.", any_clause),
+    Builtin::det("$numbered_clause", &["+Sibling", "?Number", "?Reference"], "", numbered_clause),
     Builtin::det("$no_matching_rule", &["+Goal"], "", no_matching_rule),
     Builtin::det("$make_static", &[":Head"], "", make_static),
     Builtin::det("$definition_module", &[":Head", "-Module"], "The module that defines Head.", definition_module),
@@ -234,6 +235,22 @@ fn make_static(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
     }
     Ok(true)
+}
+
+/// Finds a clause of the same predicate as another, by its number or else by its reference.
+fn numbered_clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let Some((predicate, _)) = m.change().referenced_clause(a[0])? else { return Ok(false) };
+    let wanted = if a[1].is_var() { m.change().referenced_clause(a[2])? } else { None };
+    let Some(clauses) = &m.world.database[predicate].store else { return Ok(false) };
+    let number = a[1].as_small();
+    let ids = clauses.table.iter().filter(|it| !it.1.is_erased()).map(|it| it.0);
+    let found =
+        ids.zip(1..).find(|&(id, at)| number == Some(at) || wanted == Some((predicate, id)));
+    m.charge(found.map_or(clauses.len(), |(_, at)| at as usize));
+    Ok(found.is_some_and(|(id, at)| {
+        let reference = m.change().clause_reference(predicate, id);
+        m.unify(a[1], Cell::small(at)) && m.unify(a[2], reference)
+    }))
 }
 
 fn definition_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {

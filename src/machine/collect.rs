@@ -25,6 +25,8 @@ const MOST_STRESSED: usize = 16 << 10;
 pub(crate) struct Schedule {
     heap_due: usize,
     atoms_due: usize,
+    /// What the last sweep left.
+    atoms_kept: usize,
     /// In inferences.
     stress_due: u64,
     /// Whether the program has been refused memory since the last collection.
@@ -39,6 +41,7 @@ impl Default for Schedule {
         Schedule {
             heap_due: USUAL_GROWTH,
             atoms_due: LEAST_ATOM_GROWTH,
+            atoms_kept: 0,
             stress_due: 0,
             was_refused: false,
             collections: 0,
@@ -62,6 +65,14 @@ impl Schedule {
     /// Has everything collected at the next poll.
     pub(crate) fn hasten(&mut self) {
         (self.heap_due, self.atoms_due) = (0, 0);
+    }
+
+    /// Sweeping reads every clause, so it is left out if the atoms, of so many bytes, have not grown.
+    pub(crate) fn hasten_heap(&mut self, atoms: usize) {
+        self.heap_due = 0;
+        if atoms > self.atoms_kept {
+            self.atoms_due = 0;
+        }
     }
 
     pub(super) fn note_refusal(&mut self) {
@@ -472,6 +483,7 @@ impl Machine {
         self.store.sweep_atoms(&marks);
         let atoms = self.sweepable_bytes();
         let growth = atoms.max(self.store.memory_used() / 4).max(LEAST_ATOM_GROWTH);
+        self.task.collector.atoms_kept = atoms;
         self.task.collector.atoms_due = atoms + growth.min(self.store.room() / 2);
     }
 }

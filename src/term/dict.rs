@@ -83,6 +83,15 @@ impl Dict {
         }
     }
 
+    /// For keys that come in order: it looks first at `next`, and moves that past the key.
+    #[inline]
+    pub(crate) fn position_from(self, store: &Store, key: Cell, next: &mut usize) -> Option<usize> {
+        let is_next = *next < self.len && self.key(store, *next) == key;
+        let at = if is_next { *next } else { self.position(store, key)? };
+        *next = at + 1;
+        Some(at)
+    }
+
     #[inline]
     pub(crate) fn get(self, store: &Store, key: Cell) -> Option<Cell> {
         self.position(store, key).map(|at| self.value(store, at))

@@ -10,10 +10,10 @@ use crate::term::{After, Cell, Result, Terms};
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("statistics", &["+Key", "-Value"],
         "Key is cputime, runtime, walltime, real_time, inferences, stack, memory, atoms or collections, among others.", statistics),
-    Builtin::control("garbage_collect", &[], "Collects the heap and the atoms now.", collect),
-    Builtin::control("garbage_collect_atoms", &[], "The same as garbage_collect/0.", collect),
-    Builtin::control("garbage_collect_clauses", &[], "The same as garbage_collect/0.", collect),
-    Builtin::control("trim_stacks", &[], "The same as garbage_collect/0.", collect),
+    Builtin::control("garbage_collect", &[], "Collects the heap now, and the atoms if there are new ones.", collect_heap),
+    Builtin::control("garbage_collect_atoms", &[], "Collects the heap and the atoms now.", collect),
+    Builtin::control("garbage_collect_clauses", &[], "The same as garbage_collect/0.", collect_heap),
+    Builtin::control("trim_stacks", &[], "The same as garbage_collect/0.", collect_heap),
     Builtin::det("$alarm", &["-Alarm"], "A new alarm, which is not yet in force.", |m, a| {
         let alarm = m.new_alarm();
         Ok(m.unify(a[0], alarm))
@@ -38,6 +38,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::det("$overtaken", &["+Alarm"], "An alarm outside this one has rung.", |m, a| Ok(m.is_overtaken(a[0]))),
 ];
+
+fn collect_heap(m: &mut Machine, _: &[Cell]) -> Result<Flow> {
+    let atoms = m.atoms.bytes();
+    m.task.collector.hasten_heap(atoms);
+    m.request_attention();
+    Ok(Flow::True)
+}
 
 fn collect(m: &mut Machine, _: &[Cell]) -> Result<Flow> {
     m.task.collector.hasten();

@@ -156,6 +156,9 @@ fn read_until(
 ) -> Result<Option<char>> {
     let id = m.stream_for(stream, Purpose::ReadText)?;
     loop {
+        let stream = m.stream(id)?;
+        let unwanted = stream.buffered().find(&wanted).unwrap_or(stream.buffered().len());
+        stream.consume(unwanted);
         let next = m.get_char(id)?;
         if next.is_none_or(&wanted) {
             return Ok(next);

@@ -225,10 +225,11 @@ fn merge(m: &mut Store, new: Cell, old: Cell) -> Result<Cell> {
 /// Unifies the tags, and each value of `select` with that of its key in `from`.
 fn unify_shared(m: &mut Store, select: Dict, from: Dict, may_lack: bool) -> bool {
     m.charge(select.len());
+    let mut next = 0;
     m.unify(select.tag(m), from.tag(m))
         && (0..select.len()).all(|at| {
-            let found = from.get(m, select.key(m, at));
-            found.map_or(may_lack, |value| m.unify(select.value(m, at), value))
+            let found = from.position_from(m, select.key(m, at), &mut next);
+            found.map_or(may_lack, |it| m.unify(select.value(m, at), from.value(m, it)))
         })
 }
 
@@ -238,7 +239,8 @@ fn select_dict(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return Ok(false);
     }
     m.ensure_keys(from.len())?;
-    let is_left = |entry: &Entry| select.position(m, entry.key).is_none();
+    let mut next = 0;
+    let is_left = |entry: &Entry| select.position_from(m, entry.key, &mut next).is_none();
     let left: Vec<Entry> = from.entries(m).filter(is_left).collect();
     let tag = m.new_var();
     let rest = m.sorted_dict(tag, left.into_iter());

@@ -14,6 +14,17 @@ test(print_term, S == "f([ aaaa,\n    bbbb\n  ],\n  g(c))") :-
     with_output_to(string(S), print_term(f([aaaa, bbbb], g(c)), [right_margin(10)])).
 test(no_colour_in_text, S == "a1") :- with_output_to(string(S), ansi_format([bold], 'a~w', [1])).
 test(cut_to, all(X == [1])) :- prolog_current_choice(C), member(X, [1, 2]), prolog_cut_to(C).
+test(nth_clause_both_ways, Found == [1-a, 2-c]) :-
+    forall(member(X, [a, b, c]), assertz(both(X))),
+    retract(both(b)),
+    findall(N-X,
+            ( nth_clause(both(_), N, R), nth_clause(both(z), N, Same), Same == R,
+              nth_clause(both(_), Again, R), Again == N, clause(both(X), true, R) ),
+            Found),
+    assertz(not_both(a), Other),
+    \+ nth_clause(both(_), 3, _),
+    \+ nth_clause(both(_), _, Other),
+    \+ nth_clause(both(_), 1, Other).
 test(nth_clause, X == b) :- assertz(nth(a)), assertz(nth(b)), nth_clause(nth(_), 2, R), clause(nth(X), true, R).
 test(codes, Cs-T =@= `a-1`-foo(_)) :- format_to_codes('~w-~w', [a, 1], Cs), read_from_chars(`foo(X).`, T).
 
