@@ -25,7 +25,9 @@ call_with_depth_limit(M:Goal, Limit, Result) :-
     State = depth(Limit, 1),
     b_setval('$depth', State),
     (   '$cut_level'(Before),
-        (   is_control(Goal)
+        (   callable(Goal), Limit >= 1, '$counted_goal'(M:Goal, 1, State, Counted)
+        ->  call(Counted)
+        ;   is_control(Goal)
         ->  interpret(Goal, M, 2)
         ;   interpret(Goal, M, 1)
         ),

@@ -35,12 +35,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
         }
         Ok(m.compare(a[0], limit).is_le())
     }),
-    // Fails for what is not defined, since a name must get no row until it is.
+    // Fails for a built-in, and for what is not defined, since a name must get no row until it is.
     Builtin::det("$counted_goal", &[":Goal", "+Depth", "+State", "-Counted"], "", |m, a| {
         let (goal, module) = m.strip_module(a[0], m.module());
         let functor = m.expect_callable(goal)?;
-        let counted =
-            m.lookup(module, functor)?.and_then(|_| m.counted_goal(goal, module, [a[1], a[2]]));
+        let (found, database) = (m.lookup(module, functor)?, &m.world.database);
+        let counted = found
+            .filter(|&it| !database.modules.is_system(database[it].module))
+            .and_then(|_| m.counted_goal(goal, module, [a[1], a[2]]));
         Ok(counted.is_some_and(|counted| m.unify(a[3], counted)))
     }),
     Builtin::det("$set_tracing", &["+Bool"], "", |m, a| {

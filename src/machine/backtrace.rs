@@ -3,28 +3,41 @@
 //! A throw notes the frames that it is about to discard, so it costs no more than making them did.
 
 use super::Machine;
-use crate::compile::Pc;
+use crate::compile::{Origin, Pc, PredId};
 use crate::term::{AtomMarks, Stored, Terms};
 
 /// A place that is among so many noted last is part of a recursion.
 const LONGEST_CYCLE: usize = 8;
 const MOST_PLACES: usize = 200;
 
-/// Addresses in code, innermost first, and how many frames are at each. They need not be alive.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Code(Pc),
+    /// The number of a row, one of whose rules is being interpreted.
+    Rule(usize),
+}
+
+impl Place {
+    pub(super) fn address(self) -> Option<Pc> {
+        if let Place::Code(pc) = self { Some(pc) } else { None }
+    }
+}
+
+/// Places, innermost first, and how many frames are at each. They need not be alive.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Places {
-    pub(crate) list: Vec<(Pc, usize)>,
+    pub(crate) list: Vec<(Place, usize)>,
     /// How many more frames there were.
     pub(crate) omitted: usize,
 }
 
 impl Places {
-    fn note(&mut self, pc: Pc) {
+    fn note(&mut self, new: Place) {
         let is_full = self.list.len() == MOST_PLACES;
-        match self.list.iter_mut().rev().take(LONGEST_CYCLE).find(|it| it.0 == pc) {
+        match self.list.iter_mut().rev().take(LONGEST_CYCLE).find(|it| it.0 == new) {
             Some(place) if !is_full => place.1 += 1,
             _ if is_full => self.omitted += 1,
-            _ => self.list.push((pc, 1)),
+            _ => self.list.push((new, 1)),
         }
     }
 }
@@ -56,10 +69,20 @@ impl Machine {
     pub(super) fn note_frames(&self, floor: usize, places: &mut Places) -> usize {
         let (mut frame, mut continuation, mut count) = (self.task.frame, self.task.continuation, 0);
         while frame > floor {
-            places.note(continuation);
+            places.note(match continuation == self.world.stubs.exit_rule {
+                true => Place::Rule(self.first_slot_of(frame).index()),
+                false => Place::Code(continuation),
+            });
             ((frame, continuation), count) = (self.parent_of(frame), count + 1);
         }
         count
+    }
+
+    pub(crate) fn clause_at(&self, place: Place) -> Option<(PredId, Option<Origin>)> {
+        match place {
+            Place::Code(pc) => self.world.database.place_of(pc),
+            Place::Rule(row) => Some((self.world.database.ids().nth(row)?, None)),
+        }
     }
 
     pub(super) fn start_backtrace(&mut self) {

@@ -144,6 +144,11 @@ impl Machine {
             let args = [self.take_woken(), self.store.qualified(Some(module), body)];
             return self.call_hook(self.world.hooks.wake_then, &args);
         }
+        if !self.task.tracing
+            && let Some(pc) = self.enter_shape(body, module)
+        {
+            return pc;
+        }
         match self.term_to_body(body) {
             Ok(body) => {
                 self.set_arguments(&[body, module.cell(), Cell::count(self.task.choices.len())]);

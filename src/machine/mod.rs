@@ -46,7 +46,7 @@ use std::ops::{Deref, DerefMut};
 
 use crate::database::Change;
 use crate::term::{Atom, Functor, Result, Store, known};
-pub(crate) use backtrace::Backtrace;
+pub(crate) use backtrace::{Backtrace, Place};
 pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, HostFunction};
 pub(crate) use continuation::Surroundings;
 pub(crate) use determinism::Claim;

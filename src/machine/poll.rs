@@ -30,6 +30,7 @@ impl Machine {
         }
         if self.task.tracing && !self.store.name(functor.name()).starts_with('$') {
             self.task.tracing = false;
+            self.restore_lifted_arguments(functor.arity());
             return self.divert(id, self.world.hooks.trace);
         }
         self.pause_or_go(self.world.database.entry(id), false)

@@ -117,8 +117,10 @@ impl Machine {
     fn give_ticks(&mut self, ticks: u32, work: Work, caller: Pc) {
         let mut places = Places::default();
         let frames = self.note_frames(0, &mut places);
-        let stack: Vec<Pc> =
-            [caller].into_iter().chain(places.list.iter().map(|it| it.0)).collect();
+        let stack: Vec<Pc> = [caller]
+            .into_iter()
+            .chain(places.list.iter().filter_map(|it| it.0.address()))
+            .collect();
         let Some(profile) = &mut self.world.profile else { return };
         profile.least = 1 + (frames / FRAMES_A_TICK) as u32;
         let bytes = size_of_val(stack.as_slice());

@@ -345,6 +345,11 @@ impl Machine {
         let (args, rest) = self.registers.split_at(functor.arity());
         let barrier = rest[0];
         let Some(body) = unify_head(&mut self.store, clause, args) else { return self.backtrack() };
+        // After a last call the caller's frame is of no more use, so such frames never pile up.
+        if self.task.continuation == self.world.stubs.exit_rule {
+            self.deallocate();
+        }
+        self.push_frame(&[Cell::small(predicate.0.into())], self.world.stubs.exit_rule);
         self.set_arguments(&[body, module.cell(), barrier]);
         self.enter(self.world.hooks.body)
     }

@@ -26,6 +26,8 @@ pub(super) struct Stubs {
     pub(super) no_rule: Pc,
     pub(super) release: Pc,
     pub(super) raise: Pc,
+    /// Only returns. Its frame names the predicate whose rule is being interpreted, for errors.
+    pub(super) exit_rule: Pc,
 }
 
 impl Stubs {
@@ -44,6 +46,7 @@ impl Stubs {
             terms(4), Instr::ExitReset,
             terms(2), Instr::ExitDet,
             Instr::FailDet, Instr::NoRule, Instr::Release, Instr::Raise,
+            terms(1), Instr::DeallocateProceed,
         ]);
         let at = |position: usize| Pc::at(&code, position);
         Stubs {
@@ -66,6 +69,7 @@ impl Stubs {
             no_rule: at(22),
             release: at(23),
             raise: at(24),
+            exit_rule: at(26),
             code,
         }
     }

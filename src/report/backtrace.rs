@@ -8,7 +8,7 @@ use super::diagnostic::shortened;
 use super::show::{show, show_predicate};
 use crate::builtins::indicator;
 use crate::compile::{Origin, PredId};
-use crate::machine::{Backtrace, Machine};
+use crate::machine::{Backtrace, Machine, Place};
 use crate::term::{Cell, Terms, known};
 
 /// Without debug mode, this many callers are shown from each end.
@@ -24,9 +24,9 @@ fn rule_named_in(name: &str) -> Option<&str> {
 fn clauses_of(m: &mut Machine, backtrace: &Backtrace) -> Vec<(PredId, Cell, usize)> {
     let mut clauses: Vec<(PredId, Option<Origin>, usize)> = Vec::new();
     let line = |origin: &Option<Origin>| origin.as_ref().map(|it| (*it.file, it.line));
-    let origin = backtrace.origin.map(|pc| (pc, 0));
-    for (pc, frames) in origin.into_iter().chain(backtrace.places.list.iter().copied()) {
-        let Some((id, origin)) = m.world.database.place_of(pc) else { continue };
+    let origin = backtrace.origin.map(|pc| (Place::Code(pc), 0));
+    for (place, frames) in origin.into_iter().chain(backtrace.places.list.iter().copied()) {
+        let Some((id, origin)) = m.clause_at(place) else { continue };
         let is_rule = rule_named_in(m.name(m.world.database[id].functor.name())).is_some();
         match clauses.last_mut().filter(|it| it.0 == id && line(&it.1) == line(&origin)) {
             Some(same) => same.2 += frames,

@@ -242,6 +242,7 @@ fn errors_are_put_in_words() {
         ("thread_pool_create(p, 2, [])", "caprolog has no pools of threads"),
         ("use_module(library(http/http_open))", "caprolog has no network packages"),
         ("use_module(library(list))", "did you mean library(lists)?"),
+        ("assertz((new(X) :- _ is X // 0, new(X))), new(1)", "division by zero\nin new/1"),
         ("half(1, _)", "division by zero\nin half/2 at test.pl:2"),
         ("atom_length(_, _)", "atom_length/2: arguments are not sufficiently instantiated"),
         ("succ(a, _)", "succ/2: type error: expected an integer, found a (an atom)"),
@@ -296,7 +297,10 @@ fn deep_clauses_need_no_native_stack() {
 mod from_the_command_line {
     use crate::support::Folder;
 
-    const FAMILY: &str = "p(1).\np(2).\nq(X) :- p(X), X > 1.\ntop :- q(_).\n";
+    const FAMILY: &str = "p(1).\np(2).\nq(X) :- p(X), X > 1.\ntop :- q(_).\n\
+        start :- trace.\n\
+        within(X) :- trace, maplist([1]>>p(X), [1]), notrace.\n\
+        midway(X) :- start, catch((p(X), true), e, true), maplist([1]>>p(X), [1]), notrace.\n";
 
     fn trace_of(goal: &str) -> Vec<String> {
         let run = Folder::with(&[("f.pl", FAMILY)]).run(&["-q", "f.pl", "-g", goal], "");
@@ -323,6 +327,20 @@ mod from_the_command_line {
             "Exit: (1) q(2)",
         ];
         assert_eq!(trace_of("trace, q(_), notrace, top"), expected);
+    }
+
+    #[test]
+    fn the_tracer_shows_compiled_goals_and_lambdas_as_written() {
+        let lines = trace_of("midway(1)");
+        let calls: Vec<&str> = lines.iter().filter_map(|it| it.strip_prefix("Call: ")).collect();
+        let expected = [
+            "(1) catch((p(1), true), e, true)",
+            "(2) p(1)",
+            "(1) maplist([1]>>p(1), [1])",
+            "(2) >>([1], p(1), 1)",
+        ];
+        assert_eq!(calls[..4], expected);
+        assert_eq!(trace_of("within(1)")[0], "Call: (1) maplist([1]>>p(1), [1])");
     }
 
     #[test]

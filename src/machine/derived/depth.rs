@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{MOST_CONSTRUCTS, Source};
 use crate::compile::{Clause, MAX_PROCEDURE_ARITY, PredId};
 use crate::machine::Machine;
+use crate::machine::builtin::Run;
 use crate::term::{Atom, Cell, Functor, Goal, Terms, known};
 
 const LIBRARY: &str = "$depth_limit";
@@ -69,13 +70,15 @@ impl Machine {
         let [depth, deeper, state] = [(); 3].map(|()| self.store.new_var());
         let head = self.store.extended(head, &[depth, state]).ok()?;
         let mut goes_deeper = false;
+        let repeats = self.repeated_checks(id, body);
+        let mut position = 0;
         let body = self.map_goals(body, &mut { MOST_CONSTRUCTS }, &mut |m, goal, _| {
-            let is_free = [known::TRUE, known::CUT, known::FAIL, known::FALSE]
-                .map(Atom::cell)
-                .contains(&goal)
-                || m.unpack::<2>(goal, known::EQUAL).is_some();
-            goes_deeper |= !is_free;
-            if is_free { Some(goal) } else { m.counted_call(id, goal, [deeper, state]) }
+            position += 1;
+            if m.is_free(goal) {
+                return Some(goal);
+            }
+            goes_deeper = true;
+            m.counted_call(id, goal, [deeper, state], repeats.contains(&(position - 1)))
         })?;
         if !goes_deeper {
             return Some([head, body]);
@@ -85,7 +88,42 @@ impl Machine {
         Some([head, self.store.conjunction(&[step, body])])
     }
 
-    fn counted_call(&mut self, id: PredId, goal: Cell, counts: [Cell; 2]) -> Option<Cell> {
+    fn is_free(&self, goal: Cell) -> bool {
+        [known::TRUE, known::CUT, known::FAIL, known::FALSE].map(Atom::cell).contains(&goal)
+            || self.unpack::<2>(goal, known::EQUAL).is_some()
+    }
+
+    /// The positions of the first goals of a body that need not check the depth, because an earlier
+    /// one has, and nothing in between can be retried.
+    fn repeated_checks(&mut self, id: PredId, body: Cell) -> Vec<usize> {
+        let (mut repeats, mut is_checked, mut rest) = (Vec::new(), false, Some(body));
+        for position in 0..MOST_CONSTRUCTS {
+            let Some(goals) = rest else { break };
+            let parts = self.unpack(goals, known::COMMA);
+            let goal = parts.map_or(goals, |[first, _]| first);
+            rest = parts.map(|[_, more]| more);
+            let (Goal::Plain, Some(functor)) = (Goal::of(&self.store, goal), self.functor(goal))
+            else {
+                break;
+            };
+            if !self.is_free(goal) {
+                repeats.extend(is_checked.then_some(position));
+                let callee = self.relied_on(id, functor).filter(|&it| self.is_self_contained(it));
+                let native = callee.and_then(|it| self.world.database[it].builtin());
+                let run = native.map(|it| self.world.builtin(it.number).run);
+                is_checked = matches!(run, Some(Run::Det(_) | Run::Inline(_)));
+            }
+        }
+        repeats
+    }
+
+    fn counted_call(
+        &mut self,
+        id: PredId,
+        goal: Cell,
+        counts: [Cell; 2],
+        is_checked: bool,
+    ) -> Option<Cell> {
         let module = self.world.database[id].module;
         let call = match Goal::of(&self.store, goal) {
             // A cut under a module still belongs to the clause.
@@ -107,6 +145,9 @@ impl Machine {
                 &[goal, module.cell(), counts[0]],
             ));
         };
+        if is_checked {
+            return Some(call);
+        }
         let check = self.library_goal("system", "$reach_depth", &counts);
         Some(self.store.conjunction(&[check, call]))
     }

@@ -6,14 +6,10 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::{MOST_CONSTRUCTS, Source};
+use super::{MOST_ARGUMENTS, MOST_CONSTRUCTS, PREFIX, Source};
 use crate::compile::{Clause, PredId};
 use crate::machine::Machine;
 use crate::term::{Cell, Functor, Goal, ListEnd, Tag, Terms, known};
-
-const MOST_ARGUMENTS: usize = 32;
-/// Rows are never freed, so a program that keeps redefining its clauses must not keep adding them.
-const MOST_LIFTED_BYTES: usize = 1 << 19;
 
 enum Role {
     /// The compiler runs these arguments in line.
@@ -69,6 +65,50 @@ impl Machine {
         });
         lifted.unwrap_or(clause)
     }
+
+    /// Gives the tracer the arguments of a call as the program has them.
+    pub(in crate::machine) fn restore_lifted_arguments(&mut self, arity: usize) {
+        for at in 0..arity {
+            let (mut closure, mut bound) = (self.store.resolve(self.registers[at]), Vec::new());
+            while bound.len() < MOST_CONSTRUCTS
+                && let Some([variables, inner]) = self.unpack(closure, known::CARET)
+            {
+                bound.push(variables);
+                closure = inner;
+            }
+            if let Some(written) = self.as_written(closure) {
+                let quantify =
+                    |inner, variables| self.store.structure(known::CARET, &[variables, inner]);
+                let written = bound.into_iter().rev().fold(written, quantify);
+                self.registers[at] = written;
+            }
+        }
+    }
+
+    fn as_written(&mut self, closure: Cell) -> Option<Cell> {
+        let name = self.functor(closure)?.name();
+        self.name(name).starts_with(PREFIX).then_some(())?;
+        let is_named = |id: PredId| self.world.database[id].functor.name() == name;
+        let (_, source) = self.world.derived.sources.iter().find(|it| is_named(*it.0))?;
+        let Source::Lifted(_, clause, count) = source.clone() else { return None };
+        let clause = self.load(&clause);
+        let [head, body] = self.unpack(clause, known::NECK)?;
+        let (mut own, shared) = (self.args(head).to_vec(), self.args(closure).to_vec());
+        let parameters = own.split_off(own.len() - count);
+        for (variable, value) in own.into_iter().zip(shared) {
+            self.unify(variable, value);
+        }
+        if parameters.is_empty() {
+            return Some(body);
+        }
+        let (mut left, free) = (self.list(&parameters), self.variables(closure));
+        if !free.is_empty() {
+            let free = self.conjunction(&free);
+            let free = self.structure(known::CURLY, &[free]);
+            left = self.structure(known::SLASH, &[free, left]);
+        }
+        Some(self.structure(known::LAMBDA, &[left, body]))
+    }
 }
 
 /// The functors in a stored term, passing over the raw words of numbers and strings.
@@ -84,6 +124,10 @@ fn functors(mut cells: &[Cell]) -> impl Iterator<Item = &Cell> {
 impl Lifting {
     fn body(&mut self, m: &mut Machine, body: Cell, left: &mut usize) -> Option<Cell> {
         m.map_goals(body, left, &mut |m, goal, left| {
+            // The tracer would show the rest of the rewritten clause.
+            if goal.as_atom().is_some_and(|it| m.name(it) == "trace") {
+                return None;
+            }
             self.goal(m, goal, left).or_else(|| {
                 self.seen.extend(m.variables(goal));
                 Some(goal)
@@ -191,22 +235,17 @@ impl Lifting {
         if args.len() > MOST_ARGUMENTS {
             return None;
         }
-        // A variable may turn out to be a cut, and `^` means something to bagof/3.
+        // A variable may turn out to be a cut, and `^` means something to bagof/3. A cut must
+        // spare the choices of goals that binding the parameters wakes.
         m.map_goals(body, &mut { MOST_CONSTRUCTS }, &mut |m, goal, _| {
             let (plain, _) = m.strip_module(goal, known::USER);
             let is_plain = matches!(Goal::of(&m.store, plain), Goal::Plain);
-            (is_plain && m.unpack::<2>(plain, known::CARET).is_none()).then_some(goal)
+            let cuts_too_much = plain == known::CUT.cell() && !parameters.is_empty();
+            let is_quantified = m.unpack::<2>(plain, known::CARET).is_some();
+            (is_plain && !cuts_too_much && !is_quantified).then_some(goal)
         })?;
-        let head = m.callable(known::DOLLAR, &args);
-        let clause = m.structure(known::NECK, &[head, body]);
-        let clause = Arc::new(m.save_plain(clause));
-        let (module, bytes) = (m.world.database[self.owner].module, clause.bytes());
-        let source = Source::Lifted(module, clause);
-        if !m.world.derived.rows.contains_key(&source) {
-            let total = m.world.derived.lifted_bytes + bytes;
-            m.world.derived.lifted_bytes = Some(total).filter(|&it| it <= MOST_LIFTED_BYTES)?;
-        }
-        let id = m.derived_row(source, module, args.len());
+        let id =
+            m.lifted_row(m.world.database[self.owner].module, &args, body, parameters.len())?;
         self.has_lifted = true;
         Some(m.store.callable(m.world.database[id].functor.name(), shared))
     }

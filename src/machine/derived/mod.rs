@@ -7,6 +7,7 @@
 mod context;
 mod depth;
 mod lifting;
+mod shapes;
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -20,11 +21,16 @@ use crate::term::{Atom, AtomMarks, Cell, Functor, Goal, Store, Stored, Terms, kn
 
 /// What `map_goals` is given for one clause.
 const MOST_CONSTRUCTS: usize = 300;
+const MOST_ARGUMENTS: usize = 32;
+/// Rows are never freed, so a program that keeps redefining its clauses must not keep adding them.
+const MOST_LIFTED_BYTES: usize = 1 << 19;
+const PREFIX: &str = "$derived";
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Source {
-    /// A goal or a lambda from a clause of a module, as `Head :- Body` with any name.
-    Lifted(Atom, Arc<Stored>),
+    /// A goal or a lambda from a clause of a module, as `Head :- Body` with any name. The head
+    /// ends with so many parameters of the lambda.
+    Lifted(Atom, Arc<Stored>, usize),
     /// What a row calls, with two more arguments: the depth, and the state of the depth limit.
     Counted(PredId),
     /// A transparent predicate, as a module calls it.
@@ -36,6 +42,7 @@ pub(super) struct Derived {
     rows: HashMap<Source, PredId>,
     sources: HashMap<PredId, Source>,
     lifted_bytes: usize,
+    shapes: shapes::Shapes,
 }
 
 impl Derived {
@@ -50,7 +57,7 @@ impl Derived {
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         for source in self.sources.values() {
             match source {
-                Source::Lifted(_, clause) => marks.cells(clause.cells()),
+                Source::Lifted(_, clause, _) => marks.cells(clause.cells()),
                 Source::InContext(_, context) => marks.atom(*context),
                 Source::Counted(_) => {}
             }
@@ -62,7 +69,9 @@ impl Machine {
     pub(super) fn clauses_to_compile(&mut self, id: PredId) -> Vec<Arc<Clause>> {
         let clauses = match self.world.derived.sources.get(&id).cloned() {
             None => self.runnable_clauses(id),
-            Some(Source::Lifted(_, clause)) => vec![Arc::new(Clause::new((*clause).clone(), None))],
+            Some(Source::Lifted(_, clause, _)) => {
+                vec![Arc::new(Clause::new((*clause).clone(), None))]
+            }
             Some(Source::Counted(row)) => return self.counted_clauses(id, row),
             Some(Source::InContext(it, context)) => {
                 return self.clauses_in_context(id, it, context);
@@ -75,11 +84,30 @@ impl Machine {
         if let Some(&id) = self.world.derived.rows.get(&source) {
             return id;
         }
-        let name = self.store.atoms.intern(&format!("$derived{}", self.world.derived.rows.len()));
+        let name = self.store.atoms.intern(&format!("{PREFIX}{}", self.world.derived.rows.len()));
         let id = self.world.database.slot(module, Functor::new(name, arity));
         self.world.derived.rows.insert(source.clone(), id);
         self.world.derived.sources.insert(id, source);
         id
+    }
+
+    /// The row of `Name(Args...) :- Body`, unless there are too many.
+    fn lifted_row(
+        &mut self,
+        module: Atom,
+        args: &[Cell],
+        body: Cell,
+        parameters: usize,
+    ) -> Option<PredId> {
+        let head = self.store.callable(known::DOLLAR, args);
+        let clause = self.store.structure(known::NECK, &[head, body]);
+        let clause = Arc::new(self.store.save_plain(clause));
+        let total = self.world.derived.lifted_bytes + clause.bytes();
+        let source = Source::Lifted(module, clause, parameters);
+        if !self.world.derived.rows.contains_key(&source) {
+            self.world.derived.lifted_bytes = Some(total).filter(|&it| it <= MOST_LIFTED_BYTES)?;
+        }
+        Some(self.derived_row(source, module, args.len()))
     }
 
     /// What a name means in the module of `id`, which is compiled again if that changes.

@@ -183,6 +183,10 @@ impl Machine {
         (self.task.frame, self.task.continuation) = self.parent_of(self.task.frame);
     }
 
+    pub(in crate::machine) fn first_slot_of(&self, frame: usize) -> Cell {
+        self.task.stack[slot_index(frame, 0)]
+    }
+
     /// Makes a frame that holds `terms` and returns to one of the machine's own continuations.
     pub(in crate::machine) fn push_frame(&mut self, terms: &[Cell], continuation: Pc) {
         self.allocate(terms.len() as u16);

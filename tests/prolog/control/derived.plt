@@ -1,4 +1,5 @@
-% Lambdas, goal arguments, depth-limited and transparent predicates run as rewritten clauses.
+% Lambdas, goal arguments, goals that are built at run time, and depth-limited and transparent
+% predicates run as rewritten clauses.
 
 :- use_module(library(plunit)).
 
@@ -70,11 +71,58 @@ counts_faithfully(Seed) :-
     depths(M, Found),
     Found =@= Expected.
 
+warm(Goal) :- forall(between(1, 33, _), answers(Goal, _)).
+
+% The first call of a shape is interpreted.
+shapes_faithfully(Seed) :-
+    set_random(seed(Seed)),
+    Variables = [_, _, _],
+    maplist(goal(1, Variables), [A, B, C]),
+    random_member(Goal, [(A, B, C), (A, B ; C), (A -> B ; C), (A *-> B ; C), ((A ; B), \+ C), (A -> B)]),
+    answers(Goal, Expected),
+    warm(Goal),
+    answers(Goal, Found),
+    Found =@= Expected.
+
+inferences(Goal, Count) :-
+    statistics(inferences, Before),
+    call(Goal),
+    statistics(inferences, After),
+    Count is After - Before.
+
+cut_in_lambda(Woken) :- freeze(V, member(Woken, [1, 2])), maplist([1]>>(!, true), [V]).
+
 load(Name, Text) :-
     setup_call_cleanup(open_string(Text, In), load_files(Name, [stream(In)]), close(In)).
 
 :- begin_tests(derived).
 
+test(a_frequent_shape_is_compiled, true(Later < First)) :-
+    Goal = (atom(a), integer(1), atomic(b), nonvar(c)),
+    inferences(Goal, _),
+    inferences(Goal, First),
+    warm(Goal),
+    inferences(Goal, Later).
+
+test(a_shape_follows_its_module, Found == [one, two, new]) :-
+    assertz(shape_one:who(one)),
+    assertz(shape_two:who(two)),
+    warm(shape_one:(who(_), true)),
+    call(shape_one:(who(A), true)),
+    call(shape_two:(who(B), true)),
+    abolish(shape_one:who/1),
+    assertz(shape_one:who(new)),
+    call(shape_one:(who(C), true)),
+    Found = [A, B, C].
+
+test(a_shape_heeds_the_occurs_check, cleanup(set_prolog_flag(occurs_check, false))) :-
+    Goal = (set_prolog_flag(occurs_check, Check), X = f(X)),
+    \+ \+ ( Check = false, warm(Goal) ),
+    Check = true,
+    \+ Goal.
+
+test(shapes, forall(between(1, 60, Seed))) :- shapes_faithfully(Seed).
+test(a_cut_in_a_lambda_spares_woken_goals, all(Woken == [1, 2])) :- cut_in_lambda(Woken).
 test(lifting, forall(between(1, 400, Seed))) :- lifts_faithfully(Seed).
 test(counting, forall(between(1, 100, Seed))) :- counts_faithfully(Seed).
 

@@ -165,6 +165,19 @@ fn an_asserted_rule_answers_alike_before_and_after_it_is_compiled() {
 }
 
 #[test]
+fn new_rules_that_call_each_other_last_need_no_stack() {
+    let program = "
+        :- dynamic next/2.
+        step(0, Bytes) :- !, garbage_collect, statistics(stack, Bytes).
+        step(N, Bytes) :-
+            retractall(next(_, _)),
+            assertz((next(K, B) :- M is K - 1, step(M, B))),
+            next(N, Bytes).";
+    let goal = "step(10, Few), step(3000, Many), Many < Few + 10000";
+    assert_eq!(holds(&mut engine_with(program), goal), Ok(()));
+}
+
+#[test]
 fn retracting_everything_spares_what_is_still_needed() {
     let program = "
         :- dynamic n/2.
