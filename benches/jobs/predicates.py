@@ -21,6 +21,7 @@ SIZES = (50, 1000)
 # Why the predicates of these libraries have no rows.
 LIBRARIES_LEFT_OUT = {
     "timed by the job constraints": "clpfd clpfd/sets",
+    "the operating system takes the time": "process",
     "not in SWI-Prolog; see the job grid": "goat grid search",
     "older names for what has a row": "backcomp charsio codesio ctypes edinburgh oset quintus "
     "readln writef",

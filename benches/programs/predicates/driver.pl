@@ -2,6 +2,10 @@
 :- use_module(library(dcg/basics)).
 :- use_module(library(dcg/high_order)).
 :- use_module(library(clpfd), [transpose/2]).
+:- use_module(library(dicts)).
+:- use_module(library(http/html_write)).
+:- use_module(library(http/json)).
+:- use_module(library(xpath), [xpath/3, xpath_chk/3]).
 :- dynamic fact/2, scratch/1.
 
 % What a variable of this name stands for in a row, at size N.
@@ -33,6 +37,10 @@ input('Edges', N, Es) :- M is N // 5, findall(I-J, ( between(2, M, J), I is J //
 input('G', N, G) :- input('Edges', N, Es), vertices_edges_to_ugraph([], Es, G).
 input('Rows', N, Rs) :- findall(row(I, oak, 1.5), between(1, N, I), Rs).
 input('Conj', N, C) :- findall(ok(I), between(1, N, I), L), comma_list(C, L).
+input('Dicts', N, Ds) :- findall(D, ( between(1, N, I), dict_pairs(D, t, [id-I, name-"oak"]) ), Ds).
+input('Json', N, A) :- input('Dicts', N, Ds), atom_json_dict(A, Ds, [as(atom)]).
+input('Dom', N, element(ul, [], Es)) :- input('Words', N, Ws), findall(element(li, [], [W]), member(W, Ws), Es).
+input('Uri', _, 'http://example.org/a/./b%20c?q=1#f').
 input('Out', _, Out) :- current_output(Out).
 input('File', N, 'input.txt') :-
     input('Src', N, Src), open('input.txt', write, O), write(O, Src), close(O).

@@ -57,7 +57,8 @@ dict_pairs(D, t, P) => D :< D, D >:< D.
 _ is N * 3 + 1.  N < 9999, N > 0, N =< N, N >= N, N =:= N, N =\= 0.  E = N * 2.5 + sin(N) => _ is E.
 succ(N, _).  plus(N, _, 1).  divmod(Big, 97, _, _).  nth_integer_root_and_remainder(2, Big, _, _).
 _ is Big + Big.  _ is Big * Big.  _ is Big // (Big >> 99 + 1).  _ is gcd(Big, Big // 5 + 2).
-_ is powm(3, Big, Big + 2).  _ is N rdiv 7 + 1r3.  R is 1 rdiv Big => _ is R + 1r3.  _ is 3 ** N.
+_ is powm(3, Big, Big + 2).  M is 7 ** 90 => _ is powm(M - 9, M, M + 2).  M is 7 ** 90 => _ is powm(M - 9, M, M + 1).
+_ is N rdiv 7 + 1r3.  R is 1 rdiv Big => _ is R + 1r3.  _ is 3 ** N.
 float_class(1.5, _).  float_parts(1.5, _, _, _).  bounded_number(_, _, 1.5).  current_arithmetic_function(sin(_)).
 random(_).  random(1, 9, _).  random_between(1, N, _).  maybe ; true.  maybe(1.0).  random_member(_, L).
 random_select(_, L, _).  random_permutation(L, _).  random_subseq(L, _, _).  random_numlist(0.5, 1, N, _).
@@ -193,3 +194,45 @@ is_absolute_file_name('/a').  relative_file_name('/a/b', '/a/c', _).  working_di
 copy_file(File, 'a.tmp'), rename_file('a.tmp', 'b.tmp'), delete_file('b.tmp').  tmp_file(a, _).  garbage_collect.
 directory_member('.', _, []).  make_directory_path('d/e'), delete_directory_and_contents(d).  prolog_to_os_filename(a, _).
 date_time_value(year, date(2000, 1, 2, 3, 4, 5, 0, -, -), _).  getrand(X) => setrand(X).  garbage_collect_atoms.  garbage_collect_clauses.
+alarm_at(9.0e9, true, X), remove_alarm(X).  alarm_at(9.0e9, true, X, []), once(current_alarm(_, _, X, _)), remove_alarm(X).
+alarm(9, true, X, [install(false)]), install_alarm(X), uninstall_alarm(X), install_alarm(X, 9), remove_alarm(X).
+current_signal(int, _, _).  random_property(state(_)).  expand_file_search_path(a, _).  \+ read_link(File, _, _).
+tmp_file_stream(text, F, X), close(X), delete_file(F).  set_time_file(File, _, []).  day_of_the_year(date(2000, 3, 2), _).
+make_directory(d), copy_directory(d, e), delete_directory_contents(e), delete_directory(e), delete_directory(d).
+tell('b.tmp'), told, set_output(Out).  current_input(X), set_input(X).  open('b.tmp', write, X) => set_end_of_stream(X).
+rewind(In), fill_buffer(In), read_pending_chars(In, _, []).  rewind(In), stream_to_lazy_list(In, X), X = [_|_].
+
+% Less usual predicates on terms, text and the database
+atomics_to_string(Words, _).  atomics_to_string(Words, ' ', _).  char_conversion(a, a), current_char_conversion(a, _).
+reset(shift(a), _, call_continuation(K)) => call_continuation(K).  call((fail '|' true)).
+abolish(copy/2), copy_predicate_clauses(fact/2, copy/2).  transaction((current_transaction(_), transaction_updates(_))).
+trie_new(X), trie_insert(X, a, 1, H) => current_trie(X), trie_term(H, _), trie_property(X, value_count(_)).
+trie_new(X), trie_insert(X, a, 1) => trie_gen_compiled(X, _), trie_gen_compiled(X, _, _).
+call_residual_program(tabled(3), _).  delays_residual_program(true, _).  \+ tnot(tabled(3)).  call_delays(undefined, _).
+set_module(elsewhere:base(user)).  \+ prolog_load_context(file, _).  free_variables(Vs, [], [], _).
+base64_encoded(A, _, []).  xdigit(_, `f`, _), alpha_to_lower(_, `A`, _), csym(_, `a`, _), prolog_var_name(_, `Ab`, _).
+catch(uninstantiation_error(a), _, true).  current_type(integer, _, _).  nb_intercept_all(X, send_signal(a), X, _).
+meta_options(ok, Opts, _).  dict_options(_, Opts).  random_perm2(a, b, _, _).  varnumbers_names(T, _, _).
+
+% Dicts and JSON
+dict_pairs(D, t, P) => dict_keys(D, _), dict_size(D, _).  dict_pairs(D, t, P) => dict_same_keys(D, _).
+dict_pairs(D, t, P) => nb_link_dict(9, D, a).  dict_pairs(D, t, P) => select_dict(D, D, _).
+dict_pairs(D, t, P) => mapdict(ok, D).  dict_pairs(D, t, P) => mapdict(ok, D, _).  dict_pairs(D, t, P) => mapdict(ok, D, D, _).
+dicts_same_tag(Dicts, _), dicts_same_keys(Dicts, _).  dicts_to_same_keys(Dicts, dict_fill(null), _).
+dicts_join(id, Dicts, Dicts, _).  dicts_slice([id], Dicts, _).  dicts_to_compounds(Dicts, [id, name], dict_no_fill, _).
+json_write_dict(Out, Dicts).  json_write_dict(Out, Dicts, [width(0)]).  atom_json_dict(Json, _, []).  atom_json_term(Json, _, []).
+open_string(Json, X), json_read_dict(X, _), close(X).  open_string(Json, X), json_read(X, _), close(X).
+atom_json_term(Json, J, []) => json_write(Out, J).  atom_json_term(Json, J, []) => is_json_term(J).
+
+% Libraries for scripts
+md5_hash(A, _, []).  sha_hash(A, H, []), hash_atom(H, _).  hmac_sha(key, A, _, []).  crypto_data_hash(A, _, []).
+crypto_file_hash(File, _, []).  crypto_n_random_bytes(N, _).  hex_bytes(_, Cs).  uuid(_).  uuid(X, [version(4)]), is_uuid(X).
+re_match("w9\\b", Str).  re_match("W9", Str, [caseless(true)]).  re_matchsub("w(?<n>9\\d*)", Str, _, []).
+re_foldl(last_of, "w9", Str, 0, _, []).  re_split(" ", Str, _).  re_replace("w"/g, "x", Str, _).  re_compile("a+b", _, []).
+uri_components(Uri, C), uri_data(path, C, _).  uri_authority_components('u:p@example.org:80', C), uri_authority_data(host, C, _).
+uri_query_components(_, Opts).  uri_encoded(query_value, A, _).  uri_is_global(Uri).  uri_resolve('../c', Uri, _).
+uri_normalized(Uri, _).  uri_normalized_iri(Uri, _).  iri_normalized(Uri, _).  uri_iri(Uri, _).  uri_file_name(_, '/a/b c').
+uri_edit(path('/x'), Uri, _).  xml_quote_cdata(A, _).  xml_quote_attribute(A, _).  xml_name(abc).  xml_is_dom(Dom).
+xsd_number_string(_, "1.5E3").  xml_write(Out, Dom, []).  html_write(Out, Dom, []).  \+ (xpath(Dom, //(li(text)), _), fail).
+xpath_chk(Dom, //(li(last)), _).  phrase(html(ul(Words)), Tokens), print_html(Out, Tokens).
+phrase(page(title(a), p(Words)), Tokens), html_print_length(Tokens, _).  html_quoted(A, _, []).  html_quoted_attribute(A, _, []).
