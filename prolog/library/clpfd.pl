@@ -11,7 +11,7 @@
     sum/3, scalar_product/4, all_different/1, all_distinct/1, element/3, tuples_in/2,
     global_cardinality/2, global_cardinality/3, circuit/1, chain/2, lex_chain/1,
     serialized/2, cumulative/1, cumulative/2, disjoint2/1, automaton/3, automaton/8, transpose/2,
-    indomain/1, label/1, labeling/2,
+    indomain/1, label/1, labeling/2, contracting/1,
     fd_var/1, fd_inf/2, fd_sup/2, fd_size/2, fd_dom/2, fd_degree/2, fd_set/2
 ]).
 :- autoload_only([]).
@@ -442,12 +442,34 @@ label(Xs) :-
     must_be_finite(Xs),
     search(Xs, strategy(leftmost, up, step, none)).
 
+%!  contracting(+Xs:list) is semidet.
+%
+%   Removes from the finite domains of Xs each value that fails at once when it is tried, until there
+%   is none.
+
+contracting(Xs) :-
+    must_be_finite(Xs),
+    foldl(contract, Xs, same, Outcome),
+    (   Outcome == same -> true ; contracting(Xs) ).
+
+contract(X, Outcome0, Outcome) :-
+    (   var(X),
+        '$fd_domain'(X, Domain),
+        '$fd_intervals'(Domain, Intervals),
+        findall(Value, ( value(up, Intervals, Value), X \= Value ), Hopeless),
+        Hopeless \== []
+    ->  maplist(#\=(X), Hopeless),
+        Outcome = changed
+    ;   Outcome = Outcome0
+    ).
+
 %!  labeling(+Options:list, +Xs:list) is nondet.
 %
 %   Gives Xs each combination of values that the constraints allow. Options choose the next
 %   variable (leftmost, ff, ffc, min or max), the order of values (up or down) and the branching
 %   (step, enum or bisect); the first of each group is the default. With min(Expression) or
 %   max(Expression) the solutions come best first, and further such options break ties.
+%   random_variable(Seed) and random_value(Seed) seed the random numbers, and choose by them.
 %
 %       ?- X in 1..9, Y in 1..9, X + Y #= 10, once(labeling([max(X * Y)], [X, Y])).
 %       X = Y, Y = 5.
@@ -490,6 +512,7 @@ read_options([Option|Options], All, Strategy, Costs) :-
     ;   option_group(Option, Group)
     ->  arg(Group, Strategy, Chosen),
         choose(Chosen, Option, All),
+        (   compound(Option) -> arg(1, Option, Seed), must_be(integer, Seed), set_random(seed(Seed)) ; true ),
         Costs = More
     ;   domain_error(labeling_option, Option)
     ),
@@ -503,6 +526,8 @@ option_group(ff, 1).
 option_group(ffc, 1).
 option_group(min, 1).
 option_group(max, 1).
+option_group(random_variable(_), 1).
+option_group(random_value(_), 2).
 option_group(up, 2).
 option_group(down, 2).
 option_group(step, 3).
@@ -521,10 +546,36 @@ choose(Chosen, Option, All) :-
 search(Xs, Strategy) :-
     Strategy = strategy(Selection, Order, Branching, Bound),
     (   Bound = below(Cost, Limit) -> '$fd_within'(Cost, inf, Limit) ; true ),
-    (   '$fd_select'(Selection, Xs, X, Rest)
-    ->  branch(Branching, Order, X),
+    (   ( atom(Selection) -> '$fd_select'(Selection, Xs, X, Rest) ; any_variable(Xs, X, Rest) )
+    ->  ( atom(Order) -> branch(Branching, Order, X) ; random_branch(Branching, X) ),
         search(Rest, Strategy)
     ;   true
+    ).
+
+any_variable(Xs, X, Open) :-
+    include(var, Xs, Open),
+    random_member(X, Open).
+
+random_branch(Branching, X) :-
+    (   Branching == bisect
+    ->  random_member(Order, [up, down]),
+        branch(bisect, Order, X)
+    ;   '$fd_domain'(X, Domain),
+        '$fd_intervals'(Domain, Intervals),
+        fd_size(X, Size),
+        Skipped is random(Size),
+        nth_value(Intervals, Skipped, Value),
+        (   '$fd_within'(X, Value, Value)
+        ;   '$fd_remove'(X, Value),
+            ( Branching == enum, var(X) -> random_branch(enum, X) ; true )
+        )
+    ).
+
+nth_value([Low-High|Intervals], Skipped, Value) :-
+    (   Low + Skipped =< High
+    ->  Value is Low + Skipped
+    ;   Left is Skipped - (High - Low + 1),
+        nth_value(Intervals, Left, Value)
     ).
 
 branch(step, Order, X) :-

@@ -1,6 +1,6 @@
 % The constraints on attributed variables, as goals.
 
-:- module('$residuals', [copy_term/3, frozen/2, call_residue_vars/2]).
+:- module('$residuals', [copy_term/3, frozen/2, call_residue_vars/2, '$projected_copy'/3]).
 
 :- meta_predicate call_residue_vars(0, -).
 
@@ -26,6 +26,37 @@ plain_copy(Term, Variables, Plain) :-
     sort(Variables, OldestFirst),
     variables_goals(OldestFirst, Goals, []),
     copy_term_nat(Term-Goals, Plain).
+
+% As copy_term/3, for an answer. Each solver may first project its constraints on the answer's own
+% variables, by project_attributes/2, and prolog:residual_goals//0 adds those that no variable leads to.
+'$projected_copy'(Term, Copy, Goals) :-
+    findall(Plain, projected_copy(Term, Plain), [Copy-Goals]).
+
+projected_copy(Term, Plain) :-
+    term_variables(Term, Own),
+    term_attvars(Term, Before),
+    findall(Module, ( member(Variable, Before), get_attrs(Variable, All), has_attribute(All, Module) ), Found),
+    sort(Found, Modules),
+    maplist(project(Own, Before), Modules),
+    findall(Body-Start-End, clause(prolog:residual_goals(Start, End), Body), Hooks),
+    foldl(hook_goals, Hooks, Goals, Rest),
+    term_attvars(Term-Goals, Variables),
+    sort(Variables, OldestFirst),
+    variables_goals(OldestFirst, Rest, []),
+    copy_term_nat(Term-Goals, Plain),
+    !.
+
+has_attribute(att(Module, _, More), Found) :-
+    (   Found = Module ; has_attribute(More, Found) ).
+
+project(Own, Variables, Module) :-
+    (   current_predicate(Module:project_attributes/2)
+    ->  ignore(Module:project_attributes(Own, Variables))
+    ;   true
+    ).
+
+hook_goals(Body-Start-End, Goals, Rest) :-
+    (   Start-End = Goals-Rest, call(prolog:Body) -> true ; Goals = Rest ).
 
 variables_goals([]) --> [].
 variables_goals([Variable|Variables]) -->

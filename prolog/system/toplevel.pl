@@ -36,7 +36,7 @@ module(Name) :-
 
 % The answer to print when some of Values have attributes: a plain copy, and the constraints on it.
 '$constrained_answer'(Values, Copy-Goals) :-
-    once(copy_term(Values, Copy, Goals)).
+    once('$projected_copy'(Values, Copy, Goals)).
 
 '$undefined_answer'(Values, Copy-Goals) :-
     '$constrained_answer'(Values, Copy-Constraints),

@@ -43,6 +43,7 @@ pub(crate) const TOPICS: &[&[&[Builtin]]] = &[
 /// Built-ins that come with the library of that name, and so cost nothing at start-up. Their names
 /// start with `$`, and the library wraps them. Several libraries may name one table.
 pub(crate) const LIBRARY_TABLES: &[(&str, &[Builtin])] = &[
+    ("chr", rules::DEFINING),
     #[cfg(feature = "scripting")]
     ("crypto", scripts::digests::BUILTINS),
     ("http/html_write", scripts::escapes::BUILTINS),

@@ -48,7 +48,7 @@ const ABSENT: &[(&str, &[&str], &[&str])] = &[
     ),
     ("generator of documentation", &["pldoc", "doc_http", "doc_files", "doc_latex"], &["doc_s"]),
     ("graphics packages", &["pce", "gui_tracer"], &["pce_", "gtrace", "guitracer"]),
-    ("solvers but library(clpfd)", &["clpr", "clpq", "clpb", "chr", "simplex"], &[]),
+    ("library(simplex), but library(clpq) solves the same problems", &["simplex"], &[]),
     ("cryptography but digests", &["crypt"], &["crypto_", "rsa_", "ecdsa_"]),
     (
         "SGML parser objects or DTD objects",

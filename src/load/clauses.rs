@@ -18,6 +18,22 @@ pub(super) struct Written<'a> {
     pub(super) variables: &'a [(Cell, &'a str)],
 }
 
+impl Written<'_> {
+    /// An expansion says where its clause comes from as `'$source_location'(File, Line):Clause`.
+    pub(super) fn take_place(&mut self, m: &Machine, term: Cell) -> Cell {
+        let placed = || {
+            let [place, clause] = m.unpack(term, known::COLON)?;
+            let [file, line] = m.unpack_named(place, "$source_location")?;
+            Some((file.as_atom()?, usize::try_from(line.as_small()?).ok()?, clause))
+        };
+        let Some((file, line, clause)) = placed() else { return term };
+        if *self.file == file {
+            self.line = line;
+        }
+        clause
+    }
+}
+
 /// Something suspect about a clause that was stored all the same.
 pub(super) enum Remark {
     Discontiguous(String),

@@ -281,7 +281,8 @@ fn store_expanded(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         } else if term == known::END_OF_FILE.cell() {
             load.inputs.last_mut().into_iter().for_each(|input| input.ended = true);
         } else if m.atom_or_string(term) != Some("begin_of_file") {
-            let written = load.written(&variables);
+            let mut written = load.written(&variables);
+            let term = written.take_place(m, term);
             if let Some(remark) = load.definitions.add(m, term, *load.module, &written)? {
                 load.remark(m, remark)?;
             }

@@ -52,4 +52,5 @@ pub(crate) const HOOKS: &[(&str, &str, usize)] = &[
     ("system", "$on_reload", 1),
     ("prolog", "message", 3),
     ("prolog", "error_message", 3),
+    ("prolog", "residual_goals", 2),
 ];

@@ -1,0 +1,195 @@
+% Collects the declarations and the rules of a file, and has them compiled at its end.
+
+:- module(chr_source, []).
+:- autoload_only([]).
+
+:- use_module(library(chr/compiler)).
+:- use_module(library(chr/types)).
+
+% noted(Source, Module, File:Line, Item)
+:- dynamic noted/4.
+
+is_of_chr(begin_of_file).
+is_of_chr(end_of_file).
+is_of_chr(@(_, _)).
+is_of_chr(pragma(_, _)).
+is_of_chr(<=>(_, _)).
+is_of_chr(==>(Left, _)) :- \+ subsumes_term(::(_, _), Left).
+is_of_chr((:- Directive)) :- nonvar(Directive), is_declaration(Directive).
+is_of_chr(Declaration) :- is_declaration(Declaration).
+
+is_declaration(chr_constraint(_)).
+is_declaration(constraints(_)).
+is_declaration(chr_type(_)).
+is_declaration(chr_option(_, _)).
+is_declaration(handler(Name)) :- atom(Name).
+
+expansion(Term, Module, Clauses) :-
+    prolog_load_context(source, Source),
+    (   Term == begin_of_file
+    ->  retractall(noted(Source, _, _, _)),
+        fail
+    ;   Term == end_of_file
+    ->  prolog_load_context(file, Source),
+        findall(Place-Item, retract(noted(Source, Module, Place, Item)), Items),
+        Items \== [],
+        program(Source, Module, Items, Program),
+        append(Program, [end_of_file], Clauses)
+    ;   (   source_location(File, Line) -> true ; File:Line = Source:1 ),
+        % A load that was stopped before its end has left its items.
+        (   noted(Source, _, File:Later, _), Later > Line -> retractall(noted(Source, _, _, _)) ; true ),
+        (   Term = (:- Declaration) -> true ; Declaration = Term ),
+        phrase(items(Declaration), Items),
+        forall(member(Item, Items), assertz(noted(Source, Module, File:Line, Item))),
+        Clauses = []
+    ).
+
+items(chr_constraint(Specs)) --> !, { comma_list(Specs, List) }, foldl(constraint, List).
+items(constraints(Specs)) --> !, items(chr_constraint(Specs)).
+items(handler(_)) --> !.
+items(chr_type(Definition)) --> !, { must_be(callable, Definition), type(Definition, Item) }, [Item].
+items(chr_option(Name, Value)) --> !, { must_be_option(Name, Value) }, [option(Name, Value)].
+items(Term) --> { rule(Term, Rule) }, [Rule].
+
+constraint(Spec) -->
+    { must_be(callable, Spec),
+      (   Spec = Name/Arity
+      ->  must_be(atom, Name),
+          must_be(between(0, 256), Arity),
+          length(Modes, Arity),
+          maplist(=((?)-any), Modes)
+      ;   Spec =.. [Name|Arguments],
+          length(Arguments, Arity),
+          maplist(mode, Arguments, Modes)
+      )
+    },
+    [constraint(Name/Arity, Modes)].
+
+mode(Argument, Mode-Type) :-
+    must_be(callable, Argument),
+    Argument =.. [Mode|Rest],
+    (   memberchk(Mode, [+, -, ?]),
+        ( Rest = [] -> Type = any ; Rest = [Type] )
+    ->  must_be(ground, Type)
+    ;   domain_error(chr_argument, Argument)
+    ).
+
+type(Name == Other, Item) => must_be(callable, Name), Item = type(Name, alias(Other)).
+type(--->(Name, Alternatives), Item) =>
+    must_be(callable, Name),
+    semicolon_list(Alternatives, Constructors),
+    must_be(list(nonvar), Constructors),
+    Item = type(Name, constructors(Constructors)).
+type(Name, Item) => Item = type(Name, alias(any)).
+
+must_be_option(Name, Value) :-
+    must_be(atom, Name),
+    (   option_values(Name, Values) -> must_be(oneof(Values), Value) ; domain_error(chr_option, Name) ).
+
+option_values(debug, [on, off]).
+option_values(optimize, [full, off, experimental]).
+option_values(check_guard_bindings, [on, off]).
+option_values(line_numbers, [on, off]).
+
+% rule(Name, Heads, Guard, Body), where a head is head(Constraint, Fate, Activity).
+rule(Term, rule(Name, Heads, Guard, Body)) :-
+    (   Term = @(Label, Rest) -> must_be(ground, Label), Name = named(Label) ; Rest = Term, Name = none ),
+    (   subsumes_term(pragma(_, _), Rest)
+    ->  Rest = pragma(Plain, Given),
+        comma_list(Given, Pragmas)
+    ;   Plain = Rest,
+        Pragmas = []
+    ),
+    sides(Plain, Kept, Removed, Right),
+    (   subsumes_term('|'(_, _), Right) -> Right = '|'(Guard, Body) ; Guard = true, Body = Right ),
+    maplist(head(kept), Kept, KeptHeads, KeptIds),
+    maplist(head(removed), Removed, RemovedHeads, RemovedIds),
+    append(RemovedHeads, KeptHeads, Heads),
+    append(RemovedIds, KeptIds, Ids),
+    maplist(apply_pragma(Ids), Pragmas),
+    maplist(active_by_default, Heads).
+
+sides(==>(Left, Right0), Kept, Removed, Right) =>
+    comma_list(Left, Kept), Removed = [], Right = Right0.
+sides(<=>(\(First, Second), Right0), Kept, Removed, Right) =>
+    comma_list(First, Kept), comma_list(Second, Removed), Right = Right0.
+sides(<=>(Left, Right0), Kept, Removed, Right) =>
+    Kept = [], comma_list(Left, Removed), Right = Right0.
+sides(Other, _, _, _) =>
+    throw(error(type_error(chr_rule, Other), context(_, 'a rule has <=> or ==>'))).
+
+head(Fate, Written, head(Constraint, Fate, Activity), Id-Activity) :-
+    (   subsumes_term(#(_, _), Written) -> Written = #(Constraint, Id) ; Constraint = Written ),
+    must_be(callable, Constraint),
+    (   Id == passive -> Activity = passive ; true ).
+
+apply_pragma(Ids, passive(Id)), member(Other-Activity, Ids), Other == Id => Activity = passive.
+apply_pragma(_, Pragma) =>
+    throw(error(domain_error(chr_pragma, Pragma), context(_, 'the only one is passive(Id), for a head # Id'))).
+
+active_by_default(head(_, _, Activity)) :-
+    ignore(Activity = active).
+
+% What is at fault is reported with its line, and left out.
+program(Source, Module, Items, Clauses) :-
+    findall(Type, member(_-type(Type, _), Items), Types),
+    foldl(declared(Types), Items, [], Reversed),
+    reverse(Reversed, Constraints),
+    findall(Place-Rule, ( member(Place-Rule, Items), Rule = rule(_, _, _, _) ), All),
+    include(has_known_heads(Constraints), All, Rules),
+    findall(chr_types:definition(Module, Type, Definition),
+            ( member(Place-type(Type, Definition), Items), is_sound(Place, Type, Definition, Items) ),
+            Definitions),
+    findall(Name=Value, member(_-option(Name, Value), Items), Given),
+    reverse(Given, Options),
+    compiled(Source, Module, Constraints, Rules, Options, Compiled),
+    append(Definitions, Compiled, Clauses).
+
+declared(Types, Place-Item, Known, All) :-
+    (   Item \= constraint(_, _)
+    ->  All = Known
+    ;   Item = constraint(Symbol, _),
+        memberchk(_-constraint(Symbol, _), Known)
+    ->  complain(Place, 'the constraint ~q is declared twice', [Symbol]),
+        All = Known
+    ;   Item = constraint(Symbol, Modes),
+        maplist(known_mode(Place, Types), Modes, Checked),
+        All = [Place-constraint(Symbol, Checked)|Known]
+    ).
+
+known_mode(Place, Types, Mode-Type, Mode-Known) :-
+    (   is_known_type(Type, Types)
+    ->  Known = Type
+    ;   complain(Place, 'the type ~q is not defined', [Type]),
+        Known = any
+    ).
+
+is_sound(Place, Type, Definition, Items) :-
+    (   leads_back(Definition, [Type], Items)
+    ->  complain(Place, 'the type ~q is an alias of itself', [Type]),
+        fail
+    ;   true
+    ).
+
+leads_back(alias(Type), Seen, Items) :-
+    callable(Type),
+    functor(Type, Name, Arity),
+    functor(Same, Name, Arity),
+    (   \+ \+ memberchk(Same, Seen)
+    ->  true
+    ;   \+ \+ ( memberchk(_-type(Same, Definition), Items), leads_back(Definition, [Same|Seen], Items) )
+    ).
+
+has_known_heads(Constraints, Place-rule(_, Heads, _, _)) :-
+    (   member(head(Constraint, _, _), Heads),
+        functor(Constraint, Name, Arity),
+        \+ memberchk(_-constraint(Name/Arity, _), Constraints)
+    ->  complain(Place, '~q is in the head of a rule, but is not declared with chr_constraint', [Name/Arity]),
+        fail
+    ;   true
+    ).
+
+complain(File:Line, Format, Arguments) :-
+    '$shown_path'(File, Path),
+    format(string(Text), Format, Arguments),
+    print_message(error, format('~w (~w:~d)', [Text, Path, Line])).

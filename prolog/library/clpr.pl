@@ -1,0 +1,79 @@
+% Linear equations and inequalities over the floats. library(clpq) is the same solver for the rationals.
+
+:- module(clpr,
+          [ {}/1, entailed/1, inf/2, inf/4, sup/2, sup/4, minimize/1, maximize/1,
+            bb_inf/3, bb_inf/4, bb_inf/5, dump/3, ordering/1, clp_type/2
+          ]).
+:- autoload_only([]).
+
+:- use_module(library(clpqr/solver)).
+:- use_module(library(clpqr/projection)).
+
+%!  {}(+Constraints) is nondet.
+%
+%   Posts comparisons by =, =:=, =\=, <, =<, > or >=, joined by commas or semicolons. Their sides have
+%   + - * / ^ abs min max sin cos tan. One that is not linear waits until it is.
+%
+%       ?- {F = C * 9 / 5 + 32}, F = 50.
+%       F = 50,
+%       C = 10.0.
+
+{Constraints} :- post(r, Constraints).
+
+%!  entailed(+Constraint) is semidet.
+%
+%   The constraints so far imply Constraint.
+
+entailed(Constraint) :- is_entailed(r, Constraint).
+
+%!  inf(+Expression, -Infimum) is semidet.
+%!  inf(+Expression, -Infimum, +Others, -Vertex) is semidet.
+%!  sup(+Expression, -Supremum) is semidet.
+%!  sup(+Expression, -Supremum, +Others, -Vertex) is semidet.
+%
+%   Gives a bound of a linear Expression, and the values of the list Others there. Nothing is
+%   constrained. It fails if there is no bound.
+
+inf(Expression, Infimum) :- infimum(r, Expression, Infimum, [], []).
+inf(Expression, Infimum, Others, Vertex) :- infimum(r, Expression, Infimum, Others, Vertex).
+sup(Expression, Supremum) :- supremum(r, Expression, Supremum, [], []).
+sup(Expression, Supremum, Others, Vertex) :- supremum(r, Expression, Supremum, Others, Vertex).
+
+%!  minimize(+Expression) is semidet.
+%!  maximize(+Expression) is semidet.
+%
+%   Constrains Expression to its least or its greatest value.
+
+minimize(Expression) :- optimise(r, 1, Expression).
+maximize(Expression) :- optimise(r, -1, Expression).
+
+%!  bb_inf(+Integers, +Expression, -Infimum) is semidet.
+%!  bb_inf(+Integers, +Expression, -Infimum, -Vertex) is semidet.
+%!  bb_inf(+Integers, +Expression, -Infimum, -Vertex, +Tolerance) is semidet.
+%
+%   Infimum is the least value of Expression for which the list Integers are whole numbers, and Vertex
+%   has those. A number within Tolerance of a whole one counts as that; the default is 0.001.
+
+bb_inf(Integers, Expression, Infimum) :- bb_inf(Integers, Expression, Infimum, _, 0.001).
+bb_inf(Integers, Expression, Infimum, Vertex) :- bb_inf(Integers, Expression, Infimum, Vertex, 0.001).
+bb_inf(Integers, Expression, Infimum, Vertex, Tolerance) :-
+    must_be(between(0.0, 0.5), Tolerance),
+    integer_infimum(r, Integers, Expression, Tolerance, Infimum, Vertex).
+
+%!  dump(+Variables, +Names, -Constraints) is det.
+%
+%   Constraints is a list of what is known of Variables alone, with Names in their places.
+
+dump(Variables, Names, Constraints) :- dumped(r, Variables, Names, Constraints).
+
+%!  ordering(+Variables) is det.
+%
+%   Has dump/3 and answers solve equations for the earlier of Variables: a list, A < B or B > A.
+
+ordering(Variables) :- note_order(Variables).
+
+%!  clp_type(@Variable, -Library) is semidet.
+%
+%   Variable is constrained by Library, which is clpq or clpr.
+
+clp_type(Variable, Library) :- library_of(Variable, Library).
