@@ -12,7 +12,9 @@ use crate::term::{Cell, CellSet, Result, Store, Tag, Terms, known};
 pub(crate) fn collect(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     if delays(m) != Cell::NIL {
         return Ok(Flow::Call(m.compound("$undefined_answer", a)));
-    } else if m.walk(&a[0]).any(|it| it.is(Tag::AttVar)) || m.has_hook("prolog", "residual_goals", 2) {
+    } else if m.walk(&a[0]).any(|it| it.is(Tag::AttVar))
+        || m.has_hook("prolog", "residual_goals", 2)
+    {
         return Ok(Flow::Call(m.compound("$constrained_answer", a)));
     }
     let answer = m.pair(a[0], Cell::NIL);

@@ -178,6 +178,8 @@ table_at([Index|Indexes], Which, Table) :-
 with_key(Store, Number, Which, Key, Entries) :-
     (   var(Key)
     ->  of_variable(Key, Entries)
+    ;   atomic(Key)
+    ->  with_ground_key(Store, Number, Which, Key, Entries)
     ;   Key = [First|_],
         var(First)
     ->  of_variable(First, Entries)
