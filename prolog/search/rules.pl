@@ -81,9 +81,12 @@ must_be_run_option(watch(Flag)) => must_be(boolean, Flag).
 must_be_run_option(statistics(Flag)) => must_be(boolean, Flag).
 must_be_run_option(Option) => domain_error(run_rules_option, Option).
 
+% findall/3 keeps shift/1 in, which would leave the run open.
 run(M, Mode, Most, Fired, Facts, Listed) :-
     '$rules_depth'(Depth),
-    setup_call_cleanup('$rules_begin'(M, Mode, Most), steps(Fired, Facts, Listed), end(Mode, Depth)).
+    setup_call_cleanup('$rules_begin'(M, Mode, Most),
+                       findall(F-N-L, steps(F, N, L), [Fired-Facts-Listed]),
+                       end(Mode, Depth)).
 
 % A step fails unless it is the last.
 steps(Fired, Facts, Listed) :-

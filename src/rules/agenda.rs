@@ -42,7 +42,8 @@ pub(super) struct Search {
 #[derive(Clone, Default)]
 pub(super) struct Effects {
     pub(super) inferred: Vec<FactRef>,
-    /// The facts that made its `exists/1` conditions true.
+    /// The facts that made its `exists/1` conditions true. In a circular rule, also the inferred
+    /// facts that any other condition may have needed.
     pub(super) witnesses: Vec<FactRef>,
     pub(super) watches: Vec<Link>,
     pub(super) is_suspect: bool,
@@ -359,6 +360,8 @@ pub(super) struct Evaluation {
     /// What has been put off.
     pub(super) rest: Option<Window>,
     pub(super) reads: Vec<Link>,
+    /// The inferred facts that a check has come to, if its rule is circular.
+    pub(super) needed: Option<Vec<FactRef>>,
     /// Its witnesses, once a check has succeeded.
     pub(super) holds: Option<Vec<FactRef>>,
     pub(super) trespass: Option<Trespass>,
@@ -366,7 +369,8 @@ pub(super) struct Evaluation {
 
 impl Evaluation {
     pub(super) fn bytes(&self) -> usize {
-        self.found_bytes + self.found.len() * size_of::<Item>() + size_of_val(&*self.reads)
+        let read = size_of_val(&*self.reads) + self.needed.as_deref().map_or(0, size_of_val);
+        self.found_bytes + self.found.len() * size_of::<Item>() + read
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {

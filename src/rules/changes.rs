@@ -123,16 +123,20 @@ impl Network {
         self.hasher.of_numbers([u64::from(relation) << 32 | index as u64, hash])
     }
 
-    /// A suspect stops watching until it is checked, so that further changes pass it by.
     fn suspect_readers(&mut self, link: Link) {
         while let Some(id) = { self.items.under(link).next() } {
-            self.stop_watching(id);
-            self.items.effects(id).is_suspect = true;
-            let handle = self.items.handle(id);
-            match self.items[id].inferred() {
-                [] => self.suspects.push(handle),
-                _ => self.urgent.push(handle),
-            }
+            self.suspect(id);
+        }
+    }
+
+    /// A suspect stops watching until it is checked, so that further changes pass it by.
+    pub(super) fn suspect(&mut self, id: u32) {
+        self.stop_watching(id);
+        self.items.effects(id).is_suspect = true;
+        let handle = self.items.handle(id);
+        match self.items[id].inferred() {
+            [] => self.suspects.push(handle),
+            _ => self.urgent.push(handle),
         }
     }
 

@@ -7,6 +7,7 @@
 
 mod agenda;
 mod changes;
+mod circles;
 mod definitions;
 mod keys;
 mod program;
@@ -30,7 +31,7 @@ pub(crate) use relation::FactRef;
 use relation::Relation;
 pub(crate) use scan::Cursor;
 pub(crate) use schedule::Next;
-use undo::{Undo, UndoVec};
+use undo::{Undo, UndoSet, UndoVec};
 
 const NONE: u32 = u32::MAX;
 
@@ -60,9 +61,13 @@ pub(crate) struct Network {
     /// dealt with after every change outside a run, the second only before a firing.
     urgent: UndoVec<Handle>,
     suspects: UndoVec<Handle>,
-    /// Matches that may yet give a doubted fact a reason, through another answer of `exists/1`.
+    /// Matches that may yet give a doubted fact a reason, by holding without the doubted facts.
     trials: Vec<Handle>,
     has_tried_all: bool,
+    /// Each rule with each relation that it has inferred facts of.
+    inferring: UndoSet<(u32, u32)>,
+    /// The rules with a check that those lead back to.
+    circular: UndoSet<u32>,
     counts: Counts,
     saved_counts: Vec<Counts>,
     /// Stamps facts and items. It is never put back, so a stamp names one thing for good.
@@ -95,6 +100,8 @@ impl Network {
         step(&mut self.doubted);
         step(&mut self.urgent);
         step(&mut self.suspects);
+        step(&mut self.inferring);
+        step(&mut self.circular);
     }
 
     /// Nothing may be declared or defined until the transaction ends.

@@ -160,10 +160,19 @@ impl Network {
             Role::Earlier | Role::Gathered | Role::Totalled(_) => links.newer,
         };
         cursor.row = if next == cursor.end { NONE } else { next };
-        let is_doubted = step.role == Role::Witness
-            && record.reason == Reason::Lost
-            && matches!(self.evaluation.task, Task::Check { occasion: Occasion::Trial, .. });
-        record.clause.as_deref().filter(|_| !is_doubted)
+        if record.reason != Reason::Given {
+            let needed = self.evaluation.needed.as_mut();
+            if record.reason == Reason::Lost
+                && (step.role == Role::Witness || needed.is_some())
+                && matches!(self.evaluation.task, Task::Check { occasion: Occasion::Trial, .. })
+            {
+                return None;
+            }
+            if let Some(needed) = needed.filter(|_| step.role != Role::Tested(Direction::Added)) {
+                needed.push(fact);
+            }
+        }
+        record.clause.as_deref()
     }
 
     /// An aggregate that the index keeps up. `None` if it must be worked out from the facts.
@@ -173,6 +182,9 @@ impl Network {
         else {
             return None;
         };
+        if self.evaluation.needed.is_some() {
+            return None;
+        }
         let index = &self.relations[relation as usize].indexes[at];
         // The facts are not looked at, so the hash must be of the whole key.
         let is_atomic = |path| value_at(store, pattern, path).is_some_and(Cell::is_atomic);

@@ -241,7 +241,9 @@ impl Network {
     /// `None` if the match needs no check.
     #[inline]
     fn begin_check(&mut self, item: u32, occasion: Occasion) -> Option<Next> {
-        let plan = self.rules[self.items[item].rule as usize].check?;
+        let rule = self.items[item].rule;
+        let plan = self.rules[rule as usize].check?;
+        self.evaluation.needed = self.is_circular(rule).then(Vec::new);
         (self.evaluation.task, self.evaluation.plan) = (Task::Check { item, occasion }, plan);
         self.evaluation.reads.clear();
         self.evaluation.holds = None;
@@ -311,17 +313,32 @@ impl Network {
     }
 
     fn conclude_check(&mut self, id: u32, occasion: Occasion) -> Option<Next> {
-        match (self.evaluation.holds.take(), occasion) {
+        let (mut holds, needed) = (self.evaluation.holds.take(), self.evaluation.needed.take());
+        let is_circular = needed.is_some();
+        if let (Some(witnesses), Some(needed)) = (&mut holds, needed) {
+            witnesses.extend(needed);
+            witnesses.sort_unstable_by_key(stamp);
+            witnesses.dedup();
+        }
+        match (holds, occasion) {
             (Some(witnesses), Occasion::Trial) => {
                 let is_needed =
                     |&it: &FactRef| self.reason(it) == Some(super::relation::Reason::Lost);
                 if self.items[id].inferred().iter().any(is_needed) {
                     self.accept_witnesses(id, witnesses);
+                    if is_circular && !self.items.effects(id).is_suspect {
+                        self.watch_reads(id);
+                    }
                 }
             }
             (None, Occasion::Trial) => {}
             (None, _) => self.discard(id),
-            (Some(_), Occasion::Change) => self.watch_reads(id),
+            (Some(witnesses), Occasion::Change) => {
+                if is_circular {
+                    self.renew_witnesses(id, witnesses);
+                }
+                self.watch_reads(id);
+            }
             (Some(witnesses), Occasion::Turn) => {
                 let next = self.fire(id)?;
                 self.items.effects(id).witnesses = witnesses;
@@ -334,8 +351,9 @@ impl Network {
 
     fn watch_reads(&mut self, id: u32) {
         let is_new = |&link: &Link| self.items.links.insert((link, id));
-        let watches = self.evaluation.reads.drain(..).filter(is_new).collect();
+        let mut watches: Vec<Link> = self.evaluation.reads.drain(..).filter(is_new).collect();
         let effects = self.items.effects(id);
+        watches.append(&mut effects.watches);
         (effects.watches, effects.is_suspect) = (watches, false);
     }
 

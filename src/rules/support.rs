@@ -55,6 +55,15 @@ impl Network {
         if is_new && !self.is_founded(id) {
             self.doubt(fact);
         }
+        self.note_inference(self.items[id].rule, fact.relation);
+    }
+
+    pub(super) fn set_witnesses(&mut self, id: u32, witnesses: Vec<FactRef>) {
+        self.unlink_grounds(id);
+        self.items.effects(id).witnesses = witnesses;
+        if !self.items[id].inferred().is_empty() {
+            self.link_grounds(id);
+        }
     }
 
     fn link_grounds(&mut self, id: u32) {
@@ -74,7 +83,7 @@ impl Network {
         self.doubted.push(fact);
     }
 
-    fn doubt_inferences(&mut self, id: u32) {
+    pub(super) fn doubt_inferences(&mut self, id: u32) {
         for at in 0..self.items[id].inferred().len() {
             let fact = self.items[id].inferred()[at];
             if self.reason(fact) == Some(Reason::Match(id)) {
@@ -131,9 +140,7 @@ impl Network {
 
     /// A trial has found witnesses that are not in doubt.
     pub(super) fn accept_witnesses(&mut self, id: u32, witnesses: Vec<FactRef>) {
-        self.unlink_grounds(id);
-        self.items.effects(id).witnesses = witnesses;
-        self.link_grounds(id);
+        self.set_witnesses(id, witnesses);
         self.restore_from(id);
         self.has_tried_all = false;
     }

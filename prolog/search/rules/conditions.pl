@@ -85,6 +85,9 @@ items(\+ A, M, Seen, Seen) -->
     !,
     { local_items(A, M, Seen, []-[], Items) },
     [absent(Items)].
+items(not(A), M, Seen0, Seen) -->
+    !,
+    items(\+ A, M, Seen0, Seen).
 items(forall(A, B), M, Seen0, Seen) -->
     !,
     items(\+ (A, \+ B), M, Seen0, Seen).

@@ -26,6 +26,10 @@ fn a_change_costs_the_same_among_more_facts() {
         ("r :: aggregate_all(count, n(_, _), _) ==> true.", "assertz(n(0, I))"),
         ("r :: aggregate_all(sum(X), n(_, X), _) ==> true.", "assertz(n(0, I))"),
         ("r :: aggregate_all(min(X), n(_, X), Min), n(_, Min) ==> true.", "retract(n(I, _))"),
+        (
+            "q :: n(A, _) ==> infer(m(A)). r :: aggregate_all(count, m(_), N) ==> infer(k(N)).",
+            "retract(n(I, _))",
+        ),
         ("r :: on, n(A, _) as N ==> retract(on), retract(N), assertz(k(A)).", "assertz(on)"),
         ("r :: n(A, _), m(A) ==> infer(k(A)).", "snapshot((assertz(m(I)), run_rules))"),
     ];

@@ -1,5 +1,6 @@
 //! `library(rules)`.
 
+mod circles;
 mod costs;
 mod mistakes;
 mod random;

@@ -30,7 +30,8 @@ pattern_argument(Argument, Bound, [Argument|Bound]) :-
 known(Bound, Argument) :-
     ( random_member(Argument, Bound) -> true ; value(Argument) ).
 
-% What an inferring rule negates is never inferred, or the order of withdrawal would matter.
+% Kinds is Wanted-Negated. What an inferring rule negates or counts is never inferred, or the order
+% of withdrawal would matter.
 conjunction(Count, Depth, Kinds, Bound0, Bound, Conjunction) :-
     condition(Depth, Kinds, Bound0, Bound1, First),
     (   Count > 1
@@ -61,14 +62,15 @@ condition(is, _, _, Bound, [Y|Bound], Y is (X + 1) mod 4) :-
     known(Bound, X).
 condition(member, _, _, Bound, [Y|Bound], member(Y, [X, 1, 2])) :-
     known(Bound, X).
-condition(not, Depth, _-Kind, Bound, Bound, \+ Inner) :-
-    inner(Depth, Kind-Kind, Bound, _, Inner).
+condition(not, Depth, Wanted-Negated, Bound, Bound, \+ Inner) :-
+    inner(Depth, Negated-Wanted, Bound, _, Inner).
 condition(exists, Depth, Kinds, Bound, Bound, exists(Inner)) :-
     inner(Depth, Kinds, Bound, _, Inner).
-condition(forall, Depth, _-Kind, Bound, Bound, forall(If, Then)) :-
-    random_pattern(Kind, Bound, More, If),
-    inner(Depth, Kind-Kind, More, _, Then).
-condition(total, Depth, _-Kind, Bound, [Total|Bound], aggregate_all(Spec, Inner, Total)) :-
+condition(forall, Depth, Wanted-Negated, Bound, Bound, forall(If, Then)) :-
+    random_pattern(Negated, Bound, More, If),
+    inner(Depth, Wanted-Negated, More, _, Then).
+condition(total, Depth, Kinds, Bound, [Total|Bound], aggregate_all(Spec, Inner, Total)) :-
+    ( Kinds == any-any -> Kind = any ; Kind = base ),
     inner(Depth, Kind-Kind, Bound, More, Inner),
     known(More, X),
     random_member(Spec, [count, sum(X), max(X), min(X)]).

@@ -95,6 +95,15 @@ fn a_run_goes_on_after_a_limit() {
 }
 
 #[test]
+fn a_shift_cannot_leave_a_run_open() {
+    for rule in ["r :: n(X), shift(X) ==> true.", "r :: n(X) ==> shift(X)."] {
+        let goal = "catch(reset(run_rules, _, _), error(E, _), true), retract(n(1)), run_rules";
+        let mut engine = engine_with_rules(&format!(":- fact n/1. n(1). {rule}"));
+        check_on(&mut engine, &[(goal, "E = existence_error(reset,1)")]);
+    }
+}
+
+#[test]
 fn too_many_matches_meet_the_memory_limit() {
     let mut engine = Engine::builder().memory_limit(8 << 20).build();
     let program = ":- fact n/1. n(1). r :: n(_), between(1, inf, _) ==> true.";
