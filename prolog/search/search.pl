@@ -1,7 +1,7 @@
 /*  State-space search: state the moves, and call one predicate.
 
-    The algorithms are in search/depth_first and search/best_first. What they share is in
-    search/problem.
+    The algorithms are in search/depth_first, search/best_first and search/idastar. What they share is
+    in search/problem. A part whose names start with '$search_' loads when it is first called.
 */
 
 :- module(search,
@@ -11,7 +11,6 @@
           ]).
 :- use_module(library(search/problem)).
 :- use_module(library(search/depth_first)).
-:- use_module(library(search/best_first)).
 
 :- meta_predicate
     dfs(2, +, ?, -), dfs(2, +, ?, -, :),
@@ -66,7 +65,7 @@ bfs(Step, Start, Goal, Path) :-
     bfs(Step, Start, Goal, Path, []).
 
 bfs(Step, Start, Goal, Path, Options) :-
-    search(breadth_first, steps(Step), none, Start, Goal, Options, Path, _).
+    search('$search_breadth', steps(Step), none, Start, Goal, Options, Path, _).
 
 %!  dijkstra(:Step, +Start, ?Goal, -Path, -Cost) is semidet.
 %!  dijkstra(:Step, +Start, ?Goal, -Path, -Cost, :Options) is semidet.
@@ -78,7 +77,7 @@ dijkstra(Step, Start, Goal, Path, Cost) :-
     dijkstra(Step, Start, Goal, Path, Cost, []).
 
 dijkstra(Step, Start, Goal, Path, Cost, Options) :-
-    search(best_first, costs(Step), none, Start, Goal, Options, Path, Cost).
+    search('$search_best', costs(Step), none, Start, Goal, Options, Path, Cost).
 
 %!  astar(:Step, :Heuristic, +Start, ?Goal, -Path, -Cost) is semidet.
 %!  astar(:Step, :Heuristic, +Start, ?Goal, -Path, -Cost, :Options) is semidet.
@@ -102,7 +101,7 @@ astar(Step, Heuristic, Start, Goal, Path, Cost) :-
     astar(Step, Heuristic, Start, Goal, Path, Cost, []).
 
 astar(Step, Heuristic, Start, Goal, Path, Cost, Options) :-
-    search(best_first, costs(Step), Heuristic, Start, Goal, Options, Path, Cost).
+    search('$search_best', costs(Step), Heuristic, Start, Goal, Options, Path, Cost).
 
 %!  idastar(:Step, :Heuristic, +Start, ?Goal, -Path, -Cost) is semidet.
 %!  idastar(:Step, :Heuristic, +Start, ?Goal, -Path, -Cost, :Options) is semidet.
@@ -114,7 +113,7 @@ idastar(Step, Heuristic, Start, Goal, Path, Cost) :-
     idastar(Step, Heuristic, Start, Goal, Path, Cost, []).
 
 idastar(Step, Heuristic, Start, Goal, Path, Cost, Options) :-
-    search(cost_deepening, costs(Step), Heuristic, Start, Goal, Options, Path, Cost).
+    search('$search_idastar', costs(Step), Heuristic, Start, Goal, Options, Path, Cost).
 
 %!  plan(:Action, +Start, ?Goal, -Moves, -Cost) is semidet.
 %!  plan(:Action, +Start, ?Goal, -Moves, -Cost, :Options) is semidet.
@@ -129,7 +128,7 @@ plan(Action, Start, Goal, Moves, Cost) :-
     plan(Action, Start, Goal, Moves, Cost, []).
 
 plan(Action, Start, Goal, Moves, Cost, Options) :-
-    search_plan(best_first, Action, Start, Goal, Options, Moves, Cost).
+    search_plan('$search_best', Action, Start, Goal, Options, Moves, Cost).
 
 %!  plans(:Action, +Start, ?Goal, -Moves, -Cost) is nondet.
 %!  plans(:Action, +Start, ?Goal, -Moves, -Cost, :Options) is nondet.
@@ -141,7 +140,7 @@ plans(Action, Start, Goal, Moves, Cost) :-
     plans(Action, Start, Goal, Moves, Cost, []).
 
 plans(Action, Start, Goal, Moves, Cost, Options) :-
-    search_plan(all_cheapest, Action, Start, Goal, Options, Moves, Cost).
+    search_plan('$search_all_cheapest', Action, Start, Goal, Options, Moves, Cost).
 
 %!  least_cost(:Step, +Start, ?State, ?Cost) is nondet.
 %!  least_cost(:Step, +Start, ?State, ?Cost, :Options) is nondet.
@@ -155,7 +154,7 @@ least_cost(Step, Start, State, Cost) :-
 
 least_cost(Step, Start, State, Cost, OptionList) :-
     options(costs(Step), OptionList, Options, _),
-    solve(cheapest_first(Cost), costs(Step), none, Start, State, Options, End),
+    solve('$search_cheapest'(Cost), costs(Step), none, Start, State, Options, End),
     End = node(_, Cost, _, _, _, _).
 
 search(Algorithm, Moves, Heuristic, Start, Goal, OptionList, Path, Cost) :-

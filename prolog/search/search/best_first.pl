@@ -2,15 +2,15 @@
     do not stop at the first goal.
 */
 
-:- module(search_best_first, [breadth_first/3, best_first/3, cheapest_first/4, all_cheapest/3]).
-:- autoload_only([]).
+:- module(search_best_first,
+          ['$search_breadth'/3, '$search_best'/3, '$search_cheapest'/4, '$search_all_cheapest'/3]).
 :- use_module(library(search/problem)).
 :- use_module(library(search/depth_first)).
 
 % Breadth-first search keeps its queue as a list with an open tail. The first path to a state is a
 % shortest one, so a state is tested when it is opened, and never opened again.
 
-breadth_first(Problem, Root, End) :-
+'$search_breadth'(Problem, Root, End) :-
     hash_new(Seen),
     enqueue(Root, [], none, Queue-Queue, Seen, Problem, End).
 
@@ -42,7 +42,7 @@ spread([], _, Queue-Tail, Seen, Problem, End) :-
 % state to the best ways known to reach it, each a term way(Node, Beaten). A better way binds
 % Beaten, and opens the state again even if it was closed, so h need not be consistent.
 
-best_first(Problem, Root, End) :-
+'$search_best'(Problem, Root, End) :-
     open_root(Root, Open, Best, Problem),
     close_nodes(Open, Best, Problem, End).
 
@@ -123,7 +123,7 @@ as_good(G, Depth, OtherG, OtherDepth, Problem) :-
 % Dijkstra's algorithm, giving each state as it is first closed. Under max_depth a state may be
 % closed again, by a way that is shorter. If Wanted is a cost, nothing dearer is looked at.
 
-cheapest_first(Wanted, Problem, Root, End) :-
+'$search_cheapest'(Wanted, Problem, Root, End) :-
     open_root(Root, Open, Best, Problem),
     hash_new(Given),
     give_nodes(Wanted, Given, Open, Best, Problem, End).
@@ -151,7 +151,7 @@ give_nodes(Wanted, Given, Open, Best, Problem, End) :-
 % the moves that it has seen. A move is tight if it reaches a state as cheaply as one of the best
 % ways does. The plans are the paths of tight moves, over pairs State-G, that lead to a goal.
 
-all_cheapest(Problem, Root, End) :-
+'$search_all_cheapest'(Problem, Root, End) :-
     open_root(Root, Open, Best, Problem),
     hash_new(Seen),
     close_all(none, Open, Best, Seen, Problem, Least),

@@ -1,6 +1,6 @@
-/*  Depth-first search, iterative deepening and IDA*.
+/*  Depth-first search and iterative deepening.
 
-    The first two are one walk, which remembers where it has found nothing, as Johnson's algorithm
+    They are one walk, which remembers where it has found nothing, as Johnson's algorithm
     for cycles does (1975). A state that was left in vain stays blocked until a state that it leads
     to is left with an answer: only then may a way have opened that the path had barred. Under a
     limit on depth, a state is blocked only for visits that have no more steps left than it had.
@@ -15,7 +15,7 @@
     lead here and have been blocked, and IsListed tells whether this one is in such lists.
 */
 
-:- module(search_depth_first, [depth_first/3, deepening/3, cost_deepening/3]).
+:- module(search_depth_first, [depth_first/3, deepening/3]).
 :- autoload_only([]).
 :- use_module(library(search/problem)).
 
@@ -80,7 +80,7 @@ distrust(walk(Problem, Memory, Limit, Wanted, Round), walk(Problem, Memory, Limi
     ( Wanted == shortest -> Wider = at_limit ; Wider = Wanted ).
 
 try_afresh(Branches, Visit, Found, Stack, Walk, End) :-
-    forget([later(Branches, Visit, Found)|Stack], Walk, [later(Untried, Here, _)|Above]),
+    '$search_forget'([later(Branches, Visit, Found)|Stack], Walk, [later(Untried, Here, _)|Above]),
     try(Untried, Here, Found, Above, Walk, End).
 
 try([Move-Mark|Branches], Visit, Found, Stack, Walk, End) :-
@@ -211,10 +211,6 @@ new_memory(memory(Marks, 0, Room, 1024, Samples, 0, [])) :-
     hash_new(Samples),
     full_room(Room).
 
-full_room(Room) :-
-    current_prolog_flag(stack_limit, Bytes),
-    Room is Bytes // 8 // 4.
-
 mark_of(walk(_, Memory, Limit, Wanted, _), State, Depth, Mark) :-
     Memory = memory(Marks, Before, _, _, _, _, _),
     hash_get(Marks, State, none, Known),
@@ -230,66 +226,8 @@ mark_of(walk(_, Memory, Limit, Wanted, _), State, Depth, Mark) :-
         hash_put(Marks, State, Mark),
         Count is Before + 1,
         setarg(2, Memory, Count),
-        ( Count /\ 63 =:= 0 -> sample(Memory, Limit, State) ; true )
+        ( Count /\ 63 =:= 0 -> '$search_sample'(Memory, Limit, State) ; true )
     ).
-
-sample(Memory, Limit, State) :-
-    Memory = memory(_, _, Room, Due, Samples, SampleWords, _),
-    term_size(State, Words),
-    Less is Room - 64 * (Words + 24),
-    setarg(3, Memory, Less),
-    (   Due == never
-    ->  true
-    ;   hash_get(Samples, State, unseen, Limit)
-    ->  setarg(4, Memory, never)
-    ;   hash_put(Samples, State, Limit),
-        More is SampleWords + Words + 8,
-        setarg(6, Memory, More)
-    ).
-
-% Keeps only the marks of the path and of the moves that are still to try. Why the moves that were
-% tried found nothing is lost, so the path's marks are Doubtful: the next answer unblocks them all.
-forget(Stack, Walk, Renewed) :-
-    Walk = walk(_, Memory, _, _, _),
-    Memory = memory(_, Count, _, Due, _, SampleWords, _),
-    hash_new(Marks),
-    renew(Stack, Marks, 0, Kept, Renewed, Doubtful),
-    setarg(1, Memory, Marks),
-    setarg(7, Memory, Doubtful),
-    full_room(Full),
-    term_size(Marks, Words),
-    Room is Full - Words - SampleWords,
-    setarg(3, Memory, Room),
-    (   Due == never
-    ->  true
-    ;   Later is Count + 1024 + 4 * Kept,
-        setarg(4, Memory, Later)
-    ).
-
-renew([], _, Kept, Kept, [], []).
-renew([Old|Stack], Marks, Kept0, Kept, [New|Renewed], [Mark|Doubtful]) :-
-    Old = later(Branches, visit(Node, _, _), Found),
-    New = later(Untried, visit(Node, Mark, []), Found),
-    Node = node(State, _, _, Depth, _, _),
-    kept_mark(Marks, State, Depth, Mark),
-    setarg(1, Mark, on_path),
-    Deeper is Depth + 1,
-    renew_branches(Branches, Marks, Deeper, Untried),
-    length(Untried, Count),
-    Kept1 is Kept0 + Count + 1,
-    renew(Stack, Marks, Kept1, Kept, Renewed, Doubtful).
-
-renew_branches([], _, _, []).
-renew_branches([Move-_|Branches], Marks, Depth, [Move-Mark|Untried]) :-
-    Move = move(Next, _, _),
-    kept_mark(Marks, Next, Depth, Mark),
-    renew_branches(Branches, Marks, Depth, Untried).
-
-% The stack is renewed from its deep end, so each Depth is the least so far.
-kept_mark(Marks, State, Depth, Mark) :-
-    hash_get(Marks, State, mark(-1, [], false, none, Depth), Mark),
-    setarg(5, Mark, Depth),
-    hash_put(Marks, State, Mark).
 
 % With no room left, the walk goes on by backtracking, and remembers only its path.
 dive(Walk, _, Node, Node) :-
@@ -314,45 +252,4 @@ untried([Move|Moves], Tried, Untried) :-
     ;   Moves \== [],
         hash_put(Tried, Move, true),
         untried(Moves, Tried, Untried)
-    ).
-
-
-% IDA* remembers only its path, in a hash table that backtracking keeps up to date.
-
-cost_deepening(Problem, Root, End) :-
-    cost_deepening(0, Problem, Root, End).
-
-% Each round's bound is the least f that the round before it cut off.
-cost_deepening(Bound, Problem, Root, End) :-
-    hash_new(OnPath),
-    Round = round(complete),
-    (   dive_within(Bound, Round, Problem, OnPath, Root, End)
-    ->  true
-    ;   Round = round(Least),
-        Least \== complete,
-        cost_deepening(Least, Problem, Root, End)
-    ).
-
-dive_within(Bound, Round, Problem, OnPath, Node, End) :-
-    report(Problem, opened, Node),
-    Node = node(State, G, H, _, _, _),
-    F is G + H,
-    (   F > Bound
-    ->  Round = round(Least),
-        (   Least == complete
-        ->  true
-        ;   F < Least
-        ),
-        nb_setarg(1, Round, F),
-        fail
-    ;   is_goal(Problem, Node)
-    ->  End = Node
-    ;   expand(Problem, Node, Bound),
-        hash_put(OnPath, State, true),
-        move(Problem, State, Move),
-        Move = move(Next, _, _),
-        hash_get(OnPath, Next, false, false),
-        child(Problem, Node, Move, Child),
-        is_affordable(Problem, Child),
-        dive_within(Bound, Round, Problem, OnPath, Child, End)
     ).

@@ -11,7 +11,7 @@
 
 :- module(search_problem,
           [ options/4, new_problem/7, is_goal/2, is_affordable/2, at_most/2, expand/3, all_moves/3,
-            move/3, child/4, report/3, path_to/3
+            move/3, child/4, report/3, path_to/3, full_room/1, refuse/3
           ]).
 :- autoload_only([]).
 
@@ -33,6 +33,11 @@ is_lambda(Term) :-
     ->  ( is_list(Parameters) -> true ; subsumes_term(_/[_|_], Parameters) )
     ;   ( subsumes_term(\_^_, Term) -> true ; subsumes_term(_/(\_^_), Term) )
     ).
+
+% The words that a search may spend on remembering states.
+full_room(Room) :-
+    current_prolog_flag(stack_limit, Bytes),
+    Room is Bytes // 8 // 4.
 
 path_to(none, Path, Path).
 path_to(node(State, _, _, _, Parent, _), Later, Path) :-
@@ -163,36 +168,5 @@ options(Moves, Qualified, Options, Planning) :-
     Planning = planning(none, _),
     (   List == []
     ->  true
-    ;   must_be(list, List),
-        reverse(List, LastFirst),
-        maplist(set_option(Moves, Module, Options-Planning), LastFirst)
+    ;   '$search_options'(List, Moves, Module, Options-Planning)
     ).
-
-set_option(Moves, Module, Options-Planning, Option) :-
-    must_be(nonvar, Option),
-    (   takes(Moves, Option)
-    ->  set(Option, Module, Options, Planning)
-    ;   findall(Name, (takes(Moves, Known), functor(Known, Name, 1)), Names),
-        atomic_list_concat(Names, '/1, ', Listed),
-        refuse(domain_error(search_option, Option), "the options are ~w/1", [Listed])
-    ).
-
-takes(_, Option) :-
-    member(Option, [goal(_), max_depth(_), max_nodes(_), expanded(_), trace(_)]).
-takes(costs(_), max_cost(_)).
-takes(actions(_), Option) :-
-    member(Option, [max_cost(_), heuristic(_), states(_)]).
-
-set(goal(Test), Module, Options, _) :- must_be(callable, Test), setarg(1, Options, Module:Test).
-set(max_depth(Steps), _, Options, _) :- must_be(nonneg, Steps), setarg(2, Options, Steps).
-set(max_nodes(Count), _, Options, _) :- must_be(nonneg, Count), setarg(3, Options, Count).
-set(expanded(Count), _, Options, _) :- setarg(4, Options, Count).
-set(trace(Hook), Module, Options, _) :- must_be(callable, Hook), setarg(5, Options, Module:Hook).
-set(max_cost(Cost), _, Options, _) :-
-    (   Cost == inf
-    ->  setarg(6, Options, none)
-    ;   must_be(number, Cost),
-        setarg(6, Options, Cost)
-    ).
-set(heuristic(H), Module, _, Planning) :- must_be(callable, H), setarg(1, Planning, Module:H).
-set(states(Path), _, _, Planning) :- setarg(2, Planning, Path).
