@@ -41,7 +41,7 @@ pub(super) fn wait(m: &mut Machine) -> Result<bool> {
     m.check_patience()?;
     let began = Instant::now();
     let until = (m.has_timers() || m.is_interrupted()).then(|| began + NAP);
-    if m.is_event_due() {
+    if m.is_event_due() || m.naps_for_others() {
         m.request_attention();
         return Ok(false);
     } else if m.give_up_slice(Wait::Future(until)) {

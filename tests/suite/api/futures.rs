@@ -132,3 +132,21 @@ fn a_query_leaves_the_thread_to_other_tasks() {
         "E = time_limit_exceeded"
     );
 }
+
+#[test]
+fn other_threads_run_while_one_waits() -> Result<()> {
+    let (mut engine, gate) = (Engine::new(), Arc::new(AtomicUsize::new(0)));
+    let opened = Arc::clone(&gate);
+    engine.define("open_gate", 0, move || opened.store(1, Ordering::Relaxed))?;
+    engine.define_async("pass_gate", 0, move || {
+        let gate = Arc::clone(&gate);
+        poll_fn(move |task| {
+            task.waker().wake_by_ref();
+            if gate.swap(0, Ordering::Relaxed) == 1 { Poll::Ready(()) } else { Poll::Pending }
+        })
+    })?;
+    let goal = "thread_create((sleep(0.01), open_gate), _T), pass_gate, thread_join(_T)";
+    assert!(engine.query(goal)?.inference_limit(1_000_000).next().unwrap().is_ok());
+    assert!(block_on(engine.query(goal)?.next_async()).unwrap().is_ok());
+    Ok(())
+}

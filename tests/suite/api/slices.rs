@@ -42,6 +42,7 @@ fn a_program_cannot_see_its_pauses() {
         "aggregate_all(count, path(_, _), X)",
         "X = [_A, _B], X ins 1..4, _A #< _B, label(X)",
         "bfs(move, 1, 9, X)",
+        "engine_create(_F, fib(8, _F), _E), engine_next(_E, X), engine_destroy(_E)",
         "forall(between(1, 9, _N), assertz(seen(_N))), retract(seen(X))",
         "catch((count(30), throw(x)), X, count(5))",
         "with_output_to(atom(X), setup_call_cleanup(write(a), (count(9), fail), write(b)) ; true)",
