@@ -121,7 +121,7 @@ unsupported(expand(true)).
 unload_file(Spec) :-
     (   source_file(Spec)
     ->  '$unload'(Spec)
-    ;   find(Spec, File)
+    ;   find(Spec, true, File, _)
     ->  '$unload'(File)
     ;   true
     ).
@@ -133,7 +133,7 @@ unload_file(Spec) :-
 exists_source(Spec) :-
     (   is_bundled(Spec)
     ->  true
-    ;   find(Spec, _)
+    ;   find(Spec, true, _, _)
     ).
 
 %!  exists_source(+Spec, -File) is semidet.
@@ -143,7 +143,7 @@ exists_source(Spec) :-
 exists_source(Spec, File) :-
     (   is_bundled(Spec)
     ->  File = Spec
-    ;   find(Spec, Found),
+    ;   find(Spec, true, Found, _),
         File = Found
     ).
 
@@ -220,20 +220,27 @@ load(library(Name), _, Import) :-
     !,
     '$import_library'(Name, Import).
 load(Spec, If, Import) :-
-    must_find(Spec, File),
-    '$run_load'('$begin_file'(File, If, Import)).
+    ( ( If == true ; subsumes_term(true-_, If) ) -> MayBeLoaded = false ; MayBeLoaded = true ),
+    must_find(Spec, MayBeLoaded, File, Medium),
+    (   Medium == memory
+    ->  '$run_load'('$begin_text'(File, If, Import))
+    ;   '$run_load'('$begin_file'(File, If, Import))
+    ).
 
 must_be_modules(Specs) :-
     forall(( ( is_list(Specs) -> member(Spec, Specs) ; Spec = Specs ),
              \+ is_bundled(Spec),
-             must_find(Spec, File),
+             must_find(Spec, false, File, _),
              \+ starts_as_module(File)
            ),
            throw(error(domain_error(module_file, File), _))).
 
 starts_as_module(File) :-
-    setup_call_cleanup(open(File, read, Stream), first_term(Stream, Term), close(Stream)),
+    setup_call_cleanup(open_source(File, Stream), first_term(Stream, Term), close(Stream)),
     ( subsumes_term((:- module(_, _)), Term) -> true ; subsumes_term((:- module(_, _, _)), Term) ).
+
+open_source(File, Stream) :-
+    ( '$source_text'(File, Text) -> open_string(Text, Stream) ; open(File, read, Stream) ).
 
 first_term(Stream, Term) :-
     read_term(Stream, First, [syntax_errors(quiet)]),
@@ -244,13 +251,24 @@ is_bundled(Spec) :-
     Spec = library(Name),
     '$bundled_library'(Name).
 
-must_find(Spec, File) :-
-    (   find(Spec, File)
+must_find(Spec, MayBeLoaded, File, Medium) :-
+    (   find(Spec, MayBeLoaded, File, Medium)
     ->  true
     ;   throw(error(existence_error(source_sink, Spec), _))
     ).
 
-find(Spec, File) :-
+% The host's texts come first. One that it has consulted is not kept, so it
+% counts only where a file that is loaded needs no reading.
+find(Spec, MayBeLoaded, File, memory) :-
+    (   nonvar(Spec),
+        Spec = library(Name),
+        below(Name, library, Path),
+        '$find_text'(Path, false, MayBeLoaded, File)
+    ;   path(Spec, 0, Path),
+        '$find_text'(Path, true, MayBeLoaded, File)
+    ),
+    !.
+find(Spec, _, File, disk) :-
     path(Spec, 0, Path),
     '$find_source'(Path, File),
     !.
@@ -303,8 +321,8 @@ below(Name, Base, Path) :-
     b_setval('$source_term', (:- Goal)-Bindings),
     (   nonvar(Goal),
         Goal = include(Spec)
-    ->  must_find(Spec, File),
-        '$include'(File)
+    ->  must_find(Spec, false, File, Medium),
+        ( Medium == memory -> '$include_text'(File) ; '$include'(File) )
     ;   call(M:Goal)
     ->  true
     ;   print_message(warning, goal_failed(Goal, directive))

@@ -1,5 +1,6 @@
 //! The engine: loading, querying, defining host predicates and forking.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -14,7 +15,8 @@ use super::{
     Answer, Error, Goal, HostAsyncFn, HostContextFn, HostFn, HostIterFn, Prepared, Query, Result,
 };
 use crate::database::bundled;
-use crate::load::{self, Source};
+use crate::load::{self, Checkpoint, Source};
+use crate::machine::Machine;
 use crate::os::files;
 use crate::report::{Diagnostic, Messages};
 use crate::term::{Cell, Functor, known};
@@ -44,7 +46,9 @@ impl Engine {
 
     #[inline]
     pub(super) fn runner(&mut self) -> &mut Runner {
-        self.runner.get_mut().unwrap_or_else(PoisonError::into_inner)
+        let runner = self.runner.get_mut().unwrap_or_else(PoisonError::into_inner);
+        runner.learn_from_forks();
+        runner
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, Runner> {
@@ -58,11 +62,13 @@ impl Engine {
     /// Loads a program and runs its directives, and returns the warnings.
     ///
     /// Messages call the text `name`. Loading under the same name again replaces its clauses.
+    /// `use_module/1` and `ensure_loaded/1` count it as loaded under that name.
     ///
     /// # Errors
     ///
     /// Loading goes on past a bad clause or a directive that raises an error, and then returns
     /// [`Error::Load`] with every diagnostic. A limit, an interrupt or `halt/1` ends it at once.
+    /// If it was to replace an earlier load, any error leaves the program as it was.
     pub fn consult_str(&mut self, name: &str, text: &str) -> Result<Vec<Diagnostic>> {
         self.consult(Source::Text { name: name.into(), text: text.into() })
     }
@@ -82,19 +88,49 @@ impl Engine {
         self.consult(Source::File(files::absolute(path)?))
     }
 
+    /// Adds a source file that is only in memory, or replaces one of the same name.
+    ///
+    /// It is parsed when a program loads it. `use_module/1`, `consult/1` and their kin look here
+    /// first, and need no grant to.
+    ///
+    /// ```
+    /// let mut engine = caprolog::Engine::new();
+    /// engine.add_source("library/geo.pl", ":- module(geo, [capital/2]). capital(peru, lima).");
+    /// engine.consult_str("main.pl", ":- use_module(library(geo)).")?;
+    /// assert!(engine.query("capital(peru, lima)")?.next().is_some());
+    /// # Ok::<(), caprolog::Error>(())
+    /// ```
+    pub fn add_source(&mut self, name: &str, text: impl Into<Cow<'static, str>>) {
+        load::add_source(self.runner().idle(), name, text.into());
+    }
+
     fn consult(&mut self, source: Source) -> Result<Vec<Diagnostic>> {
-        let runner = self.runner();
-        let m = runner.idle();
+        let m = self.runner().idle();
+        if load::is_loaded(m, &source) {
+            Checkpoint::begin(m);
+        }
+        let outcome = self.load(source);
+        Checkpoint::end(self.runner().idle(), outcome.is_ok());
+        outcome
+    }
+
+    fn load(&mut self, source: Source) -> Result<Vec<Diagnostic>> {
+        let m = self.runner().idle();
         m.state::<Messages>().collect();
-        let goal = load::consult_goal(m, source);
-        let built = Built { goal, variables: Cell::NIL, names: Vec::new() };
-        let outcome = Query::start(runner, built).next();
-        let diagnostics = runner.machine.state::<Messages>().take();
-        outcome.transpose()?;
+        let outcome = self.run(|m| load::consult_goal(m, source));
+        let diagnostics = self.runner().idle().state::<Messages>().take();
+        outcome?;
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Err(Error::Load(diagnostics));
         }
         Ok(diagnostics)
+    }
+
+    /// Runs a goal for its effect.
+    pub(super) fn run(&mut self, goal: impl FnOnce(&mut Machine) -> Cell) -> Result<()> {
+        let runner = self.runner();
+        let built = Built { goal: goal(runner.idle()), variables: Cell::NIL, names: Vec::new() };
+        Query::start(runner, built).next().transpose().map(drop)
     }
 
     /// Starts a goal, which runs as its answers are asked for. A last full stop is optional.
@@ -262,7 +298,8 @@ impl Engine {
 
     /// A new engine with this one's clauses, operators, flags, grants and limits.
     ///
-    /// Compiled code is shared, not copied, and neither engine sees the other's later changes.
+    /// Neither engine sees the other's later changes. Code and clauses are shared, not copied, and
+    /// what a fork has had to compile, index or load is ready in the forks that follow.
     /// The fork has its own interrupt handle and capture buffer, shares an
     /// [`output`](super::Builder::output) writer, and has no input and no open files.
     #[must_use]

@@ -16,7 +16,7 @@ pub enum Error {
     #[error("{0}")]
     Syntax(Diagnostic),
     /// A load had errors. These are all its diagnostics, warnings included, and the good clauses
-    /// are loaded.
+    /// are loaded, unless it was to replace an earlier load.
     #[error("{}", lines(.0))]
     Load(Vec<Diagnostic>),
     /// A term was thrown and not caught. Exceeding the memory limit throws a `resource_error`.
@@ -47,7 +47,7 @@ pub enum Error {
     /// A host predicate panicked, with this message.
     #[error("a host predicate panicked: {0}")]
     HostPanic(String),
-    /// A file could not be read, or the output could not be written.
+    /// A file could not be read, the output could not be written, or a saved state is damaged.
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }

@@ -15,6 +15,8 @@ mod convert;
 mod dict;
 mod engine;
 mod error;
+#[cfg(test)]
+mod fork_tests;
 mod goal;
 #[cfg(test)]
 mod grant_tests;
@@ -26,6 +28,7 @@ mod object;
 mod order;
 mod print;
 mod query;
+mod rows;
 mod runner;
 #[cfg(feature = "serde")]
 mod serde;

@@ -36,7 +36,17 @@ impl Runner {
         }
     }
 
-    pub(super) fn fork(&self) -> Runner {
+    #[inline]
+    pub(super) fn learn_from_forks(&mut self) {
+        if self.machine.world.lessons.are_waiting() && !self.running {
+            load::learn_from_forks(&mut self.machine);
+        }
+    }
+
+    pub(super) fn fork(&mut self) -> Runner {
+        self.learn_from_forks();
+        self.machine.world.database.share();
+        self.machine.atoms.share();
         let Runner { inference_limit, time_limit, .. } = *self;
         Runner { inference_limit, time_limit, ..Runner::new(self.machine.fork()) }
     }

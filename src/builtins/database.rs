@@ -213,7 +213,7 @@ fn any_clause(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     if !m.world.database[id].of_rules {
         return Ok(m.match_clauses(id, [head, a[1], Cell::NIL], Purpose::Inspect));
     }
-    let clauses: Vec<Cell> = m.runnable_clauses(id).iter().map(|it| m.load(&it.term)).collect();
+    let clauses: Vec<Cell> = m.runnable_clauses(id).iter().map(|it| it.load(m)).collect();
     let pattern = m.structure(known::NECK, &[head, a[1]]);
     Ok(Flow::any_of(m, pattern, &clauses))
 }

@@ -1,7 +1,5 @@
 //! Collects instructions, fuses neighbours and resolves labels.
 
-use std::sync::Arc;
-
 use super::code::Code;
 use super::listing::{BACKTRACK, Event, Label, Meaning};
 use super::{Clause, Instr, Offset, Sites};
@@ -13,7 +11,7 @@ pub(super) struct Assembler {
     places: Vec<usize>,
     /// Instructions before this one are not fused with later ones, as a label lies between.
     fence: usize,
-    clauses: Vec<(usize, Arc<Clause>)>,
+    clauses: Vec<(usize, Clause)>,
     /// Kept only for the checker.
     pub(super) listing: Vec<Event>,
 }
@@ -40,8 +38,8 @@ impl Assembler {
         label
     }
 
-    pub(super) fn begin_clause(&mut self, clause: &Arc<Clause>) {
-        self.clauses.push((self.len(), Arc::clone(clause)));
+    pub(super) fn begin_clause(&mut self, clause: &Clause) {
+        self.clauses.push((self.len(), clause.clone()));
     }
 
     #[inline]

@@ -3,97 +3,174 @@
 use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 
-use crate::term::{Atom, Cell, Pinned, Stored, Tag, Terms, known};
+use smallvec::SmallVec;
+use triomphe::ThinArc;
+
+use crate::term::{Atom, Cell, Pinned, Store, Stored, Tag, Terms, known};
 
 /// Where a consulted clause was written.
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
     pub(crate) file: Pinned<Atom>,
-    /// Its niche makes every clause 16 bytes smaller.
     pub(crate) line: NonZeroU32,
     /// Variable names in order of first occurrence, separated by spaces; `_` if anonymous.
     pub(crate) names: Option<Box<str>>,
 }
 
+/// `Head :- Body`, or only the head of a fact, and then its origin. Clones share the one allocation.
+#[derive(Clone, Debug)]
+pub(crate) struct Clause(ThinArc<Header, Cell>);
+
 #[derive(Debug)]
-pub(crate) struct Clause {
-    /// `Head :- Body`, or only the head of a fact.
-    pub(crate) term: Stored,
-    pub(crate) origin: Option<Origin>,
-    head: Cell,
-    /// Where the head's arguments lie. The head is copied first, and has at most 1,024.
-    arguments: [u16; 2],
-    /// A fact whose arguments are all atoms and small integers runs without being copied.
-    pub(crate) is_flat_fact: bool,
-    /// Whether its body, or its guard, starts by unifying a variable with something more.
-    pub(crate) has_equations: bool,
+struct Header {
+    /// How many cells the origin takes: one for the file and the line, and the rest for the names.
+    origin_cells: u32,
+    arity: u16,
+    /// The head is copied first, so its arguments lie near the start.
+    first_argument: u8,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    FlatFact,
+    Fact,
+    Rule,
+    RuleWithEquations,
+}
+
+impl Terms for Clause {
+    #[inline(always)]
+    fn cells(&self) -> &[Cell] {
+        &self.0.slice[..self.0.slice.len() - self.header().origin_cells as usize]
+    }
+
+    #[inline(always)]
+    fn cell(&self, index: usize) -> Cell {
+        self.0.slice[index]
+    }
+}
+
+/// The variable and the value of each `Variable = Value` that a body starts with.
+fn equations(term: &impl Terms, body: Option<Cell>) -> impl Iterator<Item = [Cell; 2]> {
+    const MOST_GOALS: usize = 8;
+    let guard = |body| term.unpack(body, known::RULE_ARROW).map_or(body, |[guard, _]| guard);
+    let mut rest = body.map(guard);
+    let goals = std::iter::from_fn(move || {
+        let parts = term.unpack(rest?, known::COMMA);
+        let goal = parts.map_or(rest?, |[first, _]| first);
+        rest = parts.map(|[_, more]| more);
+        term.unpack(goal, known::EQUAL)
+    });
+    let sides = goals.take(MOST_GOALS).filter(|[left, right]| left.is_var() != right.is_var());
+    sides.map(|[left, right]| if left.is_var() { [left, right] } else { [right, left] })
 }
 
 impl Clause {
-    #[inline(always)]
     pub(crate) fn new(term: Stored, origin: Option<Origin>) -> Clause {
-        let head = term.unpack(term.root(), known::NECK).map_or(term.root(), |[head, _]| head);
-        let is_flat_fact = head == term.root() && !term.args(head).iter().any(|it| it.is_pointer());
+        let (head, kind) = match term.unpack(term.root(), known::NECK) {
+            Some([head, body]) if equations(&term, Some(body)).next().is_some() => {
+                (head, Kind::RuleWithEquations)
+            }
+            Some([head, _]) => (head, Kind::Rule),
+            None if term.args(term.root()).iter().any(|it| it.is_pointer()) => {
+                (term.root(), Kind::Fact)
+            }
+            None => (term.root(), Kind::FlatFact),
+        };
         let range = term.arg_range(head);
-        let arguments = [range.start, range.end].map(|it| it as u16);
-        let mut clause =
-            Clause { term, origin, head, arguments, is_flat_fact, has_equations: false };
-        clause.has_equations = !clause.is_fact() && clause.starts_with_equation();
-        clause
+        let (first_argument, arity) = (range.start as u8, range.len() as u16);
+        let header = Header { origin_cells: 0, arity, first_argument, kind };
+        let Some(Origin { file, line, names }) = origin else {
+            return Clause(ThinArc::from_header_and_slice(header, term.cells()));
+        };
+        let mut cells = SmallVec::<[Cell; 64]>::from_slice(term.cells());
+        cells.push(Cell::from_bits(u64::from(file.number()) << 32 | u64::from(line.get())));
+        for part in names.as_deref().unwrap_or_default().as_bytes().chunks(size_of::<Cell>()) {
+            let mut bytes = [b' '; size_of::<Cell>()];
+            bytes[..part.len()].copy_from_slice(part);
+            cells.push(bytemuck::cast(bytes));
+        }
+        let origin_cells = (cells.len() - term.cells().len()) as u32;
+        Clause(ThinArc::from_header_and_slice(Header { origin_cells, ..header }, &cells))
     }
 
-    #[inline(never)]
-    fn starts_with_equation(&self) -> bool {
-        self.equations().next().is_some()
+    #[inline(always)]
+    fn header(&self) -> &Header {
+        &self.0.header.header
     }
 
-    /// The variable and the value of each `Variable = Value` that the body starts with.
-    fn equations(&self) -> impl Iterator<Item = [Cell; 2]> {
-        const MOST_GOALS: usize = 8;
-        let term = &self.term;
-        let guard = |body| term.unpack(body, known::RULE_ARROW).map_or(body, |[guard, _]| guard);
-        let mut rest = self.body().map(guard);
-        let goals = std::iter::from_fn(move || {
-            let parts = term.unpack(rest?, known::COMMA);
-            let goal = parts.map_or(rest?, |[first, _]| first);
-            rest = parts.map(|[_, more]| more);
-            term.unpack(goal, known::EQUAL)
-        });
-        let sides = goals.take(MOST_GOALS).filter(|[left, right]| left.is_var() != right.is_var());
-        sides.map(|[left, right]| if left.is_var() { [left, right] } else { [right, left] })
+    /// The file that it was consulted from.
+    #[inline]
+    pub(crate) fn file(&self) -> Option<Pinned<Atom>> {
+        let place = self.0.slice.get(self.cells().len())?;
+        Some(Pinned::numbered((place.bits() >> 32) as u32))
+    }
+
+    pub(crate) fn origin(&self) -> Option<Origin> {
+        let (place, names) = self.0.slice[self.cells().len()..].split_first()?;
+        let names = str::from_utf8(bytemuck::cast_slice(names)).ok().filter(|it| !it.is_empty());
+        let (file, line) = (self.file()?, NonZeroU32::new(place.bits() as u32)?);
+        Some(Origin { file, line, names: names.map(|it| it.trim_end().into()) })
+    }
+
+    /// Copies the term onto the heap.
+    #[inline]
+    pub(crate) fn load(&self, store: &mut Store) -> Cell {
+        let root = self.root();
+        if root.is_pointer() { root.shifted(store.load_block(self.cells())) } else { root }
+    }
+
+    /// A fact whose arguments are all atoms and small integers runs without being copied.
+    #[inline(always)]
+    pub(crate) fn is_flat_fact(&self) -> bool {
+        self.header().kind == Kind::FlatFact
+    }
+
+    /// Whether its body, or its guard, starts by unifying a variable with something more.
+    #[inline(always)]
+    pub(crate) fn has_equations(&self) -> bool {
+        self.header().kind == Kind::RuleWithEquations
     }
 
     /// The head as it is written, or with `is_call`, as a call must match it.
     #[inline(always)]
     pub(crate) fn pattern(&self, is_call: bool) -> Pattern<'_> {
-        Pattern { clause: self, solves: is_call && self.has_equations }
+        Pattern { clause: self, solves: is_call && self.has_equations() }
+    }
+
+    #[inline(always)]
+    fn root(&self) -> Cell {
+        self.0.slice[0]
     }
 
     #[inline(always)]
     pub(crate) fn head(&self) -> Cell {
-        self.head
+        if self.is_fact() { self.root() } else { self.arg(self.root(), 0) }
     }
 
     /// Not yet resolved.
     #[inline(always)]
     pub(crate) fn head_arguments(&self) -> &[Cell] {
-        &self.term.cells()[self.arguments[0].into()..self.arguments[1].into()]
+        let first = usize::from(self.header().first_argument);
+        &self.0.slice[first..first + usize::from(self.header().arity)]
     }
 
     #[inline(always)]
     pub(crate) fn is_fact(&self) -> bool {
-        self.head == self.term.root()
+        matches!(self.header().kind, Kind::FlatFact | Kind::Fact)
     }
 
     #[inline]
     pub(crate) fn body(&self) -> Option<Cell> {
-        (!self.is_fact()).then(|| self.term.arg(self.term.root(), 1))
+        (!self.is_fact()).then(|| self.arg(self.root(), 1))
     }
 
     #[inline]
     pub(crate) fn bytes(&self) -> usize {
-        let names = self.origin.as_ref().and_then(|origin| origin.names.as_ref());
-        size_of::<Clause>() + self.term.bytes() + names.map_or(0, |names| names.len())
+        /// The count of owners, the length, and what an allocator adds.
+        const OVERHEAD: usize = 24;
+        OVERHEAD + size_of::<Header>() + size_of_val(&self.0.slice)
     }
 }
 
@@ -114,19 +191,21 @@ impl Pattern<'_> {
 
     #[inline(never)]
     fn value_of(&self, variable: Cell) -> Cell {
-        self.clause.equations().find(|it| it[0] == variable).map_or(variable, |it| it[1])
+        equations(self.clause, self.clause.body())
+            .find(|it| it[0] == variable)
+            .map_or(variable, |it| it[1])
     }
 }
 
 impl Terms for Pattern<'_> {
     #[inline(always)]
     fn cells(&self) -> &[Cell] {
-        self.clause.term.cells()
+        self.clause.cells()
     }
 
     #[inline(always)]
     fn resolve(&self, cell: Cell) -> Cell {
-        let cell = self.clause.term.resolve(cell);
+        let cell = self.clause.resolve(cell);
         if self.solves && cell.is_var() { self.value_of(cell) } else { cell }
     }
 }

@@ -26,7 +26,7 @@ impl Line {
 pub(crate) struct Code {
     pub(crate) lines: Arc<[Line]>,
     /// Where each clause's instructions start. Holding the clauses keeps their atoms alive.
-    pub(crate) clauses: Box<[(usize, Arc<Clause>)]>,
+    pub(crate) clauses: Box<[(usize, Clause)]>,
     kept: Mutex<Option<Box<Kept>>>,
 }
 
@@ -38,7 +38,7 @@ struct Kept {
 }
 
 impl Code {
-    pub(crate) fn new(instructions: Vec<Instr>, clauses: Box<[(usize, Arc<Clause>)]>) -> Code {
+    pub(crate) fn new(instructions: Vec<Instr>, clauses: Box<[(usize, Clause)]>) -> Code {
         let line = |instruction| Line { instruction, native: Default::default() };
         Code { lines: instructions.into_iter().map(line).collect(), clauses, kept: None.into() }
     }

@@ -12,7 +12,7 @@ use super::ir::{
 };
 use super::{Clause, MAX_PROCEDURE_ARITY, PredId, Primitive, Sites};
 use crate::arith;
-use crate::term::{Atom, Cell, Functor, Goal, OccursCheck, Store, Tag, Terms, known};
+use crate::term::{Atom, Cell, Functor, Goal, OccursCheck, Store, Stored, Tag, Terms, known};
 
 const MAX_NODES: usize = 4000;
 const MAX_NESTING: usize = 16;
@@ -97,7 +97,7 @@ impl<'a> Lowering<'a> {
         barrier_is_passed: bool,
     ) -> Option<Body> {
         let Ok::<_, Infallible>(lowered) = Store::scratch(&mut self, |this| {
-            let term = this.store.load(&clause.term);
+            let term = clause.load(this.store);
             Ok(this.clause(term, clause.is_fact(), module))
         });
         let (parameters, barrier) = lowered.ok()?;
@@ -110,15 +110,14 @@ impl<'a> Lowering<'a> {
         module: Atom,
         barrier_is_passed: bool,
     ) -> Body {
-        let parameters: Vec<Var> =
-            clause.term.args(clause.head()).iter().map(|_| self.temp()).collect();
+        let parameters: Vec<Var> = clause.args(clause.head()).iter().map(|_| self.temp()).collect();
         let [copy, head, barrier] = [self.temp(), self.temp(), self.barrier()];
         let args = parameters.iter().map(|&var| Arg::Var(var)).collect();
-        self.ops.push(match clause.term.functor(clause.head()) {
+        self.ops.push(match clause.functor(clause.head()) {
             Some(functor) if functor.arity() > 0 => Op::Put(head, functor, args),
             _ => Op::Define(head, Arg::Const(clause.head())),
         });
-        self.ops.push(Op::Literal(copy, clause.term.clone()));
+        self.ops.push(Op::Literal(copy, Stored::from_cells(clause.cells())));
         if clause.is_fact() && self.store.flags.occurs_check == OccursCheck::Off {
             self.ops.push(Op::Unify(copy, Arg::Var(head)));
         } else if clause.is_fact() {

@@ -3,7 +3,6 @@
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use hashbrown::HashMap;
 
@@ -33,7 +32,7 @@ pub(crate) fn compile_predicate(
     store: &mut Store,
     linker: &mut dyn Linker,
     module: Atom,
-    [clauses, heads]: [&[Arc<Clause>]; 2],
+    [clauses, heads]: [&[Clause]; 2],
     prelude: Vec<Instr>,
 ) -> Code {
     let mut source = Source { store, linker, module, barrier_is_passed: false };
@@ -78,7 +77,7 @@ pub(crate) fn compile_alone(
     store: &mut Store,
     linker: &mut dyn Linker,
     module: Atom,
-    clause: &Arc<Clause>,
+    clause: &Clause,
 ) -> Code {
     let mut source = Source { store, linker, module, barrier_is_passed: true };
     let mut code = Assembler::default();
@@ -109,7 +108,7 @@ impl Source<'_> {
         )
     }
 
-    fn emit(&mut self, code: &mut Assembler, clause: &Arc<Clause>, body: &Body, entry: Entry) {
+    fn emit(&mut self, code: &mut Assembler, clause: &Clause, body: &Body, entry: Entry) {
         let start = code.len();
         code.begin_clause(clause);
         if !Emitter::clause(code, body, entry) {
@@ -144,7 +143,7 @@ impl Place {
     }
 
     fn key(&self, clause: &Clause) -> Option<Cell> {
-        self.pattern(clause).filter(|it| !it.is_var()).map(|it| index_key(&clause.term, it))
+        self.pattern(clause).filter(|it| !it.is_var()).map(|it| index_key(clause, it))
     }
 }
 
@@ -163,7 +162,7 @@ struct Node<'a> {
 
 struct Selector<'a> {
     code: Assembler,
-    clauses: &'a [Arc<Clause>],
+    clauses: &'a [Clause],
     bodies: &'a [Body],
     entries: HashMap<(usize, Entry), Label>,
     wanted: Vec<(usize, Entry, Label)>,

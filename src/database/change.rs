@@ -121,6 +121,17 @@ impl Change<'_> {
         Ok((id, self.store_clause(id, term, None, end)?))
     }
 
+    /// `assertz/1` of a clause that must be one of this dynamic predicate's.
+    pub(crate) fn restore(&mut self, id: PredId, term: Cell, origin: Option<Origin>) -> Result<()> {
+        let home = self.database[id].module;
+        let Checked { term, module, functor, is_rule } = self.check_clause(term, home)?;
+        if (module, functor) != (home, self.database[id].functor) {
+            return Err(self.refuse_change(functor));
+        }
+        self.check_kind(id, is_rule, "assert")?;
+        self.store_clause(id, term, origin, End::Back).map(drop)
+    }
+
     #[inline(always)]
     fn check_clause(&mut self, term: Cell, module: Atom) -> Result<Checked> {
         let (term, module) = self.store.strip_module(term, module);
@@ -203,10 +214,10 @@ impl Change<'_> {
     ) -> Result<ClauseId> {
         self.store.ensure_room_to_copy(term)?;
         let stored = self.store.save_flat(term).unwrap_or_else(|| self.store.save_plain(term));
-        let clause = Clause::new(stored, origin);
-        if !clause.is_flat_fact && clause.term.has_back_reference() && self.store.is_cyclic(term) {
+        if stored.has_back_reference() && self.store.is_cyclic(term) {
             return Err(self.store.type_error("acyclic_term", term));
         }
+        let clause = Clause::new(stored, origin);
         self.store.ensure_room(clause.bytes())?;
         self.store.ensure_not_full()?;
         // Some memory stays free, so that a full database can still be emptied.
@@ -216,7 +227,7 @@ impl Change<'_> {
             return Err(Throw::Memory);
         }
         if self.store.objects.any() {
-            self.database.note_objects(id, self.store.settle_objects(clause.term.cells()));
+            self.database.note_objects(id, self.store.settle_objects(clause.cells()));
         }
         Ok(self.database.insert(id, clause, end))
     }
@@ -252,7 +263,7 @@ impl Change<'_> {
     pub(crate) fn clause_parts(&mut self, predicate: PredId, id: ClauseId) -> Option<[Cell; 2]> {
         let clause =
             self.database[predicate].store.as_ref()?.table.rows[id as usize].clause.as_ref()?;
-        let term = self.store.load(&clause.term);
+        let term = clause.load(self.store);
         self.store.unpack(term, known::NECK).or(Some([term, known::TRUE.cell()]))
     }
 }

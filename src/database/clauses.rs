@@ -2,13 +2,14 @@
 //!
 //! Each clause is stamped with the generations of its birth and death, and a scan sees those
 //! that were alive when it began. An erased clause stays linked while a scan can still see it.
-//! Forks share the table and the indexes until they change them.
+//! Forks share the table and the indexes, and lay their changes over them.
 
-use std::sync::Arc;
+use triomphe::Arc;
 
-use super::index::{Candidates, Indexes, MOST_TO_SCAN, Wanted};
-use super::planning::better_index;
-use super::rows::{ClauseId, End, Link, Row, Table};
+use super::index::{Candidates, Index, Indexes, MOST_TO_SCAN, Plan, Wanted};
+use super::layered::unshare;
+use super::planning::{BYTES_A_CLAUSE, better_index};
+use super::rows::{ClauseId, End, Link, Links, NONE, Row, Table};
 use crate::compile::Clause;
 use crate::term::{AtomMarks, Terms};
 
@@ -42,6 +43,13 @@ pub(crate) struct Clauses {
     setbacks: u8,
 }
 
+/// A fork's indexes, for its parent.
+pub(crate) struct IndexOffer {
+    plans: Vec<Plan>,
+    /// They hold rows and hashes of atoms, so they serve only the very table that they are of.
+    built: Option<(Arc<Table>, Arc<Indexes>)>,
+}
+
 impl Clauses {
     pub(crate) fn len(&self) -> usize {
         self.table.alive
@@ -63,7 +71,7 @@ impl Clauses {
     }
 
     #[inline(always)]
-    pub(crate) fn links(&self, index: Option<u8>) -> &[Link] {
+    pub(crate) fn links(&self, index: Option<u8>) -> &Links {
         match (index, &self.indexes) {
             (Some(index), Some(indexes)) => indexes.links(index),
             _ => &self.table.links,
@@ -76,15 +84,66 @@ impl Clauses {
         2 * u64::from(self.misses) >= (self.table.rows.len() as u64) << self.setbacks
     }
 
-    /// Adds an index for calls like this one, which follows the index `in_use`.
+    /// Adds an index for calls like this one, which follows the index `in_use`. Returns whether
+    /// there is now one more.
     #[cold]
-    pub(crate) fn index_for(&mut self, wanted: Wanted, in_use: Option<u8>) {
+    pub(crate) fn index_for(&mut self, wanted: Wanted, in_use: Option<u8>) -> bool {
         let in_use = self.indexes_in_use(in_use);
         let index = better_index(wanted, &self.table, self.candidates(wanted).count);
-        let is_gain = index
-            .is_some_and(|it| Arc::make_mut(self.indexes.get_or_insert_default()).add(it, in_use));
+        let is_gain =
+            index.is_some_and(|it| unshare(self.indexes.get_or_insert_default()).add(it, in_use));
         self.setbacks = if is_gain { 0 } else { (self.setbacks + 1).min(MOST_SETBACKS) };
         self.misses = 0;
+        is_gain
+    }
+
+    pub(crate) fn offer_indexes(&self) -> IndexOffer {
+        let plans = self.indexes.iter().flat_map(|it| it.iter()).map(Index::plan).collect();
+        // A table that only this engine holds is not the parent's, and must not outlive it.
+        let shared = self.indexes.clone().filter(|_| !self.table.is_unique());
+        IndexOffer { plans, built: shared.map(|indexes| (self.table.clone(), indexes)) }
+    }
+
+    /// Takes the indexes that a fork has needed, as far as `room` bytes go.
+    pub(crate) fn accept_indexes(&mut self, offer: &IndexOffer, room: usize) {
+        let built = offer.built.as_ref().filter(|it| Arc::ptr_eq(&it.0, &self.table));
+        let most = self.bytes().saturating_add(room);
+        for (at, plan) in offer.plans.iter().enumerate() {
+            if self.len() > MOST_TO_SCAN
+                && self.indexes.as_ref().is_none_or(|it| it.would_gain(plan))
+                && self.bytes() + self.table.rows.len() * BYTES_A_CLAUSE <= most
+            {
+                let index = built.and_then(|it| it.1.iter().nth(at)).cloned();
+                let build = || Index::build(plan.outline.clone(), &self.table, plan.is_for_calls);
+                let index = index.unwrap_or_else(build);
+                unshare(self.indexes.get_or_insert_default()).add(index, u16::MAX);
+            }
+        }
+    }
+
+    /// Has a write after the next fork cost only what is written.
+    pub(super) fn share(&mut self) {
+        if let Some(table) = Arc::get_mut(&mut self.table) {
+            table.rows.share();
+            table.links.share();
+        }
+        self.indexes.iter_mut().filter_map(Arc::get_mut).for_each(Indexes::share);
+    }
+
+    pub(super) fn is_unchanged_since(&self, earlier: &Clauses) -> bool {
+        Arc::ptr_eq(&self.table, &earlier.table)
+    }
+
+    /// Whether a scan or a transaction keeps a clause that has been erased.
+    pub(super) fn holds_erased(&self) -> bool {
+        self.table.rows.iter().any(|row| row.is_erased() && row.clause.is_some())
+    }
+
+    /// As it would be once its scans had ended.
+    pub(super) fn unread(&self) -> Clauses {
+        let mut copy = Clauses { readers: Vec::new(), ..self.clone() };
+        copy.free_unseen(0);
+        copy
     }
 
     #[inline(always)]
@@ -101,26 +160,32 @@ impl Clauses {
         self.readers.is_empty() && self.table.rows.len() > MOST_ROWS_TO_KEEP
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (ClauseId, &Arc<Clause>)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ClauseId, &Clause)> {
         let alive = self.table.iter().filter(|(_, row)| !row.is_erased());
         alive.filter_map(|(id, row)| Some((id, row.clause.as_ref()?)))
     }
 
     #[inline(always)]
     pub(crate) fn insert(&mut self, clause: Clause, generation: i64, end: End) -> ClauseId {
-        let table = Arc::make_mut(&mut self.table);
+        let table = unshare(&mut self.table);
         table.alive += 1;
         table.clause_bytes += clause.bytes();
         let birth = if end == End::Front { -generation } else { generation };
-        let row = Row { clause: Some(Arc::new(clause)), birth, death: i64::MAX };
-        let id = table.vacant.pop().unwrap_or(table.rows.len() as ClauseId);
-        match table.rows.get_mut(id as usize) {
-            Some(vacant) => *vacant = row,
-            None => table.rows.push(row),
-        }
+        let row = Row { clause: Some(clause), birth, death: i64::MAX };
+        let id = match table.vacant {
+            Some(id) => {
+                table.vacant = Some(table.links[id as usize].next).filter(|&it| it != NONE);
+                table.rows[id as usize] = row;
+                id
+            }
+            None => {
+                table.rows.push(row);
+                table.rows.len() as ClauseId - 1
+            }
+        };
         table.chain.insert(&mut table.links, id, end);
         if let Some(indexes) = &mut self.indexes {
-            Arc::make_mut(indexes).insert(&table.rows, id, end);
+            unshare(indexes).insert(&table.rows, id, end);
         }
         id
     }
@@ -129,7 +194,7 @@ impl Clauses {
     /// `is_held` stays linked until `revive` or `release`.
     pub(crate) fn erase(&mut self, id: ClauseId, generation: i64, is_held: bool) -> Option<i64> {
         let is_seen = self.may_be_seen(self.birth(id)?);
-        let table = Arc::make_mut(&mut self.table);
+        let table = unshare(&mut self.table);
         let row = &mut table.rows[id as usize];
         row.death = generation;
         table.alive -= 1;
@@ -139,7 +204,7 @@ impl Clauses {
                 self.erased.push(id);
             }
             table.chain.skip_erased(&table.links, &table.rows);
-            self.indexes.iter_mut().for_each(|it| Arc::make_mut(it).skip_erased(&table.rows, id));
+            self.indexes.iter_mut().for_each(|it| unshare(it).skip_erased(&table.rows, id));
         } else {
             free(table, &mut self.indexes, id, self.readers.is_empty());
         }
@@ -147,9 +212,9 @@ impl Clauses {
     }
 
     pub(crate) fn revive(&mut self, id: ClauseId) {
-        let table = Arc::make_mut(&mut self.table);
+        let table = unshare(&mut self.table);
         table.chain.revive(&table.links, &table.rows, id);
-        self.indexes.iter_mut().for_each(|it| Arc::make_mut(it).revive(&table.rows, id));
+        self.indexes.iter_mut().for_each(|it| unshare(it).revive(&table.rows, id));
         table.rows[id as usize].death = i64::MAX;
         table.alive += 1;
     }
@@ -172,7 +237,7 @@ impl Clauses {
     }
 
     fn free(&mut self, id: ClauseId) {
-        free(Arc::make_mut(&mut self.table), &mut self.indexes, id, self.readers.is_empty());
+        free(unshare(&mut self.table), &mut self.indexes, id, self.readers.is_empty());
     }
 
     #[inline(always)]
@@ -206,19 +271,15 @@ impl Clauses {
     }
 
     pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.table
-            .rows
-            .iter()
-            .flat_map(|row| &row.clause)
-            .for_each(|it| marks.cells(it.term.cells()));
+        self.table.rows.iter().flat_map(|row| &row.clause).for_each(|it| marks.cells(it.cells()));
     }
 }
 
 fn free(table: &mut Table, indexes: &mut Option<Arc<Indexes>>, id: ClauseId, is_unread: bool) {
-    indexes.iter_mut().for_each(|it| Arc::make_mut(it).remove(&table.rows, id));
+    indexes.iter_mut().for_each(|it| unshare(it).remove(&table.rows, id));
     table.chain.remove(&mut table.links, &table.rows, id);
     table.clause_bytes -= table.rows[id as usize].clause.take().map_or(0, |it| it.bytes());
-    table.vacant.push(id);
+    table.links[id as usize].next = table.vacant.replace(id).unwrap_or(NONE);
     if table.chain.is_empty() && table.rows.len() > MOST_ROWS_TO_KEEP && is_unread {
         (*table, *indexes) = (Table::default(), None);
     }

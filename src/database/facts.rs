@@ -43,9 +43,23 @@ impl Database {
     }
 
     /// Tells the rules of a clause that has been added.
-    fn adopt_fact(&mut self, id: PredId, relation: u32, row: ClauseId) -> Option<FactRef> {
+    pub(super) fn adopt_fact(
+        &mut self,
+        id: PredId,
+        relation: u32,
+        row: ClauseId,
+    ) -> Option<FactRef> {
         let clause = self[id].store.as_ref()?.table.rows[row as usize].clause.clone()?;
         Some(self.network_mut()?.add_fact(relation, row, clause))
+    }
+
+    /// Whether a clause is there only for as long as a rule supports it.
+    pub(crate) fn is_inferred(&self, id: PredId, clause: &Clause) -> bool {
+        self.network.as_ref().is_some_and(|network| {
+            let fact =
+                network.relation_of(id).and_then(|it| network.find(it, clause, clause.head()));
+            fact.is_some_and(|it| !network.is_given(it))
+        })
     }
 
     pub(crate) fn erase_fact(&mut self, fact: FactRef) {
@@ -131,17 +145,17 @@ impl Change<'_> {
         let clauses = self.database[id].store.iter().flat_map(|it| it.iter());
         let clauses: Vec<_> = clauses.map(|(row, clause)| (row, clause.clone())).collect();
         for (_, clause) in &clauses {
-            let term = self.store.load(&clause.term);
+            let term = clause.load(self.store);
             self.check_fact(id, term)?;
         }
         let network = Arc::make_mut(self.database.network.get_or_insert_default());
         let relation = network.declare(id, module, functor);
         let mut repeated = Vec::new();
         for (row, clause) in clauses {
-            if clause.origin.is_some() {
+            if clause.file().is_some() {
                 network.note_written(relation, clause.clone());
             }
-            match network.find(relation, &clause.term, clause.head()) {
+            match network.find(relation, &clause, clause.head()) {
                 Some(_) => repeated.push(row),
                 None => drop(network.add_fact(relation, row, clause)),
             }
@@ -188,7 +202,7 @@ impl Change<'_> {
             network.give(fact);
             if origin.is_some() {
                 let stored = network.clause(fact).filter(|_| is_new).cloned();
-                let copy = || Arc::new(Clause::new(self.store.save_plain(term), origin));
+                let copy = || Clause::new(self.store.save_plain(term), origin);
                 network.note_written(relation, stored.unwrap_or_else(copy));
             }
         }
@@ -229,14 +243,13 @@ impl Change<'_> {
         predicates.into_iter().for_each(|id| self.database.erase_clauses(id, |_| true));
         self.database.network_mut().into_iter().for_each(|it| it.restart(module));
         for (id, clause) in written {
-            self.store.charge(clause.term.cells().len());
+            self.store.charge(clause.cells().len());
             let network = self.database.network.as_ref();
             let is_missing = |&relation: &u32| {
-                network.is_some_and(|it| it.find(relation, &clause.term, clause.head()).is_none())
+                network.is_some_and(|it| it.find(relation, &clause, clause.head()).is_none())
             };
             if let Some(relation) = self.database.relation_of(id).filter(is_missing) {
-                let copy = Clause::new(clause.term.clone(), clause.origin.clone());
-                let row = self.database.insert(id, copy, End::Back);
+                let row = self.database.insert(id, clause.clone(), End::Back);
                 self.database.adopt_fact(id, relation, row);
             }
         }

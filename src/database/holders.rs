@@ -1,7 +1,7 @@
 //! The predicates whose clauses hold objects of the host's.
 
 use super::predicates::Database;
-use crate::compile::PredId;
+use crate::compile::{Clause, PredId};
 use crate::term::AtomMarks;
 
 impl Database {
@@ -25,6 +25,18 @@ impl Database {
             self[id].store.iter().for_each(|store| store.mark_atoms(marks));
             self.holders.insert(id, self.clause_count_of(id));
         }
+    }
+
+    /// After clauses have been put back as they were in `earlier`, any holder may have lost objects.
+    pub(super) fn revert_holders(&mut self, earlier: &Database) {
+        let ids: Vec<PredId> = self.holders.keys().chain(earlier.holders.keys()).copied().collect();
+        for id in ids {
+            self.holders.insert(id, self.clause_count_of(id) + 1);
+        }
+    }
+
+    pub(crate) fn clauses_of_holders(&self) -> impl Iterator<Item = &Clause> {
+        self.holders.keys().flat_map(|&id| self[id].clauses())
     }
 
     fn clause_count_of(&self, id: PredId) -> usize {

@@ -7,10 +7,10 @@
 use std::cmp::Reverse;
 
 use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
 
+use super::layered::LayeredMap;
 use super::outline::{Keys, Outline, Places};
-use super::rows::{Chain, ClauseId, End, Link, NONE, Row, Table};
+use super::rows::{Chain, ClauseId, End, Link, Links, NONE, Row, Rows, Table};
 use crate::compile::Pattern;
 use crate::term::{Cell, Store};
 
@@ -55,6 +55,13 @@ struct Bucket {
     length: u32,
 }
 
+/// All that it takes to build an index.
+#[derive(Clone)]
+pub(super) struct Plan {
+    pub(super) outline: Outline,
+    pub(super) is_for_calls: bool,
+}
+
 #[derive(Clone)]
 pub(super) struct Index {
     outline: Outline,
@@ -63,9 +70,9 @@ pub(super) struct Index {
     is_for_calls: bool,
     /// Only grows, so a clause stays in the chain where it was put.
     forms: Vec<Places>,
-    buckets: HashMap<u32, Bucket>,
+    buckets: LayeredMap<u32, Bucket>,
     unhashed: Bucket,
-    links: Vec<Link>,
+    links: Links,
 }
 
 /// Two forms never share a bucket, or a call would go through it twice.
@@ -88,9 +95,9 @@ impl Index {
             is_for_calls,
             forms: commonest_forms(&outline, table, is_for_calls),
             outline,
-            buckets: HashMap::new(),
+            buckets: LayeredMap::default(),
             unhashed: Bucket::default(),
-            links: Vec::new(),
+            links: Links::default(),
         };
         let valid = |id: ClauseId| Some(id).filter(|&id| id != NONE);
         let previous = |&id: &ClauseId| valid(table.links[id as usize].previous);
@@ -120,9 +127,9 @@ impl Index {
         parts.max_by_key(|&at| self.forms[at].count_ones())
     }
 
-    fn insert(&mut self, rows: &[Row], id: ClauseId, end: End) {
+    fn insert(&mut self, rows: &Rows, id: ClauseId, end: End) {
         let bucket = match self.bucket_of(&rows[id as usize]) {
-            Some(name) => self.buckets.entry(name).or_default(),
+            Some(name) => self.buckets.get_or_insert(name, Bucket::default()),
             None => &mut self.unhashed,
         };
         bucket.chain.insert(&mut self.links, id, end);
@@ -130,16 +137,24 @@ impl Index {
     }
 
     /// Changes the bucket that holds a clause.
-    fn change(&mut self, row: &Row, change: impl FnOnce(&mut Bucket, &mut [Link])) {
+    fn change(&mut self, row: &Row, change: impl FnOnce(&mut Bucket, &mut Links)) {
         let Some(name) = self.bucket_of(row) else {
             return change(&mut self.unhashed, &mut self.links);
         };
-        if let Entry::Occupied(mut bucket) = self.buckets.entry(name) {
-            change(bucket.get_mut(), &mut self.links);
-            if bucket.get().chain.is_empty() {
-                bucket.remove();
+        if let Some(bucket) = self.buckets.get_mut(name) {
+            change(bucket, &mut self.links);
+            if bucket.chain.is_empty() {
+                self.buckets.remove(name);
             }
         }
+    }
+
+    pub(super) fn plan(&self) -> Plan {
+        Plan { outline: self.outline.clone(), is_for_calls: self.is_for_calls }
+    }
+
+    fn follows(&self, plan: &Plan) -> bool {
+        self.outline == plan.outline && self.is_for_calls == plan.is_for_calls
     }
 
     /// `None` if the call is not bound enough.
@@ -166,7 +181,7 @@ impl Index {
 
     fn bytes(&self) -> usize {
         const OUTLINE: usize = 128;
-        let links = size_of_val(self.links.as_slice());
+        let links = self.links.len() * size_of::<Link>();
         size_of::<Index>() + OUTLINE + links + self.buckets.allocation_size()
     }
 }
@@ -199,8 +214,24 @@ pub(crate) struct Indexes {
 
 impl Indexes {
     #[inline(always)]
-    pub(super) fn links(&self, index: u8) -> &[Link] {
+    pub(super) fn links(&self, index: u8) -> &Links {
         &self.all[usize::from(index)].links
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Index> {
+        self.all.iter()
+    }
+
+    /// Whether such an index would be new, and push no other out.
+    pub(super) fn would_gain(&self, plan: &Plan) -> bool {
+        self.all.len() < MOST_INDEXES && !self.all.iter().any(|it| it.follows(plan))
+    }
+
+    pub(super) fn share(&mut self) {
+        for index in &mut self.all {
+            index.buckets.share();
+            index.links.share();
+        }
     }
 
     /// Tries the indexes that suit the search until one leaves few candidates.
@@ -229,9 +260,8 @@ impl Indexes {
         let count = self.all.len();
         let mut free =
             (0..count).map(|at| (self.oldest + at) % count).filter(|at| in_use >> at & 1 == 0);
-        let is_like =
-            |it: &Index| it.outline == index.outline && it.is_for_calls == index.is_for_calls;
-        let stale = free.clone().find(|&at| is_like(&self.all[at]));
+        let plan = index.plan();
+        let stale = free.clone().find(|&at| self.all[at].follows(&plan));
         if stale.is_none() && count < MOST_INDEXES {
             self.all.push(index);
         } else if let Some(at) = stale.or_else(|| free.next()) {
@@ -241,27 +271,27 @@ impl Indexes {
         self.all.len() > count
     }
 
-    pub(super) fn insert(&mut self, rows: &[Row], id: ClauseId, end: End) {
+    pub(super) fn insert(&mut self, rows: &Rows, id: ClauseId, end: End) {
         self.all.iter_mut().for_each(|index| index.insert(rows, id, end));
         self.bytes = self.all.iter().map(Index::bytes).sum();
     }
 
-    pub(super) fn remove(&mut self, rows: &[Row], id: ClauseId) {
+    pub(super) fn remove(&mut self, rows: &Rows, id: ClauseId) {
         self.change(&rows[id as usize], |bucket, links| {
             bucket.chain.remove(links, rows, id);
             bucket.length -= 1;
         });
     }
 
-    pub(super) fn revive(&mut self, rows: &[Row], id: ClauseId) {
+    pub(super) fn revive(&mut self, rows: &Rows, id: ClauseId) {
         self.change(&rows[id as usize], |bucket, links| bucket.chain.revive(links, rows, id));
     }
 
-    pub(super) fn skip_erased(&mut self, rows: &[Row], id: ClauseId) {
+    pub(super) fn skip_erased(&mut self, rows: &Rows, id: ClauseId) {
         self.change(&rows[id as usize], |bucket, links| bucket.chain.skip_erased(links, rows));
     }
 
-    fn change(&mut self, row: &Row, change: impl Fn(&mut Bucket, &mut [Link])) {
+    fn change(&mut self, row: &Row, change: impl Fn(&mut Bucket, &mut Links)) {
         self.all.iter_mut().for_each(|index| index.change(row, &change));
     }
 }

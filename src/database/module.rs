@@ -47,7 +47,7 @@ impl Module {
 pub(crate) struct Modules {
     declared: HashMap<Atom, Arc<Module>>,
     /// The library that each module name is reserved for.
-    owners: HashMap<Atom, &'static Library>,
+    owners: triomphe::Arc<HashMap<Atom, &'static Library>>,
     /// The module of each library that has been loaded, by the library's name.
     loaded: HashMap<&'static str, Atom>,
     /// The import modules of those that do not have the usual one.
@@ -156,13 +156,13 @@ impl Modules {
     }
 
     pub(crate) fn reserve(&mut self, module: Pinned<Atom>, library: &'static Library) {
-        self.owners.insert(*module, library);
+        triomphe::Arc::make_mut(&mut self.owners).insert(*module, library);
     }
 
     /// Lets a program have a module of the same name as a library that is not in use.
     pub(crate) fn surrender(&mut self, module: Atom) {
         if self.awaits_its_library(module) {
-            self.owners.remove(&module);
+            triomphe::Arc::make_mut(&mut self.owners).remove(&module);
         }
     }
 

@@ -9,7 +9,7 @@ use super::outline::{Keys, Outline, Places, members};
 use super::rows::Table;
 
 /// The most that an index takes for a clause, while its table grows.
-const BYTES_A_CLAUSE: usize = 72;
+pub(super) const BYTES_A_CLAUSE: usize = 72;
 /// No place is added for the sake of so few clauses.
 const MOST_LEFT: usize = 2;
 
@@ -28,7 +28,7 @@ pub(super) fn better_index(wanted: Wanted, table: &Table, candidates: usize) -> 
     for clause in table.iter().filter(|it| !it.1.is_erased()).flat_map(|it| &it.1.clause) {
         let mut keys = Keys::default();
         read_head(&outline, clause.pattern(is_call), &mut keys);
-        has_equations |= clause.has_equations;
+        has_equations |= clause.has_equations();
         *clashes.entry(keys.clashes(&call)).or_default() += 1;
     }
     let is_better = |count: usize| 4 * count <= 3 * candidates;

@@ -10,6 +10,7 @@ use hashbrown::HashMap;
 
 use super::clauses::Clauses;
 use super::history::{History, Update};
+use super::layered::{LayeredMap, Pages};
 use super::module::Modules;
 use super::rows::{ClauseId, End};
 use crate::compile::{Callee, Clause, Code, Linker, Origin, Pc, PredId, Sites};
@@ -65,7 +66,7 @@ pub(crate) struct Predicate {
     pub(crate) of_rules: bool,
     pub(crate) definition: Definition,
     pub(crate) store: Option<Box<Clauses>>,
-    meta: Option<Arc<[Cell]>>,
+    pub(super) meta: Option<Arc<[Cell]>>,
     /// What runs its clauses, and what else its entry address needs.
     pub(crate) code: Option<Arc<Code>>,
     pub(crate) diversion: Option<Arc<Code>>,
@@ -74,6 +75,34 @@ pub(crate) struct Predicate {
     /// The row made before it in its module, and the one made before it for its name.
     neighbour: Option<PredId>,
     namesake: Option<PredId>,
+}
+
+impl Default for Predicate {
+    fn default() -> Predicate {
+        Predicate {
+            module: known::SYSTEM,
+            functor: known::CONS,
+            dynamic: false,
+            multifile: false,
+            discontiguous: false,
+            tabled: false,
+            opaque: false,
+            unwatched: false,
+            was_called: false,
+            changed: 0,
+            det: false,
+            transparent: false,
+            of_rules: false,
+            definition: Definition::None,
+            store: None,
+            meta: None,
+            code: None,
+            diversion: None,
+            dependants: Vec::new(),
+            neighbour: None,
+            namesake: None,
+        }
+    }
 }
 
 impl Predicate {
@@ -111,22 +140,22 @@ impl Predicate {
         self.store.as_ref().map_or(0, |store| store.len())
     }
 
-    pub(crate) fn clauses(&self) -> impl Iterator<Item = &Arc<Clause>> {
+    pub(crate) fn clauses(&self) -> impl Iterator<Item = &Clause> {
         self.store.iter().flat_map(|store| store.iter()).map(|(_, clause)| clause)
     }
 }
 
 #[derive(Clone)]
 pub(crate) struct Database {
-    predicates: Vec<Predicate>,
+    predicates: Pages<Predicate>,
     entries: Vec<Pc>,
-    rows: Arc<HashMap<(Atom, Functor), PredId>>,
+    rows: LayeredMap<(Atom, Functor), PredId>,
     /// By their numbers.
-    builtin_functors: Vec<Functor>,
+    builtin_functors: triomphe::Arc<Vec<Functor>>,
     pub(crate) modules: Modules,
     /// The last row of each module, and of each name outside `system`.
     homes: HashMap<Atom, PredId>,
-    names: Arc<HashMap<Functor, PredId>>,
+    names: LayeredMap<Functor, PredId>,
     /// Counts changes to clauses, for the logical update view.
     pub(crate) generation: i64,
     /// The predicates that have held objects, and how many clauses each has unless it has lost any.
@@ -136,7 +165,7 @@ pub(crate) struct Database {
     pub(super) locals: Vec<PredId>,
     pub(crate) network: Option<Arc<Network>>,
     /// The code of rules that are run one at a time, by their birth.
-    pub(crate) rule_code: HashMap<i64, (PredId, Arc<Code>)>,
+    pub(crate) rule_code: LayeredMap<i64, (PredId, Arc<Code>)>,
     /// How often each rule that has no code yet has been called.
     pub(crate) rule_calls: HashMap<i64, u8>,
     sites: Sites,
@@ -145,6 +174,8 @@ pub(crate) struct Database {
     retired_bytes: usize,
     pub(crate) bytes: usize,
     link: Pc,
+    /// Whether clauses or indexes have changed since `share`.
+    has_unshared_clauses: bool,
 }
 
 impl Index<PredId> for Database {
@@ -183,25 +214,26 @@ impl Database {
     ) -> Database {
         let room = 2 * builtins.len();
         let mut database = Database {
-            predicates: Vec::with_capacity(room),
+            predicates: Pages::new(),
             entries: Vec::with_capacity(room),
-            rows: Arc::new(HashMap::with_capacity(room)),
-            builtin_functors: Vec::with_capacity(builtins.len()),
+            rows: LayeredMap::with_capacity(room),
+            builtin_functors: Vec::with_capacity(builtins.len()).into(),
             modules: Modules::default(),
             homes: HashMap::new(),
-            names: Arc::default(),
+            names: LayeredMap::default(),
             generation: 0,
             holders: HashMap::default(),
             history: History::default(),
             locals: Vec::new(),
             network: None,
-            rule_code: HashMap::new(),
+            rule_code: LayeredMap::default(),
             rule_calls: HashMap::new(),
             sites: Sites::default(),
             retired: Vec::new(),
             retired_bytes: 0,
             bytes: 0,
             link,
+            has_unshared_clauses: false,
         };
         builtins.for_each(|(functor, native)| database.add_builtin(functor, native));
         database
@@ -213,7 +245,7 @@ impl Database {
         let id = self.slot(known::SYSTEM, functor);
         assert!(self[id].builtin().is_none(), "a built-in is declared twice");
         self[id].definition = Definition::Builtin(native);
-        self.builtin_functors.push(functor);
+        triomphe::Arc::make_mut(&mut self.builtin_functors).push(functor);
     }
 
     #[inline(always)]
@@ -243,6 +275,24 @@ impl Database {
             + self.predicates.len() * (size_of::<Predicate>() + ROW_OVERHEAD)
     }
 
+    /// Makes clones cheap, and has a write to one cost only what is written.
+    pub(crate) fn share(&mut self) {
+        self.rows.share();
+        self.names.share();
+        self.rule_code.share();
+        if std::mem::take(&mut self.has_unshared_clauses) {
+            self.predicates.unshared().flat_map(|it| &mut it.store).for_each(|it| it.share());
+        }
+    }
+
+    pub(crate) fn row_count(&self) -> usize {
+        self.predicates.len()
+    }
+
+    pub(crate) fn is_linked(&self, id: PredId) -> bool {
+        self.entry(id) != self.link
+    }
+
     pub(crate) fn retired_bytes(&self) -> usize {
         self.retired_bytes
     }
@@ -265,31 +315,15 @@ impl Database {
         self.predicates.push(Predicate {
             module,
             functor,
-            dynamic: false,
-            multifile: false,
-            discontiguous: false,
-            tabled: false,
-            opaque: false,
-            unwatched: false,
-            was_called: false,
-            changed: 0,
-            det: false,
-            transparent: false,
-            of_rules: false,
-            definition: Definition::None,
-            store: None,
-            meta: None,
-            code: None,
-            diversion: None,
-            dependants: Vec::new(),
             neighbour: self.homes.insert(module, id),
             namesake: match module {
                 known::SYSTEM => None,
-                _ => Arc::make_mut(&mut self.names).insert(functor, id),
+                _ => self.names.insert(functor, id),
             },
+            ..Predicate::default()
         });
         self.entries.push(self.link);
-        Arc::make_mut(&mut self.rows).insert((module, functor), id);
+        self.rows.insert((module, functor), id);
         id
     }
 
@@ -410,7 +444,7 @@ impl Database {
     }
 
     fn retire_rules(&mut self) {
-        let births: Vec<i64> = self.rule_code.keys().copied().collect();
+        let births: Vec<i64> = self.rule_code.iter().map(|it| *it.0).collect();
         births.into_iter().for_each(|birth| self.retire_rule(birth));
     }
 
@@ -520,7 +554,7 @@ impl Database {
 
     /// Starts a new generation.
     #[inline]
-    fn note_change(&mut self, id: PredId) {
+    pub(super) fn note_change(&mut self, id: PredId) {
         if self.history.changes_count() && !self[id].unwatched {
             self.outdate_readers(id);
             if self[id].was_called && !self[id].dynamic {
@@ -569,6 +603,7 @@ impl Database {
             self.bytes += EMPTY_CLAUSES;
             Box::default()
         });
+        self.has_unshared_clauses = true;
         let before = clauses.bytes();
         let result = change(clauses);
         self.bytes = self.bytes + clauses.bytes() - before;
@@ -596,8 +631,8 @@ impl Database {
 
     pub(super) fn retire_rule(&mut self, birth: i64) {
         self.rule_calls.remove(&birth);
-        if !self.rule_code.is_empty()
-            && let Some((_, code)) = self.rule_code.remove(&birth)
+        if self.rule_code.get(&birth).is_some()
+            && let Some((_, code)) = self.rule_code.remove(birth)
         {
             self.retire(code);
         }
@@ -627,7 +662,7 @@ impl Database {
 
     fn all_code(&self) -> impl Iterator<Item = (PredId, &Code)> {
         let whole = self.ids().filter_map(|id| Some((id, &**self[id].code.as_ref()?)));
-        whole.chain(self.rule_code.values().map(|(id, code)| (*id, &**code)))
+        whole.chain(self.rule_code.iter().map(|(_, (id, code))| (*id, &**code)))
     }
 
     pub(crate) fn callable_code(&self) -> impl Iterator<Item = &Code> {
@@ -640,7 +675,7 @@ impl Database {
         self.all_code().filter(|it| self[it.0].has_clauses()).find_map(|(id, code)| {
             let at = pc.position_in(code)?;
             let (_, clause) = code.clauses.iter().rfind(|(start, _)| *start <= at)?;
-            Some((id, clause.origin.clone()))
+            Some((id, clause.origin()))
         })
     }
 
@@ -650,13 +685,13 @@ impl Database {
 
     pub(crate) fn mark_all_but_clauses(&self, marks: &mut AtomMarks) {
         self.network.iter().for_each(|it| it.mark_atoms(marks));
-        for predicate in &self.predicates {
+        for predicate in self.predicates.iter() {
             marks.atom(predicate.module);
             marks.atom(predicate.functor.name());
             marks.cells(predicate.meta().unwrap_or_default());
         }
         for (_, clause) in self.retired.iter().flat_map(|code| &code.clauses) {
-            marks.cells(clause.term.cells());
+            marks.cells(clause.cells());
         }
     }
 }

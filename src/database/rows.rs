@@ -1,7 +1,6 @@
 //! The rows that hold a predicate's clauses, and the chains that put them in order.
 
-use std::sync::Arc;
-
+use super::layered::LayeredVec;
 use crate::compile::Clause;
 
 /// A row of the table. Rows are reused, so only together with its birth does it name a clause.
@@ -17,7 +16,7 @@ pub(crate) enum End {
 
 #[derive(Clone)]
 pub(crate) struct Row {
-    pub(crate) clause: Option<Arc<Clause>>,
+    pub(crate) clause: Option<Clause>,
     /// The generation of its birth, negated by `asserta/1`, so that it also gives the order.
     pub(crate) birth: i64,
     pub(crate) death: i64,
@@ -35,12 +34,16 @@ impl Row {
     }
 }
 
+pub(crate) type Rows = LayeredVec<Row>;
+pub(crate) type Links = LayeredVec<Link>;
+
 #[derive(Clone, Default)]
 pub(crate) struct Table {
-    pub(crate) rows: Vec<Row>,
-    pub(crate) links: Vec<Link>,
+    pub(crate) rows: Rows,
+    pub(crate) links: Links,
     pub(crate) chain: Chain,
-    pub(crate) vacant: Vec<ClauseId>,
+    /// The first free row. Its link names the next.
+    pub(crate) vacant: Option<ClauseId>,
     pub(crate) alive: usize,
     pub(crate) clause_bytes: usize,
 }
@@ -82,23 +85,27 @@ impl Chain {
     }
 
     #[inline]
-    pub(crate) fn insert(&mut self, links: &mut Vec<Link>, id: ClauseId, end: End) {
+    pub(crate) fn insert(&mut self, links: &mut Links, id: ClauseId, end: End) {
         let next = if end == End::Front { self.first } else { NONE };
         let before = links.get_mut(next as usize).map_or(&mut self.last, |link| &mut link.previous);
         let previous = std::mem::replace(before, id);
         if let Some(link) = links.get_mut(previous as usize) {
             link.next = id;
         }
-        if links.len() <= id as usize {
-            links.resize(id as usize + 1, Link { next: NONE, previous: NONE });
+        let link = Link { next, previous };
+        match links.get_mut(id as usize) {
+            Some(old) => *old = link,
+            None => {
+                links.grow_to(id as usize, Link { next: NONE, previous: NONE });
+                links.push(link);
+            }
         }
-        links[id as usize] = Link { next, previous };
         if self.first == next {
             self.first = id;
         }
     }
 
-    pub(crate) fn remove(&mut self, links: &mut [Link], rows: &[Row], id: ClauseId) {
+    pub(crate) fn remove(&mut self, links: &mut Links, rows: &Rows, id: ClauseId) {
         self.skip_erased(links, rows);
         let Link { next, previous } = links[id as usize];
         *links.get_mut(next as usize).map_or(&mut self.last, |link| &mut link.previous) = previous;
@@ -108,14 +115,14 @@ impl Chain {
     }
 
     /// Lets new scans find a row that is still marked as erased, and is about to live again.
-    pub(crate) fn revive(&mut self, links: &[Link], rows: &[Row], id: ClauseId) {
+    pub(crate) fn revive(&mut self, links: &Links, rows: &Rows, id: ClauseId) {
         self.skip_erased(links, rows);
         if rows.get(self.first as usize).is_none_or(|first| rows[id as usize].birth < first.birth) {
             self.first = id;
         }
     }
 
-    pub(crate) fn skip_erased(&mut self, links: &[Link], rows: &[Row]) {
+    pub(crate) fn skip_erased(&mut self, links: &Links, rows: &Rows) {
         while rows.get(self.first as usize).is_some_and(Row::is_erased) {
             self.first = links[self.first as usize].next;
         }

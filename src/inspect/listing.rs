@@ -1,7 +1,5 @@
 //! `listing/0,1` and `portray_clause/1,2,3`.
 
-use std::sync::Arc;
-
 use super::portray::{Style, portray, portray_with};
 use super::properties::is_idle_hook;
 use crate::builtins::{indicator_or_head, members};
@@ -144,13 +142,12 @@ fn list(m: &mut Machine, id: PredId, viewer: Atom) -> Result<()> {
         m.put_text(output, &format!("% In module {}:\n", show(m, home.cell())))?;
     }
     let (module, of_rules) = (m.world.database[id].module, m.world.database[id].of_rules);
-    let clauses: Vec<Arc<Clause>> = m.world.database[id].clauses().cloned().collect();
+    let clauses: Vec<Clause> = m.world.database[id].clauses().cloned().collect();
     for clause in &clauses {
         m.check_limits()?;
         let text = Store::scratch(m, |m| {
-            let mut term = m.load(&clause.term);
-            let written =
-                clause.origin.as_ref().and_then(|it| it.names.as_deref()).unwrap_or_default();
+            let mut term = clause.load(m);
+            let written = clause.origin().and_then(|it| it.names).unwrap_or_default();
             let named = m.variables(term).into_iter().zip(written.split_whitespace());
             let named: Vec<_> = named.filter(|it| it.1 != "_").collect();
             if of_rules {

@@ -28,7 +28,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("$clause_place", &["+Reference", "-Place"], "", |m, a| {
         let Some((predicate, id)) = m.change().referenced_clause(a[0])? else { return Ok(false) };
         let row = m.world.database[predicate].store.as_ref().map(|it| &it.table.rows[id as usize]);
-        let Some(origin) = row.and_then(|it| it.clause.as_ref()?.origin.as_ref()) else {
+        let Some(origin) = row.and_then(|it| it.clause.as_ref()?.origin()) else {
             return Ok(false);
         };
         let place = [origin.file.cell(), Cell::small(origin.line.get().into())];
@@ -126,7 +126,7 @@ fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cel
     let home = if is_system { known::SYSTEM } else { module };
     let predicate = &m.world.database[id];
     let is_foreign = !predicate.has_clauses();
-    let origin = || predicate.clauses().next()?.origin.as_ref();
+    let origin = || predicate.clauses().next()?.origin();
     let value = match name {
         "imported_from" => (home != viewer).then_some(home.cell())?,
         "implementation_module" => home.cell(),

@@ -1,7 +1,5 @@
 //! Finds the calls of predicates that nothing defines.
 
-use std::sync::Arc;
-
 use super::calls::calls_of;
 use crate::compile::{Clause, PredId};
 use crate::machine::{Builtin, Machine};
@@ -26,11 +24,11 @@ fn list_undefined(m: &mut Machine, _: &[crate::term::Cell]) -> Result<bool> {
     for id in m.world.database.ids().filter(is_own).collect::<Vec<_>>() {
         let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
         let rules = m.world.database[id].clauses().filter(|it| !it.is_fact());
-        for clause in rules.cloned().collect::<Vec<Arc<Clause>>>() {
+        for clause in rules.cloned().collect::<Vec<Clause>>() {
             m.check_limits()?;
             for callee in undefined_calls(m, &clause, module)? {
                 let mut place = format!("\ncalled by {}", show_predicate(m, module, functor));
-                if let Some(origin) = &clause.origin {
+                if let Some(origin) = clause.origin() {
                     place += &format!(" at {}:{}", shortened(m.name(*origin.file)), origin.line);
                 }
                 match missing.iter_mut().find(|it| it.0 == callee) {
@@ -55,7 +53,7 @@ fn list_undefined(m: &mut Machine, _: &[crate::term::Cell]) -> Result<bool> {
 }
 
 fn undefined_calls(m: &mut Machine, clause: &Clause, module: Atom) -> Result<Vec<(Atom, Functor)>> {
-    let (term, mut found) = (m.load(&clause.term), Vec::new());
+    let (term, mut found) = (clause.load(m), Vec::new());
     for call in calls_of(m, m.arg(term, 1), module)? {
         if m.lookup(call.module, call.functor)?.is_none() {
             found.push((call.module, call.functor));

@@ -149,7 +149,7 @@ impl Definitions {
         if predicate.dynamic || predicate.multifile {
             return None;
         }
-        let origin = predicate.clauses().next()?.origin.clone();
+        let origin = predicate.clauses().next()?.origin();
         m.world.database.erase_clauses(id, |_| true);
         let Origin { file, line, .. } = origin?;
         let shown = show_predicate(m, module, functor);

@@ -35,23 +35,33 @@ pub(crate) fn boot(m: &mut Machine) {
 
 /// The machine's hook for a predicate that it cannot find.
 pub(crate) fn autoload(m: &mut Machine, module: Atom, functor: Functor) -> Result<Option<PredId>> {
+    Ok(offered(m, module, functor, |m, library| Some(load(m, library))))
+}
+
+/// A library's definition for a call in `module`. It gives up where `home_of` does.
+pub(super) fn offered(
+    m: &mut Machine,
+    module: Atom,
+    functor: Functor,
+    home_of: fn(&mut Machine, &'static Library) -> Option<Atom>,
+) -> Option<PredId> {
     let exports = bundled::exports(m.name(functor.name()), functor.arity());
     let own = m.world.database.modules.library(module);
     // Libraries count on each other, and those that count as built-ins are always there.
     let takes_any = m.flags.autoload || m.world.database.is_library(module);
     let offers = exports.iter().filter(|it| it.autoloads).map(|it| it.library());
     for library in own.into_iter().chain(offers.filter(|it| takes_any || it.is_system())) {
-        let home = load(m, library);
+        let home = home_of(m, library)?;
         let id = m
             .world
             .database
             .find(home, functor)
             .map(|id| m.world.database[id].imported().unwrap_or(id));
         if let Some(id) = id.filter(|&id| m.world.database[id].is_defined()) {
-            return Ok(Some(id));
+            return Some(id);
         }
     }
-    Ok(None)
+    None
 }
 
 /// `use_module(library(Name))` for a bundled library.
@@ -85,6 +95,7 @@ pub(super) fn load(m: &mut Machine, library: &'static Library) -> Atom {
         m.add_builtins(table);
     }
     read_library(m, library, *module);
+    m.world.lessons.tell_of_library(library);
     *module
 }
 
@@ -133,6 +144,15 @@ fn read_clauses(m: &mut Machine, library: &Library, module: Atom) {
         if matches!(read, Read::End | Read::NeedMore) { Err(()) } else { Ok(used) }
     }) {
         rest = Passage { line: rest.line_at(used), text: &rest.text[used..], ..rest };
+    }
+    let is_a_hook = |id: PredId| {
+        let predicate = &m.world.database[id];
+        let name = m.name(predicate.functor.name());
+        predicate.module != module
+            && ["term_expansion", "goal_expansion", "portray"].contains(&name)
+    };
+    if definitions.predicates().any(is_a_hook) {
+        m.world.lessons.keep_libraries_private();
     }
 }
 

@@ -3,6 +3,7 @@
 //! Rust reads and stores clauses. Whatever must run Prolog, such as a directive or a user's
 //! expansion, is handed as a task to `prolog/system/consult.pl`, so there is never a nested run.
 
+mod checkpoint;
 mod clauses;
 mod conditions;
 mod consult;
@@ -13,13 +14,17 @@ pub(crate) mod expand;
 mod import;
 mod inheritance;
 mod input;
+mod learning;
 pub(crate) mod library;
 mod sources;
+mod texts;
 
 use crate::machine::Builtin;
+pub(crate) use checkpoint::Checkpoint;
 pub(crate) use directives::take_main_goal;
+pub(crate) use learning::learn_from_forks;
 pub(crate) use library::{autoload, boot};
-pub(crate) use sources::{Source, abandon_loads, consult_goal};
+pub(crate) use sources::{Source, abandon_loads, add_source, consult_goal, is_loaded};
 
 pub(crate) const TABLES: &[&[Builtin]] = &[
     consult::BUILTINS,

@@ -1,5 +1,6 @@
 //! Source files: finding them, opening and finishing a load, and what each has defined.
 
+use std::borrow::Cow;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -9,6 +10,7 @@ use hashbrown::HashSet;
 use super::context::{self, Leniency, Load, Loads, current, not_loading};
 use super::import::{self, Import};
 use super::input::Input;
+use super::texts::{self, Texts};
 use crate::builtins::path_text;
 use crate::compile::PredId;
 use crate::database::bundled::{self, Library};
@@ -50,10 +52,26 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(Library::named(&name).is_some() || bundled::is_built_in_library(&name))
     }),
     Builtin::det("$find_source", &["+Path", "-File"], "", find_source).needs(Access::Files),
-    Builtin::det("$begin_file", &["+File", "+How", "+Import"], "", begin_file).needs(Access::Files),
+    Builtin::det("$begin_file", &["+File", "+How", "+Import"], "", |m, a| {
+        begin_source(m, a, Medium::Disk)
+    })
+    .needs(Access::Files),
+    Builtin::det("$find_text", &["+Path", "+IsNearby", "+MayBeLoaded", "-File"], "", find_text),
+    Builtin::det("$source_text", &["+File", "-String"], "", |m, a| {
+        let file = m.expect_atom(a[0])?;
+        let Some(text) = texts::text_of(m, file) else { return Ok(false) };
+        m.ensure_room(text.len())?;
+        let text = m.string(&text);
+        Ok(m.unify(a[1], text))
+    }),
+    Builtin::det("$begin_text", &["+File", "+How", "+Import"], "", |m, a| {
+        begin_source(m, a, Medium::Memory)
+    }),
+    Builtin::det("$include_text", &["+File"], "", |m, a| include(m, a[0], Medium::Memory)),
     Builtin::det("$begin_offered", &["+Ticket"], "", begin_offered),
     Builtin::det("$begin_stream", &["+Name", "+Stream", "+Import"], "", begin_stream),
-    Builtin::det("$include", &["+File"], "", include).needs(Access::Files),
+    Builtin::det("$include", &["+File"], "", |m, a| include(m, a[0], Medium::Disk))
+        .needs(Access::Files),
     Builtin::det("$reloading", &["-File"], "", |m, a| {
         let file = current(m).filter(|load| load.is_reload).map(|load| load.file);
         Ok(file.is_some_and(|file| m.unify(a[0], file.cell())))
@@ -84,8 +102,14 @@ pub(crate) enum Source {
     },
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Medium {
+    Disk,
+    Memory,
+}
+
 #[derive(Clone)]
-struct Loaded {
+pub(super) struct Loaded {
     name: Pinned<Atom>,
     /// The module that asked for it.
     context: Pinned<Atom>,
@@ -97,13 +121,14 @@ struct Loaded {
     /// The one that it was asked for in, which a reload keeps.
     encoding: Option<Encoding>,
     is_host_text: bool,
-    /// Whether its load has come to its end. One that a limit cut short is needed again.
+    /// Whether its load has come to its end. One that a limit cut short is needed again, as is one
+    /// whose text the host has replaced.
     is_whole: bool,
 }
 
 #[derive(Default)]
-struct Files {
-    loaded: Vec<Loaded>,
+pub(super) struct Files {
+    pub(super) loaded: Vec<Loaded>,
     /// A ticket is good once and only for what the host chose, so forging one gains nothing.
     offered: Vec<(usize, Source)>,
     tickets: usize,
@@ -127,7 +152,70 @@ fn loaded(m: &mut Machine, file: Atom) -> Option<&mut Loaded> {
 }
 
 pub(super) fn is_host_text(m: &mut Machine, file: Atom) -> bool {
-    loaded(m, file).is_some_and(|it| it.is_host_text)
+    loaded(m, file).is_some_and(|it| it.is_host_text) || texts::text_of(m, file).is_some()
+}
+
+/// Whether loading `source` would replace an earlier load.
+pub(crate) fn is_loaded(m: &mut Machine, source: &Source) -> bool {
+    let name = match source {
+        Source::File(path) | Source::Script(path) => {
+            m.atoms.find(&name_to_text(&locate(path).unwrap_or_else(|| path.clone())))
+        }
+        Source::Text { name, .. } => m.atoms.find(name),
+    };
+    name.is_some_and(|name| loaded(m, name).is_some())
+}
+
+/// Makes a file that is only in memory. What has read an older text under its name is stale.
+pub(crate) fn add_source(m: &mut Machine, name: &str, text: Cow<'static, str>) {
+    let (texts, store) = m.state_and_store::<Texts>();
+    if let Some(file) = texts.insert(store, name, text) {
+        let has_read = |it: &&mut Loaded| it.parts.iter().any(|part| part.0 == file);
+        m.state::<Files>().loaded.iter_mut().filter(has_read).for_each(|it| it.is_whole = false);
+    }
+}
+
+/// The file that a name stands for in memory: beside the source that gives it, or else at the top.
+fn find_text(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let [is_nearby, may_be_loaded] = [a[1], a[2]].map(|it| it == known::TRUE.cell());
+    let is_host_text = |it: &&Loaded| it.is_host_text && may_be_loaded;
+    let consulted: Vec<_> =
+        m.state::<Files>().loaded.iter().filter(is_host_text).map(|it| it.name).collect();
+    if consulted.is_empty() && m.state::<Texts>().is_empty() {
+        return Ok(false);
+    }
+    let path = path_text(m, a[0])?;
+    let loading = current(m).map(|load| load.inputs.last().map_or(load.file, |it| it.file));
+    let nearby = loading.filter(|_| is_nearby).map(|it| format!("{}/../{path}", m.name(*it)));
+    let (texts, store) = m.state_and_store::<Texts>();
+    let places = nearby.iter().filter(|_| !path.starts_with('/')).chain([&path]);
+    let mut names = places.flat_map(|it| texts::candidates(it, &EXTENSIONS));
+    let found = names.find_map(|name| {
+        let is_it = |it: &Pinned<Atom>| texts::normal_name(store.name(**it)) == name;
+        texts.file_named(&name).or_else(|| consulted.iter().copied().find(is_it))
+    });
+    Ok(found.is_some_and(|file| m.unify(a[3], file.cell())))
+}
+
+/// Also gives the time of a file on disk. `None` for a text that was consulted, and not kept.
+fn open_source(
+    m: &mut Machine,
+    file: Atom,
+    medium: Medium,
+    encoding: Option<Encoding>,
+) -> Result<Option<(Input, Option<SystemTime>)>> {
+    if medium == Medium::Disk {
+        let path = text_to_name(m.name(file));
+        return Ok(Some((open(m, &path, encoding)?, modified(&path))));
+    }
+    let name = m.atoms.shared_name(file);
+    Ok(texts::text_of(m, file).map(|text| (open_text(m, &name, text.to_string()), None)))
+}
+
+fn open_text(m: &mut Machine, name: &str, text: String) -> Input {
+    let size = text.len() as u64;
+    let stream = m.world.streams.open_text(text);
+    Input::new(m, name, stream, size)
 }
 
 /// A goal that consults `source` into `user`. It needs no grant.
@@ -235,7 +323,7 @@ fn has_changed(m: &mut Machine, file: Atom) -> bool {
 }
 
 /// Starts a load, given `If` or `If-Encoding`. If the file needs none, imports from it and fails.
-fn begin_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+fn begin_source(m: &mut Machine, a: &[Cell], medium: Medium) -> Result<bool> {
     let file = m.expect_atom(a[0])?;
     let (condition, encoding) = match m.unpack(a[1], known::MINUS) {
         Some([condition, name]) => (m.expect_atom(condition)?, Some(m.expect_encoding(name)?)),
@@ -249,10 +337,11 @@ fn begin_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         "not_loaded" => !is_loaded,
         _ => return Err(m.domain_error("load_condition", a[1])),
     };
-    if is_needed && !is_being_read(m, file) {
-        let path = text_to_name(m.name(file));
-        let input = open(m, &path, encoding)?;
-        begin(m, input, import, modified(&path))?;
+    if is_needed
+        && !is_being_read(m, file)
+        && let Some((input, time)) = open_source(m, file, medium, encoding)?
+    {
+        begin(m, input, import, time)?;
         loaded(m, file).into_iter().for_each(|it| it.encoding = encoding);
         return Ok(true);
     }
@@ -277,9 +366,7 @@ fn begin_offered(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             current(m).into_iter().for_each(|load| load.is_script = is_script);
         }
         Source::Text { name, text } => {
-            let size = text.len() as u64;
-            let stream = m.world.streams.open_text(text);
-            let input = Input::new(m, &name, stream, size);
+            let input = open_text(m, &name, text);
             let file = input.file;
             begin(m, input, import, None)?;
             loaded(m, *file).into_iter().for_each(|it| it.is_host_text = true);
@@ -336,9 +423,7 @@ fn unload(m: &mut Machine, file: Atom) -> Result<()> {
     let parts: HashSet<Pinned<Atom>> = old.parts.iter().map(|it| it.0).collect();
     m.change().unload_rules(file, |it| parts.iter().any(|part| **part == it))?;
     for id in loaded(m, file).map(|it| std::mem::take(&mut it.predicates)).unwrap_or_default() {
-        m.world
-            .database
-            .erase_clauses(id, |it| it.origin.as_ref().is_some_and(|it| parts.contains(&it.file)));
+        m.world.database.erase_clauses(id, |it| it.file().is_some_and(|it| parts.contains(&it)));
         let predicate = &m.world.database[id];
         let is_open = predicate.dynamic || predicate.multifile || predicate.imported().is_some();
         if predicate.clause_count() == 0 && !is_open {
@@ -349,8 +434,8 @@ fn unload(m: &mut Machine, file: Atom) -> Result<()> {
     Ok(())
 }
 
-fn include(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let file = m.expect_atom(a[0])?;
+fn include(m: &mut Machine, file: Cell, medium: Medium) -> Result<bool> {
+    let file = m.expect_atom(file)?;
     let Some(owner) = current(m).filter(|load| !load.inputs.is_empty()).map(|load| load.file)
     else {
         return Err(not_loading(m, "include"));
@@ -360,9 +445,8 @@ fn include(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         report_here(m, Severity::Warning, message)?;
         return Ok(true);
     }
-    let path = text_to_name(m.name(file));
-    let input = open(m, &path, None)?;
-    loaded(m, *owner).into_iter().for_each(|it| it.parts.push((input.file, modified(&path))));
+    let Some((input, time)) = open_source(m, file, medium, None)? else { return Ok(false) };
+    loaded(m, *owner).into_iter().for_each(|it| it.parts.push((input.file, time)));
     current(m).into_iter().zip([input]).for_each(|(load, input)| load.inputs.push(input));
     Ok(true)
 }

@@ -5,7 +5,6 @@
 
 use std::convert::Infallible;
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use hashbrown::HashMap;
 
@@ -48,7 +47,7 @@ impl Instruments {
     /// Whether even a fact must be compiled.
     #[inline(always)]
     pub(super) fn counts(&self, clause: &Clause) -> bool {
-        self.coverage.is_some() && clause.origin.is_some()
+        self.coverage.is_some() && clause.file().is_some()
     }
 
     #[inline(always)]
@@ -59,7 +58,7 @@ impl Instruments {
 
 /// What a clause is counted under. It stays the same when its predicate is compiled again.
 pub(crate) fn coverage_key(id: PredId, clause: &Clause) -> Option<i64> {
-    let identity = (id, clause.origin.as_ref()?.line, clause.term.cells());
+    let identity = (id, clause.origin()?.line, clause.cells());
     Some((foldhash::fast::FixedState::default().hash_one(identity) >> 8) as i64)
 }
 
@@ -89,16 +88,16 @@ impl Machine {
     }
 
     /// A stored clause or rule, with the goals of the instruments that are on.
-    pub(super) fn instrumented(&mut self, id: PredId, clause: &Arc<Clause>) -> Arc<Clause> {
+    pub(super) fn instrumented(&mut self, id: PredId, clause: &Clause) -> Clause {
         let Instruments { is_debugging, ref coverage } = self.world.instruments;
         let key = coverage.as_ref().and_then(|_| coverage_key(id, clause));
         let notes_call = is_debugging && !clause.is_fact();
         if !(notes_call || key.is_some()) || !self.is_of_program(id) {
-            return Arc::clone(clause);
+            return clause.clone();
         }
         let is_rule = self.world.database[id].of_rules;
         let Ok::<_, Infallible>(term) = Store::scratch(&mut self.store, |store| {
-            let term = store.load(&clause.term);
+            let term = clause.load(store);
             let [head, whole] =
                 store.unpack(term, known::NECK).unwrap_or([term, known::TRUE.cell()]);
             let parts = store.unpack(whole, known::RULE_ARROW).filter(|_| is_rule);
@@ -108,10 +107,8 @@ impl Machine {
                 body = between(store, ("$covered", &before), body, ("$covered", &after));
             }
             if notes_call {
-                let place = clause
-                    .origin
-                    .as_ref()
-                    .map(|it| [it.file.cell(), Cell::small(it.line.get().into())]);
+                let place =
+                    clause.origin().map(|it| [it.file.cell(), Cell::small(it.line.get().into())]);
                 let place = place.map_or(Cell::NIL, |it| store.structure(known::COLON, &it));
                 let (row, depth) = (Cell::small(id.0.into()), store.new_var());
                 body = between(
@@ -126,7 +123,7 @@ impl Machine {
             let term = store.structure(known::NECK, &[head, body]);
             Ok(store.save_plain(term))
         });
-        Arc::new(Clause::new(term, clause.origin.clone()))
+        Clause::new(term, clause.origin())
     }
 
     fn chain(&self) -> Cell {

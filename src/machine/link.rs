@@ -1,16 +1,16 @@
 //! Working out what a call runs: resolving its name, and compiling its clauses.
 
 use std::convert::Infallible;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::builtin::Run;
+use super::lessons::Lesson;
 use super::{Flow, Machine};
 use crate::compile::{
     Clause, Code, Instr, Origin, Pc, PredId, Reg, compile_alone, compile_predicate,
 };
-use crate::database::{Definition, Native, rules};
+use crate::database::{ClauseId, Definition, Native, Predicate, Row, rules};
 use crate::term::{Atom, Cell, Functor, Goal, Result, Store, Terms, Throw, Unknown, known};
 
 /// A larger predicate runs through the indexes of its clause store, like a dynamic one.
@@ -99,7 +99,7 @@ impl Machine {
     }
 
     /// Gives the row `id` the entry address at which it runs the definition `target`.
-    fn link(&mut self, id: PredId, target: PredId) -> Pc {
+    pub(crate) fn link(&mut self, id: PredId, target: PredId) -> Pc {
         let module = self.world.database[id].module;
         if !self.world.database.is_library(module) {
             self.world.database[id].was_called = true;
@@ -129,6 +129,7 @@ impl Machine {
         };
         self.world.database.add_dependant(target, id);
         self.world.database.set_entry(id, entry);
+        self.tell_of_row(id, Lesson::Link);
         entry
     }
 
@@ -159,7 +160,7 @@ impl Machine {
     }
 
     /// Where a predicate's own definition starts, compiling it if need be.
-    pub(super) fn clause_entry(&mut self, id: PredId) -> Pc {
+    pub(crate) fn clause_entry(&mut self, id: PredId) -> Pc {
         if let Some(code) = &self.world.database[id].code {
             return Pc::start_of(code);
         }
@@ -179,11 +180,12 @@ impl Machine {
             let database = &mut self.world.database;
             compile_predicate(&mut self.store, database, module, [&clauses, &heads], prelude)
         };
+        self.tell_of_row(id, Lesson::Code);
         let code = self.world.database.adopt(code);
         Pc::start_of(self.world.database[id].code.insert(code))
     }
 
-    pub(crate) fn runnable_clauses(&mut self, id: PredId) -> Vec<Arc<Clause>> {
+    pub(crate) fn runnable_clauses(&mut self, id: PredId) -> Vec<Clause> {
         let (functor, of_rules) =
             (self.world.database[id].functor, self.world.database[id].of_rules);
         let mut clauses: Vec<_> = self.world.database[id].clauses().cloned().collect();
@@ -195,7 +197,7 @@ impl Machine {
         }
         let store = &mut self.store;
         clauses.iter_mut().for_each(|it| *it = runnable_rule(store, it));
-        let origin = clauses.last().and_then(|it| it.origin.clone());
+        let origin = clauses.last().and_then(|it| it.origin());
         clauses.push(made_clause(store, origin, |store| rules::fallback(store, functor)));
         clauses
     }
@@ -205,7 +207,7 @@ impl Machine {
         let head =
             if functor.arity() == 0 { functor.name().cell() } else { self.store.skeleton(functor) };
         let term = self.store.structure(known::NECK, &[head, head]);
-        let clauses = [Arc::new(Clause::new(self.store.save(term), None))];
+        let clauses = [Clause::new(self.store.save(term), None)];
         let database = &mut self.world.database;
         compile_predicate(&mut self.store, database, module, [&clauses, &clauses], Vec::new())
     }
@@ -218,7 +220,7 @@ impl Machine {
         birth: i64,
         is_erased: bool,
     ) -> bool {
-        let needs_code = |store: &Store| rule.origin.is_some() || may_loop_or_claim(store, rule);
+        let needs_code = |store: &Store| rule.file().is_some() || may_loop_or_claim(store, rule);
         if is_erased {
             return needs_code(&self.store);
         }
@@ -231,12 +233,27 @@ impl Machine {
         is_due
     }
 
+    /// Compiles a rule now if its first call would. Others wait, since that changes the count of
+    /// inferences.
+    pub(crate) fn compile_rule_early(&mut self, id: PredId, clause: ClauseId) {
+        let Predicate { of_rules, ref store, .. } = self.world.database[id];
+        let row = store.as_ref().and_then(|it| it.table.rows.get(clause as usize)).cloned();
+        if let Some(Row { clause: Some(rule), birth, .. }) = row.filter(|it| !it.is_erased())
+            && !rule.is_fact()
+            && self.world.database.rule_code.get(&birth).is_none()
+            && (of_rules || rule.file().is_some() || may_loop_or_claim(&self.store, &rule))
+        {
+            self.tell_of_rule(id, clause);
+            self.rule_entry(id, birth, &rule, of_rules, false);
+        }
+    }
+
     /// The code of one rule of a predicate that is scanned. `is_erased` code is not kept.
     pub(super) fn rule_entry(
         &mut self,
         id: PredId,
         birth: i64,
-        clause: &Arc<Clause>,
+        clause: &Clause,
         is_rule: bool,
         is_erased: bool,
     ) -> Pc {
@@ -273,12 +290,11 @@ impl Machine {
 fn may_loop_or_claim(store: &Store, rule: &Clause) -> bool {
     let mut pending: SmallVec<[Cell; 8]> = rule.body().into_iter().collect();
     // Shared subterms could make the walk longer than the rule.
-    for _ in rule.term.cells() {
-        let Some(goal) = pending.pop().map(|it| rule.term.resolve(it)) else { return false };
-        let Some(functor) = rule.term.functor(goal) else { continue };
-        let args = rule.term.args(goal);
-        let is_control =
-            |&it: &Cell| rule.term.functor(rule.term.resolve(it)).is_some_and(Goal::is_control);
+    for _ in rule.cells() {
+        let Some(goal) = pending.pop().map(|it| rule.resolve(it)) else { return false };
+        let Some(functor) = rule.functor(goal) else { continue };
+        let args = rule.args(goal);
+        let is_control = |&it: &Cell| rule.functor(rule.resolve(it)).is_some_and(Goal::is_control);
         match store.name(functor.name()) {
             "," if args == [known::CUT.cell(), known::FAIL.cell()] => {}
             "," | ";" | "->" | "*->" | ":" | "\\+" => pending.extend_from_slice(args),
@@ -290,9 +306,9 @@ fn may_loop_or_claim(store: &Store, rule: &Clause) -> bool {
     true
 }
 
-fn runnable_rule(store: &mut Store, rule: &Clause) -> Arc<Clause> {
-    made_clause(store, rule.origin.clone(), |store| {
-        let stored = store.load(&rule.term);
+fn runnable_rule(store: &mut Store, rule: &Clause) -> Clause {
+    made_clause(store, rule.origin(), |store| {
+        let stored = rule.load(store);
         rules::runnable(store, stored)
     })
 }
@@ -301,10 +317,10 @@ fn made_clause(
     store: &mut Store,
     origin: Option<Origin>,
     build: impl FnOnce(&mut Store) -> Cell,
-) -> Arc<Clause> {
+) -> Clause {
     let Ok::<_, Infallible>(term) = Store::scratch(store, |store| {
         let term = build(store);
         Ok(store.save_plain(term))
     });
-    Arc::new(Clause::new(term, origin))
+    Clause::new(term, origin)
 }

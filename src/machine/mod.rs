@@ -18,6 +18,7 @@ mod exception;
 mod instruments;
 #[cfg(feature = "native")]
 mod layout;
+mod lessons;
 mod link;
 mod nesting;
 mod objects;
@@ -53,6 +54,7 @@ pub(crate) use determinism::Claim;
 pub(crate) use instruments::coverage_key;
 #[cfg(feature = "native")]
 pub(crate) use layout::Layout;
+pub(crate) use lessons::{Lesson, RowName};
 pub(crate) use nesting::{Caller, DEEPEST_NESTING};
 pub(crate) use parking::TaskId;
 pub(crate) use profile::{Profile, Work};

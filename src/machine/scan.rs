@@ -9,7 +9,7 @@ use super::resource::{Purpose, Resource, Scan};
 use super::{Flow, Machine};
 use crate::compile::{Clause, Pattern, Pc, PredId};
 use crate::database::{
-    Chains, ClauseId, Clauses, Link, MOST_TO_SCAN, NONE, Predicate, Row, Wanted, rules,
+    Chains, ClauseId, Clauses, Items, Link, MOST_TO_SCAN, NONE, Predicate, Row, Wanted, rules,
 };
 use crate::term::{Cell, Store, Tag, Terms, Throw, known};
 
@@ -18,9 +18,9 @@ const MOST_PAIRS: usize = 256;
 
 /// One step of a scan: what it reads, and how many clauses it has passed over.
 struct Search<'a> {
-    rows: &'a [Row],
+    rows: Items<'a, Row>,
     /// Those of the scan's index.
-    links: &'a [Link],
+    links: Items<'a, Link>,
     wanted: Wanted<'a>,
     misses: usize,
 }
@@ -28,7 +28,17 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     #[inline(always)]
     fn new(clauses: &'a Clauses, index: Option<u8>, wanted: Wanted<'a>) -> Search<'a> {
-        Search { rows: &clauses.table.rows, links: clauses.links(index), wanted, misses: 0 }
+        Search {
+            rows: clauses.table.rows.items(),
+            links: clauses.links(index).items(),
+            wanted,
+            misses: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn after(&self, id: ClauseId) -> ClauseId {
+        self.links.get(id as usize).map_or(NONE, |link| link.next)
     }
 
     /// The first clause from `id` on that the scan sees and that may match.
@@ -46,7 +56,7 @@ impl<'a> Search<'a> {
                 }
                 self.misses += 1;
             }
-            id = self.links[id as usize].next;
+            id = self.after(id);
         }
         id
     }
@@ -55,7 +65,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn advance(&mut self, scan: &mut Scan) -> ClauseId {
         let current = scan.ahead[0];
-        scan.ahead[0] = self.seek(scan, self.links[current as usize].next);
+        scan.ahead[0] = self.seek(scan, self.after(current));
         if scan.ahead[1] != NONE {
             scan.ahead = in_order(self.rows, scan.ahead);
         }
@@ -73,7 +83,7 @@ impl<'a> Search<'a> {
 }
 
 #[inline(never)]
-fn in_order(rows: &[Row], mut chains: Chains) -> Chains {
+fn in_order(rows: Items<Row>, mut chains: Chains) -> Chains {
     chains.sort_by_key(|&id| rows.get(id as usize).map_or(i64::MAX, |row| row.birth));
     chains
 }
@@ -186,7 +196,9 @@ impl Machine {
         if row.store.as_mut().is_some_and(|it| it.note_misses(misses)) {
             let (store, args) = (&self.store, &self.registers[..row.functor.arity()]);
             let wanted = Wanted { store, args, is_call: purpose == Purpose::Call };
-            self.world.database.change_clauses(predicate, |it| it.index_for(wanted, index));
+            if self.world.database.change_clauses(predicate, |it| it.index_for(wanted, index)) {
+                self.tell_of_indexes(predicate);
+            }
         }
     }
 
@@ -340,6 +352,7 @@ impl Machine {
             || self.world.instruments.are_on()
             || self.is_worth_compiling(clause, row.birth, row.is_erased())
         {
+            self.tell_of_rule(predicate, id);
             return self.rule_entry(predicate, row.birth, clause, is_rule, row.is_erased());
         }
         let (args, rest) = self.registers.split_at(functor.arity());
@@ -390,7 +403,7 @@ fn is_most_general(store: &Store, head: Cell) -> bool {
 /// Unifies a clause's head with the arguments, and returns its body.
 #[inline(always)]
 fn unify_head(store: &mut Store, clause: &Clause, args: &[Cell]) -> Option<Cell> {
-    let base = if clause.is_flat_fact { 0 } else { store.load_block(clause.term.cells()) };
+    let base = if clause.is_flat_fact() { 0 } else { store.load_block(clause.cells()) };
     let copy = |cell: Cell| if cell.is_pointer() { cell.shifted(base) } else { cell };
     for (&pattern, &arg) in clause.head_arguments().iter().zip(args) {
         let unified = match pattern.is_pointer() {

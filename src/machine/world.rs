@@ -7,6 +7,7 @@ use super::builtin::{Builtin, HostFunction};
 use super::continuation::ResumePoints;
 use super::derived::Derived;
 use super::instruments::Instruments;
+use super::lessons::Lessons;
 use super::nesting::Nesting;
 use super::parking::Tasks;
 use super::profile::Profile;
@@ -64,6 +65,7 @@ pub(crate) struct World {
     /// In a fork that must have no effects: which built-ins it may run, and whether it met another.
     pub(super) is_pure: Option<fn(&Builtin) -> bool>,
     pub(crate) has_refused: bool,
+    pub(crate) lessons: Lessons,
 }
 
 impl World {
@@ -113,6 +115,7 @@ impl World {
             is_pure: None,
             has_refused: false,
             tasks: Tasks::default(),
+            lessons: Lessons::default(),
         }
     }
 
@@ -138,6 +141,7 @@ impl World {
             tasks: Tasks::default(),
             company: self.company.as_ref().map(|it| Box::new(it.fork())),
             own: Own::default(),
+            lessons: self.lessons.for_fork(self.database.row_count()),
             ..*self
         }
     }

@@ -30,7 +30,7 @@ pub(super) struct Search {
     /// The fact that is the newest of every match that it finds.
     pub(super) seed: Option<FactRef>,
     /// The fact whose coming or going it follows, under a negation or an aggregate.
-    pub(super) changed: Option<Arc<Clause>>,
+    pub(super) changed: Option<Clause>,
     /// No fact of a match that it finds is newer.
     pub(super) newest: u64,
     /// The stamp of the first change that it follows.
@@ -102,7 +102,7 @@ impl Item {
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.extra.iter().for_each(|it| marks.cells(it.cells()));
         let changed = self.search.iter().flat_map(|it| &it.changed);
-        changed.for_each(|it| marks.cells(it.term.cells()));
+        changed.for_each(|it| marks.cells(it.cells()));
     }
 }
 
@@ -312,7 +312,7 @@ pub(super) struct Run {
     pub(super) firing: Option<Handle>,
     pub(super) listed: Vec<u32>,
     /// What has not been shown yet.
-    pub(super) changes: Vec<(Direction, Arc<Clause>)>,
+    pub(super) changes: Vec<(Direction, Clause)>,
 }
 
 /// Why a match is checked.

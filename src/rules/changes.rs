@@ -24,7 +24,7 @@ impl Network {
         row.filter(|it| it.stamp == fact.stamp)
     }
 
-    pub(crate) fn clause(&self, fact: FactRef) -> Option<&Arc<Clause>> {
+    pub(crate) fn clause(&self, fact: FactRef) -> Option<&Clause> {
         self.fact(fact)?.clause.as_ref()
     }
 
@@ -48,7 +48,7 @@ impl Network {
         self.clock
     }
 
-    pub(crate) fn add_fact(&mut self, relation: u32, row: u32, clause: Arc<Clause>) -> FactRef {
+    pub(crate) fn add_fact(&mut self, relation: u32, row: u32, clause: Clause) -> FactRef {
         let fact = FactRef { stamp: self.tick(), relation, row };
         let facts = &mut self.relations[relation as usize];
         let record =
@@ -89,8 +89,8 @@ impl Network {
         clause.iter().for_each(|it| self.follow(fact, it, Direction::Removed));
     }
 
-    fn follow(&mut self, fact: FactRef, clause: &Arc<Clause>, change: Direction) {
-        let (terms, head) = (&clause.term, clause.head());
+    fn follow(&mut self, fact: FactRef, clause: &Clause, change: Direction) {
+        let (terms, head) = (clause, clause.head());
         for at in 0..self.relations[fact.relation as usize].indexes.len() {
             let index = &mut self.relations[fact.relation as usize].indexes[at];
             let Some(hash) = self.hasher.of_paths(terms, head, &index.paths) else { continue };
@@ -147,7 +147,7 @@ impl Network {
     }
 
     #[inline]
-    fn trigger(&mut self, plan: u32, fact: FactRef, clause: &Arc<Clause>, change: Direction) {
+    fn trigger(&mut self, plan: u32, fact: FactRef, clause: &Clause, change: Direction) {
         let it = &self.plans[plan as usize];
         let may_match = || it.patterns.iter().all(|&it| self.relations[it as usize].size[0] > 0);
         match it.cause {
@@ -182,18 +182,18 @@ impl Network {
         else {
             return self.queue_search(search, None);
         };
-        let Some(hash) = self.hasher.of_paths(&new.term, new.head(), paths) else { return };
+        let Some(hash) = self.hasher.of_paths(new, new.head(), paths) else { return };
         let identity = self.hasher.of_numbers([search.plan.into(), hash]);
         let agrees = |old: &Clause| {
             paths.iter().all(|path| {
-                let values = value_at(&old.term, old.head(), path);
-                let values = values.zip(value_at(&new.term, new.head(), path));
-                values.is_some_and(|(a, b)| same(&old.term, a, &new.term, b))
+                let values = value_at(old, old.head(), path);
+                let values = values.zip(value_at(new, new.head(), path));
+                values.is_some_and(|(a, b)| same(old, a, new, b))
             })
         };
         let waiting = self.items.under(Link::Identity(identity)).find_map(|id| {
             let old = self.items[id].search.as_ref().filter(|it| it.plan == search.plan)?;
-            old.changed.as_deref().is_some_and(agrees).then_some((id, old.since))
+            old.changed.as_ref().is_some_and(agrees).then_some((id, old.since))
         });
         if let Some((id, since)) = waiting {
             search.since = since;

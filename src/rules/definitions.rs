@@ -1,7 +1,5 @@
 //! Declaring facts, adding and removing rules, and starting again.
 
-use std::sync::Arc;
-
 use super::agenda::{Agenda, Search};
 use super::changes::INDEX_BYTES;
 use super::keys::{known_paths, variable_paths};
@@ -55,7 +53,7 @@ impl Network {
     }
 
     /// Keeps a fact of a file for `reset`.
-    pub(crate) fn note_written(&mut self, relation: u32, clause: Arc<Clause>) {
+    pub(crate) fn note_written(&mut self, relation: u32, clause: Clause) {
         let stamp = self.tick();
         self.relations[relation as usize].written.push((stamp, clause));
     }
@@ -170,7 +168,7 @@ impl Network {
     }
 
     pub(crate) fn unload(&mut self, is_chosen: impl Fn(Atom) -> bool) {
-        let stays = |it: &Clause| it.origin.as_ref().is_none_or(|it| !is_chosen(*it.file));
+        let stays = |it: &Clause| it.file().is_none_or(|it| !is_chosen(*it));
         self.relations.iter_mut().for_each(|it| it.written.retain(|it| stays(&it.1)));
         if self.has_rules_from(&is_chosen) {
             self.rules.iter_mut().for_each(|it| it.is_gone |= is_chosen(it.file));
@@ -197,7 +195,7 @@ impl Network {
     }
 
     /// The predicates of a module's facts, and what its files say of them, in order.
-    pub(crate) fn written_in(&self, module: Atom) -> (Vec<PredId>, Vec<(PredId, Arc<Clause>)>) {
+    pub(crate) fn written_in(&self, module: Atom) -> (Vec<PredId>, Vec<(PredId, Clause)>) {
         let own = || self.relations.iter().filter(|it| it.module == module);
         let mut written: Vec<_> =
             own().flat_map(|it| it.written.iter().map(|fact| (it.predicate, fact))).collect();

@@ -137,9 +137,9 @@ impl Network {
             marks.atom(rule.file);
         }
         let written = self.relations.iter().flat_map(|it| &it.written);
-        written.for_each(|(_, clause)| marks.cells(clause.term.cells()));
+        written.for_each(|(_, clause)| marks.cells(clause.cells()));
         let traced = self.runs.iter().flat_map(|it| &it.changes);
-        traced.for_each(|(_, clause)| marks.cells(clause.term.cells()));
+        traced.for_each(|(_, clause)| marks.cells(clause.cells()));
         self.items.slots.every_version().for_each(|it| it.mark_atoms(marks));
         self.evaluation.mark_atoms(marks);
     }

@@ -1,7 +1,5 @@
 //! The facts of one predicate, in the rows that their clauses have, and the indexes on them.
 
-use std::sync::Arc;
-
 use hashbrown::HashMap;
 
 use super::NONE;
@@ -29,7 +27,7 @@ pub(super) enum Reason {
 
 #[derive(Clone, Default)]
 pub(super) struct Fact {
-    pub(super) clause: Option<Arc<Clause>>,
+    pub(super) clause: Option<Clause>,
     /// 0 in a vacant row.
     pub(super) stamp: u64,
     pub(super) reason: Reason,
@@ -125,7 +123,7 @@ impl Index {
     #[inline(always)]
     fn integer_of(&self, fact: &Clause) -> Option<(Column, i64)> {
         let column = self.column?;
-        Some((column, fact.term.arg(fact.head(), column.argument).as_small()?))
+        Some((column, fact.arg(fact.head(), column.argument).as_small()?))
     }
 }
 
@@ -146,7 +144,7 @@ pub(super) struct Relation {
     pub(super) indexes: Vec<Index>,
     pub(super) triggers: Vec<Triggers>,
     /// What the files say, each with the stamp of when it was read.
-    pub(super) written: Vec<(u64, Arc<Clause>)>,
+    pub(super) written: Vec<(u64, Clause)>,
     /// No fact is newer.
     pub(super) last_stamp: u64,
     /// One number: how many facts there are.
@@ -177,7 +175,7 @@ impl Relation {
         let index = &self.indexes[0];
         let mut row = index.buckets.get(hasher.of_paths(terms, fact, &index.paths)?)?.newest;
         while let Some(clause) = &self.facts.get(row as usize)?.clause {
-            if same(terms, fact, &clause.term, clause.head()) {
+            if same(terms, fact, clause, clause.head()) {
                 return Some(row);
             }
             row = index.links[row as usize].older;
@@ -201,7 +199,7 @@ impl Relation {
         facts.sort_unstable_by_key(|it| it.0.stamp);
         for (clause, row) in facts.iter().filter_map(|(it, row)| Some((it.clause.as_ref()?, *row)))
         {
-            if let Some(hash) = hasher.of_paths(&clause.term, clause.head(), &index.paths) {
+            if let Some(hash) = hasher.of_paths(clause, clause.head(), &index.paths) {
                 index.insert(hash, row, clause);
             }
         }

@@ -172,7 +172,7 @@ impl Network {
                 needed.push(fact);
             }
         }
-        record.clause.as_deref()
+        record.clause.as_ref()
     }
 
     /// An aggregate that the index keeps up. `None` if it must be worked out from the facts.

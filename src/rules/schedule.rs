@@ -105,7 +105,7 @@ impl Network {
 
     /// `None` unless the run is watched.
     #[inline]
-    pub(crate) fn take_changes(&mut self) -> Option<Vec<(Direction, Arc<Clause>)>> {
+    pub(crate) fn take_changes(&mut self) -> Option<Vec<(Direction, Clause)>> {
         let run = self.runs.last_mut().filter(|it| it.mode == Mode::Watch)?;
         Some(std::mem::take(&mut run.changes))
     }
@@ -374,7 +374,7 @@ impl Network {
     pub(crate) fn search_input(&self) -> Option<(&Clause, Option<&[Path]>)> {
         let search = &self.evaluation.search;
         match &self.plans[search.plan as usize].cause {
-            Cause::Change(_, paths) => Some((search.changed.as_deref()?, Some(paths))),
+            Cause::Change(_, paths) => Some((search.changed.as_ref()?, Some(paths))),
             _ => Some((self.clause(search.seed?)?, None)),
         }
     }

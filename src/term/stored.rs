@@ -15,6 +15,11 @@ impl Terms for Stored {
 }
 
 impl Stored {
+    /// The cells must be those of a stored term.
+    pub(crate) fn from_cells(cells: &[Cell]) -> Stored {
+        Stored(cells.into())
+    }
+
     #[inline(always)]
     pub(crate) fn root(&self) -> Cell {
         self.0[0]

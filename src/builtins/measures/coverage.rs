@@ -20,8 +20,7 @@ fn stop(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let predicate = &m.world.database[id];
         let (module, functor) = (predicate.module, predicate.functor);
         let written = predicate.clauses().filter_map(|clause| {
-            let (origin, counts) =
-                (clause.origin.as_ref()?, coverage.get(&coverage_key(id, clause)?));
+            let (origin, counts) = (clause.origin()?, coverage.get(&coverage_key(id, clause)?));
             Some((origin.file.cell(), origin.line.get(), counts.copied().unwrap_or_default()))
         });
         for (file, line, counts) in written.collect::<Vec<_>>() {

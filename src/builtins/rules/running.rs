@@ -89,7 +89,7 @@ fn begin(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 #[inline]
 fn fact_list(network: &Network, store: &mut Store, facts: &[FactRef]) -> Cell {
     facts.iter().rev().filter_map(|&it| network.clause(it)).fold(Cell::NIL, |rest, clause| {
-        let fact = store.load(&clause.term);
+        let fact = clause.load(store);
         store.cons(fact, rest)
     })
 }
@@ -97,8 +97,8 @@ fn fact_list(network: &Network, store: &mut Store, facts: &[FactRef]) -> Cell {
 /// What a watched run has yet to show, as a list of `+Fact` and `-Fact`.
 #[inline]
 fn changes(network: &mut Network, store: &mut Store) -> Option<Cell> {
-    let term = |(direction, clause): (Direction, std::sync::Arc<Clause>)| {
-        let fact = store.load(&clause.term);
+    let term = |(direction, clause): (Direction, Clause)| {
+        let fact = clause.load(store);
         store.compound(if direction == Direction::Added { "+" } else { "-" }, &[fact])
     };
     let terms: Vec<Cell> = network.take_changes()?.into_iter().map(term).collect();
@@ -121,7 +121,7 @@ fn step(m: &mut Machine, _: &[Cell]) -> Result<Flow> {
             }
             Next::Search { rule, goal } => {
                 let input = network.search_input().map_or(Cell::NIL, |(clause, paths)| {
-                    let fact = store.load(&clause.term);
+                    let fact = clause.load(store);
                     paths.map_or(fact, |paths| store.list(&values_at(store, fact, paths)))
                 });
                 (network.module_of(rule), store.structure(goal, &[input]))
@@ -166,11 +166,11 @@ fn unify_next(
     pattern: Cell,
 ) -> bool {
     let Some(clause) = network.advance(cursor) else { return false };
-    if !clause.is_flat_fact {
-        let fact = store.load(&clause.term);
+    if !clause.is_flat_fact() {
+        let fact = clause.load(store);
         return store.unify(fact, pattern);
     }
-    let mut pairs = clause.term.args(clause.head()).iter().zip(store.arg_range(pattern));
+    let mut pairs = clause.args(clause.head()).iter().zip(store.arg_range(pattern));
     pairs.all(|(&value, at)| store.unify(value, store.cell(at)))
 }
 
@@ -268,7 +268,7 @@ fn reason(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         None => store.atom("given"),
         Some((rule, facts)) => {
             let qualified = |&it: &FactRef| {
-                let fact = store.load(&network.clause(it)?.term);
+                let fact = network.clause(it)?.load(store);
                 Some(store.qualify(fact, database[network.predicate_of(it.relation)].module))
             };
             let facts: Vec<Cell> = facts.iter().filter_map(qualified).collect();

@@ -48,7 +48,7 @@ impl Patterns {
         let mut patterns = Patterns::default();
         let definitions = hook.into_iter().flat_map(|name| hooks(m, name, module));
         for clause in definitions.flat_map(|(_, id)| m.world.database[id].clauses()) {
-            match clause.term.functor(clause.term.arg(clause.head(), 0)) {
+            match clause.functor(clause.arg(clause.head(), 0)) {
                 Some(functor) => drop(patterns.functors.insert(functor)),
                 None if takes_only_dicts(m, clause) => patterns.dicts = true,
                 None => patterns.anything = true,
@@ -75,10 +75,9 @@ impl Patterns {
 }
 
 fn takes_only_dicts(m: &Machine, hook: &Clause) -> bool {
-    let term = &hook.term;
-    let first = hook.body().map(|body| term.unpack(body, known::COMMA).map_or(body, |[it, _]| it));
-    let tested = first.zip(m.atoms.find("is_dict")).and_then(|(it, name)| term.unpack(it, name));
-    tested == Some([term.arg(hook.head(), 0)])
+    let first = hook.body().map(|body| hook.unpack(body, known::COMMA).map_or(body, |[it, _]| it));
+    let tested = first.zip(m.atoms.find("is_dict")).and_then(|(it, name)| hook.unpack(it, name));
+    tested == Some([hook.arg(hook.head(), 0)])
 }
 
 pub(crate) struct Hooks {

@@ -1,7 +1,5 @@
 //! A `module_transparent` predicate, compiled for one calling module.
 
-use std::sync::Arc;
-
 use super::{MOST_CONSTRUCTS, Source};
 use crate::compile::{Clause, Pc, PredId};
 use crate::machine::Machine;
@@ -20,7 +18,7 @@ impl Machine {
         id: PredId,
         target: PredId,
         context: Atom,
-    ) -> Vec<Arc<Clause>> {
+    ) -> Vec<Clause> {
         self.world.database.add_dependant(target, id);
         let compiled = self.rewritten_clauses(target, |m, [head, body]| {
             let replace =

@@ -2,8 +2,6 @@
 //!
 //! They leave to `prolog/system/depth_limit.pl` what they cannot compile, such as meta-calls.
 
-use std::sync::Arc;
-
 use super::{MOST_CONSTRUCTS, Source};
 use crate::compile::{Clause, MAX_PROCEDURE_ARITY, PredId};
 use crate::machine::Machine;
@@ -29,7 +27,7 @@ impl Machine {
         Some(self.store.qualified(Some(module), goal))
     }
 
-    pub(super) fn counted_clauses(&mut self, id: PredId, row: PredId) -> Vec<Arc<Clause>> {
+    pub(super) fn counted_clauses(&mut self, id: PredId, row: PredId) -> Vec<Clause> {
         let (module, functor) = (self.world.database[row].module, self.world.database[row].functor);
         let target = self.lookup(module, functor).ok().flatten();
         [row].into_iter().chain(target).for_each(|it| self.world.database.add_dependant(it, id));
@@ -53,13 +51,7 @@ impl Machine {
         compiled.unwrap_or_else(|| self.handed_to(id, "by_clauses", functor, module))
     }
 
-    fn handed_to(
-        &mut self,
-        id: PredId,
-        name: &str,
-        functor: Functor,
-        module: Atom,
-    ) -> Vec<Arc<Clause>> {
+    fn handed_to(&mut self, id: PredId, name: &str, functor: Functor, module: Atom) -> Vec<Clause> {
         self.only_clause(id, |m, args| {
             let goal = m.callable(functor.name(), &args[..functor.arity()]);
             m.library_goal(LIBRARY, name, &[goal, module.cell(), args[functor.arity()]])

@@ -2,8 +2,6 @@
 //!
 //! Only those callers qualify that do nothing with the term but call it.
 
-use std::sync::Arc;
-
 use hashbrown::HashSet;
 
 use super::{MOST_ARGUMENTS, MOST_CONSTRUCTS, PREFIX, Source};
@@ -45,7 +43,7 @@ struct Lifting {
 }
 
 impl Machine {
-    pub(super) fn with_goals_lifted(&mut self, owner: PredId, clause: Arc<Clause>) -> Arc<Clause> {
+    pub(super) fn with_goals_lifted(&mut self, owner: PredId, clause: Clause) -> Clause {
         let has_role = |cell: &Cell| {
             let functor = Functor::from_cell(*cell);
             functor.name() == known::LAMBDA
@@ -53,7 +51,7 @@ impl Machine {
         };
         if clause.is_fact()
             || self.world.database.is_library(self.world.database[owner].module)
-            || !functors(clause.term.cells()).any(has_role)
+            || !functors(clause.cells()).any(has_role)
         {
             return clause;
         }

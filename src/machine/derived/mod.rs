@@ -66,12 +66,10 @@ impl Derived {
 }
 
 impl Machine {
-    pub(super) fn clauses_to_compile(&mut self, id: PredId) -> Vec<Arc<Clause>> {
+    pub(super) fn clauses_to_compile(&mut self, id: PredId) -> Vec<Clause> {
         let clauses = match self.world.derived.sources.get(&id).cloned() {
             None => self.runnable_clauses(id),
-            Some(Source::Lifted(_, clause, _)) => {
-                vec![Arc::new(Clause::new((*clause).clone(), None))]
-            }
+            Some(Source::Lifted(_, clause, _)) => vec![Clause::new((*clause).clone(), None)],
             Some(Source::Counted(row)) => return self.counted_clauses(id, row),
             Some(Source::InContext(it, context)) => {
                 return self.clauses_in_context(id, it, context);
@@ -137,7 +135,7 @@ impl Machine {
         &mut self,
         target: PredId,
         rewrite: impl Fn(&mut Machine, [Cell; 2]) -> Option<[Cell; 2]>,
-    ) -> Option<Vec<Arc<Clause>>> {
+    ) -> Option<Vec<Clause>> {
         let predicate = &self.world.database[target];
         if predicate.dynamic || predicate.clause_count() > MOST_CLAUSES_TO_COMPILE {
             return None;
@@ -151,13 +149,13 @@ impl Machine {
         &mut self,
         clause: &Clause,
         rewrite: impl FnOnce(&mut Machine, [Cell; 2]) -> Option<[Cell; 2]>,
-    ) -> Option<Arc<Clause>> {
+    ) -> Option<Clause> {
         let term = self.made_term(|m| {
-            let term = m.load(&clause.term);
+            let term = clause.load(m);
             let parts = m.unpack(term, known::NECK).unwrap_or([term, known::TRUE.cell()]);
             rewrite(m, parts)
         })?;
-        Some(Arc::new(Clause::new(term, clause.origin.clone())))
+        Some(Clause::new(term, clause.origin()))
     }
 
     /// The one clause of `id`, whose body `build` makes from its arguments.
@@ -165,13 +163,13 @@ impl Machine {
         &mut self,
         id: PredId,
         build: impl FnOnce(&mut Machine, &[Cell]) -> Cell,
-    ) -> Vec<Arc<Clause>> {
+    ) -> Vec<Clause> {
         let term = self.made_term(|m| {
             let head = m.store.general_head(m.world.database[id].functor);
             let args = m.args(head).to_vec();
             Some([head, build(m, &args)])
         });
-        term.into_iter().map(|term| Arc::new(Clause::new(term, None))).collect()
+        term.into_iter().map(|term| Clause::new(term, None)).collect()
     }
 
     fn made_term(

@@ -104,3 +104,25 @@ fn threads_fork_from_one_shared_engine() {
         }
     });
 }
+
+#[test]
+fn what_a_fork_teaches_holds_nothing_of_its_own_program() {
+    let mut parent = engine_with(":- dynamic hook/1. ask(X) :- last([a, b], X). fixed(old).");
+    for _ in 0..2 {
+        let mut fork = parent.fork();
+        fork.consult_str("own.pl", "last(_, own). new(1). :- use_module(library(portray_text)).")
+            .unwrap();
+        fork.consult_str("more.pl", "fixed(new).").unwrap();
+        check_on(&mut fork, &[("ask(X), new(_), fixed(Y)", "X = own, Y = new")]);
+    }
+    for engine in [&mut parent.fork(), &mut parent] {
+        check_on(
+            engine,
+            &[
+                ("ask(X), fixed(Y)", "X = b, Y = old"),
+                ("new(_)", "throws existence_error(procedure,new/1)"),
+                ("clause(portray(_), _)", "false"),
+            ],
+        );
+    }
+}

@@ -6,8 +6,11 @@ mod host_predicates;
 mod nested;
 mod objects;
 mod owned_terms;
+mod reloads;
+mod rows;
 #[cfg(feature = "serde")]
 mod serde_terms;
 mod slices;
+mod sources;
 mod tasks;
 mod traits;
