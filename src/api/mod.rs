@@ -33,6 +33,7 @@ mod runner;
 #[cfg(feature = "serde")]
 mod serde;
 mod slice;
+mod state;
 mod term;
 mod transfer;
 mod waiting;

@@ -11,6 +11,7 @@ mod context;
 mod declarations;
 mod directives;
 pub(crate) mod expand;
+pub(crate) mod image;
 mod import;
 mod inheritance;
 mod input;

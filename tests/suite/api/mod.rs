@@ -8,6 +8,7 @@ mod objects;
 mod owned_terms;
 mod reloads;
 mod rows;
+mod saved_states;
 #[cfg(feature = "serde")]
 mod serde_terms;
 mod slices;
