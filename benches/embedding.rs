@@ -1,5 +1,8 @@
 //! What embedding costs: `cargo bench --bench embedding`. Each figure is a median.
 
+#[path = "embedding/data.rs"]
+mod data;
+
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,6 +15,7 @@ const CLAUSES: usize = 100_000;
 fn main() -> Result<()> {
     // First, while the process's peak memory is still its own.
     long_lists()?;
+    data::run()?;
     let start = median(100, || Ok(black_box(Engine::new())))?;
     println!("Engine::new(), and its drop     {start:>10.1?}");
     queries()?;
