@@ -159,7 +159,7 @@ pub(super) fn is_host_text(m: &mut Machine, file: Atom) -> bool {
 pub(crate) fn is_loaded(m: &mut Machine, source: &Source) -> bool {
     let name = match source {
         Source::File(path) | Source::Script(path) => {
-            m.atoms.find(&name_to_text(&locate(path).unwrap_or_else(|| path.clone())))
+            m.atoms.find(&name_to_text(locate(path).unwrap_or_else(|| path.clone())))
         }
         Source::Text { name, .. } => m.atoms.find(name),
     };

@@ -33,7 +33,7 @@ fn assert_all_stops_at_the_memory_limit() {
 
 #[test]
 fn many_atoms_keep_their_names_through_forks_and_collections() {
-    let name = |n: usize| Term::atom(&format!("{}{n}", "é".repeat(n % 12)));
+    let name = |n: usize| Term::atom(format!("{}{n}", "é".repeat(n % 12)));
     let mut parent = Engine::new();
     parent.assert_all((0..30_000).map(|n| row(n, name(n)))).unwrap();
     let mut fork = parent.fork();
