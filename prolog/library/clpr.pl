@@ -6,8 +6,8 @@
           ]).
 :- autoload_only([]).
 
-:- use_module(library(clpqr/solver)).
-:- use_module(library(clpqr/projection)).
+:- use_module(library(clpq/solver)).
+:- use_module(library(clpq/projection)).
 
 %!  {}(+Constraints) is nondet.
 %

@@ -11,7 +11,7 @@
           ]).
 :- autoload_only([]).
 
-:- use_module(library(clpqr/simplex)).
+:- use_module(library(clpq/simplex)).
 
 % token(LastId) outlives backtracking. A copy of a variable has a copy of it.
 token(Token) :-

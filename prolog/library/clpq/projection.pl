@@ -6,8 +6,8 @@
 :- module(clpqr_projection, [dumped/4, note_order/1]).
 :- autoload_only([]).
 
-:- use_module(library(clpqr/simplex)).
-:- use_module(library(clpqr/solver)).
+:- use_module(library(clpq/simplex)).
+:- use_module(library(clpq/solver)).
 
 dumped(Domain, Targets, Names, Constraints) :-
     must_be(list, Targets),
