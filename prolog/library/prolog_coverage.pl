@@ -60,7 +60,9 @@ stop(Options, Result) :-
     ),
     (   option(silent(true), Options) -> true ; maplist(report, Files) ).
 
-is_wanted(Options, clause(_, _, Module:_, _, _)) :-
+% A library may add clauses to a hook of the program's.
+is_wanted(Options, clause(File, _, Module:_, _, _)) :-
+    \+ sub_atom(File, 0, _, _, 'library('),
     (   option(modules(Modules), Options)
     ->  memberchk(Module, Modules)
     ;   \+ sub_atom(Module, 0, _, _, plunit_)

@@ -26,6 +26,7 @@ recover(Ball, Catcher, Recovery) :-
     (   subsumes_term(error(_, _), Ball),
         Ball = error(Formal, context(Culprit, Message)),
         \+ subsumes_term(prolog_stack(_), Culprit),
+        \+ Catcher \= error(Formal, context(prolog_stack(_), Message)),
         '$thrown_stack'(Callers),
         with_culprit(Culprit, Callers, Stack),
         Catcher = error(Formal, context(prolog_stack(Stack), Message))

@@ -65,22 +65,25 @@ running(Goal) :-
 
 % The machine calls this when a thread's goal is over.
 exiting(Status) :-
+    (   Status = exception(Ball) -> '$describe_thrown'(Ball, Words) ; Words = "" ),
+    exiting(Status, Words).
+
+exiting(Status, Words) :-
     (   '$next_exit_hook'(Hook)
     ->  ignore(catch(Hook, Ball, print_message(warning, Ball))),
-        exiting(Status)
+        exiting(Status, Words)
     ;   '$thread_self'(Me),
         '$thread_state'(Me, thread(_, _, _, true, _))
-    ->  report_ending(Status, Me)
+    ->  report_ending(Status, Words, Me)
     ;   true
     ).
 
 % Nobody will ask how a detached thread ended.
-report_ending(false, Thread) =>
+report_ending(false, _, Thread) =>
     print_message(warning, format('the goal of thread ~w failed', [Thread])).
-report_ending(exception(Ball), Thread), Ball \== '$aborted' =>
-    '$error_words'(Ball, Words),
+report_ending(exception(Ball), Words, Thread), Ball \== '$aborted' =>
     print_message(warning, format('thread ~w ended with an exception: ~w', [Thread, Words])).
-report_ending(_, _) =>
+report_ending(_, _, _) =>
     true.
 
 % The machine leaves the wait for a process to this, while there are other threads.

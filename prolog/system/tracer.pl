@@ -165,8 +165,8 @@ named(Spec, M, Name, Arity) :-
             functor(Head, Name, Arity),
             predicate_property(M:Head, defined)
         *-> true
-        ;   '$own_predicate'(M:Name/Arity, _)
-        *-> true
+        ;   '$own_predicate'(M:Name/Arity, _:Private)
+        *-> functor(Private, _, Arity)
         ;   throw(error(existence_error(procedure, Spec), _))
         )
     ).

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use crate::load::expand::meta::meta_arguments;
 use crate::machine::{Builtin, Machine};
-use crate::term::{Atom, Cell, Functor, Result, Terms, known};
+use crate::term::{Atom, Cell, Functor, ListEnd, Result, Terms, known};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     // Each of Calls is call(Module:Goal, Negated). A closure has variables for its last arguments.
@@ -59,7 +59,11 @@ pub(super) fn calls_of(m: &mut Machine, body: Cell, module: Atom) -> Result<Vec<
             continue;
         }
         let specs = meta_arguments(m, module, functor)?.unwrap_or_default();
-        let is_lambda = m.name(functor.name()) == ">>";
+        if m.name(functor.name()) == ">>" && !specs.is_empty() {
+            let body = lambda_body(m, goal, functor);
+            pending.extend(body.map(|(body, extra)| (body, module, extra, is_negated)));
+            continue;
+        }
         let is_negated = is_negated || matches!(m.name(functor.name()), "\\+" | "not");
         for (spec, &argument) in specs.iter().zip(m.args(goal)).rev() {
             let its_functor = m.functor(m.resolve(argument));
@@ -68,11 +72,19 @@ pub(super) fn calls_of(m: &mut Machine, body: Cell, module: Atom) -> Result<Vec<
             let extra = match spec.as_atom().map(|it| m.name(it)) {
                 Some("^") => Some(0),
                 Some("//") if is_nonterminal => Some(2),
-                // How many arguments the body of a lambda gets depends on its parameters.
-                _ => spec.as_small().filter(|_| !is_lambda).map(|it| it as usize),
+                _ => spec.as_small().map(|it| it as usize),
             };
             pending.extend(extra.map(|extra| (argument, module, extra, is_negated)));
         }
     }
     Ok(found)
+}
+
+/// The body of a lambda, and how many arguments its parameters leave for that.
+fn lambda_body(m: &Machine, lambda: Cell, called: Functor) -> Option<(Cell, usize)> {
+    let [parameters, body, ..] = *m.args(lambda) else { return None };
+    let parameters = m.resolve(parameters);
+    let list = m.unpack(parameters, known::SLASH).map_or(parameters, |[_, list]| list);
+    let (count, end) = m.skip_list(list);
+    (end == ListEnd::Nil).then(|| (body, called.arity().saturating_sub(2 + count)))
 }

@@ -9,6 +9,8 @@ use crate::term::{AtomMarks, Stored, Terms};
 /// A place that is among so many noted last is part of a recursion.
 const LONGEST_CYCLE: usize = 8;
 const MOST_PLACES: usize = 200;
+/// Of the frames that stay, no more are walked, or a backtrace at each level would take quadratic time.
+const MOST_STAYING: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
@@ -49,6 +51,8 @@ pub(crate) struct Backtrace {
     pub(crate) places: Places,
     /// In debug mode, what `Machine::calls_in_brief` gave.
     pub(crate) calls: Option<Stored>,
+    /// Whether there are more frames, which nobody has counted.
+    pub(crate) is_cut_short: bool,
     /// The level of the catch up to which frames have been noted.
     noted_to: Option<usize>,
 }
@@ -65,10 +69,10 @@ impl Backtrace {
 }
 
 impl Machine {
-    /// Notes the continuations of the frames above `floor`, and returns how many there were.
-    pub(super) fn note_frames(&self, floor: usize, places: &mut Places) -> usize {
+    /// Notes the continuations of at `most` so many frames above `floor`, and returns their number.
+    pub(super) fn note_frames(&self, floor: usize, most: usize, places: &mut Places) -> usize {
         let (mut frame, mut continuation, mut count) = (self.task.frame, self.task.continuation, 0);
-        while frame > floor {
+        while frame > floor && count < most {
             places.note(match continuation == self.world.stubs.exit_rule {
                 true => Place::Rule(self.first_slot_of(frame).index()),
                 false => Place::Code(continuation),
@@ -103,7 +107,7 @@ impl Machine {
         let level = (0..self.task.choices.len()).rev().find(is_catch).unwrap_or(0);
         let floor = self.task.choices.get(level).map_or(0, |it| it.frame);
         let mut places = std::mem::take(&mut self.task.unwinding.backtrace.places);
-        self.note_frames(floor, &mut places);
+        self.note_frames(floor, usize::MAX, &mut places);
         let backtrace = &mut self.task.unwinding.backtrace;
         (backtrace.places, backtrace.noted_to) = (places, Some(level));
     }
@@ -115,15 +119,33 @@ impl Machine {
 
     /// In a recovery goal: those of the last throw, and then those of the catch.
     pub(crate) fn whole_thrown_backtrace(&self) -> Backtrace {
-        let mut backtrace = self.thrown_backtrace();
-        self.note_frames(0, &mut backtrace.places);
-        backtrace
+        self.with_staying_frames(self.thrown_backtrace())
     }
 
     /// The callers of a built-in that was called, not run in line.
     pub(crate) fn current_backtrace(&mut self) -> Backtrace {
-        let mut backtrace = Backtrace { calls: self.calls_in_brief(), ..Backtrace::default() };
-        self.note_frames(0, &mut backtrace.places);
+        let calls = self.calls_in_brief();
+        self.with_staying_frames(Backtrace { calls, ..Backtrace::default() })
+    }
+
+    fn with_staying_frames(&self, mut backtrace: Backtrace) -> Backtrace {
+        backtrace.is_cut_short =
+            self.note_frames(0, MOST_STAYING, &mut backtrace.places) == MOST_STAYING;
         backtrace
+    }
+
+    /// Keeps the backtrace from what the cleanup handler that is about to run throws and catches.
+    pub(super) fn set_backtrace_aside(&mut self) {
+        let (level, unwinding) = (self.task.choices.len(), &mut self.task.unwinding);
+        while unwinding.aside.pop_if(|it| it.0 > level).is_some() {}
+        unwinding.aside.push((level, std::mem::take(&mut unwinding.backtrace)));
+    }
+
+    /// Takes it back, if that handler has just ended.
+    pub(super) fn take_backtrace_back(&mut self) {
+        let (level, unwinding) = (self.task.choices.len(), &mut self.task.unwinding);
+        if let Some((_, backtrace)) = unwinding.aside.pop_if(|it| it.0 == level) {
+            unwinding.backtrace = backtrace;
+        }
     }
 }

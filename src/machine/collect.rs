@@ -452,6 +452,7 @@ impl Machine {
         self.task.tables.evaluation.mark_atoms(marks);
         self.task.bags.mark_atoms(marks);
         self.task.unwinding.backtrace.mark_atoms(marks);
+        self.task.unwinding.aside.iter().for_each(|it| it.1.mark_atoms(marks));
     }
 
     pub(super) fn mark_all_but_clauses(

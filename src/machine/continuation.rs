@@ -148,6 +148,7 @@ impl Machine {
         }
         // Only now are the catches left: without a `reset/3` they must catch the error.
         self.task.frame = frame;
+        self.leave_calls_from(frame);
         let (pattern, result) = (self.slot(0), self.slot(1));
         self.store.restore_alarms(self.slot(3));
         self.deallocate();

@@ -23,6 +23,8 @@ const ALL_GRACE_INFERENCES: u64 = 200_000;
 pub(super) struct Unwinding {
     /// That of the last throw.
     pub(super) backtrace: Backtrace,
+    /// Those of the throws that wait for a cleanup handler, each with the level of that.
+    pub(super) aside: Vec<(usize, Backtrace)>,
     pub(super) grace: Option<Grace>,
     /// What `raise_at` has left for the very next step.
     pending: Option<(Throw, Functor)>,
@@ -198,6 +200,7 @@ impl Machine {
 
     /// Throws a ball on, after a cleanup handler, as if from where it first was thrown.
     pub(crate) fn rethrow(&mut self, ball: Cell) -> Flow {
+        self.take_backtrace_back();
         Flow::Continue(self.unwind_with(ball))
     }
 
@@ -211,6 +214,7 @@ impl Machine {
                 self.disarm_exited_catches(level);
                 let reason = if self.is_active(level) { "exception" } else { "external_exception" };
                 self.unwind_to(level);
+                self.set_backtrace_aside();
                 let ball = self.store.load(&ball);
                 return self.run_cleanup(reason, Some(ball));
             }

@@ -20,6 +20,11 @@ const PLACE: usize = 2;
 const DEPTH: usize = 3;
 const PARENT: usize = 4;
 const RUN: usize = 5;
+/// No other call has this number.
+const SERIAL: usize = 6;
+/// The newest frame when the call began.
+const FRAME: usize = 7;
+type Link = [Cell; 8];
 
 const LONGEST_CYCLE: usize = 4;
 /// How many calls of one recursion are shown besides its first.
@@ -36,6 +41,7 @@ pub(crate) type Coverage = HashMap<i64, [u64; 2]>;
 #[derive(Clone, Default)]
 pub(crate) struct Instruments {
     is_debugging: bool,
+    calls_entered: usize,
     pub(crate) coverage: Option<Coverage>,
 }
 
@@ -51,7 +57,7 @@ impl Instruments {
     }
 
     #[inline(always)]
-    pub(super) fn are_on(&self) -> bool {
+    pub(crate) fn are_on(&self) -> bool {
         self.is_debugging || self.coverage.is_some()
     }
 }
@@ -89,7 +95,7 @@ impl Machine {
 
     /// A stored clause or rule, with the goals of the instruments that are on.
     pub(super) fn instrumented(&mut self, id: PredId, clause: &Clause) -> Clause {
-        let Instruments { is_debugging, ref coverage } = self.world.instruments;
+        let Instruments { is_debugging, ref coverage, .. } = self.world.instruments;
         let key = coverage.as_ref().and_then(|_| coverage_key(id, clause));
         let notes_call = is_debugging && !clause.is_fact();
         if !(notes_call || key.is_some()) || !self.is_of_program(id) {
@@ -110,12 +116,12 @@ impl Machine {
                 let place =
                     clause.origin().map(|it| [it.file.cell(), Cell::small(it.line.get().into())]);
                 let place = place.map_or(Cell::NIL, |it| store.structure(known::COLON, &it));
-                let (row, depth) = (Cell::small(id.0.into()), store.new_var());
+                let (row, serial) = (Cell::small(id.0.into()), store.new_var());
                 body = between(
                     store,
-                    ("$enter_call", &[head, row, place, depth]),
+                    ("$enter_call", &[head, row, place, serial]),
                     body,
-                    ("$leave_call", &[depth]),
+                    ("$leave_call", &[serial]),
                 );
             }
             let body =
@@ -143,31 +149,44 @@ impl Machine {
     }
 
     /// A program can get hold of the chain, so no link is trusted.
-    fn link_of(&self, link: Cell) -> Option<[Cell; 6]> {
+    fn link_of(&self, link: Cell) -> Option<Link> {
         self.store.unpack(link, known::CALL)
     }
 
-    fn links(&self) -> impl Iterator<Item = (Cell, [Cell; 6])> {
+    fn links(&self) -> impl Iterator<Item = (Cell, Link)> {
         let open = |link: Cell| Some((link, self.link_of(link)?));
         std::iter::successors(open(self.chain()), move |(_, fields)| open(fields[PARENT]))
             .take(self.store.cells().len())
     }
 
-    /// Returns the depth of the new link.
+    /// Returns the serial number of the new link.
     pub(crate) fn enter_call(&mut self, [goal, row, place]: [Cell; 3]) -> Cell {
         let depth = Cell::small(1 + self.links().next().map_or(0, |it| depth_of(it.1)));
         let again = self.links().take(LONGEST_CYCLE).find(|it| it.1[ROW] == row);
         let run =
             again.map_or(Cell::NIL, |(link, it)| if it[RUN] == Cell::NIL { link } else { it[RUN] });
-        let link = self.store.structure(known::CALL, &[goal, row, place, depth, self.chain(), run]);
+        self.world.instruments.calls_entered += 1;
+        let [serial, frame] =
+            [self.world.instruments.calls_entered, self.task.frame].map(Cell::count);
+        let link: Link = [goal, row, place, depth, self.chain(), run, serial, frame];
+        let link = self.store.structure(known::CALL, &link);
         self.set_chain(link);
-        depth
+        serial
     }
 
-    /// It also drops the calls that `shift/1` has left.
-    pub(crate) fn leave_call(&mut self, depth: i64) {
-        let outer = self.links().find(|it| depth_of(it.1) < depth).map_or(Cell::NIL, |it| it.0);
-        self.set_chain(outer);
+    /// A call that a continuation has resumed is in the chain no more.
+    pub(crate) fn leave_call(&mut self, serial: Cell) {
+        if let Some(link) = self.link_of(self.chain()).filter(|it| it[SERIAL] == serial) {
+            self.set_chain(link[PARENT]);
+        }
+    }
+
+    /// Drops the calls that `shift/1` leaves on its way to the `reset/3` that has this frame.
+    pub(super) fn leave_calls_from(&mut self, frame: usize) {
+        if self.world.instruments.calls_entered > 0 && self.chain() != Cell::NIL {
+            let outer = self.links().find(|it| it.1[FRAME].as_small() < Some(frame as i64));
+            self.set_chain(outer.map_or(Cell::NIL, |it| it.0));
+        }
     }
 
     /// In debug mode, a list of `Row-Place-Goal` with shortened goals, innermost first. An integer in
@@ -194,7 +213,7 @@ impl Machine {
             }
         }
         let Ok::<_, Infallible>(calls) = Store::scratch(&mut self.store, |store| {
-            let item = |it: Result<[Cell; 6], i64>| match it {
+            let item = |it: Result<Link, i64>| match it {
                 Ok(link) => {
                     let (source, goal) =
                         (store.pair(link[ROW], link[PLACE]), goal_in_brief(store, link[GOAL]));
@@ -210,7 +229,7 @@ impl Machine {
     }
 }
 
-fn depth_of(link: [Cell; 6]) -> i64 {
+fn depth_of(link: Link) -> i64 {
     link[DEPTH].as_small().map_or(0, |it| it.clamp(0, i64::from(u32::MAX)))
 }
 

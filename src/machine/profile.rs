@@ -116,7 +116,7 @@ impl Machine {
 
     fn give_ticks(&mut self, ticks: u32, work: Work, caller: Pc) {
         let mut places = Places::default();
-        let frames = self.note_frames(0, &mut places);
+        let frames = self.note_frames(0, usize::MAX, &mut places);
         let stack: Vec<Pc> = [caller]
             .into_iter()
             .chain(places.list.iter().filter_map(|it| it.0.address()))

@@ -22,6 +22,7 @@ impl Machine {
     pub(crate) fn start(&mut self, goal: Cell, keep: Cell) {
         self.drop_stacks();
         self.task.unwinding.backtrace.clear();
+        self.task.unwinding.aside.clear();
         self.task.caller = self.world.stubs.solution;
         self.registers[0] = keep;
         self.push_choice(self.world.stubs.leave, 1);

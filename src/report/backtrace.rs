@@ -1,11 +1,12 @@
 //! Backtraces as terms, and those terms in words.
 //!
 //! A stack is a list of `frame(Place, What)`, innermost first. `Place` is `File:Line` or `none`, and
-//! `What` is `goal(Goal)`, `predicate(Indicator, Times)` or `omitted(Count)`. A first frame may have
-//! `culprit(Indicator)`: the built-in that an error's context named.
+//! `What` is `goal(Goal)`, `predicate(Indicator, Times)` or `omitted(Count)`, where the count may be
+//! `unknown`. A first frame may have `culprit(Indicator)`: the built-in that an error's
+//! context named.
 
 use super::diagnostic::shortened;
-use super::show::{show, show_predicate};
+use super::show::{rule_named_in, show, show_predicate};
 use crate::builtins::indicator;
 use crate::compile::{Origin, PredId};
 use crate::machine::{Backtrace, Machine, Place};
@@ -14,11 +15,6 @@ use crate::term::{Cell, Terms, known};
 /// Without debug mode, this many callers are shown from each end.
 const INNERMOST: usize = 10;
 const OUTERMOST: usize = 3;
-
-/// `rule NAME`, for the predicates that `library(rules)` compiles, which are `$rule NAME NUMBER`.
-fn rule_named_in(name: &str) -> Option<&str> {
-    Some(name.strip_prefix('$').filter(|it| it.starts_with("rule "))?.rsplit_once(' ')?.0)
-}
 
 /// The program's own clauses, each with its place as a term, and how many frames it has.
 fn clauses_of(m: &mut Machine, backtrace: &Backtrace) -> Vec<(PredId, Cell, usize)> {
@@ -47,34 +43,51 @@ fn frame(m: &mut Machine, place: Cell, kind: &str, details: &[Cell]) -> Cell {
     m.compound("frame", &[place, what])
 }
 
-/// The calls that debug mode has seen, and then the clauses that were running before it began.
-pub(crate) fn stack_term(m: &mut Machine, backtrace: &Backtrace) -> Cell {
+/// The calls that debug mode has seen, each with its predicate. A fold has none.
+fn calls_of(m: &mut Machine, backtrace: &Backtrace) -> Vec<(Option<PredId>, Cell)> {
     let calls = backtrace.calls.as_ref().map_or(Cell::NIL, |it| m.load(it));
-    let (mut frames, mut seen, mut is_whole) = (Vec::new(), Vec::new(), true);
-    for call in m.list_items(calls).0 {
+    let calls = m.list_items(calls).0;
+    let as_frame = |call: Cell| {
         let parts = m.unpack(call, known::MINUS);
         let parts = parts.and_then(|[source, goal]| Some((m.unpack(source, known::MINUS)?, goal)));
-        is_whole = parts.is_some();
         let Some(([row, place], goal)) = parts else {
-            frames.push(frame(m, Cell::NIL, "omitted", &[call]));
-            continue;
+            return (None, frame(m, Cell::NIL, "omitted", &[call]));
         };
         let id = row.as_small().and_then(|it| m.world.database.ids().nth(it as usize));
         let module = id.map(|it| m.world.database[it].module).filter(|&it| it != known::USER);
         let goal = m.qualified(module, goal);
-        frames.push(frame(m, place, "goal", &[goal]));
-        seen.extend(id);
+        (id, frame(m, place, "goal", &[goal]))
+    };
+    calls.into_iter().map(as_frame).collect()
+}
+
+/// The calls that debug mode has seen, and among them the clauses that it has not: those that began
+/// before it, are still in their guard, or were resumed.
+pub(crate) fn stack_term(m: &mut Machine, backtrace: &Backtrace) -> Cell {
+    let calls = calls_of(m, backtrace);
+    let is_fold = |it: &(Option<PredId>, Cell)| it.0.is_none();
+    let is_whole = !calls.last().is_some_and(is_fold);
+    let (mut frames, mut unseen, mut rest) = (Vec::new(), Vec::new(), calls.as_slice());
+    for (id, place, times) in if is_whole { clauses_of(m, backtrace) } else { Vec::new() } {
+        if let Some(at) = rest.iter().position(|it| it.0 == Some(id)) {
+            frames.extend(rest[..at].iter().map(|it| it.1));
+            // A fold hides the clauses that it passes over.
+            frames.extend(unseen.drain(..).filter(|_| !calls.iter().any(is_fold)));
+            frames.push(rest[at].1);
+            rest = &rest[at + 1..];
+        } else if calls.iter().any(|it| it.0 == Some(id)) {
+            frames.extend(unseen.drain(..).filter(|_| !calls.iter().any(is_fold)));
+        } else {
+            let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
+            let indicator = m.qualified_indicator(module, functor);
+            unseen.push(frame(m, place, "predicate", &[indicator, Cell::count(times)]));
+        }
     }
-    let mut clauses = if is_whole { clauses_of(m, backtrace) } else { Vec::new() };
-    // A fold hides the clauses that it passes over.
-    clauses.drain(..clauses.iter().rposition(|it| seen.contains(&it.0)).map_or(0, |at| at + 1));
-    for (id, place, times) in clauses {
-        let (module, functor) = (m.world.database[id].module, m.world.database[id].functor);
-        let indicator = m.qualified_indicator(module, functor);
-        frames.push(frame(m, place, "predicate", &[indicator, Cell::count(times)]));
-    }
-    if backtrace.places.omitted > 0 && seen.is_empty() {
-        frames.push(frame(m, Cell::NIL, "omitted", &[Cell::count(backtrace.places.omitted)]));
+    frames.extend(rest.iter().map(|it| it.1).chain(unseen));
+    if calls.is_empty() && (backtrace.is_cut_short || backtrace.places.omitted > 0) {
+        let count = Cell::count(backtrace.places.omitted);
+        let count = if backtrace.is_cut_short { m.atom("unknown") } else { count };
+        frames.push(frame(m, Cell::NIL, "omitted", &[count]));
     }
     m.list(&frames)
 }
@@ -89,14 +102,17 @@ struct Line {
 fn line_of(m: &mut Machine, frame: Cell) -> Option<Line> {
     let [place, what] = m.unpack_named(frame, "frame")?;
     let (mut text, calls) = if let Some([count]) = m.unpack_named(what, "omitted") {
-        return Some(Line { text: String::new(), calls: count.as_small()? as usize, is_gap: true });
+        return Some(Line {
+            text: String::new(),
+            calls: count.as_small().unwrap_or(0) as usize,
+            is_gap: true,
+        });
     } else if let Some([goal]) = m.unpack_named(what, "goal") {
         (show(m, goal), 1)
     } else {
         let [predicate, times] = m.unpack_named(what, "predicate")?;
         let (module, functor) = indicator(m, predicate, known::USER).ok()?;
-        let rule = rule_named_in(m.name(functor.name())).map(str::to_owned);
-        (rule.unwrap_or_else(|| show_predicate(m, module, functor)), times.as_small()? as usize)
+        (show_predicate(m, module, functor), times.as_small()? as usize)
     };
     if let Some([file, line]) = m.unpack(place, known::COLON) {
         text += &format!(" at {}:{}", shortened(m.atom_or_string(file)?), show(m, line));
@@ -117,6 +133,7 @@ pub(crate) fn stack_words(m: &mut Machine, stack: Cell, is_brief: bool) -> Strin
         lines.splice(middle, [Line { text: String::new(), calls, is_gap: true }]);
     }
     let in_words = |(at, line): (usize, &Line)| match line.calls {
+        0 if line.is_gap => "\n... and more calls".to_owned(),
         1 if line.is_gap => "\n... 1 more call".to_owned(),
         calls if line.is_gap => format!("\n... {calls} more calls"),
         _ => format!("\n{} {}", if at == 0 { "in" } else { "called from" }, line.text),

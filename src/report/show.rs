@@ -22,8 +22,16 @@ pub(crate) fn show(m: &Machine, term: Cell) -> String {
     text
 }
 
-/// `name/arity`, qualified unless the module is `user` or `system`.
+/// `rule NAME`, for the predicates that rules are compiled to, which are `$rule NAME NUMBER`.
+pub(super) fn rule_named_in(name: &str) -> Option<&str> {
+    Some(name.strip_prefix('$').filter(|it| it.starts_with("rule "))?.rsplit_once(' ')?.0)
+}
+
+/// `name/arity`, qualified unless the module is `user` or `system`; or a rule, by its name.
 pub(crate) fn show_predicate(m: &Machine, module: Atom, functor: Functor) -> String {
+    if let Some(rule) = rule_named_in(m.name(functor.name())) {
+        return rule.to_owned();
+    }
     let name = show(m, functor.name().cell());
     let (open, close) = if name.starts_with(is_symbol) { ("(", ")") } else { ("", "") };
     let plain = format!("{open}{name}{close}/{}", functor.arity());

@@ -7,12 +7,12 @@ use crate::machine::Builtin;
 
 /// The goals that the instruments put around a clause's body.
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("$enter_call", &["+Goal", "+Row", "+Place", "-Depth"], "", |m, a| {
-        let depth = m.enter_call([a[0], a[1], a[2]]);
-        Ok(m.unify(a[3], depth))
+    Builtin::det("$enter_call", &["+Goal", "+Row", "+Place", "-Serial"], "", |m, a| {
+        let serial = m.enter_call([a[0], a[1], a[2]]);
+        Ok(m.unify(a[3], serial))
     }),
-    Builtin::det("$leave_call", &["+Depth"], "", |m, a| {
-        m.leave_call(a[0].as_small().unwrap_or(0));
+    Builtin::det("$leave_call", &["+Serial"], "", |m, a| {
+        m.leave_call(a[0]);
         Ok(true)
     }),
     Builtin::det("$covered", &["+Key", "+Port"], "", |m, a| {

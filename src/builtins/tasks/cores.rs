@@ -19,7 +19,8 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
         // Where a count of inferences ends a goal must not depend on the number of cores.
         let is_counted = m.budget.inference_limit.is_some() || m.due().inferences.is_some();
         let is_observed = m.task.tracing || m.task.tables.evaluation.depth() > 0 || m.world.database.is_matching();
-        let is_alone = is_counted || is_observed || m.world.database.history.open_transactions() > 0;
+        let is_measured = m.world.profile.is_some() || m.world.instruments.are_on();
+        let is_alone = is_counted || is_observed || is_measured || m.world.database.history.open_transactions() > 0;
         // A fork has none of the values that backtracking would take away.
         let is_passing = |(&name, &holder)| m.arg(holder, 1) == known::FALSE.cell() && !m.name(name).starts_with('$');
         let count = if is_alone || m.task.globals.iter().any(is_passing) { 1 } else { m.world.cores() };

@@ -59,7 +59,9 @@ impl Machine {
             let (module, hooks) =
                 (self.store.atom("$threads"), self.store.compound("exiting", &[status]));
             let goal = self.store.structure(known::COLON, &[module, hooks]);
+            let backtrace = self.thrown_backtrace();
             self.start(goal, Cell::NIL);
+            self.task.unwinding.backtrace = backtrace;
             return Continue(self.go_on());
         }
         self.retire_thread();

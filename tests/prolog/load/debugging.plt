@@ -17,6 +17,15 @@ guarded(X) :- setup_call_cleanup(true, catch(outer(X), other, true), true), nl.
 here(Stack) :- get_prolog_backtrace(1, Stack), true(Stack).
 true(_).
 paused(X) :- shift(ball), inner(X), nl.
+shifts :- shift(ball), true(_).
+after_a_shift(X) :- reset(shifts, ball, _), inner(X).
+resumes(Rest, X) :- call(Rest), inner(X).
+resumes_deeper(Rest, X) :- resumes(Rest, X).
+tidied(X) :- setup_call_cleanup(true, outer(X), catch(throw(aside), _, true)), nl.
+looks_at(0, Stack) :- !, get_prolog_backtrace(9, Stack), true(_).
+looks_at(N, Stack) :- M is N - 1, looks_at(M, Stack), true(_).
+only(a) => true.
+calls_only(X) :- only(X).
 rule(X), X > 0 => inner(0).
 rule(_) => true.
 
@@ -77,6 +86,24 @@ test(current, Found == here/1) :-
     prolog_stack_frame_property(Frame, predicate(Found)).
 test(continuations, Found == inner(0)) :-
     in_debug_mode(( reset(paused(0), ball, Rest), thrown_frames(Rest, goal, [Found|_]) )).
+test(calls_that_a_shift_left, Found == [inner(0), after_a_shift(0)]) :-
+    in_debug_mode(thrown_frames(after_a_shift(0), goal, [A, B|_])),
+    Found = [A, B].
+test(callers_of_a_continuation, Found == [inner/1, resumes/2, resumes_deeper/2]) :-
+    in_debug_mode(( reset(shifts, ball, Rest), thrown_frames(resumes_deeper(Rest, 0), goal, [A, B, C|_]) )),
+    maplist(pi_head, Found, [A, B, C]).
+test(resumed_clauses, Found == [inner/1, paused/1, resumes/2]) :-
+    in_debug_mode(( reset(paused(0), ball, Rest), thrown_frames(resumes(Rest, 1), predicate, [_, A, B, C|_]) )),
+    Found = [A, B, C].
+test(no_rule_matches, Found == [only/1, calls_only/1]) :-
+    in_debug_mode(thrown_frames(calls_only(b), predicate, [_, A, B|_])),
+    Found = [A, B].
+test(a_handler_that_catches, Found == [system:(is)/2, inner/1, outer/1, tidied/1, thrown_frames/3]) :-
+    thrown_frames(tidied(0), predicate, Found).
+test(a_deep_stack_is_not_walked_to_its_end) :-
+    looks_at(3000, Stack),
+    with_output_to(string(Text), print_prolog_backtrace(current_output, Stack)),
+    sub_string(Text, _, _, 0, "times)\n  ... and more calls\n").
 test(tables, Ends == [a, b]) :-
     abolish_all_tables,
     in_debug_mode(setof(Y, path(a, Y), Ends)).
@@ -118,6 +145,12 @@ test(clauses_are_timed, [condition(current_prolog_flag('$gc_stress', false)), Na
     Until is Now + 0.3,
     with_output_to(string(_), profile(busy(Until))),
     profile_data([time(Name, _, _)|_]).
+test(work_for_several_cores_is_seen, [condition(current_prolog_flag('$gc_stress', false))]) :-
+    get_time(Now),
+    Until is Now + 0.2,
+    with_output_to(string(_), profile(concurrent_maplist(busy, [Until, Until]))),
+    profile_data(Rows),
+    memberchk(time(spin/1, _, _), Rows).
 test(stops_after_an_error) :-
     with_output_to(string(_), ( catch(profile(throw(out)), out, true), profile(true) )).
 test(unknown_option, error(domain_error(profile_option, time(cpu)))) :- profile(true, [time(cpu)]).

@@ -25,6 +25,20 @@ fn check_warns_once_of_each_mistake_and_runs_nothing() {
 }
 
 #[test]
+fn check_looks_inside_lambdas_and_names_rules() {
+    let program = ":- use_module(library(chr)).
+        :- chr_constraint c/1.
+        tidy @ c(X) <=> absent(X).
+        a(L) :- maplist([X]>>missing(X), L).
+        fine(L, N, P) :- maplist(N/[X]>>succ(X), L, _), maplist([]>>atom, L), maplist(P>>atom, L).";
+    let run = Folder::with(&[("a.pl", program)]).run(&["--check", "a.pl"], "");
+    let mut callers: Vec<&str> =
+        run.stderr.lines().filter_map(|it| it.strip_prefix("  called by ")).collect();
+    callers.sort_unstable();
+    assert_eq!(callers, ["a/1 at a.pl:4", "rule tidy at a.pl:3"]);
+}
+
+#[test]
 fn check_is_silent_about_the_examples_and_copies_of_the_libraries() {
     let libraries =
         ["lists", "apply", "aggregate", "assoc", "optparse", "plunit", "ugraphs", "csv"];
@@ -61,6 +75,29 @@ fn a_long_backtrace_says_what_it_leaves_out() {
     assert!(brief.contains("p31/0 at a.pl:32\n  ... 28 more calls\n  called from p2/0"), "{brief}");
     let whole = folder.run(&["--debug", "a.pl", "-g", "p0"], "").stderr;
     assert_eq!(whole.matches("called from").count(), 40, "{whole}");
+}
+
+#[test]
+fn a_detached_thread_that_dies_shows_its_callers() {
+    let program = "bad(X) :- _ is 1 // X.
+        main :- thread_self(Me), thread_create(bad(0), _, [detached(true), at_exit(thread_send_message(Me, over))]),
+            thread_get_message(over), sleep(0.05).";
+    let run = Folder::with(&[("a.pl", program)]).run(&["--debug", "a.pl", "-g", "main"], "");
+    assert!(run.stderr.contains("in bad(0) at a.pl:1"), "{}", run.stderr);
+}
+
+#[test]
+fn a_spy_point_on_a_private_predicate_has_its_arity() {
+    let folder = Folder::with(&[("a.pl", ":- module(a, []). hidden(_).")]);
+    let run = folder.run(&["a.pl"], "spy(hidden).\n");
+    assert!(run.stderr.contains("Spy point on hidden/1"), "{}", run.stderr);
+}
+
+#[test]
+fn coverage_leaves_out_the_clauses_of_libraries() {
+    let folder = Folder::with(&[("a.pl", ":- use_module(library(chr)).\nmain.")]);
+    let run = folder.run(&["a.pl", "-g", "coverage(main)"], "");
+    assert_eq!(run.stdout, "a.pl: 1 of 1 clauses ran (100.0%)\n");
 }
 
 #[test]
