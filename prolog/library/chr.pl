@@ -9,8 +9,8 @@
 :- module(chr,
           [ op(1200, xfx, @), op(1190, xfx, pragma), op(1180, xfx, ==>), op(1180, xfx, <=>),
             op(1150, fx, chr_constraint), op(1150, fx, constraints), op(1150, fx, chr_type),
-            op(1150, fx, handler), op(1150, fx, ?), op(1130, xfx, --->), op(1100, xfx, \),
-            op(500, yfx, #),
+            op(1150, fx, handler), op(1150, fx, rules), op(1150, fx, ?), op(1130, xfx, --->),
+            op(1100, xfx, \), op(500, yfx, #),
             find_chr_constraint/1, current_chr_constraint/1, chr_show_store/1,
             chr_trace/0, chr_notrace/0, chr_leash/1
           ]).
@@ -28,6 +28,7 @@ system:term_expansion(Term, Clauses) :-
     chr_source:expansion(Term, Module, Clauses).
 
 prolog:residual_goals(Goals, Tail) :-
+    \+ current_prolog_flag(chr_toplevel_show_store, false),
     chr_store:unshown_goals(Goals, Tail).
 
 %!  find_chr_constraint(?Constraint) is nondet.

@@ -14,14 +14,17 @@ compiled(Source, Module, Constraints, Rules, Options, Clauses) :-
     format(atom(Key), '$chr ~w ~w', [Module, Source]),
     foldl(symbol(Key), Constraints, Symbols, 2, _),
     findall(Occurrence, occurrence(Rules, Occurrence), Occurrences),
-    maplist(planned, Occurrences, Plans),
-    maplist(note_lookups(Plans), Symbols),
+    maplist(planned, Occurrences, All),
+    maplist(note_lookups(All), Symbols),
+    map_list_to_pairs(symbol_of_plan, All, Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Plans),
     is_debugged(Options, Debug),
-    (   memberchk(check_guard_bindings=Check, Options) -> true ; Check = off ),
+    (   memberchk(check_guard_bindings=Check, Options) -> true ; Check = on ),
     Program = program(Key, Module, Symbols, Debug, Check),
     findall(symbol(Symbol, Lookups), member(symbol(Symbol, _, _, _, Lookups, _), Symbols), Described),
     findall(Clause,
-            ( member(Part, [woken, entry, occurrences]),
+            ( member(Part, [woken, entry, insertion, removal, occurrences]),
               member(Symbol, Symbols),
               clause_of(Part, Program, Symbol, Plans, Place-Plain),
               placed(Place, Plain, Clause)
@@ -102,7 +105,10 @@ constraint_of(symbol(Name/_, _, _, _, _, _), active(Arguments, _, _, _), Constra
     Constraint =.. [Name|Arguments].
 
 plans_of(symbol(Name/Arity, _, _, _, _, _), Plans, Own) :-
-    findall(Plan, ( member(Plan, Plans), Plan = plan(_, _-head(Head, _, _), _), functor(Head, Name, Arity) ), Own).
+    (   memberchk(Name/Arity-Found, Plans) -> Own = Found ; Own = [] ).
+
+symbol_of_plan(plan(_, _-head(Head, _, _), _), Name/Arity) :-
+    functor(Head, Name, Arity).
 
 clause_of(woken, Program, Symbol, Plans, Place-(chr_store:woken(Kind, Request) :- Body)) :-
     Program = program(Key, Module, _, _, _),
@@ -130,6 +136,43 @@ clause_of(entry, Program, Symbol, Plans, Place-(Constraint :- chr_store:store(Ke
     constraint_of(Symbol, Active, Constraint),
     arg(4, Active, Store),
     started(Program, Plans, Constraint, Store, Start).
+clause_of(insertion, _, Symbol, _, Place-(Head :- Body)) :-
+    Symbol = symbol(_, Number, Kind, Modes, _, Place),
+    new_active(Symbol, Active),
+    constraint_of(Symbol, Active, Constraint),
+    Active = active(Arguments, Entry, Id, Store),
+    insertion(Symbol, Active, Head),
+    indexes(Symbol, Constraint, Indexes, Sure, Bits),
+    maplist(key_added(All, Entry), Sure, Additions),
+    foldl(open_argument, Modes, Arguments, Open, []),
+    (   Open == []
+    ->  Watching = []
+    ;   same_length(Sure, Indexes)
+    ->  Watching = [term_variables(Open, Variables), chr_store:attach_all(Variables, Entry)]
+    ;   Watching = [ term_variables(Open, Variables), chr_store:attach_all(Variables, Entry),
+                     chr_store:index(Indexes, Variables, All, Entry, Term, Bits)
+                   ]
+    ),
+    append([ [ chr_store:new_id(Store, Id), Term = Constraint, Entry = s(Id, alive, Kind, Term, [], Bits),
+               arg(Number, Store, Part), Part = symbol(All, Indexes)
+             ],
+             Additions, [All = bucket(Older, _), setarg(1, All, [Entry|Older])], Watching
+           ],
+           Goals),
+    conjunction(Goals, Body).
+clause_of(removal, _, Symbol, _, Place-(Head :- Body)) :-
+    Symbol = symbol(_, Number, Kind, _, _, Place),
+    new_active(Symbol, Active),
+    constraint_of(Symbol, Active, Constraint),
+    Head =.. [Kind, Store, Entry],
+    indexes(Symbol, Constraint, Indexes, Sure, _),
+    (   same_length(Sure, Indexes)
+    ->  maplist(key_removed, Sure, Removals),
+        Unindexing = [Part = symbol(All, Indexes), Entry = s(_, _, _, Constraint, _, _)|Removals]
+    ;   Unindexing = [Part = symbol(All, Any), Entry = s(_, _, _, Term, _, Bits), chr_store:unindex(Any, Term, Bits)]
+    ),
+    append([[setarg(2, Entry, removed), arg(Number, Store, Part)], Unindexing, [chr_store:note_removal(All)]], Goals),
+    conjunction(Goals, Body).
 clause_of(occurrences, Program, Symbol, Plans, Place-Clause) :-
     plans_of(Symbol, Plans, Own),
     append(_, [Plan|Later], Own),
@@ -138,6 +181,28 @@ clause_of(occurrences, Program, Symbol, Plans, Place-Clause) :-
     next_occurrence(Later, Program, Symbol, Active, Next),
     phrase(occurrence_clauses(in(Program, Plans, Symbol, Active, Plan), Next), Clauses),
     member(Clause, Clauses).
+
+insertion(symbol(_, _, Kind, _, _, _), active(Arguments, Entry, Id, Store), Goal) :-
+    append(Arguments, [Entry, Id, Store], All),
+    Goal =.. [Kind|All].
+
+% Sure has Index-Key for the indexes whose key is declared ground, and Bits has their bits.
+indexes(symbol(_, _, _, Modes, Lookups, _), Constraint, Indexes, Sure, Bits) :-
+    same_length(Lookups, Indexes),
+    foldl(if_sure(Modes, Constraint), Lookups, Indexes, Sure-0-1, []-Bits-_).
+
+if_sure(Modes, Constraint, Positions, Index, Sure-Bits0-Bit, Rest-Bits-Next) :-
+    Next is 2 * Bit,
+    (   forall(member(Position, Positions), nth1(Position, Modes, (+)-_))
+    ->  chr_store:key(Positions, Constraint, Key),
+        Sure = [Index-Key|Rest],
+        Bits is Bits0 + Bit
+    ;   Sure-Bits = Rest-Bits0
+    ).
+
+key_added(All, Entry, Index-Key, chr_store:add_key(Index, Key, All, Entry)).
+
+key_removed(Index-Key, chr_store:remove_key(Index, Key)).
 
 % The goal that calls a constraint, given the store.
 started(Program, Plans, Constraint, Store, Goal) :-
@@ -177,12 +242,10 @@ goal_of(plan(rule(Number, Label, _, _, _), Position-head(Head, _, _), _), Level,
     Goal =.. [Predicate|Arguments].
 
 storing(Program, Symbol, Active, ( var(Entry) -> Tell, Insert ; true )) :-
-    Active = active(Arguments, Entry, Id, Store),
-    Symbol = symbol(_, Number, Kind, Modes, _, _),
+    Active = active(_, Entry, _, Store),
     constraint_of(Symbol, Active, Constraint),
-    foldl(open_argument, Modes, Arguments, Open, []),
     told(Program, Store, 'Insert', Constraint, Tell),
-    Insert = chr_store:insert(Store, Number, Kind, Constraint, Open, Entry, Id).
+    insertion(Symbol, Active, Insert).
 
 open_argument(Mode-_, Argument) -->
     (   { Mode == (+) } -> [] ; [Argument] ).
@@ -249,21 +312,29 @@ is_another(Pattern, Id, match(_-head(Other, _, _), _, OtherId, _, _)) -->
     (   { functor(Pattern, Name, Arity), functor(Other, Name, Arity) } -> [Id \== OtherId] ; [] ).
 
 lookup(symbol(_, Number, _, _, _, _), _, [], Store, Entries, Goal) =>
-    Goal = ( arg(Number, Store, Symbol), Symbol = symbol(bucket(Entries, _, _), _) ).
+    Goal = ( arg(Number, Store, Symbol), Symbol = symbol(bucket(Entries, _), _) ).
 lookup(symbol(_, Number, _, _, Lookups, _), Pattern, Positions, Store, Entries, Goal) =>
     once(nth1(Which, Lookups, Positions)),
     chr_store:key(Positions, Pattern, Key),
-    Goal = chr_store:with_key(Store, Number, Which, Key, Entries).
+    Any = chr_store:with_key(Store, Number, Which, Key, Entries),
+    (   var(Key)
+    ->  nth1(Which, Indexes, index(_, _, Table, _)),
+        Goal = (   atomic(Key)
+               ->  arg(Number, Store, Symbol),
+                   Symbol = symbol(_, Indexes),
+                   chr_store:hash_get(Table, Key, none, Bucket),
+                   ( Bucket = bucket(Found, _) -> Entries = Found ; Entries = [] )
+               ;   Any
+               )
+    ;   Goal = Any
+    ).
 
 % Matches has the innermost first.
 firing(In, Matches, Known, Guard, Firing) :-
     In = in(Program, Plans, Symbol, Active, plan(rule(Number, Label, _, Test, Written), _, _)),
     Active = active(_, _, _, Store),
     guard(Test, Known, Checked),
-    (   arg(5, Program, on), Test \== true
-    ->  append([[term_variables(Known, Free)], Checked, [chr_store:are_unbound(Free)]], Tested)
-    ;   Tested = Checked
-    ),
+    watched(Program, Matches, Test, Checked, Tested),
     reverse(Matches, [First|Partners]),
     storing(Program, Symbol, Active, Storing),
     sort(1, @<, Matches, InOrder),
@@ -284,14 +355,31 @@ firing(In, Matches, Known, Guard, Firing) :-
     ),
     conjunction(Goals, Firing).
 
+% A guard must leave the variables of the heads as they are.
+watched(Program, Matches, Test, Goals, Watched) :-
+    arg(5, Program, Check),
+    foldl(open_patterns(Program), Matches, Patterns, []),
+    term_variables(Patterns, Open),
+    at_risk(Test, Open, Variables),
+    (   ( Check == off ; Variables == [] )
+    ->  Watched = Goals
+    ;   append([[chr_store:start_asking(Variables, Asking)], Goals, [chr_store:stop_asking(Asking, Check)]], Watched)
+    ).
+
+open_patterns(Program, match(_-head(Pattern, _, _), _, _, _, _)) -->
+    { symbol_of(Program, Pattern, symbol(_, _, _, Modes, _, _)), Pattern =.. [_|Arguments] },
+    foldl(open_argument, Modes, Arguments).
+
 with_id(match(_, _, Id, _, _), Earlier, [Id|Earlier]).
 
 removal(Program, Store, match(_-head(Pattern, Fate, _), Entry, _, _, _)) -->
     (   { Fate == removed }
-    ->  { symbol_of(Program, Pattern, symbol(_, Number, _, _, _, _)),
-          told(Program, Store, 'Remove', Constraint, Tell)
+    ->  { symbol_of(Program, Pattern, symbol(_, _, Kind, _, _, _)),
+          told(Program, Store, 'Remove', Constraint, Tell),
+          Remove =.. [Kind, Store, Entry]
         },
-        [( var(Entry) -> true ; arg(4, Entry, Constraint), Tell ), chr_store:remove(Store, Number, Entry)]
+        (   { Tell == true } -> [true] ; [( var(Entry) -> true ; arg(4, Entry, Constraint), Tell )] ),
+        [Remove]
     ;   []
     ).
 

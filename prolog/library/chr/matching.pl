@@ -2,7 +2,7 @@
 %
 % Known lists the variables of the rule that have a value by now.
 
-:- module(chr_matching, [matched//4, guard/3, is_known/2, is_among/2, conjunction/2]).
+:- module(chr_matching, [matched//4, guard/3, at_risk/3, is_known/2, is_among/2, conjunction/2]).
 :- autoload_only([]).
 
 is_among(Variables, Variable) :-
@@ -59,6 +59,28 @@ matched_in_guard(Pattern, Value, Known) -->
     ;   { term_variables(Pattern, Variables), include(is_among(Known), Variables, Fixed) },
         [subsumes_term(Pattern-Fixed, Value-Fixed), Value = Pattern]
     ).
+
+% at_risk(+Test, +Open, -Variables): those of Open that a guard might bind.
+at_risk(Test, Open, Variables) :-
+    comma_list(Test, Tests),
+    (   maplist(is_harmless(Open), Tests)
+    ->  Variables = []
+    ;   term_variables(Test, Mentioned),
+        include(is_among(Open), Mentioned, Variables)
+    ).
+
+is_harmless(_, Test), var(Test) => fail.
+is_harmless(Open, ( A, B )) => is_harmless(Open, A), is_harmless(Open, B).
+is_harmless(Open, ( A ; B )) => is_harmless(Open, A), is_harmless(Open, B).
+is_harmless(Open, ( A -> B )) => is_harmless(Open, A), is_harmless(Open, B).
+is_harmless(Open, Result is _) => \+ is_among(Open, Result).
+is_harmless(_, Test) =>
+    functor(Test, Name, Arity),
+    memberchk(Name/Arity,
+              [ true/0, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, (==)/2, (\==)/2, (\=)/2,
+                (@<)/2, (@>)/2, (@=<)/2, (@>=)/2, var/1, nonvar/1, ground/1, atom/1, atomic/1,
+                number/1, integer/1, float/1, compound/1, callable/1, is_list/1
+              ]).
 
 conjunction(Goals, Conjunction) :-
     exclude(==(true), Goals, Needed),

@@ -6,7 +6,7 @@
 :- use_module(library(chr/compiler)).
 :- use_module(library(chr/types)).
 
-% noted(Source, Module, File:Line, Item)
+% noted(Source, Module, File:Line, Item), newest first.
 :- dynamic noted/4.
 
 is_of_chr(begin_of_file).
@@ -23,6 +23,7 @@ is_declaration(constraints(_)).
 is_declaration(chr_type(_)).
 is_declaration(chr_option(_, _)).
 is_declaration(handler(Name)) :- atom(Name).
+is_declaration(option(Name, _)) :- atom(Name), is_option(Name).
 
 expansion(Term, Module, Clauses) :-
     prolog_load_context(source, Source),
@@ -31,16 +32,17 @@ expansion(Term, Module, Clauses) :-
         fail
     ;   Term == end_of_file
     ->  prolog_load_context(file, Source),
-        findall(Place-Item, retract(noted(Source, Module, Place, Item)), Items),
-        Items \== [],
+        findall(Place-Item, retract(noted(Source, Module, Place, Item)), Newest),
+        Newest \== [],
+        reverse(Newest, Items),
         program(Source, Module, Items, Program),
         append(Program, [end_of_file], Clauses)
     ;   (   source_location(File, Line) -> true ; File:Line = Source:1 ),
         % A load that was stopped before its end has left its items.
-        (   noted(Source, _, File:Later, _), Later > Line -> retractall(noted(Source, _, _, _)) ; true ),
+        (   once(noted(Source, _, File:Later, _)), Later > Line -> retractall(noted(Source, _, _, _)) ; true ),
         (   Term = (:- Declaration) -> true ; Declaration = Term ),
         phrase(items(Declaration), Items),
-        forall(member(Item, Items), assertz(noted(Source, Module, File:Line, Item))),
+        forall(member(Item, Items), asserta(noted(Source, Module, File:Line, Item))),
         Clauses = []
     ).
 
@@ -48,9 +50,11 @@ items(chr_constraint(Specs)) --> !, { comma_list(Specs, List) }, foldl(constrain
 items(constraints(Specs)) --> !, items(chr_constraint(Specs)).
 items(handler(_)) --> !.
 items(chr_type(Definition)) --> !, { must_be(callable, Definition), type(Definition, Item) }, [Item].
-items(chr_option(Name, Value)) --> !, { must_be_option(Name, Value) }, [option(Name, Value)].
+items(chr_option(Name, Value)) --> !, { must_be(atom, Name) }, chosen(Name, Value).
+items(option(Name, Value)) --> !, chosen(Name, Value).
 items(Term) --> { rule(Term, Rule) }, [Rule].
 
+constraint(Spec) --> { subsumes_term(#(_, stored), Spec) }, !, { arg(1, Spec, Plain) }, constraint(Plain).
 constraint(Spec) -->
     { must_be(callable, Spec),
       (   Spec = Name/Arity
@@ -82,18 +86,49 @@ type(--->(Name, Alternatives), Item) =>
     Item = type(Name, constructors(Constructors)).
 type(Name, Item) => Item = type(Name, alias(any)).
 
-must_be_option(Name, Value) :-
-    must_be(atom, Name),
-    (   option_values(Name, Values) -> must_be(oneof(Values), Value) ; domain_error(chr_option, Name) ).
+chosen(mode, Spec) --> !,
+    { phrase(constraint(Spec), [constraint(Symbol, Given)]), pairs_keys(Given, Modes) },
+    [modes(Symbol, Modes)].
+chosen(type_declaration, Spec) --> !,
+    { must_be(callable, Spec), must_be(ground, Spec), Spec =.. [Name|Types], length(Types, Arity) },
+    [types(Name/Arity, Types)].
+chosen(type_definition, Definition) --> !,
+    {   Definition = type(Name, Constructors)
+    ->  must_be(callable, Name),
+        must_be(list(nonvar), Constructors)
+    ;   domain_error(chr_type_definition, Definition)
+    },
+    [type(Name, constructors(Constructors))].
+chosen(toplevel_show_store, Value) --> !,
+    { must_be(oneof([on, off]), Value),
+      memberchk(Value-IsShown, [on-true, off-false]),
+      create_prolog_flag(chr_toplevel_show_store, IsShown, [type(boolean)])
+    }.
+chosen(Name, Value) -->
+    { option_values(Name, Values) -> must_be(oneof(Values), Value) ; domain_error(chr_option, Name) },
+    [option(Name, Value)].
+
+is_option(Name) :-
+    (   memberchk(Name, [mode, type_declaration, type_definition, toplevel_show_store])
+    ->  true
+    ;   option_values(Name, _)
+    ->  true
+    ).
 
 option_values(debug, [on, off]).
 option_values(optimize, [full, off, experimental]).
-option_values(check_guard_bindings, [on, off]).
-option_values(line_numbers, [on, off]).
+option_values(check_guard_bindings, [on, off, error]).
+option_values(Name, [on, off]) :-
+    % These tune a compiler, and do not change what a program means.
+    memberchk(Name, [ line_numbers, verbosity, guard_simplification, late_allocation, storage_analysis,
+                      observation, functional_dependency_analysis, check_unnecessary_active,
+                      check_impossible_rules, occurrence_subsumption, reduced_indexing
+                    ]).
 
 % rule(Name, Heads, Guard, Body), where a head is head(Constraint, Fate, Activity).
 rule(Term, rule(Name, Heads, Guard, Body)) :-
-    (   Term = @(Label, Rest) -> must_be(ground, Label), Name = named(Label) ; Rest = Term, Name = none ),
+    (   Term = @(Label, Rest) -> true ; Rest = Term ),
+    (   ground(Label) -> Name = named(Label) ; Name = none ),
     (   subsumes_term(pragma(_, _), Rest)
     ->  Rest = pragma(Plain, Given),
         comma_list(Given, Pragmas)
@@ -124,8 +159,14 @@ head(Fate, Written, head(Constraint, Fate, Activity), Id-Activity) :-
     (   Id == passive -> Activity = passive ; true ).
 
 apply_pragma(Ids, passive(Id)), member(Other-Activity, Ids), Other == Id => Activity = passive.
+apply_pragma(Ids, mpassive([Id|More])) => apply_pragma(Ids, passive(Id)), apply_pragma(Ids, mpassive(More)).
+apply_pragma(_, mpassive([])) => true.
+% These only allow a compiler to save work.
+apply_pragma(_, no_history) => true.
+apply_pragma(_, already_in_heads) => true.
+apply_pragma(_, already_in_head(_)) => true.
 apply_pragma(_, Pragma) =>
-    throw(error(domain_error(chr_pragma, Pragma), context(_, 'the only one is passive(Id), for a head # Id'))).
+    throw(error(domain_error(chr_pragma, Pragma), context(_, 'such as passive(Id), for a head # Id'))).
 
 active_by_default(head(_, _, Activity)) :-
     ignore(Activity = active).
@@ -133,7 +174,7 @@ active_by_default(head(_, _, Activity)) :-
 % What is at fault is reported with its line, and left out.
 program(Source, Module, Items, Clauses) :-
     findall(Type, member(_-type(Type, _), Items), Types),
-    foldl(declared(Types), Items, [], Reversed),
+    foldl(declared(Types, Items), Items, [], Reversed),
     reverse(Reversed, Constraints),
     findall(Place-Rule, ( member(Place-Rule, Items), Rule = rule(_, _, _, _) ), All),
     include(has_known_heads(Constraints), All, Rules),
@@ -145,17 +186,24 @@ program(Source, Module, Items, Clauses) :-
     compiled(Source, Module, Constraints, Rules, Options, Compiled),
     append(Definitions, Compiled, Clauses).
 
-declared(Types, Place-Item, Known, All) :-
+declared(Types, Items, Place-Item, Known, All) :-
     (   Item \= constraint(_, _)
     ->  All = Known
     ;   Item = constraint(Symbol, _),
         memberchk(_-constraint(Symbol, _), Known)
     ->  complain(Place, 'the constraint ~q is declared twice', [Symbol]),
         All = Known
-    ;   Item = constraint(Symbol, Modes),
+    ;   Item = constraint(Symbol, Written),
+        with_options(Items, Symbol, Written, Modes),
         maplist(known_mode(Place, Types), Modes, Checked),
         All = [Place-constraint(Symbol, Checked)|Known]
     ).
+
+with_options(Items, Symbol, Written, Arguments) :-
+    pairs_keys_values(Written, WrittenModes, WrittenTypes),
+    (   memberchk(_-modes(Symbol, Modes), Items) -> true ; Modes = WrittenModes ),
+    (   memberchk(_-types(Symbol, Types), Items) -> true ; Types = WrittenTypes ),
+    pairs_keys_values(Arguments, Modes, Types).
 
 known_mode(Place, Types, Mode-Type, Mode-Known) :-
     (   is_known_type(Type, Types)

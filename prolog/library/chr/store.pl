@@ -4,7 +4,7 @@
 % names the constraint's symbol, and Indexed has a bit for each index that holds the entry.
 %
 % Each file has a store(Shared, Symbol, ...), where a symbol is symbol(Bucket, Indexes). A bucket is
-% bucket(Entries, Alive, Removed), newest first; removed entries are dropped once they are the most. An
+% bucket(Entries, Room), newest first; removed entries are dropped after Room more removals. An
 % index is index(Positions, Bit, Table, Keys), whose table has a bucket for each ground key. An entry
 % whose key is not ground is found through the attribute of one of its variables.
 
@@ -37,36 +37,18 @@ set_tracing(IsOn) :-
     shared(Shared),
     nb_setarg(1, Shared, IsOn).
 
-new_symbol(symbol(_, Lookups), symbol(bucket([], 0, 0), Indexes)) :-
+new_symbol(symbol(_, Lookups), symbol(bucket([], 0), Indexes)) :-
     foldl(new_index, Lookups, Indexes, 1, _).
 
 new_index(Positions, index(Positions, Bit, Table, 0), Bit, Next) :-
     hash_new(Table),
     Next is 2 * Bit.
 
-% insert(+Store, +Number, +Kind, +Constraint, +Open, -Entry, -Id)
-%
-% Open has the arguments that may hold variables.
-insert(Store, Number, Kind, Constraint, Open, Entry, Id) :-
+new_id(Store, Id) :-
     arg(1, Store, Shared),
     Shared = shared(_, Last),
     Id is Last + 1,
-    nb_setarg(2, Shared, Id),
-    Entry = s(Id, alive, Kind, Constraint, [], 0),
-    arg(Number, Store, symbol(All, Indexes)),
-    push(All, Entry),
-    (   Open == []
-    ->  Variables = []
-    ;   term_variables(Open, Variables),
-        attach_all(Variables, Entry)
-    ),
-    index(Indexes, Variables, All, Entry, Constraint, 0).
-
-push(Bucket, Entry) :-
-    Bucket = bucket(Entries, Alive, _),
-    More is Alive + 1,
-    setarg(1, Bucket, [Entry|Entries]),
-    setarg(2, Bucket, More).
+    nb_setarg(2, Shared, Id).
 
 % Puts an entry in the indexes that lack it and whose key is ground by now.
 index([], _, _, Entry, _, Indexed) :-
@@ -94,18 +76,22 @@ key([Position|Positions], Constraint, Key) :-
 add_key(Index, Key, All, Entry) :-
     Index = index(_, _, Table, Keys),
     hash_get(Table, Key, none, Bucket),
-    (   Bucket \== none
-    ->  push(Bucket, Entry)
-    ;   arg(2, All, Alive),
-        Keys > 4 * Alive + 64
+    (   Bucket = bucket(Entries, _)
+    ->  setarg(1, Bucket, [Entry|Entries])
+    ;   Keys >= 64,
+        Keys /\ (Keys - 1) =:= 0,
+        All = bucket(Entries, _),
+        length(Entries, Count),
+        Keys > 2 * Count
     ->  rebuild(Index, All),
         add_key(Index, Key, All, Entry)
-    ;   hash_put(Table, Key, bucket([Entry], 1, 0)),
+    ;   hash_put(Table, Key, bucket([Entry], 0)),
         More is Keys + 1,
         setarg(4, Index, More)
     ).
 
-% A table keeps its keys, so one that is mostly of empty buckets is made anew.
+% A table keeps its keys, so one that is mostly of empty buckets is made anew. That is looked
+% into whenever it has doubled.
 rebuild(Index, All) :-
     Index = index(Positions, Bit, _, _),
     hash_new(Table),
@@ -123,37 +109,29 @@ index_again(Index, Positions, Bit, All, Entry) :-
     ;   true
     ).
 
-remove(Store, Number, Entry) :-
-    setarg(2, Entry, removed),
-    arg(Number, Store, symbol(All, Indexes)),
-    note_removal(All),
-    Entry = s(_, _, _, Constraint, _, Indexed),
+unindex([], _, _).
+unindex([Index|Indexes], Constraint, Indexed) :-
+    Index = index(Positions, Bit, _, _),
+    (   Indexed /\ Bit =\= 0 -> key(Positions, Constraint, Key), remove_key(Index, Key) ; true ),
     unindex(Indexes, Constraint, Indexed).
 
-unindex([], _, _).
-unindex([index(Positions, Bit, Table, _)|Indexes], Constraint, Indexed) :-
-    (   Indexed /\ Bit =\= 0,
-        key(Positions, Constraint, Key),
-        hash_get(Table, Key, none, Bucket),
-        Bucket \== none
-    ->  note_removal(Bucket)
-    ;   true
-    ),
-    unindex(Indexes, Constraint, Indexed).
+remove_key(index(_, _, Table, _), Key) :-
+    hash_get(Table, Key, none, Bucket),
+    (   Bucket == none -> true ; note_removal(Bucket) ).
 
 note_removal(Bucket) :-
-    Bucket = bucket(Entries, Alive, Removed),
-    Fewer is Alive - 1,
-    setarg(2, Bucket, Fewer),
-    (   Entries = [s(_, removed, _, _, _, _)|Rest],
-        Removed =< Fewer
-    ->  setarg(1, Bucket, Rest)
-    ;   Removed < Fewer
-    ->  More is Removed + 1,
-        setarg(3, Bucket, More)
+    Bucket = bucket(Entries, Room),
+    (   Entries = [s(_, removed, _, _, _, _)|Rest]
+    ->  setarg(1, Bucket, Rest),
+        (   Room > 0 -> Less is Room - 1, setarg(2, Bucket, Less) ; true )
+    ;   Room > 0
+    ->  Less is Room - 1,
+        setarg(2, Bucket, Less)
     ;   alive(Entries, Kept),
+        length(Kept, Count),
+        Half is Count // 2,
         setarg(1, Bucket, Kept),
-        setarg(3, Bucket, 0)
+        setarg(2, Bucket, Half)
     ).
 
 alive([], []).
@@ -163,10 +141,11 @@ alive([Entry|Entries], Alive) :-
 
 % The entries that may have this key, newest first.
 with_ground_key(Store, Number, Which, Key, Entries) :-
-    arg(Number, Store, symbol(_, Indexes)),
+    arg(Number, Store, Symbol),
+    Symbol = symbol(_, Indexes),
     table_at(Indexes, Which, Table),
     hash_get(Table, Key, none, Bucket),
-    (   Bucket = bucket(Found, _, _) -> Entries = Found ; Entries = [] ).
+    (   Bucket = bucket(Found, _) -> Entries = Found ; Entries = [] ).
 
 table_at([Index|Indexes], Which, Table) :-
     (   Which =:= 1
@@ -222,7 +201,7 @@ join(Variable, Entries, Joined) :-
 
 attr_unify_hook(entries(Entries, _), Value) :-
     alive(Entries, Alive),
-    (   Alive == []
+    (   ( Alive == [] ; is_bound_by_guard )
     ->  true
     ;   var(Value)
     ->  join(Value, Alive, Woken),
@@ -267,10 +246,32 @@ is_new_firing(Entry, Firing) :-
 note_firing(Table, Firing) :-
     hash_put(Table, Firing, old).
 
-% For the option check_guard_bindings.
+% While a guard runs, '$chr_asked' has the variables that it must not bind.
+start_asking(Terms, Asking) :-
+    term_variables(Terms, Variables),
+    (   Variables == []
+    ->  Asking = none
+    ;   (   nb_current('$chr_asked', Outer) -> true ; Outer = [] ),
+        b_setval('$chr_asked', Variables),
+        Asking = Variables-Outer
+    ).
+
+stop_asking(none, _).
+stop_asking(Variables-Outer, Check) :-
+    (   are_unbound(Variables)
+    ->  b_setval('$chr_asked', Outer)
+    ;   Check == error,
+        throw(error(instantiation_error, context(_, 'a guard binds a variable of a head')))
+    ).
+
 are_unbound(Variables) :-
     term_variables(Variables, Still),
     Still == Variables.
+
+% Such a binding will be undone, so it must not fire rules.
+is_bound_by_guard :-
+    nb_current('$chr_asked', Variables),
+    \+ are_unbound(Variables).
 
 stored(Module, Constraint) :-
     program(Key, Module, Symbols),
@@ -278,7 +279,7 @@ stored(Module, Constraint) :-
     (   callable(Constraint) -> functor(Constraint, Name, Arity) ; true ),
     nth1(Position, Symbols, symbol(Name/Arity, _)),
     Number is Position + 1,
-    arg(Number, Store, symbol(bucket(Entries, _, _), _)),
+    arg(Number, Store, symbol(bucket(Entries, _), _)),
     member(s(_, alive, _, Constraint, _, _), Entries).
 
 % Whoever asks for goals undoes the marks.
@@ -296,7 +297,7 @@ goals_of_store(Key) -->
     ;   []
     ).
 
-goals_of_symbol(symbol(bucket(Entries, _, _), _)) -->
+goals_of_symbol(symbol(bucket(Entries, _), _)) -->
     shown(Entries).
 
 shown([]) --> [].

@@ -12,6 +12,9 @@ plain_type(dense_int, Term) :- integer(Term), Term >= 0.
 plain_type(natural, Term) :- integer(Term), Term >= 0.
 plain_type(float, Term) :- float(Term).
 plain_type(number, Term) :- number(Term).
+plain_type(chr_identifier, _).
+plain_type(chr_enum(Constants), Term) :- memberchk(Term, Constants).
+plain_type(chr_constants(_), _).
 
 is_known_type(Type, Defined) :-
     (   ( var(Type) ; \+ \+ clause(plain_type(Type, _), _) )

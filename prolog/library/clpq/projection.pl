@@ -24,11 +24,22 @@ note_order(Spec) :-
     append(Earlier, Variables, All),
     b_setval('$clpqr_order', All).
 
-% An equation is solved for the first of its variables that ordering/1 has named, or else the first target.
+% An equation is solved for the first of its variables that ordering/1 has named, or else for one
+% that the program has defined by an equation, or else for the newest.
 in_order(Targets, Ordered) :-
     (   nb_current('$clpqr_order', Named) -> true ; Named = [] ),
     include(is_among(Targets), Named, First),
-    term_variables(First-Targets, Ordered).
+    map_list_to_pairs(claim, Targets, Pairs),
+    keysort(Pairs, Sorted),
+    pairs_values(Sorted, Others),
+    term_variables(First-Others, Ordered).
+
+claim(Variable, Role-Age) :-
+    (   get_attr(Variable, clpqr_solver, u(Id, _, _, _, _, _, _, Owner))
+    ->  arg(7, Owner, Role),
+        Age is -Id
+    ;   Role-Age = plain-0
+    ).
 
 is_among(Variables, Variable) :-
     member(Other, Variables),
@@ -45,12 +56,12 @@ mark(Mark, Variable) :-
 
 is_open(Variable) :-
     get_attr(Variable, clpqr_solver, Unknown),
-    arg(8, Unknown, owner(_, _, _, _, _, open)).
+    arg(8, Unknown, owner(_, _, _, _, _, open, _)).
 
 goals_of(Variable) -->
     (   { is_open(Variable) }
     ->  { get_attr(Variable, clpqr_solver, Unknown),
-          arg(8, Unknown, owner(_, Domain, _, _, _, _)),
+          arg(8, Unknown, owner(_, Domain, _, _, _, _, _)),
           whole_system(Domain, [Variable], Unknowns, _),
           foldl(variable_of, Unknowns, Owners, []),
           term_variables(Owners, Variables),
@@ -63,7 +74,7 @@ goals_of(Variable) -->
     ;   []
     ).
 
-variable_of(u(_, _, _, _, _, _, _, owner(Variable, _, _, _, _, _))) -->
+variable_of(u(_, _, _, _, _, _, _, owner(Variable, _, _, _, _, _, _))) -->
     (   { var(Variable) } -> [Variable] ; [] ).
 
 % All that rows and delayed constraints link to the variables.
@@ -78,7 +89,7 @@ whole_system(Domain, Variables, Unknowns, Delayed) :-
     ;   whole_system(Domain, More, Unknowns, Delayed)
     ).
 
-waiting(u(_, _, _, _, _, _, _, owner(_, _, _, _, Delayed, _))) -->
+waiting(u(_, _, _, _, _, _, _, owner(_, _, _, _, Delayed, _, _))) -->
     { reverse(Delayed, Oldest) },
     foldl(if_waiting, Oldest).
 
@@ -104,7 +115,7 @@ projected(Domain, Given, Constraints) :-
     append([First, Second, Delayed], Constraints).
 
 facts_of(Ids, Unknown) -->
-    { Unknown = u(Id, State, _, _, _, Low, High, owner(_, _, _, Excluded, _, _)), row_of(Unknown, Row) },
+    { Unknown = u(Id, State, _, _, _, Low, High, owner(_, _, _, Excluded, _, _, _)), row_of(Unknown, Row) },
     (   { State = fixed(_) }
     ->  []
     ;   (   { State \== free, memberchk(Id, Ids) }
@@ -160,7 +171,7 @@ without_others([Equation|Equations], Ids, Kept, Facts0, Facts) :-
 % Solved has Id-Equation. That unknown is in no other equation or fact.
 solved(Ids, Equations, Facts0, Solved, Facts) :-
     foldl(solve_for, Ids, Equations-[]-Facts0, _-Reversed-Facts),
-    reverse(Reversed, Solved).
+    keysort(Reversed, Solved).
 
 solve_for(Id, Equations0-Solved0-Facts0, Equations-Solved-Facts) :-
     (   select(Equation, Equations0, Others),
@@ -175,7 +186,9 @@ solve_for(Id, Equations0-Solved0-Facts0, Equations-Solved-Facts) :-
 
 % The unknown that makes the fewest new inequalities goes first.
 eliminated(Facts0, Ids, Facts) :-
-    (   setof(Id, Fact^( member(Fact, Facts0), other_in(Ids, Fact, Id) ), Others)
+    findall(Id, ( member(Fact, Facts0), other_in(Ids, Fact, Id) ), Found),
+    sort(Found, Others),
+    (   Others \== []
     ->  map_list_to_pairs(growth(Facts0), Others, Ranked),
         keysort(Ranked, [Growth-Id|_]),
         partition(side_of(Id), Facts0, Below, Neither, Above),

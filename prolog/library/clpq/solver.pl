@@ -2,7 +2,8 @@
 % with exact rationals; r takes and gives floats.
 %
 % A variable's attribute is an unknown of the simplex, whose owner is
-% owner(Variable, Domain, Token, Excluded, Delayed, Shown). Excluded has the values that it must not take.
+% owner(Variable, Domain, Token, Excluded, Delayed, Shown, Role). Excluded has the values that it must
+% not take. Role is `defined` once it has stood alone on a side of an equation.
 % Delayed has delayed(IsDone, Domain, Constraint) for the constraints that are not linear yet.
 
 :- module(clpqr_solver,
@@ -30,7 +31,7 @@ fresh_unknown(Domain, Variable, Unknown) :-
     token(Token),
     new_ids(Token, 1, Last),
     Id is Last + 1,
-    new_unknown(Id, owner(Variable, Domain, Token, [], [], open), Unknown).
+    new_unknown(Id, owner(Variable, Domain, Token, [], [], open, plain), Unknown).
 
 unknown_of(Domain, Variable, Unknown) :-
     (   get_attr(Variable, clpqr_solver, Unknown)
@@ -41,12 +42,12 @@ unknown_of(Domain, Variable, Unknown) :-
 
 library_of(Variable, Library) :-
     get_attr(Variable, clpqr_solver, Unknown),
-    arg(8, Unknown, owner(_, Domain, _, _, _, _)),
+    arg(8, Unknown, owner(_, Domain, _, _, _, _, _)),
     atom_concat(clp, Domain, Library).
 
 % A copy has the ids of its original, until it is first used.
 adopt(Domain, Unknown) :-
-    arg(8, Unknown, owner(Variable, Own, Held, _, _, _)),
+    arg(8, Unknown, owner(Variable, Own, Held, _, _, _, _)),
     token(Token),
     (   Own \== Domain
     ->  permission_error('mix CLP(Q) variables with', 'CLP(R) variables:', Variable)
@@ -232,6 +233,7 @@ posted((A, B), Domain) => posted(A, Domain), posted(B, Domain).
 posted((A ; B), Domain) => ( posted(A, Domain) ; posted(B, Domain) ).
 posted(Constraint, Domain), relation(Constraint, Relation, Difference) =>
     linear(Difference, Domain, Row, Others),
+    (   Relation == zero -> Difference = Left - Right, note_defined(Left), note_defined(Right) ; true ),
     (   Others == []
     ->  phrase(imposed(Relation, Row, Domain), Fixed),
         announce(Fixed)
@@ -247,6 +249,9 @@ posted(Constraint, Domain), relation(Constraint, Relation, Difference) =>
 posted(Other, Domain) =>
     atomic_list_concat([clp, Domain, '_constraint'], Type),
     type_error(Type, Other).
+
+note_defined(Side) :-
+    (   get_attr(Side, clpqr_solver, Unknown) -> arg(8, Unknown, Owner), setarg(7, Owner, defined) ; true ).
 
 check_inside(Domain, Term) :-
     forall(arg(_, Term, Argument), ignore(linear(Argument, Domain, _, _))).
@@ -360,7 +365,7 @@ announce(Fixed) :-
     Variables = Values.
 
 binding(u(_, fixed(Exact), _, _, _, _, _, Owner), Variables0-Values0, Variables-Values) :-
-    Owner = owner(Variable, Domain, _, Excluded, _, _),
+    Owner = owner(Variable, Domain, _, Excluded, _, _, _),
     \+ ( member(Other, Excluded), is_negligible(Domain, Other - Exact) ),
     (   var(Variable)
     ->  outward(Domain, Exact, Value),
@@ -369,7 +374,7 @@ binding(u(_, fixed(Exact), _, _, _, _, _, Owner), Variables0-Values0, Variables-
     ).
 
 attr_unify_hook(Unknown, Other) :-
-    arg(8, Unknown, owner(_, Domain, _, _, Delayed, _)),
+    arg(8, Unknown, owner(_, Domain, _, _, Delayed, _, _)),
     (   var(Other), \+ get_attr(Other, clpqr_solver, _)
     ->  put_attr(Other, clpqr_solver, Unknown)
     ;   Domain == r, number(Other), arg(2, Unknown, fixed(Exact)), Other =:= float(Exact)

@@ -1,7 +1,12 @@
 :- use_module(library(chr)).
 :- include('../support/seeds').
 
-:- chr_constraint leq/2, c/1, d/1, seen/1, whole(+int), paint(?colour), asks/1, lazy/1, eager/1, pick/1.
+:- chr_constraint leq/2, c/1, d/1, seen/1, whole(+int), paint(?colour), asks/1, lazy/1, eager/1, pick/1,
+   among/1, follows/2, old/1, item/2, drop/1.
+:- chr_option(guard_simplification, off).
+option(mode, item(+, +)).
+option(type_declaration, old(pair)).
+option(type_definition, type(pair, [int-int])).
 :- chr_type colour ---> red ; mix(colour, colour).
 
 leq(X, X) <=> true.
@@ -13,6 +18,11 @@ d(X) \ d(Y) <=> write(kept(X)-gone(Y)).
 asks(X) <=> X = 1 | seen(one).
 lazy(X) # Id, eager(X) <=> seen(X) pragma passive(Id).
 pick(X) <=> ( X = 1, seen(1) ; X = 2, seen(2) ).
+among(X) <=> member(X, [1, 2]) | write(fired), seen(X).
+follows(X, Y) <=> Y is X + 1 | seen(Y).
+old(X) \ old(X) <=> true pragma already_in_heads.
+drop(Key) \ item(Key, _) <=> true.
+drop(_) <=> true.
 
 store(Sorted) :- findall(C, find_chr_constraint(C), Cs), msort(Cs, Sorted).
 
@@ -22,6 +32,15 @@ test(cycle, Store == []) :- leq(A, B), leq(B, C), leq(C, A), A == B, B == C, sto
 test(order_of_firings, Text == "2-1 1-2 3-2 3-1 2-3 1-3 ") :- with_output_to(string(Text), maplist(c, [1, 2, 3])).
 test(removed_head_first, Text == "kept(1)-gone(2)") :- with_output_to(string(Text), maplist(d, [1, 2])).
 test(guard_only_asks, Store == [seen(one)]) :- asks(X), var(X), X = 1, store(Store).
+test(guard_calls_only_ask, Text-Store == "fired"-[seen(2)]) :-
+    with_output_to(string(Text), ( among(X), var(X), X = 2 )), store(Store).
+test(guard_that_evaluates, Store == [seen(2)]) :- follows(1, Y), var(Y), Y = 2, store(Store).
+test(guard_wakes_nothing, Text == "") :- with_output_to(string(Text), ( among(X), among(X) )).
+test(older_declarations, Store == [old(1-2)]) :- old(1-2), old(1-2), store(Store).
+test(older_type, error(type_error(pair, a))) :- old(a).
+test(keys_come_and_go, Store == [item(0, b)]) :-
+    item(0, b), item(1000, a), item(1000, b),
+    numlist(1, 1000, Keys), maplist([Key]>>( item(Key, c), drop(Key) ), Keys), store(Store).
 test(passive_head, Store == [eager(1), lazy(1), seen(2)]) :- eager(1), lazy(1), lazy(2), eager(2), store(Store).
 test(backtracking, all(Store == [[seen(1)], [seen(2)]])) :- pick(_), store(Store).
 test(type, error(type_error(int, a))) :- whole(a).
@@ -33,7 +52,7 @@ test(against_the_semantics, Seeds == []) :- failing_seeds(150, agrees_with_inter
 % Each rule writes what it matched, and adds only constraints that come later in a, b, c, so that it ends.
 agrees_with_interpreter :-
     several(1, 4, random_rule, Rules),
-    length(Variables, 3),
+    random_member(Variables, [[_, _, _], [_, _, _], [1, 2, 3]]),
     several(3, 9, random_goal(Variables), Goals),
     findall(Log, interpreted(Rules, Goals, Log), Expected),
     findall(Log, compiled(Rules, Goals, Log), Found),
@@ -66,8 +85,9 @@ random_goal(Variables, Goal) :-
 
 compiled(Rules, Goals, Result) :-
     gensym(chr_trial, Module),
+    (   ground(Goals) -> Declared = 'a(+, +), b(+, ?)' ; Declared = 'a/2, b/2' ),
     with_output_to(string(Text),
-                   ( format(':- module(~q, []). :- use_module(library(chr)). :- chr_constraint a/2, b/2, c/2.~n', [Module]),
+                   ( format(':- module(~q, []). :- use_module(library(chr)). :- chr_constraint ~w, c/2.~n', [Module, Declared]),
                      forall(nth1(Number, Rules, Rule), write_rule(Number, Rule))
                    )),
     setup_call_cleanup(open_string(Text, In), load_files(Module, [stream(In)]), close(In)),

@@ -23,7 +23,7 @@ test(not_a_number, error(type_error(rational, a))) :- {X > 0}, X = a.
 test(floats, C == 10.0) :- clpr:{F = C * 9 / 5 + 32}, F = 50.
 test(no_rounding_builds_up) :- clpr:{X = 0.1, Y = X + X + X}, clpr:entailed(Y = 0.3).
 test(mixed, error(permission_error(_, _, _))) :- {X > 0}, clpr:{X < 1}.
-test(against_elimination, Seeds == []) :- failing_seeds(120, agrees_with_elimination, Seeds).
+test(against_elimination, Seeds == []) :- failing_seeds(300, agrees_with_elimination, Seeds).
 test(against_enumeration, Seeds == []) :- failing_seeds(150, agrees_with_enumeration, Seeds).
 
 % A row is Relation-[Constant, Factor, ...], which compares its sum with 0.
@@ -43,7 +43,9 @@ post(Constraint) :- {Constraint}.
 
 agrees_with_elimination :-
     several(2, 4, [_]>>true, Xs),
-    several(2, 5, row(Xs), Rows),
+    several(1, 4, row(Xs), Loose),
+    touching(Loose, Last),
+    append(Loose, [Last], Rows),
     row(Xs, _-Objective),
     maplist(constraint(Xs), Rows, Constraints),
     (   maplist(post, Constraints)
@@ -61,6 +63,13 @@ agrees_with_elimination :-
         projects_rightly(Xs, Rows)
     ;   \+ is_feasible(Rows)
     ).
+
+% Rows by chance seldom meet exactly, so this one runs along another, or along the sum of two.
+touching(Rows, Relation-Row) :-
+    random_member(_-First, Rows),
+    random_member(_-Second, Rows),
+    maplist(random_member, [Relation, A, B], [[>=, >=, >], [1, -1, -1], [0, -1]]),
+    maplist({A, B}/[X, Y, Z]>>(Z is A * X + B * Y), First, Second, Row).
 
 below(Row, Limit, (>)-[Constant|Factors]) :-
     maplist([A, B]>>(B is -A), Row, [Negated|Factors]),
@@ -128,5 +137,13 @@ agrees_with_enumeration :-
     ->  min_list(Values, Least)
     ;   Values == []
     ).
+
+test(bound_made_strict, fail) :- {X >= 1}, {X > 1}, X = 1.
+test(projection_of_a_chain, Found == [first - last =< -100]) :-
+    length(Others, 100),
+    foldl([Next, Before, Next]>>{Next >= Before + 1}, Others, First, Last),
+    dump([First, Last], [first, last], Found).
+test(subject_is_the_defined_variable, Found == [x = 1 + y]) :- {Y + 1 = X}, dump([Y, X], [y, x], Found).
+test(subject_is_the_newest, Found == [y = 10 - x]) :- {X + Y = 10}, dump([X, Y], [x, y], Found).
 
 :- end_tests(clpq).
