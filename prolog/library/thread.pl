@@ -84,8 +84,11 @@ first(Goal, X, Y, Z) :- call(Goal, X, Y, Z), !.
 % Has the effect of calling each goal once, in order. Each time that the forks must give up, twice
 % as many goals are run here before they are tried again.
 in_order(Goals, Cores, Here) :-
-    on_forks(Goals, Cores, Left),
-    split(Here, Left, Front, Rest),
+    on_forks(Goals, Cores, sequence, Left),
+    here_first(Left, Cores, Here).
+
+here_first(Goals, Cores, Here) :-
+    split(Here, Goals, Front, Rest),
     maplist(once, Front),
     (   Rest == []
     ->  true
@@ -94,11 +97,11 @@ in_order(Goals, Cores, Here) :-
     ).
 
 % Solves the first of Goals, as far as forks can.
-on_forks(Goals, Cores, Left) :-
+on_forks(Goals, Cores, Order, Left) :-
     (   Cores > 1,
         Goals = [_, _|_]
     ->  maplist(task, Goals, Tasks),
-        fork_results(Tasks, Cores, false, Results),
+        fork_results(Tasks, Cores, Order, Results),
         accept(Results, Tasks, Goals, Left)
     ;   Left = Goals
     ).
@@ -106,10 +109,40 @@ on_forks(Goals, Cores, Left) :-
 task(Goal, Variables-(thread:without_assignments(Goal))) :-
     term_variables(Goal, Variables).
 
-fork_results(Tasks, Cores, Race, Results) :-
-    setup_call_cleanup('$forks_start'(Tasks, Cores, Race, Job),
+% There are no results if a fork would not see what the caller does.
+fork_results(Tasks, Cores, Order, Results) :-
+    (   '$usable_cores'(Usable),
+        Usable > 1,
+        forks_see_globals
+    ->  job_results(Tasks, Cores, Order, Results)
+    ;   Results = []
+    ).
+
+job_results(Tasks, Cores, Order, Results) :-
+    setup_call_cleanup('$forks_start'(Tasks, Cores, Order, Job),
                        ( '$forks_await'(Job), '$forks_results'(Job, Results) ),
                        '$forks_end'(Job)).
+
+% A fork lacks what backtracking would undo, such as the store of CHR or the work of setarg/3.
+forks_see_globals :-
+    compound_globals(Globals),
+    (   Globals == []
+    ->  true
+    ;   job_results([[]-(thread:has_globals(Globals))], 1, sequence, [the(_)])
+    ).
+
+has_globals(Expected) :-
+    compound_globals(Globals),
+    Globals =@= Expected.
+
+% The directive that is being run is of no concern to its goals.
+compound_globals(Globals) :-
+    findall(Name, ( nb_current(Name, Value), \+ atomic(Value), Name \== '$source_term' ), Found),
+    sort(Found, Names),
+    maplist(global, Names, Globals).
+
+global(Name, Name-Value) :-
+    b_getval(Name, Value).
 
 % A result stands only if no earlier goal has bound a variable that this one has too.
 accept([Result|Results], [Variables-_|Tasks], [_|Goals], Left),
@@ -126,16 +159,25 @@ are_distinct_variables(List) :-
 
 % In a fork, setarg/3 and its kin would change only a copy. Any exception sends the goal back.
 without_assignments(Goal) :-
-    findall(Name, nb_current(Name, _), Names),
-    maplist(b_getval, Names, Values),
-    duplicate_term(Goal-Values, Before),
-    (   call(Goal) -> Succeeded = true ; Succeeded = false ),
-    (   subsumes_term(Before, Goal-Values) -> Succeeded == true ; throw(assigned) ).
+    compound_globals(Globals),
+    term_variables(Goal, Variables),
+    duplicate_term(Variables-Goal-Globals, Before),
+    findall(Variables, ( once(Goal), must_be_only_bound(Before, Variables-Goal-Globals) ), Answers),
+    (   Before =@= Variables-Goal-Globals -> Answers = [Variables] ; throw(assigned) ).
+
+must_be_only_bound(Variables0-Goal0-Globals0, Variables-Goal-Globals) :-
+    (   Globals0 =@= Globals,
+        Variables0 = Variables,
+        Goal0 == Goal
+    ->  true
+    ;   throw(assigned)
+    ).
 
 %!  concurrent_forall(:Generator, :Test) is semidet.
 %!  concurrent_forall(:Generator, :Test, +Options) is semidet.
 %
-%   As forall/2, but Generator may run ahead of Test. The option threads(Count) limits the cores.
+%   As forall/2, but a Generator without side effects may run ahead of Test. The option
+%   threads(Count) limits the cores.
 
 concurrent_forall(Generator, Test) :-
     concurrent_forall(Generator, Test, []).
@@ -144,18 +186,48 @@ concurrent_forall(Generator, Test, Options) :-
     cores(Options, Cores),
     (   Cores > 1,
         term_attvars(Generator-Test, [])
-    ->  term_variables(Generator, Variables),
-        copy_term(Variables-Generator, Values-Copy),
-        Batch is 1024 * Cores,
-        forall(findnsols(Batch, Values, Copy, Rows),
-               (   length(Rows, Length),
-                   part_size(Length, Cores, Size),
-                   parts([Rows], Size, Parts),
-                   maplist(testing(Variables, Test), Parts, Goals),
-                   in_order(Goals, Cores, 1)
-               ))
+    ->  shared_variables(Generator, Test, Variables),
+        forall_after(0, Variables, Generator, Test, Cores)
     ;   forall(Generator, Test)
     ).
+
+shared_variables(Left, Right, Shared) :-
+    term_variables(Left, Ours),
+    term_variables(Right, Theirs),
+    sort(Ours, OurSet),
+    sort(Theirs, TheirSet),
+    ord_intersection(OurSet, TheirSet, Shared).
+
+% Test holds for the first Done answers, and nothing has had a side effect, so Generator can start
+% again. Each round takes several times as many answers, so that starting again costs little.
+forall_after(Done, Variables, Generator, Test, Cores) :-
+    Count is max(4096 * Cores, 7 * Done),
+    task(findall(Variables, limit(Count, offset(Done, Generator)), Rows), Template-Finding),
+    (   fork_results([Template-Finding], 1, sequence, [the(Template)]),
+        term_attvars(Rows, [])
+    ->  length(Rows, Length),
+        part_size(Length, Cores, Size),
+        parts([Rows], Size, Parts),
+        maplist(testing(Variables, Test), Parts, Goals),
+        on_forks(Goals, Cores, sequence, Left),
+        (   Length < Count,
+            ( Left == [] ; \+ has_compound(Rows) )
+        ->  here_first(Left, Cores, 1)
+        ;   Left == []
+        ->  Next is Done + Count,
+            forall_after(Next, Variables, Generator, Test, Cores)
+        ;   maplist(length, [Goals, Left], [All, Unsolved]),
+            Passed is Done + (All - Unsolved) * Size,
+            forall(offset(Passed, Generator), Test)
+        )
+    ;   forall(offset(Done, Generator), Test)
+    ).
+
+% An assignment to such a value must reach the term that Generator gives, and not a copy.
+has_compound(Rows) :-
+    member(Row, Rows),
+    member(Value, Row),
+    compound(Value).
 
 testing(Variables, Test, [Rows], forall(lists:member(Variables, Rows), Test)).
 
@@ -204,7 +276,7 @@ concurrent(Workers, Module:Plain, Options) :-
         append(Lists, Variables),
         are_distinct_variables(Variables)
     ->  Cores is min(Usable, Workers),
-        on_forks(Goals, Cores, Left),
+        on_forks(Goals, Cores, together, Left),
         in_threads(Left, Workers)
     ;   maplist(once, Goals)
     ).
@@ -242,9 +314,11 @@ with_workers(Tasks, Most, Done, Goal) :-
                        once(Goal),
                        dismiss(Workers)).
 
+% A goal that ends its thread counts as failed.
 work(Jobs, Done) :-
     (   thread_get_message(Jobs, Number-(Template-Goal), [timeout(0)])
-    ->  result(Template, Goal, Result),
+    ->  setup_call_catcher_cleanup(true, result(Template, Goal, Result), exception(_),
+                                   thread_send_message(Done, Number-false)),
         thread_send_message(Done, Number-Result),
         work(Jobs, Done)
     ;   true
@@ -276,7 +350,7 @@ first_solution(Answer, Module:Plain, Options) :-
     length(Goals, Count),
     (   between(2, Cores, Count),
         maplist(entrant(Answer), Goals, Entrants),
-        fork_results(Entrants, Cores, true, [Result|_]),
+        fork_results(Entrants, Cores, race, [Result|_]),
         (   Result = the(_) ; Result-OnFail == false-stop )
     ->  Result = the(Answer)
     ;   maplist(pair(Answer), Goals, Tasks),

@@ -161,6 +161,12 @@ fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             && (m.world.database[id].dynamic || !m.flags.iso)
     };
     match own {
+        // Other threads keep their clauses, so the predicate must stay.
+        Some(id) if m.world.database.is_local(id) => {
+            let args: Vec<Cell> = (0..functor.arity()).map(|_| m.new_var()).collect();
+            let head = m.callable(name, &args);
+            m.retract_all(id, head);
+        }
         Some(id) if may_go(m, id) => m.world.database.undefine(id),
         None if !m.change().is_standard(functor) => {}
         _ => return Err(m.change().refuse_change(functor)),

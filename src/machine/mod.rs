@@ -64,7 +64,7 @@ pub(crate) use run::{Exit, Launch, Native, NativeMode, RETRY_MARK, set_launch};
 pub(crate) use scope::Syntax;
 pub(crate) use state::State;
 use task::{Registers, Task};
-pub(crate) use tasks::{Awaited, Company, MAIN_THREAD, Mutex, Queue, ThreadId};
+pub(crate) use tasks::{Awaited, Company, MAIN_THREAD, Mutex, Offer, Queue, ThreadId};
 use world::{Autoload, World};
 
 pub(crate) struct Machine {

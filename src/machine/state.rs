@@ -15,6 +15,9 @@ pub(crate) trait State: Any + Send {
     /// Marks the atoms of the `Stored` terms that it holds.
     fn mark_atoms(&self, marks: &mut AtomMarks);
 
+    /// The thread or the engine with this `task_serial` is gone.
+    fn forget_task(&mut self, _serial: usize) {}
+
     /// Whether each thread and each engine has its own. A fork starts without such a state.
     fn is_per_task() -> bool
     where

@@ -77,6 +77,8 @@ struct Timer {
 #[derive(Default)]
 struct Timers {
     all: BTreeMap<usize, Timer>,
+    /// Each timer's task and id.
+    owners: BTreeSet<(usize, usize)>,
     schedule: BTreeSet<(usize, Instant, usize)>,
     /// No timer has been scheduled for an earlier moment.
     earliest: Option<Instant>,
@@ -97,6 +99,12 @@ impl State for Timers {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.all.values().for_each(|timer| marks.cells(timer.goal.cells()));
     }
+
+    fn forget_task(&mut self, serial: usize) {
+        while let Some(&(_, id)) = self.owners.range((serial, 0)..(serial + 1, 0)).next() {
+            self.remove(id);
+        }
+    }
 }
 
 impl Timers {
@@ -113,6 +121,7 @@ impl Timers {
     fn add(&mut self, timer: Timer) -> usize {
         self.next_id += 1;
         self.bytes += TIMER_BYTES + timer.goal.bytes();
+        self.owners.insert((timer.task, self.next_id));
         self.all.insert(self.next_id, timer);
         self.next_id
     }
@@ -130,7 +139,9 @@ impl Timers {
 
     fn remove(&mut self, id: usize) {
         self.set_status(id, Status::Uninstalled);
-        self.bytes -= self.all.remove(&id).map_or(0, |timer| TIMER_BYTES + timer.goal.bytes());
+        let Some(timer) = self.all.remove(&id) else { return };
+        self.owners.remove(&(timer.task, id));
+        self.bytes -= TIMER_BYTES + timer.goal.bytes();
     }
 }
 

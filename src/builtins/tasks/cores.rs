@@ -26,8 +26,8 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
         let count = if is_alone || m.task.globals.iter().any(is_passing) { 1 } else { m.world.cores() };
         Ok(m.unify(a[0], Cell::count(count)))
     }),
-    Builtin::det("$forks_start", &["+Goals", "+Cores", "+Race", "-Job"],
-        "Goals has pairs of a template and a goal. In a race, the first goal to end ends them all.", start),
+    Builtin::det("$forks_start", &["+Goals", "+Cores", "+Order", "-Job"],
+        "Goals has pairs of a template and a goal. Order is sequence, together or race.", start),
     Builtin::control("$forks_await", &["+Job"], "", wait),
     Builtin::det("$forks_results", &["+Job", "-Results"],
         "The results, as far as the first goal that did not succeed: the(Template), false or here.", results),
@@ -37,6 +37,16 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
 /// As the main thread of a process has.
 const STACK_BYTES: usize = 8 << 20;
 const NAP: Duration = Duration::from_millis(1);
+
+/// Which goals are still wanted when one has ended.
+#[derive(Clone, Copy, PartialEq)]
+enum Order {
+    /// All if it succeeded, or else those before it.
+    Sequence,
+    /// All if it succeeded, or else none: they may be waiting for its side effect.
+    Together,
+    Race,
+}
 
 enum Verdict {
     Succeeded(Portable),
@@ -66,7 +76,7 @@ struct Shared {
     workers: Vec<Worker>,
     /// No goal from this one on is wanted.
     wanted: AtomicUsize,
-    is_race: bool,
+    order: Order,
     /// What each fork may use, and all results together.
     room: usize,
 }
@@ -101,10 +111,11 @@ impl Shared {
             if at < self.wanted.load(Ordering::SeqCst) {
                 progress.verdicts.push((at, verdict));
             }
-            if self.is_race {
-                self.want_only(0);
-            } else if bytes.is_none() || progress.bytes > self.room {
-                self.want_only(at + 1);
+            match self.order {
+                Order::Race => self.want_only(0),
+                _ if bytes.is_some() && progress.bytes <= self.room => {}
+                Order::Together => self.want_only(0),
+                Order::Sequence => self.want_only(at + 1),
             }
         }
         self.progress().inferences += m.inferences() - before;
@@ -162,8 +173,13 @@ fn job(m: &mut Machine, handle: Cell) -> Result<Arc<Job>> {
 }
 
 fn start(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (pairs, cores, is_race) =
-        (m.expect_list(a[0])?, m.expect_natural(a[1])?, m.expect_bool(a[2])?);
+    let (pairs, cores, order) =
+        (m.expect_list(a[0])?, m.expect_natural(a[1])?, m.expect_atom(a[2])?);
+    let order = match m.name(order) {
+        "race" => Order::Race,
+        "together" => Order::Together,
+        _ => Order::Sequence,
+    };
     let (mut goals, mut bytes) = (Vec::new(), 0);
     let cores = cores.min(m.world.cores()).min(pairs.len());
     let room = m.room() / (cores + 2);
@@ -189,7 +205,7 @@ fn start(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         progress: Mutex::new(Progress { goals, working: cores, ..Progress::default() }),
         is_done: Condvar::new(),
         workers: forks.iter().map(worker).collect(),
-        is_race,
+        order,
         room,
     });
     for (at, fork) in forks.into_iter().enumerate() {
@@ -235,7 +251,7 @@ fn results(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     verdicts.sort_unstable_by_key(|it| it.0);
     let mut terms = Vec::new();
     for (at, verdict) in verdicts {
-        if at != terms.len() && !job.0.is_race {
+        if at != terms.len() && job.0.order != Order::Race {
             break;
         }
         terms.push(match verdict {

@@ -1,7 +1,7 @@
 //! Mutexes. The thread that holds one may lock it again.
 
 use super::names::{claim, find, unify_names};
-use crate::machine::{Awaited, Builtin, Company, Flow, Machine, Mutex};
+use crate::machine::{Awaited, Builtin, Company, Flow, Machine, Mutex, Offer};
 use crate::term::{Atom, Cell, Result};
 
 #[rustfmt::skip]
@@ -99,7 +99,7 @@ fn unlock(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     };
     held.locks -= 1;
     if held.locks == 0 && company.waiting_for(Awaited::Mutex(name)) > 0 {
-        company.notify(Awaited::Mutex(name));
+        company.offer(Offer::Mutex(name));
         // Otherwise a thread that locks it in a loop could keep it for ever.
         m.end_turn();
     }

@@ -1,7 +1,7 @@
 //! Message queues.
 
 use super::names::{Deadline, claim, deadline, find, keep, unify_names};
-use crate::machine::{Awaited, Builtin, Company, Flow, Machine, Queue};
+use crate::machine::{Awaited, Builtin, Company, Flow, Machine, Offer, Queue};
 use crate::term::{Atom, Cell, Result, Store, Stored, Terms, known};
 
 #[rustfmt::skip]
@@ -73,7 +73,7 @@ fn send(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     m.company().serial += 1;
     let serial = m.company().serial;
     entry(m, name).messages.push_back((serial, message));
-    m.company().notify(Awaited::Message(name));
+    m.company().offer(Offer::Message { queue: name, serial });
     Ok(Flow::True)
 }
 

@@ -50,6 +50,8 @@ pub(crate) struct Company {
     parked: Vec<Option<Box<Own>>>,
     ready: VecDeque<ThreadId>,
     waiters: HashMap<Awaited, BTreeSet<ThreadId>>,
+    /// The offers whose threads have had their chance.
+    offered: Vec<Offer>,
     sleepers: BTreeSet<(Instant, ThreadId)>,
     /// The database's generation when those who wait for a change last saw it.
     generation: i64,
@@ -86,6 +88,15 @@ pub(crate) struct Thread {
     top: Option<TaskId>,
     is_exiting: bool,
     wait: Option<(Awaited, Due)>,
+    /// What it was woken for, ahead of others who wait for the same.
+    offer: Option<Offer>,
+}
+
+/// Something that only one thread can take.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Offer {
+    Message { queue: Atom, serial: usize },
+    Mutex(Atom),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -184,6 +195,7 @@ impl Thread {
             top: Some(task),
             is_exiting: false,
             wait: None,
+            offer: None,
         }
     }
 
@@ -208,6 +220,7 @@ impl Company {
             parked: Vec::new(),
             ready: VecDeque::new(),
             waiters: HashMap::new(),
+            offered: Vec::new(),
             sleepers: BTreeSet::new(),
             generation: 0,
             turn: Turn::default(),

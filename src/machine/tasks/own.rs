@@ -117,5 +117,6 @@ impl Machine {
         self.world.database.swap_locals(&mut own.locals, false);
         self.world.database.free_locals(own.locals);
         self.world.streams.drop_selection(own.streams);
+        self.world.states.iter_mut().for_each(|it| it.forget_task(own.serial));
     }
 }

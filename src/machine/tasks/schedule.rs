@@ -6,7 +6,7 @@
 use std::mem::take;
 use std::time::Duration;
 
-use super::{Awaited, Company, MAIN_THREAD, Queue, Role, Thread, ThreadId, Turn};
+use super::{Awaited, Company, MAIN_THREAD, Offer, Queue, Role, Thread, ThreadId, Turn};
 use crate::compile::Pc;
 use crate::machine::{Flow, Machine};
 use crate::os::clock::{self, Instant};
@@ -23,12 +23,39 @@ const NAP: Duration = Duration::from_millis(10);
 const POLLING_NAP: f64 = 0.002;
 const MOST_WAITS_NAMED: usize = 12;
 
+impl Offer {
+    fn awaited(self) -> Awaited {
+        match self {
+            Offer::Message { queue, .. } => Awaited::Message(queue),
+            Offer::Mutex(name) => Awaited::Mutex(name),
+        }
+    }
+}
+
 impl Company {
     /// Wakes all who wait for this.
     #[inline]
     pub(crate) fn notify(&mut self, awaited: Awaited) {
         if !self.waiters.is_empty() {
             self.waiters.remove(&awaited).into_iter().flatten().for_each(|id| self.rouse(id));
+        }
+    }
+
+    /// Wakes one of those who wait for this, and the rest only if that one leaves it.
+    #[inline]
+    pub(crate) fn offer(&mut self, offer: Offer) {
+        let Some(waiters) = self.waiters.get(&offer.awaited()) else { return };
+        let (Some(&first), has_rivals) = (waiters.first(), waiters.len() > 1) else { return };
+        self.offered.retain(|&it| it != offer);
+        self.thread(first).offer = has_rivals.then_some(offer);
+        self.rouse(first);
+    }
+
+    fn is_untaken(&self, offer: Offer) -> bool {
+        match offer {
+            Offer::Message { queue, serial } => (self.queues.get(&queue))
+                .is_some_and(|it| it.messages.binary_search_by_key(&serial, |it| it.0).is_ok()),
+            Offer::Mutex(name) => self.mutexes.get(&name).is_some_and(|it| it.locks == 0),
         }
     }
 
@@ -52,8 +79,13 @@ impl Company {
         self.ready.retain(|&it| it != id);
     }
 
-    /// Wakes those whose time has come, and those who wait for a change that has been made.
+    /// Wakes those whose time has come, or whose change has been made, or whose rival left an offer.
     fn rouse_due(&mut self, generation: i64) {
+        while let Some(offer) = self.offered.pop() {
+            if self.is_untaken(offer) {
+                self.notify(offer.awaited());
+            }
+        }
         if std::mem::replace(&mut self.generation, generation) != generation {
             self.notify(Awaited::Change);
         }
@@ -69,6 +101,7 @@ impl Company {
     fn has_others(&self) -> bool {
         !self.ready.is_empty()
             || !self.sleepers.is_empty()
+            || !self.offered.is_empty()
             || self.threads[&MAIN_THREAD].wait.is_some_and(|it| it.1.signals.is_some())
     }
 }
@@ -295,6 +328,8 @@ impl Machine {
     pub(super) fn turn_to(&mut self, id: ThreadId) {
         let (task, made) = (self.running_task(), self.store.own_inferences());
         let company = self.company();
+        let offer = company.thread(id).offer.take();
+        company.offered.extend(offer);
         let previous = std::mem::replace(&mut company.running, id);
         if previous != id {
             let Thread { top, inferences, .. } = *company.thread(id);

@@ -18,6 +18,12 @@ sometimes_loud(X, X) :- ( X mod 7 =:= 0 -> write(X), write(' ') ; true ).
 
 bump(State, _) :- arg(1, State, N), M is N + 1, nb_setarg(1, State, M).
 
+put_first(State, X) :- nb_setarg(1, State, X).
+
+set_first(State, X) :- setarg(1, State, X).
+
+read_global(Name, _, Value) :- b_getval(Name, Value).
+
 :- begin_tests(threads).
 
 test(endings, Ss == [true, false, exception(a), exited(b), exception('$aborted')]) :-
@@ -42,6 +48,10 @@ test(signal, [forall(member(Goal, [spin, sleep(1000), thread_get_message(_),
               S == exception(stop)]) :-
     thread_create(Goal, T), sleep(0), thread_signal(T, throw(stop)), thread_join(T, S).
 test(own_alarm, S == exception(ring)) :- ending(( alarm(0.01, throw(ring), _), spin ), S).
+test(alarms_end_with_their_owner, fail) :-
+    ending(alarm(1000, left_behind, _), true),
+    engine_create(_, alarm(1000, left_behind, _, [install(true)]), E), engine_next(E, _),
+    current_alarm(_, _:left_behind, _, _).
 test(own_inferences, R == !) :-
     thread_create(spin, T), call_with_inference_limit(sleep(0.02), 500, R),
     thread_signal(T, abort), thread_join(T, _).
@@ -49,6 +59,9 @@ test(local, Xs-Ys == [main]-[other]) :-
     assertz(user:mine(main)), mine_tabled(_),
     ending(( assertz(user:mine(other)), findall(X, mine_tabled(X), L), thread_exit(L) ), exited(Ys)),
     findall(X, mine_tabled(X), Xs).
+test(abolish_is_local, Xs == [kept]) :-
+    retractall(user:mine(_)), assertz(user:mine(kept)),
+    ending(( assertz(user:mine(own)), abolish(user:mine/1), \+ mine(_) ), true), findall(X, mine(X), Xs).
 test(flag_is_atomic, N == 9000) :-
     Goal = forall(between(1, 3000, _), flag(shared, X, X + 1)), together([Goal, Goal, Goal]),
     flag(shared, N, 0).
@@ -99,6 +112,19 @@ test(exclusion, N == 60) :-
     Goal = forall(between(1, 20, _),
                   with_mutex(count, ( retract(user:counter(A)), sleep(0), B is A + 1, assertz(user:counter(B)) ))),
     together([Goal, Goal, Goal]), counter(N).
+test(one_message_wakes_one_worker, Waiting == 4) :-
+    message_queue_create(Q), length(Ts, 5), maplist(thread_create(thread_get_message(Q, job)), Ts), sleep(0.001),
+    thread_send_message(Q, job), message_queue_property(Q, waiting(Waiting)),
+    forall(between(1, 4, _), thread_send_message(Q, job)), maplist(thread_join, Ts).
+test(message_passes_to_the_one_who_wants_it) :-
+    message_queue_create(Q),
+    findall(N-T, ( between(1, 4, N), thread_create(thread_get_message(Q, N), T) ), Pairs), sleep(0),
+    reverse(Pairs, Reversed), forall(member(N-T, Reversed), ( thread_send_message(Q, N), thread_join(T) )).
+test(mutex_passes_over_a_thread_that_gives_up) :-
+    mutex_lock(passed), maplist(thread_create(with_mutex(passed, true)), [First, Second]), sleep(0),
+    thread_signal(First, abort), thread_create(with_mutex(passed, true), Third), sleep(0),
+    sig_atomic(( mutex_unlock(passed), catch(thread_signal(Second, abort), _, true) )),
+    thread_join(Third), thread_join(First, _), thread_join(Second, _).
 test(trylock, S == false) :- with_mutex(held, ending(mutex_trylock(held), S)).
 test(freed_by_ending) :- ending(mutex_lock(left), true), mutex_trylock(left), mutex_unlock(left).
 
@@ -116,6 +142,29 @@ test(assertions, Xs == [1, 2, 3]) :-
     concurrent_forall(between(1, 3, X), assertz(user:noted(n(X)))), findall(X, noted(n(X)), Xs).
 test(assignments, State == count(3)) :-
     State = count(_), nb_setarg(1, State, 0), concurrent_maplist(bump(State), [a, b, c]).
+test(assignment_to_a_free_argument, State == last(c)) :-
+    functor(State, last, 1), \+ \+ concurrent_maplist(put_first(State), [a, b, c]).
+test(undoable_assignment_to_a_free_argument, State == last(c)) :-
+    State = last(_), concurrent_maplist(set_first(State), [a, b, c]).
+test(global_changed_in_place, Xs == [s(1), s(1)]) :-
+    nb_setval(in_place, s(0)), nb_getval(in_place, S), setarg(1, S, 1),
+    concurrent_maplist(read_global(in_place), [a, b], Xs), nb_delete(in_place).
+test(global_set_by_an_earlier_goal, [X, Y] == [new, new]) :-
+    nb_setval(earlier, old),
+    concurrent_maplist(call, [b_setval(earlier, new), b_getval(earlier, X), b_getval(earlier, Y)]).
+test(signals_are_intercepted, Xs == [a, b]) :-
+    intercept_all(X, concurrent_maplist(send_silent_signal, [a, b]), X, Xs).
+test(assignments_in_the_generator, State == count(3)) :-
+    duplicate_term(count(0), State), concurrent_forall(( between(1, 3, X), bump(State, X) ), X > 0).
+test(assignments_to_what_is_generated, States == [count(1), count(6)]) :-
+    duplicate_term([count(0), count(5)], States), concurrent_forall(member(S, States), bump(S, _)).
+test(each_answer_is_tested_once, [forall(member(Loud, [1, 8192, 8193, 9000])), State == count(1)]) :-
+    duplicate_term(count(0), State),
+    concurrent_forall(between(1, 9000, X), ( X =:= Loud -> bump(State, X) ; true )).
+test(generator_may_wait, fail) :- concurrent_forall(( true ; thread_get_message(never) ), fail).
+test(failure_stops_the_others, fail) :- concurrent(2, [spin, fail], []).
+test(goals_may_poll) :- concurrent(2, [( repeat, noted(polled) ), assertz(user:noted(polled))], []).
+test(goal_ends_its_thread, fail) :- concurrent(2, [thread_exit(gone), sleep(0)], []).
 test(shared_variables, Y == bound) :-
     concurrent_maplist(call, [X = 1, ( var(X) -> Y = free ; Y = bound )]).
 test(seed, Xs == Ys) :-
