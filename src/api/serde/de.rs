@@ -14,6 +14,12 @@ const MAX_DEPTH: u8 = 128;
 /// Rust values share nothing, so a term that shares subterms may be too large to become one.
 const MAX_SIZE: u64 = 1 << 28;
 
+/// The bytes of Rust stack that reading a term may take. Frames are far larger without optimisation.
+pub(super) fn stack_for(term: &Term) -> usize {
+    const LEVEL: usize = if cfg!(debug_assertions) { 64 << 10 } else { 8 << 10 };
+    LEVEL * term.size().min(MAX_DEPTH.into()) as usize
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Deserializer<'a> {
     term: &'a Term,

@@ -81,7 +81,8 @@ pub fn to_dict<T: Serialize + ?Sized>(value: &T) -> Result<Term> {
 /// # Ok::<(), caprolog::Error>(())
 /// ```
 pub fn from_term<'a, T: Deserialize<'a>>(term: &'a Term) -> Result<T> {
-    T::deserialize(de::Deserializer::new(term)?)
+    let (deserializer, stack) = (de::Deserializer::new(term)?, de::stack_for(term));
+    stacker::maybe_grow(stack, stack, || T::deserialize(deserializer))
 }
 
 impl serde::ser::Error for Error {

@@ -70,6 +70,9 @@ fn a_deep_term_is_an_error_and_a_long_list_is_not() {
         let deep =
             (0..10_000).fold(Term::atom("dot"), |inner, _| Term::compound("framed", [inner]));
         assert!(matches!(from_term::<Shape>(&deep), Err(Error::Convert(_))));
+        let allowed =
+            (0..128).fold(Term::atom("dot"), |inner, _| Term::compound("framed", [inner]));
+        assert!(from_term::<Shape>(&allowed).is_ok());
         assert_eq!(from_term::<Vec<u32>>(&Term::list(0..10_000)).unwrap().len(), 10_000);
     });
 }
