@@ -106,11 +106,14 @@ impl Engine {
 
     fn consult(&mut self, source: Source) -> Result<Vec<Diagnostic>> {
         let m = self.runner().idle();
-        if load::is_loaded(m, &source) {
+        let reloads = load::reload_count(m);
+        if load::may_reload(m, &source) {
             Checkpoint::begin(m);
         }
         let outcome = self.load(source);
-        Checkpoint::end(self.runner().idle(), outcome.is_ok());
+        let m = self.runner().idle();
+        let has_replaced = load::reload_count(m) > reloads;
+        Checkpoint::end(m, outcome.is_ok() || !has_replaced);
         outcome
     }
 

@@ -9,7 +9,8 @@ use crate::load::image::{self, Refusal};
 impl Engine {
     /// Writes the dynamic predicates of the program's modules, for [`restore`](Engine::restore).
     ///
-    /// It needs no grant. Static predicates, flags, operators and global variables are left out.
+    /// It needs no grant. Static and `volatile` predicates, flags, operators and global variables are
+    /// left out.
     ///
     /// ```
     /// # use caprolog::Engine;
@@ -25,8 +26,8 @@ impl Engine {
     ///
     /// # Errors
     ///
-    /// [`Error::Convert`], before anything is written, if a clause holds an object or another
-    /// handle. [`Error::Io`] if the writer fails.
+    /// [`Error::Convert`], before anything is written, if a clause holds an object, a stream or
+    /// another handle. [`Error::Io`] if the writer fails.
     pub fn save(&self, mut to: impl Write) -> Result<()> {
         // Other threads can go on forking meanwhile.
         let bytes = image::write(self.fork().runner().idle()).map_err(Error::Convert)?;

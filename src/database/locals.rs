@@ -14,6 +14,11 @@ use crate::term::AtomMarks;
 pub(crate) struct LocalClauses(Vec<Option<Box<Clauses>>>);
 
 impl LocalClauses {
+    /// Those of the predicates that were declared after the first `count`.
+    pub(crate) fn after(&self, count: usize) -> impl Iterator<Item = &Clauses> {
+        self.0.iter().skip(count).flatten().map(|it| &**it)
+    }
+
     pub(crate) fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.0.iter().flatten().for_each(|it| it.mark_atoms(marks));
     }
@@ -30,6 +35,22 @@ impl Database {
         if !self.is_local(id) {
             self.locals.push(id);
         }
+    }
+
+    pub(crate) fn local_count(&self) -> usize {
+        self.locals.len()
+    }
+
+    /// Has all tasks share the predicates that were declared after the first `count`.
+    pub(crate) fn keep_locals<'a>(
+        &mut self,
+        count: usize,
+        parked: impl Iterator<Item = &'a mut LocalClauses>,
+    ) {
+        for LocalClauses(own) in parked {
+            self.free_locals(LocalClauses(own.split_off(count.min(own.len()))));
+        }
+        self.locals.truncate(count);
     }
 
     /// Tables are shared, so if there are any, those that read these clauses go out of date.

@@ -48,6 +48,8 @@ pub(crate) struct Predicate {
     pub(crate) dynamic: bool,
     pub(crate) multifile: bool,
     pub(crate) discontiguous: bool,
+    /// Saved states leave it out. A library's own records are so.
+    pub(crate) volatile: bool,
     /// Its calls go to `'$tabled'/1`.
     pub(crate) tabled: bool,
     /// Its tables do not follow changes.
@@ -85,6 +87,7 @@ impl Default for Predicate {
             dynamic: false,
             multifile: false,
             discontiguous: false,
+            volatile: false,
             tabled: false,
             opaque: false,
             unwatched: false,
@@ -478,7 +481,7 @@ impl Database {
         (predicate.dynamic, predicate.multifile, predicate.discontiguous) = (false, false, false);
         (predicate.tabled, predicate.det, predicate.transparent) = (false, false, false);
         (predicate.of_rules, predicate.opaque, predicate.unwatched) = (false, false, false);
-        predicate.meta = None;
+        (predicate.meta, predicate.volatile) = (None, false);
         self.define(id, Definition::None);
     }
 

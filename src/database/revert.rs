@@ -12,7 +12,7 @@ fn is_declared_alike(now: &Predicate, then: &Predicate) -> bool {
     let declarations = |it: &Predicate| {
         let Predicate { dynamic, multifile, discontiguous, tabled, opaque, det, .. } = *it;
         let kind = (it.has_clauses(), it.imported(), it.host());
-        let entry = [it.transparent, it.of_rules, it.unwatched];
+        let entry = [it.transparent, it.of_rules, it.unwatched, it.volatile];
         (kind, entry, [dynamic, multifile, discontiguous, tabled, opaque, det])
     };
     declarations(now) == declarations(then) && now.meta() == then.meta()
@@ -81,7 +81,7 @@ impl Database {
     fn revert_declarations(&mut self, id: PredId, then: &Predicate) {
         self.note_change(id);
         let now = &mut self[id];
-        (now.dynamic, now.multifile) = (then.dynamic, then.multifile);
+        (now.dynamic, now.multifile, now.volatile) = (then.dynamic, then.multifile, then.volatile);
         (now.discontiguous, now.tabled, now.opaque) =
             (then.discontiguous, then.tabled, then.opaque);
         (now.det, now.transparent, now.of_rules) = (then.det, then.transparent, then.of_rules);

@@ -13,7 +13,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "The predicate has Property: defined, visible, built_in, foreign, interpreted, dynamic, \
          thread_local, static, multifile, discontiguous, tabled, ssu, det, transparent, exported, \
          imported_from(M), implementation_module(M), meta_predicate(Head), number_of_clauses(N), \
-         number_of_rules(N), file(F) or line_count(L).",
+         number_of_rules(N), volatile, file(F) or line_count(L).",
         |m, a| predicate_property(m, a[0], a[1]),
     ),
     Builtin::control(
@@ -53,6 +53,7 @@ const PROPERTIES: &[&str] = &[
     "interpreted",
     "dynamic",
     "thread_local",
+    "volatile",
     "static",
     "multifile",
     "discontiguous",
@@ -143,6 +144,7 @@ fn property(m: &mut Machine, id: PredId, viewer: Atom, name: &str) -> Option<Cel
                 "interpreted" => !is_foreign,
                 "dynamic" => predicate.dynamic,
                 "thread_local" => m.world.database.is_local(id),
+                "volatile" => predicate.volatile,
                 "static" => !predicate.dynamic,
                 "multifile" => predicate.multifile,
                 "discontiguous" => predicate.discontiguous,

@@ -40,6 +40,7 @@ impl Checkpoint {
     /// The machine must be between queries, here and at `end`.
     pub(crate) fn begin(m: &mut Machine) {
         m.world.database.share();
+        m.world.main_keeps_turn = true;
         let (database, operators) = (m.world.database.clone(), m.world.operators.clone());
         let (flags, files) = (m.flags, m.state::<Files>().loaded.clone());
         m.state::<Checkpoint>().0 = Some(Box::new(Program { database, operators, flags, files }));
@@ -47,7 +48,9 @@ impl Checkpoint {
 
     /// Keeps what has changed since `begin`, or else takes it back. Without one it does nothing.
     pub(crate) fn end(m: &mut Machine, keeps_changes: bool) {
+        m.world.main_keeps_turn = false;
         if let Some(program) = m.state::<Checkpoint>().0.take().filter(|_| !keeps_changes) {
+            m.take_back_locals(program.database.local_count());
             m.world.database.revert_to(&program.database);
             for clause in m.world.database.clauses_of_holders() {
                 m.store.settle_objects(clause.cells());

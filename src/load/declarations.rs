@@ -15,7 +15,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det(
         "dynamic",
         &[":Indicators", "+Options"],
-        "Like dynamic/1. The options multifile(true) and discontiguous(true) declare those too.",
+        "Like dynamic/1. The options multifile(true), discontiguous(true) and volatile(true) \
+         declare those too.",
         dynamic_with_options,
     ),
     Builtin::det(
@@ -56,7 +57,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Declares predicates that raise a determinism_error if they fail or leave a choice point.",
         |m, a| run(m, a, Kind::Det),
     ),
-    Builtin::det("volatile", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark)).inert(),
+    Builtin::det(
+        "volatile",
+        &[":Indicators"],
+        "Declares dynamic predicates that a saved state leaves out.",
+        |m, a| run(m, a, Kind::Volatile),
+    ),
     Builtin::det("non_terminal", &[":Indicators"], NO_EFFECT, |m, a| run(m, a, Kind::Remark))
         .inert(),
 ];
@@ -66,6 +72,9 @@ const NO_EFFECT: &str = "A declaration that is accepted for compatibility.";
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
     Dynamic,
+    /// Dynamic, as a library says it.
+    Record,
+    Volatile,
     Local,
     Multifile,
     Discontiguous,
@@ -105,6 +114,12 @@ pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) ->
             let id = definition(m, name)?;
             match kind {
                 Kind::Dynamic => m.world.database.set_dynamic(id),
+                Kind::Record => {
+                    let database = &mut m.world.database;
+                    database.set_dynamic(id);
+                    database[id].volatile |= database.is_library(database[id].module);
+                }
+                Kind::Volatile => m.world.database[id].volatile = true,
                 Kind::Local => {
                     let database = &mut m.world.database;
                     let is_read = database[id].store.as_ref().is_some_and(|it| it.is_being_read());
@@ -125,7 +140,7 @@ pub(super) fn declare(m: &mut Machine, specs: Cell, module: Atom, kind: Kind) ->
     Ok(())
 }
 
-/// What an option of `dynamic` declares. The others are the default, speak of saved states,
+/// What an option of `dynamic` declares. The others are the default,
 /// or matter only to kinds of tabling that say so themselves.
 fn option_kind(m: &mut Machine, option: Cell) -> Result<Kind> {
     let functor = m.expect_callable(option)?;
@@ -134,7 +149,8 @@ fn option_kind(m: &mut Machine, option: Cell) -> Result<Kind> {
         ("discontiguous", 0 | 1) => Kind::Discontiguous,
         ("incremental", 0 | 1) => Kind::Watched(true),
         ("opaque", 0 | 1) => Kind::Watched(false),
-        ("volatile" | "monotonic" | "lazy", 0 | 1) => Kind::Remark,
+        ("volatile", 0 | 1) => Kind::Volatile,
+        ("monotonic" | "lazy", 0 | 1) => Kind::Remark,
         ("private" | "local", 0) => Kind::Local,
         ("thread", 1) if m.atom_or_string(m.arg(option, 0)) == Some("local") => {
             return Ok(Kind::Local);

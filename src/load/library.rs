@@ -177,7 +177,15 @@ pub(super) fn declare(m: &mut Machine, goal: Cell, module: Atom) -> Result<()> {
         }
         ("set_prolog_flag", &[flag, value]) => set_prolog_flag(m, module, flag, value),
         ("meta_predicate", &[heads]) => declarations::meta_predicate(m, heads, module),
-        ("dynamic", &[specs]) => declarations::declare(m, specs, module, Kind::Dynamic),
+        ("dynamic", &[specs]) => {
+            let is_library = m.world.database.is_library(module);
+            declarations::declare(
+                m,
+                specs,
+                module,
+                if is_library { Kind::Record } else { Kind::Dynamic },
+            )
+        }
         ("module_transparent", &[specs]) => {
             declarations::declare(m, specs, module, Kind::Transparent)
         }

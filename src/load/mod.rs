@@ -25,7 +25,9 @@ pub(crate) use checkpoint::Checkpoint;
 pub(crate) use directives::take_main_goal;
 pub(crate) use learning::learn_from_forks;
 pub(crate) use library::{autoload, boot};
-pub(crate) use sources::{Source, abandon_loads, add_source, consult_goal, is_loaded};
+pub(crate) use sources::{
+    Source, abandon_loads, add_source, consult_goal, may_reload, reload_count,
+};
 
 pub(crate) const TABLES: &[&[Builtin]] = &[
     consult::BUILTINS,

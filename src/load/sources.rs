@@ -132,6 +132,7 @@ pub(super) struct Files {
     /// A ticket is good once and only for what the host chose, so forging one gains nothing.
     offered: Vec<(usize, Source)>,
     tickets: usize,
+    reloads: usize,
     bytes: usize,
 }
 
@@ -155,8 +156,13 @@ pub(super) fn is_host_text(m: &mut Machine, file: Atom) -> bool {
     loaded(m, file).is_some_and(|it| it.is_host_text) || texts::text_of(m, file).is_some()
 }
 
-/// Whether loading `source` would replace an earlier load.
-pub(crate) fn is_loaded(m: &mut Machine, source: &Source) -> bool {
+/// How many loads have replaced an earlier one.
+pub(crate) fn reload_count(m: &mut Machine) -> usize {
+    m.state::<Files>().reloads
+}
+
+/// Whether loading `source` would replace an earlier load, or could by importing a stale file.
+pub(crate) fn may_reload(m: &mut Machine, source: &Source) -> bool {
     let name = match source {
         Source::File(path) | Source::Script(path) => {
             m.atoms.find(&name_to_text(locate(path).unwrap_or_else(|| path.clone())))
@@ -164,6 +170,7 @@ pub(crate) fn is_loaded(m: &mut Machine, source: &Source) -> bool {
         Source::Text { name, .. } => m.atoms.find(name),
     };
     name.is_some_and(|name| loaded(m, name).is_some())
+        || m.state::<Files>().loaded.iter().any(|it| !it.is_whole)
 }
 
 /// Makes a file that is only in memory. What has read an older text under its name is stale.
@@ -393,6 +400,7 @@ fn begin_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn begin(m: &mut Machine, input: Input, import: Import, time: Option<SystemTime>) -> Result<()> {
     let (name, context) = (input.file, import.into);
     let is_reload = loaded(m, *name).is_some();
+    m.state::<Files>().reloads += usize::from(is_reload);
     unload(m, *name).inspect_err(|_| close(m, &input))?;
     let (parts, predicates) = (vec![(name, time)], Vec::new());
     let record = Loaded {

@@ -58,6 +58,8 @@ pub(crate) struct World {
     pub(super) tasks: Tasks,
     pub(crate) company: Option<Box<Company>>,
     pub(super) own: Own,
+    /// While its work may be taken back, other threads run only when the main one waits.
+    pub(crate) main_keeps_turn: bool,
     /// How many cores `library(thread)` may use; `None` for all that there are.
     pub(crate) cores: Option<usize>,
     /// How many of them the program has asked for.
@@ -110,6 +112,7 @@ impl World {
             recent_calls: RecentCalls::EMPTY,
             company: None,
             own: Own::default(),
+            main_keeps_turn: false,
             cores: Some(1),
             wanted_cores: usize::MAX,
             is_pure: None,
@@ -141,6 +144,7 @@ impl World {
             tasks: Tasks::default(),
             company: self.company.as_ref().map(|it| Box::new(it.fork())),
             own: Own::default(),
+            main_keeps_turn: false,
             lessons: self.lessons.for_fork(self.database.row_count()),
             ..*self
         }

@@ -8,7 +8,6 @@ use crate::database::bundled::LIBRARIES;
 const INERT_BUILTINS: &[(&str, &str)] = &[
     ("non_terminal", "it only tells tools that a predicate is a grammar rule"),
     ("public", "it only tells tools that a predicate is called from outside"),
-    ("volatile", "it keeps clauses out of saved states, and there are none"),
 ];
 
 /// A flag, a value for it, and a goal that succeeds only once the flag has that value.

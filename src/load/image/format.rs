@@ -26,5 +26,12 @@ pub(super) const COMPOUND: u8 = 14;
 /// Sources and libraries add to the hooks, and their clauses are theirs to give again.
 pub(super) fn is_hook(m: &Machine, id: PredId) -> bool {
     let row = &m.world.database[id];
-    HOOKS.contains(&(m.name(row.module), m.name(row.functor.name()), row.functor.arity()))
+    let name = (m.name(row.module), m.name(row.functor.name()), row.functor.arity());
+    HOOKS.contains(&name) || name.0 == "prolog"
+}
+
+/// Whether it is a library's own. A program's predicate is not, even in a module of a library's name.
+pub(super) fn is_internal(m: &Machine, id: PredId) -> bool {
+    let row = &m.world.database[id];
+    m.world.database.is_library(row.module) && (row.volatile || is_hook(m, id))
 }

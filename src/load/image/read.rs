@@ -10,7 +10,7 @@ use dashu_ratio::RBig;
 use hashbrown::HashSet;
 use integer_encoding::VarInt;
 
-use super::format::{self, SIGNATURE, VERSION, is_hook};
+use super::format::{self, SIGNATURE, VERSION, is_hook, is_internal};
 use crate::compile::{Origin, PredId};
 use crate::machine::Machine;
 use crate::term::big::{MAX_INTEGER_BITS, MAX_RATIO_BITS};
@@ -230,13 +230,8 @@ impl<'a> Reader<'a> {
 }
 
 fn dynamic_predicate(m: &mut Machine, module: Atom, functor: Functor) -> Result<PredId> {
-    if !m.world.database.is_library(module) {
-        let id = m.change().dynamic_predicate(module, functor)?;
-        if !m.world.database.is_library(m.world.database[id].module) {
-            return Ok(id);
-        }
-    }
-    Err(m.change().refuse_change(functor).into())
+    let id = m.change().dynamic_predicate(module, functor)?;
+    if is_internal(m, id) { Err(m.change().refuse_change(functor).into()) } else { Ok(id) }
 }
 
 fn empty(m: &mut Machine, id: PredId) {

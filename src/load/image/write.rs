@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 use integer_encoding::VarInt;
 
-use super::format::{self, SIGNATURE, VERSION, is_hook};
+use super::format::{self, SIGNATURE, VERSION, is_hook, is_internal};
 use crate::compile::{Clause, Origin};
 use crate::machine::Machine;
 use crate::report::show_predicate;
@@ -14,6 +14,7 @@ pub(crate) fn write(m: &Machine) -> Result<Vec<u8>, String> {
     let database = &m.world.database;
     let mut writer = Writer {
         atoms: &m.atoms,
+        numbered_handles: NUMBERED_HANDLES.map(|it| m.atoms.find(it.0)),
         bytes: SIGNATURE.to_vec(),
         atom_numbers: vec![0; m.atoms.index_limit()],
         atom_count: 0,
@@ -27,7 +28,7 @@ pub(crate) fn write(m: &Machine) -> Result<Vec<u8>, String> {
         let is_state =
             |it: &&Clause| !(is_hook && it.file().is_some() || database.is_inferred(id, it));
         let mut clauses = predicate.clauses().filter(is_state).peekable();
-        if database.is_library(predicate.module) || is_hook && clauses.peek().is_none() {
+        if predicate.volatile || is_internal(m, id) || is_hook && clauses.peek().is_none() {
             continue;
         }
         writer.bytes.push(format::PREDICATE);
@@ -36,9 +37,9 @@ pub(crate) fn write(m: &Machine) -> Result<Vec<u8>, String> {
             writer.number(predicate.functor.arity());
             clauses.try_for_each(|it| writer.clause(it, predicate.of_rules))
         });
-        written.map_err(|Handle(atom)| {
+        written.map_err(|Handle(what)| {
             let shown = show_predicate(m, predicate.module, predicate.functor);
-            format!("{shown} cannot be saved: it holds {}", m.name(atom))
+            format!("{shown} cannot be saved: it holds {what}, which only this engine knows")
         })?;
     }
     let mut bytes = writer.bytes;
@@ -47,11 +48,20 @@ pub(crate) fn write(m: &Machine) -> Result<Vec<u8>, String> {
     Ok(bytes)
 }
 
-/// An atom that means nothing outside this process.
-struct Handle(Atom);
+/// Describes a term that would name nothing, or something else, in another engine.
+struct Handle(String);
+
+/// The handles that are compounds of integers.
+const NUMBERED_HANDLES: [(&str, &str); 4] = [
+    ("$stream", "a stream"),
+    ("$clause", "a reference to a clause or a record"),
+    ("$trie", "a trie"),
+    ("$alarm", "an alarm"),
+];
 
 struct Writer<'a> {
     atoms: &'a Atoms,
+    numbered_handles: [Option<Atom>; NUMBERED_HANDLES.len()],
     bytes: Vec<u8>,
     /// By an atom's index. Like those of terms they count from 1, so 0 is for one not yet written.
     atom_numbers: Vec<u32>,
@@ -85,7 +95,7 @@ impl Writer<'_> {
         self.number(number);
         if number == 0 {
             if self.atoms.handle(atom).is_some() {
-                return Err(Handle(atom));
+                return Err(Handle(self.atoms.name(atom).into()));
             }
             self.atom_count += 1;
             self.atom_numbers[atom.index()] = self.atom_count;
@@ -155,6 +165,12 @@ impl Writer<'_> {
             self.bytes.push(if term.is_atom() { format::ATOM } else { format::COMPOUND });
             self.atom(functor.name())?;
             if term.is_compound() {
+                let kind = self.numbered_handles.iter().position(|&it| it == Some(functor.name()));
+                if let Some(kind) = kind
+                    && clause.args(term).iter().all(|&it| clause.resolve(it).is_integer())
+                {
+                    return Err(Handle(NUMBERED_HANDLES[kind].1.into()));
+                }
                 self.number(functor.arity());
             }
             return Ok(());

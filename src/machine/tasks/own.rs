@@ -105,6 +105,19 @@ impl Machine {
         }
     }
 
+    /// Takes back the `thread_local` declarations after the first `count`, unless a parked task is
+    /// in the middle of using its own clauses.
+    pub(crate) fn take_back_locals(&mut self, count: usize) {
+        let parked = self.world.company.as_mut().map(|it| &mut it.parked[..]).unwrap_or_default();
+        let is_busy = |own: &Own| {
+            own.locals.after(count).any(|it| it.is_being_read() || own.hidden.is_some())
+        };
+        if !parked.iter().flatten().any(|own| is_busy(own)) {
+            let locals = parked.iter_mut().flatten().map(|own| &mut own.locals);
+            self.world.database.keep_locals(count, locals);
+        }
+    }
+
     /// Frees a parked thread's or engine's task, without running its cleanup handlers.
     pub(super) fn drop_own_task(&mut self, task: TaskId) {
         let mut own = self.company().parked[task.index()].take().expect("the task is parked");

@@ -206,7 +206,8 @@ impl Machine {
     /// Has the thread give way at its next call, if another is ready, and tells whether one is.
     pub(crate) fn end_turn(&mut self) -> bool {
         self.begin_turn();
-        let is_isolated = self.world.database.history.open_transactions() > 0;
+        let is_isolated = self.world.database.history.open_transactions() > 0
+            || self.world.main_keeps_turn && self.company().running == MAIN_THREAD;
         !self.company().ready.is_empty() && !is_isolated && {
             let goal = self.store.compound("$give_way", &[Cell::count(0)]);
             self.store.wake(Cell::NIL, goal);

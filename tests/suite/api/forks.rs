@@ -1,6 +1,6 @@
 //! What a fork inherits, and what it keeps to itself.
 
-use caprolog::{Engine, Error};
+use caprolog::{Engine, Error, Slice};
 
 use crate::support::{check_on, engine_with, error_of, first, outcome};
 
@@ -125,4 +125,57 @@ fn what_a_fork_teaches_holds_nothing_of_its_own_program() {
             ],
         );
     }
+}
+
+#[test]
+fn paused_forks_and_their_parent_agree_with_plain_lists() {
+    assert!((0..20).map(paused_in_a_random_family).sum::<usize>() > 20);
+}
+
+/// A family is short-lived, since its forks teach most while the indexes are new.
+fn paused_in_a_random_family(seed: u64) -> usize {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let rows: Vec<(u32, u32)> = (0..200).map(|n| (n % 20, n)).collect();
+    let mut parent = engine_with(":- dynamic row/2. of(K, L) :- findall(V, row(K, V), L).");
+    first(&mut parent, "forall(between(0, 199, _N), (_K is _N mod 20, assertz(row(_K, _N))))");
+    let forks = [parent.fork(), parent.fork(), parent.fork()];
+    let mut family: Vec<_> =
+        [parent].into_iter().chain(forks).map(|it| (it, rows.clone())).collect();
+    let mut paused = Vec::new();
+    for n in 200..260 {
+        let (at, key) = (random.usize(..family.len()), random.u32(..20));
+        let (engine, rows) = &mut family[at];
+        let values: Vec<u32> = rows.iter().filter(|it| it.0 == key).map(|it| it.1).collect();
+        match random.u8(..10) {
+            0 => {
+                let fork = (engine.fork(), rows.clone());
+                family.truncate(6);
+                family.push(fork);
+            }
+            1 => {
+                let mut query = engine.fork().into_query(format!("of({key}, L)"));
+                if query.step(Slice::Inferences(1)).is_pending() {
+                    paused.push((query, values));
+                }
+            }
+            2..=4 => {
+                first(engine, format!("assertz(row({key}, {n}))"));
+                rows.push((key, n));
+            }
+            5 | 6 if !rows.is_empty() => {
+                let (_, value) = rows.remove(random.usize(..rows.len()));
+                first(engine, format!("retract(row(_, {value}))"));
+            }
+            7 => drop(engine.consult_str("test.pl", ":- retractall(row(3, _)). a(.").unwrap_err()),
+            _ => {
+                let found = first(engine, format!("of({key}, L)")).get::<Vec<u32>>("L").unwrap();
+                assert_eq!(found, values, "seed {seed}, step {n}");
+            }
+        }
+    }
+    let count = paused.len();
+    for (mut query, values) in paused {
+        assert_eq!(query.next().unwrap().unwrap().get::<Vec<u32>>("L").unwrap(), values);
+    }
+    count
 }

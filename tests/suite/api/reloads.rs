@@ -59,3 +59,57 @@ fn a_first_load_keeps_its_good_clauses() {
     engine.consult_str("new.pl", "good. bad(.").unwrap_err();
     check_on(&mut engine, &[("good", "true")]);
 }
+
+#[test]
+fn an_import_of_a_replaced_source_is_taken_back_too() {
+    let mut engine = Engine::new();
+    engine.add_source("policy.pl", ":- module(policy, [deny/1]). deny(bo). deny(eve).");
+    engine.consult_str("one.pl", ":- use_module(policy).").unwrap();
+    engine.add_source("policy.pl", ":- module(policy, [deny/1]). deny(bo). deny(eve.");
+    engine.consult_str("two.pl", ":- use_module(policy).").unwrap_err();
+    engine.consult_str("three.pl", "good. bad(.").unwrap_err();
+    check_on(&mut engine, &[("deny(X), good", "X = bo ; X = eve")]);
+}
+
+#[test]
+fn threads_share_again_what_it_made_local() {
+    let mut engine = engine_with("deny(eve).");
+    first(&mut engine, "thread_create((thread_get_message(_), deny(eve)), old)");
+    let typo = ":- thread_local deny/1. :- thread_create(assertz(deny(x)), T), thread_join(T). a(.";
+    engine.consult_str("test.pl", typo).unwrap_err();
+    check_on(
+        &mut engine,
+        &[
+            ("thread_send_message(old, go), thread_join(old, S)", "S = true"),
+            ("thread_create(deny(eve), _T), thread_join(_T, S)", "S = true"),
+        ],
+    );
+}
+
+#[test]
+fn the_work_of_other_threads_is_not_taken_back() {
+    let program = ":- dynamic done/1. work :- thread_get_message(Job), assertz(done(Job)).";
+    let mut engine = engine_with(program);
+    first(&mut engine, "thread_create(work, worker), thread_send_message(worker, job)");
+    let typo = format!("{program} :- forall(between(1, 100000, N), succ(N, _)). a(.");
+    engine.consult_str("test.pl", &typo).unwrap_err();
+    check_on(&mut engine, &[("thread_join(worker), done(X)", "X = job")]);
+}
+
+#[test]
+fn solvers_tables_engines_and_hot_code_go_on() {
+    let program = ":- use_module(library(chr)). :- chr_constraint a/1. a(X) \\ a(X) <=> true.
+        :- dynamic n/1. n(1). n(2). n(3). :- table top(max). top(X) :- n(X).
+        sum(0, S, S) :- !. sum(N, A, S) :- step(D), B is A + D, M is N - 1, sum(M, B, S).";
+    let mut engine = engine_with(&format!("{program} step(1)."));
+    let ask = (
+        "a(1), a(1), aggregate_all(count, find_chr_constraint(_), N), top(T), sum(300000, 0, S)",
+        "N = 1, T = 3, S = 300000",
+    );
+    check_on(&mut engine, &[ask]);
+    first(&mut engine, "engine_create(_X, n(_X), _, [alias(e)]), engine_next(e, 1)");
+    let typo = format!("{program} step(2). n(4). :- sum(300000, 0, _), top(_). a(.");
+    engine.consult_str("test.pl", &typo).unwrap_err();
+    check_on(&mut engine, &[ask, ("engine_next(e, A), engine_next(e, B)", "A = 2, B = 3")]);
+    check_on(&mut engine.fork(), &[ask]);
+}

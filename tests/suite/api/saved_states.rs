@@ -187,3 +187,96 @@ fn an_object_is_not_saved_and_outlives_a_failed_reload() {
     first(&mut engine, "retractall(held(_))");
     assert_eq!(Arc::strong_count(&value), 1);
 }
+
+#[test]
+fn no_handle_is_saved_unless_its_predicate_is_left_out() {
+    for maker in [
+        "engine_create(_, true, _H)",
+        "message_queue_create(_H)",
+        "mutex_create(_H)",
+        "thread_create(thread_get_message(_), _H)",
+        "open_string(text, _H)",
+        "assertz(other, _H)",
+        "recorda(key, value, _H)",
+        "trie_new(_H)",
+        "alarm(1000, true, _H, [install(false)])",
+    ] {
+        let mut engine = engine_with(":- dynamic held/1, kept/1. kept('$stream'(_)).");
+        first(&mut engine, format!("{maker}, assertz(held(f([_H])))"));
+        let refusal = engine.save(io::sink());
+        assert!(matches!(refusal, Err(Error::Convert(it)) if it.contains("held/1")), "{maker}");
+        first(&mut engine, "volatile(held/1), predicate_property(held(_), volatile)");
+        let mut later = engine_with(":- dynamic held/1 as volatile. held(mine).");
+        later.restore(&*saved(&engine)).unwrap();
+        check_on(&mut later, &[("held(X), kept(_)", "X = mine")]);
+    }
+}
+
+#[test]
+fn a_module_with_the_name_of_a_library_is_saved() {
+    let (mut old, mut new) = (Engine::new(), Engine::new());
+    first(&mut old, "assertz(settings:volume(3)), gensym(a, _), assertz(gensym:mine(1))");
+    new.restore(&*saved(&old)).unwrap();
+    check_on(&mut new, &[("settings:volume(X), gensym:mine(Y)", "X = 3, Y = 1")]);
+}
+
+const MIXED: &str = r#"
+:- module(shop, [stock/2, path/2, best/1, a/1]).
+:- use_module([library(chr), library(rules), library(debug), library(plunit)]).
+:- op(700, xfx, costs).
+:- set_prolog_flag(double_quotes, codes).
+:- dynamic stock/2, (costs)/2, name_of/2.
+:- thread_local mine/1.
+:- table path/2 as dynamic.
+:- table best(max).
+:- chr_constraint a/1.
+:- fact order(id, total).
+a(X) \ a(X) <=> true.
+big :: order(_, T), T > 5 ==> true.
+path(X, Y) :- path(X, Z), stock(Z, Y).
+path(X, Y) :- stock(X, Y).
+best(N) :- _ costs N.
+name_of(D, N) :- N = D.name.
+"#;
+
+#[test]
+fn a_program_of_many_parts_comes_back_and_its_libraries_stay_out() {
+    let (mut old, mut new) = (engine_with(MIXED), engine_with(MIXED));
+    let work = "assertz(stock(a, b)), assertz(stock(b, _{zz: 1r3, aa: \"s\"})), path(a, _), a(1),
+        shop:assertz(costs(a, 2)), shop:assertz(mine(main)), shop:assertz(order(1, 9)), shop:run_rules,
+        best(_), debug(topic), thread_create((shop:assertz(mine(other)), thread_get_message(_)), t),
+        thread_create(true, _T), thread_join(_T)";
+    first(&mut old, work);
+    let state = saved(&old);
+    let text = String::from_utf8_lossy(&state);
+    assert!(!text.replace("$dict", "").contains('$') && !text.contains("library("), "{text}");
+    check_on(&mut new, &[("best(_) ; path(a, _)", "false")]);
+    new.restore(&*state).unwrap();
+    check_on(
+        &mut new,
+        &[
+            ("path(a, _D), is_dict(_D), get_dict(zz, _D, X), best(N)", "X = 1r3, N = 2"),
+            (
+                "shop:mine(X), shop:order(1, T), shop:name_of(_{name: n}, N)",
+                "X = main, T = 9, N = n",
+            ),
+            ("thread_create(shop:mine(_), _T), thread_join(_T, S)", "S = false"),
+            ("a(1), a(1), aggregate_all(count, shop:find_chr_constraint(_), N)", "N = 1"),
+        ],
+    );
+}
+
+#[test]
+fn a_thread_that_is_reading_keeps_its_view() {
+    let mut engine = engine_with(
+        ":- dynamic n/1, got/1.
+        reader :- forall(n(N), (thread_send_message(main, at), thread_get_message(_), assertz(got(N)))).",
+    );
+    let state = saved(&engine);
+    first(&mut engine, "forall(between(1, 300, _N), assertz(n(_N)))");
+    first(&mut engine, "thread_create(reader, t), thread_get_message(at)");
+    engine.restore(&*state).unwrap();
+    let rest = "forall(between(1, 300, _), thread_send_message(t, go)), thread_join(t),
+        aggregate_all(count, got(_), N), \\+ n(_)";
+    check_on(&mut engine, &[(rest, "N = 300")]);
+}
