@@ -371,12 +371,12 @@ message_queue_set(Queue, Property) :-
 
 %!  with_mutex(+Mutex, :Goal) is semidet.
 %
-%   Calls Goal once, with Mutex locked.
+%   Calls Goal once, with Mutex locked. shift/1 cannot leave it.
 
 with_mutex(Mutex, Goal) :-
     % A wait in the setup could not be ended by a time limit or a signal.
     '$mutex_await'(Mutex),
-    setup_call_cleanup('$mutex_lock'(Mutex), once(Goal), '$mutex_unlock'(Mutex)).
+    setup_call_cleanup('$mutex_lock'(Mutex), ( '$unshiftable'(Goal) -> true ), '$mutex_unlock'(Mutex)).
 
 %!  mutex_create(?Mutex) is det.
 %!  mutex_create(-Mutex, +Options) is det.

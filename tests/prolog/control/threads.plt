@@ -179,4 +179,8 @@ test(first_solution, X == 1) :- first_solution(X, [spin, X = 1], []).
 test(first_that_succeeds, X == 1) :-
     first_solution(X, [fail, throw(a), spin, X = 1], [on_fail(continue), on_error(continue)]).
 
+test(shift_leaves_no_mutex_locked, Status == unlocked) :-
+    catch(reset(with_mutex(shifted, shift(out)), out, _), error(existence_error(_, _), _), true),
+    mutex_property(shifted, status(Status)).
+
 :- end_tests(cores).
