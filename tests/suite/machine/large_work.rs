@@ -31,7 +31,7 @@ fn engine(memory: usize, time: Option<Duration>) -> Engine {
 /// Runs the calling test in a process of its own, whose peak memory must be within the promise.
 fn within_memory(work: impl FnOnce(&mut Engine)) {
     const MARK: &str = "CAPROLOG_TEST_ALONE";
-    /// The test program, its texts, and what the allocator keeps from one query to the next.
+    /// The test's texts, and what the allocator keeps from one query to the next.
     const BESIDES: usize = 24 << 20;
     let thread = std::thread::current();
     if let (None, Some(name)) = (std::env::var_os(MARK), thread.name().filter(|&it| it != "main")) {
@@ -41,9 +41,13 @@ fn within_memory(work: impl FnOnce(&mut Engine)) {
     }
     work(&mut engine(MEMORY, None));
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    let bytes = |row: &str| {
+        let size = status.lines().find_map(|line| line.strip_prefix(row)?.strip_suffix("kB"))?;
+        Some(size.trim().parse::<usize>().unwrap() << 10)
+    };
+    // How much of the program's code is resident depends on the system's cache.
+    let peak = bytes("VmHWM:").zip(bytes("RssFile:")).map(|(peak, code)| peak - code);
     if let Some(peak) = peak.filter(|_| std::env::var_os(MARK).is_some()) {
-        let peak = peak.trim().parse::<usize>().unwrap() << 10;
         assert!(peak < MEMORY * 3 / 2 + BESIDES, "the peak was {} MiB", peak >> 20);
     }
 }
