@@ -76,10 +76,10 @@ retire([Group|Groups], States) :-
     retire(More, Rest).
 
 add_state(Manager, state(Stored, Generation, Own, Formulas), Diagram0-Members0-Formulas0, Diagram-Members-All) :-
+    current(Manager, Generation, Stored, Entered),
     (   has_clash(Own, Members0)
-    ->  renumber(Manager, Own, Stored, Added, Part)
-    ;   Added = Own,
-        current(Manager, Generation, Stored, Part)
+    ->  renumber(Manager, Own, Entered, Added, Part)
+    ;   Added-Part = Own-Entered
     ),
     combine(Manager, and, Diagram0, Part, Diagram),
     append(Added, Members0, Both),

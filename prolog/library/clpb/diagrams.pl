@@ -38,7 +38,8 @@ new_id(Counts, Id) :-
     Id is Last + 1,
     nb_setarg(1, Counts, Id).
 
-generation(manager(_, Generation, _, _), Generation).
+% Each engine and thread counts for itself, so a generation says whose it is.
+generation(manager(_, Number, Counts, _), generation(Number, Counts)).
 
 new_index(manager(_, _, Counts, _), Index) :-
     arg(2, Counts, Last),
@@ -74,10 +75,16 @@ node(Manager, Index, Low, High, Node) :-
         )
     ).
 
-current(Manager, Generation, Stored, Diagram) :-
-    (   generation(Manager, Generation)
+current(Manager, generation(Number, Theirs), Stored, Diagram) :-
+    Manager = manager(_, Latest, Counts, _),
+    (   Number == Latest, same_term(Theirs, Counts)
     ->  Diagram = Stored
-    ;   hash_new(Memo),
+    ;   % New indexes must come after those that a copy has brought along.
+        arg(2, Theirs, Brought),
+        arg(2, Counts, Own),
+        Last is max(Brought, Own),
+        nb_setarg(2, Counts, Last),
+        hash_new(Memo),
         mapped(Stored, enter, [], Manager, Memo, Diagram)
     ).
 

@@ -21,7 +21,24 @@ test(with_dif, all(X-Y == [0-1, 1-0])) :- dif(X, Y), sat(X + Y), labeling([X, Y]
 test(copy_is_apart, N == 9) :- sat(X + Y), copy_term(X-Y, A-B), sat_count(+([1, X, Y, A, B]), N).
 test(residual_goals, N == 3) :-
     sat(X + Y), copy_term(X-Y, A-B, Goals), maplist(call, Goals), aggregate_all(count, labeling([A, B]), N).
+test(in_another_engine, Counts == [3]) :-
+    in_engine(N, ( sat(P + Q), in_engine(M, ( sat(P # U), sat_count(+([1, P, Q, U]), M) ), [N]) ), Counts).
+test(split_between_engines, Seeds == []) :- failing_seeds(200, agrees_across_engines, Seeds).
 test(against_truth_tables, Seeds == []) :- failing_seeds(300, agrees_with_truth_table, Seeds).
+
+in_engine(Template, Goal, Answers) :-
+    engine_create(All, findall(Template, Goal, All), Engine),
+    engine_next(Engine, Answers),
+    engine_destroy(Engine).
+
+% Both engines are new, so they give out the same numbers.
+agrees_across_engines :-
+    Xs = [A, B, C, _, _],
+    expression(2, [A, B, C], First),
+    expression(2, Xs, Second),
+    findall(Xs, ( maplist(between(0, 1), Xs), holds(sat(First * Second)) ), Solutions),
+    in_engine(Xs, ( sat(First), in_engine(Xs, ( sat(Second), labeling(Xs) ), Inner), member(Xs, Inner) ), Found),
+    msort(Found, Solutions).
 
 agrees_with_truth_table :-
     several(2, 6, [_]>>true, Xs),
