@@ -8,6 +8,7 @@ import argparse
 
 from .measure import PROGRAMS, least, succeed
 from .options import add_comparison, add_only, chosen, optimised_swipl, with_goal
+from .table import Table
 
 # Both goals print seconds. The first calls run/0 until half a second has gone by.
 TIME_RUN = """
@@ -32,10 +33,10 @@ def run(options: argparse.Namespace) -> None:
     rows["load clpfd"] = (TIME_LOAD, [])
     names = chosen(options, rows)
 
-    print(f"{'':14}{'caprolog ms':>14}{'swipl -O ms':>14}{'ratio':>9}")
+    table = Table("program", "caprolog ms", "times as fast")
     for name in names:
         goal, files = rows[name]
         commands = {system: with_goal(start, goal, *files) for system, start in systems.items()}
         times = least(options.rounds, commands, lambda it: float(succeed(it).output.split()[-1]))
         ours, theirs = times["caprolog"], times["swipl"]
-        print(f"{name:14}{ours * 1000:14.3f}{theirs * 1000:14.3f}{theirs / ours:9.1f}", flush=True)
+        table.row(name, f"{ours * 1000:.3f}", f"{theirs / ours:.1f}")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from .measure import least, seconds_and_megabytes
 from .options import add_comparison, with_goal
+from .table import Table
 
 
 def facts(count: int) -> str:
@@ -35,16 +36,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     systems = {"caprolog": options.binary, "swipl": options.swipl}
+    table = Table("file", "caprolog s", "times as fast", "caprolog MB", "swipl MB")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "program.pl")
         for name, text in [("200,000 facts", facts(200_000)), ("20,000 rules", rules(20_000))]:
             file.write_text(text)
-            for label, goal in [(name, "true"), ("  and calls", "run")]:
+            for label, goal in [(name, "true"), ("and calls", "run")]:
                 commands = {system: with_goal([it], goal, file) for system, it in systems.items()}
                 costs = least(options.rounds, commands, seconds_and_megabytes)
                 (ours, our_size), (theirs, their_size) = costs["caprolog"], costs["swipl"]
-                print(
-                    f"{label:14} caprolog {ours:.2f} s {our_size:.0f} MB   "
-                    f"swipl {theirs:.2f} s {their_size:.0f} MB   {theirs / ours:.1f} times as fast",
-                    flush=True,
-                )
+                ratio = f"{theirs / ours:.1f}"
+                table.row(label, f"{ours:.2f}", ratio, f"{our_size:.0f}", f"{their_size:.0f}")

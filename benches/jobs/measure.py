@@ -4,6 +4,7 @@ import os
 import re
 import resource
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Mapping
@@ -13,7 +14,8 @@ from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "benches/programs"
-CPU_SECONDS_ALLOWED = 600
+# By the clock: under a limit on CPU time, Linux counts a process's CPU time only in whole ticks.
+SECONDS_ALLOWED = 600
 
 Command = list[str]
 Figure = TypeVar("Figure", float, tuple[float, float])
@@ -37,10 +39,6 @@ def require(program: str) -> None:
         raise Failure(f"cannot find the program {program}")
 
 
-def limit_cpu_time() -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS_ALLOWED, CPU_SECONDS_ALLOWED))
-
-
 def children_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -50,18 +48,27 @@ def attempt(command: Command, stdin: str = "", folder: Path | None = None) -> Ru
     """Runs a command to its end, whatever its status."""
     require(command[0])
     before = children_seconds()
-    done = subprocess.run(
+    with subprocess.Popen(
         command,
         cwd=folder,
-        input=stdin,
-        capture_output=True,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
-        preexec_fn=limit_cpu_time,
+        # So that a program under `time` ends with it.
+        process_group=0,
         # GNU Prolog's heap cannot grow; this is its size in kilobytes.
         env={**os.environ, "GLOBALSZ": "262144"},
-    )
-    return Run(children_seconds() - before, done.stdout, done.stderr, done.returncode)
+    ) as process:
+        try:
+            output, messages = process.communicate(stdin, SECONDS_ALLOWED)
+        except subprocess.TimeoutExpired as error:
+            raise Failure(f"{command[0]} took more than {SECONDS_ALLOWED} s") from error
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    return Run(children_seconds() - before, output, messages, process.returncode)
 
 
 def succeed(command: Command, stdin: str = "") -> Run:

@@ -26,10 +26,14 @@ def add_binary(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--binary", default=default, help="default: target/release/caprolog")
 
 
+def add_swipl(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--swipl", default="swipl", help="SWI-Prolog's executable")
+
+
 def add_comparison(parser: argparse.ArgumentParser, rounds: int) -> None:
     """The options of a job that times caprolog beside SWI-Prolog."""
     add_binary(parser)
-    parser.add_argument("--swipl", default="swipl", help="SWI-Prolog's executable")
+    add_swipl(parser)
     parser.add_argument("--rounds", type=positive, default=rounds, help=f"default: {rounds}")
 
 

@@ -2,12 +2,14 @@
 
 import argparse
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import geometric_mean
 
 from . import suites
 from .measure import Command, Failure, attempt, least, succeed
 from .options import add_comparison, add_only, chosen, optimised_swipl, with_goal
+from .table import Table
 
 METHOD = """
 A time is the CPU time of the process less that of a one-iteration run, the least of --rounds.
@@ -17,6 +19,8 @@ CLASSIC_HELP = "Times GNU Prolog's benchmark programs beside `swipl -O` and gplc
 EVERYDAY_HELP = "Times programs that lean on built-ins and libraries beside `swipl -O`.\n" + METHOD
 REALISTIC_HELP = "Times whole programs, as users write them, beside `swipl -O`.\n" + METHOD
 BASELINE = "swipl -O"
+# Its ratio comes from an index that SWI-Prolog lacks, and would swamp a mean.
+OUTLIER = "maze"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +68,7 @@ def commands(options: argparse.Namespace, program: Path, with_gplc: bool) -> dic
     found = {
         BASELINE: with_goal(optimised_swipl(options), swipl_goal, program),
         "caprolog": with_goal([options.binary], "bench_main", program),
-        "interpreter": with_goal([options.binary, "--no-native"], "bench_main", program),
+        "interpreted": with_goal([options.binary, "--no-native"], "bench_main", program),
     }
     if options.against:
         found["against"] = with_goal([options.against], "bench_main", program)
@@ -103,34 +107,42 @@ def speedups(options: argparse.Namespace, systems: dict[str, Command]) -> dict[s
     }
 
 
-def print_row(label: str, ratios: dict[str, float | None]) -> None:
-    cells = [f"{name} {f'{r:5.2f}' if r else 'WRONG ANSWER'}" for name, r in ratios.items()]
-    if (ours := ratios["caprolog"]) and (theirs := ratios.get("against")):
-        cells.append(f"caprolog/against {ours / theirs:.2f}")
-    print(f"{label:14}", *cells, sep="   ", flush=True)
+def cells(ratios: Mapping[str, float | None]) -> list[str]:
+    found = [f"{ratio:.1f}" if ratio else "WRONG ANSWER" for ratio in ratios.values()]
+    if "against" in ratios:
+        ours, theirs = ratios["caprolog"], ratios["against"]
+        found.append(f"{ours / theirs:.2f}" if ours and theirs else "")
+    return found
+
+
+def means(rows: list[dict[str, float]]) -> dict[str, float]:
+    return {system: geometric_mean(row[system] for row in rows) for system in rows[0]}
 
 
 def compare(options: argparse.Namespace, texts: dict[str, str], with_gplc: bool) -> None:
     if not options.seconds > 0:
         raise Failure("--seconds must be above 0")
-    print(f"times as fast as {BASELINE}")
-    columns: dict[str, list[float]] = {}
+    print(f"times as fast as {BASELINE}\n")
+    table: Table | None = None
+    rows: dict[str, dict[str, float]] = {}
     wrong = []
     with tempfile.TemporaryDirectory() as folder:
         for name, text in texts.items():
             program = Path(folder, f"{name}.pl")
             program.write_text(text)
             row = speedups(options, commands(options, program, with_gplc))
-            print_row(name, row)
-            for system, ratio in row.items():
-                if ratio:
-                    columns.setdefault(system, []).append(ratio)
-                else:
-                    wrong.append(f"{name} on {system}")
-    if wrong:
+            quotient = ["caprolog/against"] if options.against else []
+            table = table or Table("program", *row, *quotient)
+            table.row(name, *cells(row))
+            rows[name] = {system: ratio for system, ratio in row.items() if ratio}
+            wrong += [f"{name} on {system}" for system, ratio in row.items() if not ratio]
+    if wrong or not table:
         raise Failure(f"wrong answers: {', '.join(wrong)}")
-    print_row("geometric mean", {name: geometric_mean(ratios) for name, ratios in columns.items()})
-    if geometric_mean(columns["caprolog"]) < options.need:
+    mean = means(list(rows.values()))
+    table.row("geometric mean", *cells(mean))
+    if OUTLIER in rows and (others := [row for name, row in rows.items() if name != OUTLIER]):
+        table.row(f"without {OUTLIER}", *cells(means(others)))
+    if mean["caprolog"] < options.need:
         raise Failure(f"the geometric mean is below {options.need}")
-    if min(columns["caprolog"]) < options.need_each:
+    if min(row["caprolog"] for row in rows.values()) < options.need_each:
         raise Failure(f"a ratio is below {options.need_each}")

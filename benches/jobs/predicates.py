@@ -70,7 +70,7 @@ def show_uncovered(used: set[str]) -> None:
         elif name in names:
             why = "another arity has a row"
         elif name == "undo":
-            why = "crashes SWI-Prolog 9.2.9 in this loop; see docs/performance.md"
+            why = "crashes SWI-Prolog 9.2.9 in this loop"
         elif ONE_OFF.match(name):
             why = "declares, loads, debugs, waits or ends the program"
         else:
@@ -120,4 +120,6 @@ def run(options: argparse.Namespace) -> None:
         elif min(ratios[key] for key in keys) < options.below:
             print(*(f"{ours[key] * 1e6:9.2f}{ratios[key]:6.2f} " for key in keys), "", text, sep="")
     if ratios:
-        print(f"{len(numbers)} rows; geometric mean {geometric_mean(ratios.values()):.2f}")
+        slower = {number for (number, _), ratio in ratios.items() if ratio < 1}
+        share = f"{len(slower) / len(numbers):.0%} are slower at one of the sizes"
+        print(f"{len(numbers)} rows; {share}; geometric mean {geometric_mean(ratios.values()):.2f}")

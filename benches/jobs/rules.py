@@ -11,6 +11,7 @@ from statistics import geometric_mean
 
 from .measure import PROGRAMS, Command, Failure, least, seconds_and_megabytes, succeed
 from .options import add_binary, add_only, chosen, positive
+from .table import Table
 
 FOLDER = PROGRAMS / "rules"
 SIZES = {"seating": 128, "closure": 500, "orders": 100_000}
@@ -27,7 +28,7 @@ def ours(options: argparse.Namespace, name: str, size: int) -> Command:
     return [options.binary, str(FOLDER / f"{name}.pl"), "-g", f"run({size})"]
 
 
-def compare(options: argparse.Namespace, name: str, batch: Path) -> float:
+def compare(options: argparse.Namespace, name: str, batch: Path, table: Table) -> float:
     batch.write_text(f'(load* "{FOLDER / name}.clp")\n(reset)\n(go {SIZES[name]})\n(exit)\n')
     commands = {
         "caprolog": ours(options, name, SIZES[name]),
@@ -37,21 +38,22 @@ def compare(options: argparse.Namespace, name: str, batch: Path) -> float:
     if len(outputs) > 1:
         raise Failure(f"the results of {name} differ: {sorted(outputs)}")
     figures = least(options.rounds, commands, seconds_and_megabytes)
-    columns = "".join(f"{seconds:12.2f}{size:6.0f}" for seconds, size in figures.values())
+    (our_time, our_size), (their_time, their_size) = figures["caprolog"], figures["clips"]
     # GNU time counts in hundredths of a second.
-    ratio = figures["clips"][0] / max(figures["caprolog"][0], 0.01)
-    print(f"{name:12}{columns}{ratio:8.1f}", flush=True)
+    ratio = their_time / max(our_time, 0.01)
+    table.row(name, f"{ratio:.1f}", f"{our_size:.0f}", f"{their_size:.0f}")
     return ratio
 
 
 def run(options: argparse.Namespace) -> None:
     names = chosen(options, SIZES)
-    print(f"{'':12}{'caprolog s':>12}{'MB':>6}{'CLIPS s':>12}{'MB':>6}{'ratio':>8}")
+    table = Table("program", "times as fast", "caprolog MB", "CLIPS MB")
     with tempfile.TemporaryDirectory() as folder:
-        ratios = [compare(options, name, Path(folder, "run.bat")) for name in names]
-    print(f"{'geometric mean':48}{geometric_mean(ratios):8.1f}")
+        ratios = [compare(options, name, Path(folder, "run.bat"), table) for name in names]
+    table.row("geometric mean", f"{geometric_mean(ratios):.1f}", "", "")
     if "orders" in names:
         sizes = {"usual": SIZES["orders"], "large": 10 * SIZES["orders"]}
         commands = {it: ours(options, "orders", size) for it, size in sizes.items()}
         figures = least(options.rounds, commands, seconds_and_megabytes)
-        print(f"{'orders at ten times the size':48}{figures['large'][0] / figures['usual'][0]:8.1f}")
+        growth = figures["large"][0] / figures["usual"][0]
+        print(f"\nTen times the orders take {growth:.0f} times as long.")

@@ -8,6 +8,7 @@ import argparse
 
 from .measure import PROGRAMS, Command, least, succeed
 from .options import add_comparison, add_only, chosen, optimised_swipl, with_goal
+from .table import Table
 
 TIME_RUN = """
     setup, statistics(cputime, Start), run, statistics(cputime, Now),
@@ -33,10 +34,10 @@ def compare(options: argparse.Namespace, folder: str) -> None:
     programs = {program.stem: program for program in sorted((PROGRAMS / folder).glob("*.pl"))}
     names = chosen(options, programs)
 
-    print(f"{'':12}{'caprolog s':>12}{'MB':>6}{'swipl -O s':>12}{'MB':>6}{'ratio':>8}")
+    table = Table("program", "caprolog s", "times as fast", "caprolog MB", "swipl MB")
     for name in names:
         commands = {it: with_goal(start, TIME_RUN, programs[name]) for it, start in systems.items()}
         figures = least(options.rounds, commands, measure)
-        columns = "".join(f"{seconds:12.3f}{size:6.0f}" for seconds, size in figures.values())
-        ratio = figures["swipl"][0] / figures["caprolog"][0]
-        print(f"{name:12}{columns}{ratio:8.1f}", flush=True)
+        (ours, our_size), (theirs, their_size) = figures["caprolog"], figures["swipl"]
+        ratio = f"{theirs / ours:.1f}"
+        table.row(name, f"{ours:.3f}", ratio, f"{our_size:.0f}", f"{their_size:.0f}")

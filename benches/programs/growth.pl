@@ -5,10 +5,11 @@
 :- dynamic cell/3, counter/1, queued/1.
 
 main :-
+    format('| job | factor |~n| --- | --- |~n'),
     forall(job(Name),
            (   least_seconds(Name, 30_000, Small),
                least_seconds(Name, 300_000, Large),
-               format('~w~t~20|~1f~n', [Name, Large / Small])
+               format('| ~w~t~18| | ~0f |~n', [Name, Large / Small])
            )).
 
 job(Name) :-
