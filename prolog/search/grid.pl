@@ -1,12 +1,14 @@
 /*  Cheapest paths on a grid of cells, and pictures of the search.
 
     The work is shared out, and each part loads when it is needed. grid/astar searches a problem from
-    grid/problem, and grid/picture draws that. grid/map_file reads a grid/map, on which grid/jump
-    searches with the help of grid/chart.
+    grid/problem, and grid/picture draws or records that. grid/map_file reads a grid/map, on which
+    grid/jump searches with the help of grid/chart.
 */
 
 :- module(grid,
-          [grid_path/4, grid_path/5, grid_load/2, grid_scenario/4, grid_draw/2, grid_draw/3]).
+          [ grid_path/4, grid_path/5, grid_load/2, grid_scenario/4, grid_draw/2, grid_draw/3,
+            grid_frame/3
+          ]).
 :- use_module(library(grid/checks)).
 
 :- meta_predicate
@@ -93,6 +95,10 @@ grid_scenario(File, From, To, Cost) :-
 %     - costs(true): put g top left, h top right and f in the middle of each opened cell.
 %     - after(N): show the search after N cells were closed.
 %     - width(Columns): scale a text picture down to fit. By default, the terminal's width or 80.
+%
+%   A host that can show pictures defines prolog:grid_draw_hook(+Recording, +After, +Last). It is
+%   tried when the output is user_output and there is neither svg/1 nor width/1. grid_frame/3 draws
+%   the steps 0 to Last of Recording, and After is the one that was asked for.
 
 grid_draw(From, To) :-
     grid_draw(From, To, []).
@@ -101,3 +107,13 @@ grid_draw(QualifiedFrom, To, Options) :-
     strip_module(QualifiedFrom, Module, From),
     check_request(draw, From, To, Options),
     '$grid_draw'(Module, From, To, Options).
+
+%!  grid_frame(+Recording, +N, -Svg:string) is det.
+%
+%   Svg pictures a search after N cells were closed. Recording comes from the hook of grid_draw/3.
+%   It is a ground term that holds the whole search, so it can be drawn by another engine, or when
+%   the facts of the grid have changed.
+
+grid_frame(Recording, N, Svg) :-
+    must_be(nonneg, N),
+    '$grid_frame'(Recording, N, Svg).

@@ -8,8 +8,8 @@
 */
 
 :- module(grid_astar,
-          [ '$grid_astar'/6, search_grid/5, open_nodes/2, node_cell/2, node_path/2, path_cost/3,
-            unify_closed/2
+          [ '$grid_astar'/6, search_grid/5, open_nodes/2, openings/3, node_cell/2, node_path/2,
+            path_cost/3, unify_closed/2
           ]).
 :- autoload_only(['$grid_astar'/6]).
 :- use_module(library(grid/problem)).
@@ -233,6 +233,23 @@ open_nodes(Search, Nodes) :-
         ),
         open_nodes(Search, Others)
     ;   Nodes = []
+    ).
+
+% The nodes that were opened at the start, and by each of Closed. The search keeps no such lists,
+% so its steps are taken again.
+openings(problem(Terrain0, Moves, Corners, Heuristic, From, To), Closed, [AtStart|Opened]) :-
+    fence(Terrain0, Moves, From, To, Terrain),
+    new_search(Terrain, Moves, Corners, Heuristic, From, To, Search),
+    open_nodes(Search, AtStart),
+    maplist(opened_by(Search), Closed, Opened).
+
+opened_by(Search, Node, Opened) :-
+    Search = search(_, Costs, Steps, _, _, To),
+    Node = node(Number, G, X, Y, _),
+    (   X-Y == To
+    ->  Opened = []
+    ;   try_steps(Steps, Number, G, Costs, Node, Search),
+        open_nodes(Search, Opened)
     ).
 
 unify_closed(Options, Closed) :-

@@ -4,19 +4,50 @@
     lists the runs of blocked cells as run(Y, Left, Right), and Cells lists each opened cell as
     cell(X, Y, Status, Costs), where Status is open or closed. Costs is costs(G, H, F), as text,
     or `none`.
+
+    A recording is recording(View, Barriers, Steps, Path-Result, From-To, WithCosts). Steps has the
+    cells that changed at the start and with each cell that was closed. Path and Result belong to
+    the last step.
 */
 
-:- module(grid_picture, ['$grid_draw'/4]).
+:- module(grid_picture, ['$grid_draw'/4, '$grid_frame'/3]).
 :- use_module(library(grid/problem)).
 :- use_module(library(grid/astar)).
 :- use_module(library(grid/svg)).
 :- use_module(library(grid/text)).
 
+:- multifile prolog:grid_draw_hook/3.
+
 '$grid_draw'(Module, From, To, Options) :-
     grid_problem(Module, From, To, Options, Problem),
-    Problem = problem(Terrain, _, _, _, _, _),
     option(after(Limit), Options, all),
     option(costs(WithCosts), Options, false),
+    (   host_may_show(Options),
+        record(Problem, Limit, WithCosts, Recording, Recorded),
+        length(Recorded, Last),
+        first(Limit, Recorded, Closed),
+        length(Closed, After),
+        prolog:grid_draw_hook(Recording, After, Last)
+    ->  true
+    ;   picture(Problem, Limit, WithCosts, Picture, Closed),
+        (   memberchk(svg(File), Options)
+        ->  setup_call_cleanup(open(File, write, Out), write_svg(Out, Picture, WithCosts),
+                               close(Out))
+        ;   write_text(Picture, WithCosts, Options)
+        )
+    ),
+    unify_closed(Options, Closed).
+
+host_may_show(Options) :-
+    predicate_property(prolog:grid_draw_hook(_, _, _), number_of_clauses(Count)),
+    Count > 0,
+    \+ memberchk(svg(_), Options),
+    \+ memberchk(width(_), Options),
+    current_output(Out),
+    stream_property(Out, alias(user_output)).
+
+picture(Problem, Limit, WithCosts, Picture, Closed) :-
+    Problem = problem(Terrain, _, _, _, From, To),
     search_grid(Problem, Limit, Outcome, Closed, Search),
     open_nodes(Search, Open),
     maplist(opened_cell(Problem, WithCosts, closed), Closed, ClosedCells),
@@ -26,15 +57,68 @@
     view(Terrain, Problem, Cells, View),
     barrier_runs(Terrain, View, Barriers),
     outcome(Outcome, Problem, Path, Result),
+    caption(Result, Closed, Cells, Caption),
+    Picture = picture(View, Barriers, Cells, Path, From-To, Caption).
+
+caption(Result, Closed, Cells, Caption) :-
     length(Closed, ClosedCount),
-    length(Open, OpenCount),
-    format(string(Caption), "~w; ~D closed, ~D open", [Result, ClosedCount, OpenCount]),
-    Picture = picture(View, Barriers, Cells, Path, From-To, Caption),
-    (   memberchk(svg(File), Options)
-    ->  write_svg(File, Picture, WithCosts)
-    ;   write_text(Picture, WithCosts, Options)
+    aggregate_all(count, member(cell(_, _, open, _), Cells), OpenCount),
+    format(string(Caption), "~w; ~D closed, ~D open", [Result, ClosedCount, OpenCount]).
+
+% How many cells are closed to see where a search is going, since it may never end.
+horizon(Shown, Limit) :-
+    (   Shown == all
+    ->  Limit = all
+    ;   Limit is max(Shown, 10000)
+    ).
+
+record(Problem, Shown, WithCosts, Recording, Closed) :-
+    Problem = problem(Terrain, _, _, _, From, To),
+    horizon(Shown, Limit),
+    search_grid(Problem, Limit, Outcome, Closed, _),
+    openings(Problem, Closed, [AtStart|Opened]),
+    maplist(opened_cell(Problem, WithCosts, open), AtStart, Start),
+    maplist(step_cells(Problem, WithCosts), Closed, Opened, Later),
+    Steps = [Start|Later],
+    cells_after(Steps, Cells),
+    view(Terrain, Problem, Cells, View),
+    barrier_runs(Terrain, View, Barriers),
+    outcome(Outcome, Problem, Path, Result),
+    Recording = recording(View, Barriers, Steps, Path-Result, From-To, WithCosts).
+
+step_cells(Problem, WithCosts, Node, Opened, [Cell|Cells]) :-
+    opened_cell(Problem, WithCosts, closed, Node, Cell),
+    maplist(opened_cell(Problem, WithCosts, open), Opened, Cells).
+
+cells_after(Steps, Cells) :-
+    append(Steps, Oldest),
+    latest_cells(Oldest, Cells).
+
+'$grid_frame'(Recording, N, Svg) :-
+    must_be(nonvar, Recording),
+    (   Recording = recording(View, Barriers, [Start|Later], Ending, Ends, WithCosts)
+    ->  true
+    ;   type_error(grid_recording, Recording)
     ),
-    unify_closed(Options, Closed).
+    first(N, Later, Done),
+    (   same_length(Done, Later)
+    ->  Ending = Path-Result
+    ;   outcome(paused, _, Path, Result)
+    ),
+    cells_after([Start|Done], Cells),
+    caption(Result, Done, Cells, Caption),
+    Picture = picture(View, Barriers, Cells, Path, Ends, Caption),
+    with_output_to(string(Svg), ( current_output(Out), write_svg(Out, Picture, WithCosts) )).
+
+% At most Limit elements, a number or `all`.
+first(Limit, List, Front) :-
+    (   length(List, Length),
+        integer(Limit),
+        Limit < Length
+    ->  length(Front, Limit),
+        append(Front, _, List)
+    ;   Front = List
+    ).
 
 opened_cell(Problem, WithCosts, Status, node(_, G, X, Y, _), cell(X, Y, Status, Costs)) :-
     (   WithCosts == true
@@ -81,7 +165,7 @@ view(bounded(Box, _), _, _, Box).
 view(unbounded(Barriers), Problem, Cells, View) :-
     Problem = problem(_, _, _, _, From, To),
     length(Cells, Shown),
-    Limit is max(Shown, 10000),
+    horizon(Shown, Limit),
     search_grid(Problem, Limit, _, Closed, Search),
     open_nodes(Search, Open),
     append(Closed, Open, Nodes),

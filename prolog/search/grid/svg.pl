@@ -1,4 +1,4 @@
-/*  Writes a picture from grid/picture as an SVG file.
+/*  Writes a picture from grid/picture as SVG.
 
     A cell is a square of Size units, and the grid's top left corner is the origin. Everything
     that is written is a number or a fixed word, so nothing needs escaping.
@@ -7,10 +7,7 @@
 :- module(grid_svg, [write_svg/3]).
 :- autoload_only([]).
 
-write_svg(File, Picture, WithCosts) :-
-    setup_call_cleanup(open(File, write, Out), document(Out, Picture, WithCosts), close(Out)).
-
-document(Out, picture(View, Barriers, Cells, Path, From-To, Caption), WithCosts) :-
+write_svg(Out, picture(View, Barriers, Cells, Path, From-To, Caption), WithCosts) :-
     View = box(Left, Top, Right, Bottom),
     Side is max(Right - Left, Bottom - Top) + 1,
     (   WithCosts == true

@@ -1,3 +1,6 @@
+:- multifile prolog:grid_draw_hook/3.
+:- dynamic prolog:grid_draw_hook/3.
+
 :- begin_tests(grid).
 
 :- dynamic barrier/2, grid_size/2, delta_g/3.
@@ -27,6 +30,27 @@ columns(X0-_, X1-_, Estimate) :- Estimate is abs(X1 - X0).
 picture(Clauses, From, To, Options, Lines) :-
     with_output_to(string(Text), on_grid(Clauses, grid_draw(From, To, Options))),
     split_string(Text, "\n", " ", Lines).
+
+% Fails unless Goal calls the hook.
+hooked(Goal, Recording, After, Last) :-
+    nb_setval(shown, nothing),
+    setup_call_cleanup(assertz((prolog:grid_draw_hook(R, A, L) :- nb_setval(shown, R-A-L)), Clause),
+                       on_user_output(Goal),
+                       erase(Clause)),
+    nb_getval(shown, Recording-After-Last).
+
+on_user_output(Goal) :-
+    current_output(Out),
+    setup_call_cleanup(set_output(user_output), once(Goal), set_output(Out)).
+
+svg_file(From, To, Options, Svg) :-
+    tmp_file(picture, File),
+    grid_draw(From, To, [svg(File)|Options]),
+    read_file_to_string(File, Svg, []),
+    delete_file(File).
+
+% It makes A* open closed cells again.
+erratic(X-Y, _, Estimate) :- Estimate is (X * 37 + Y * 53) mod 60.
 
 test(closing_order, Closed == [2-4, 3-3, 2-3, 3-4, 2-2, 3-1, 4-1]) :-
     five_barriers(Grid),
@@ -148,5 +172,42 @@ test(draw_no_path, Caption == "no path; 1 closed, 0 open") :-
     picture([grid_size(3, 1), barrier(2, 1)], 1-1, 3-1, [], [_, _, Caption|_]).
 test(draw_scaled, Row == "S********E") :-
     picture([grid_size(100, 1)], 1-1, 100-1, [width(10)], [Row|_]).
+
+test(hook_steps, Shown == [2-5, 5-5, 5-5]) :-
+    findall(After-Last,
+            ( member(Options, [[after(2)], [after(99)], []]),
+              on_grid([grid_size(5, 1)], hooked(grid_draw(1-1, 5-1, Options), _, After, Last))
+            ),
+            Shown).
+test(hook_closed, Closed == [1-1, 2-1]) :-
+    hooked(grid_draw(1-1, 5-1, [after(2), closed(Closed)]), _, _, _).
+test(hook_endless_search, After-Last == 3-10000) :-
+    on_grid([(barrier(X, _) :- X =:= 3)], hooked(grid_draw(1-1, 5-1, [after(3)]), _, After, Last)).
+test(hook_spares_captured_text, Row == "S * E") :-
+    \+ hooked(picture([grid_size(3, 1)], 1-1, 3-1, [], _), _, _, _),
+    picture([grid_size(3, 1)], 1-1, 3-1, [], [Row|_]).
+test(frame_of_no_recording, error(type_error(grid_recording, goat))) :-
+    grid_frame(goat, 0, _).
+test(frame_outlives_the_facts) :-
+    five_barriers(Grid),
+    on_grid(Grid, hooked(grid_draw(2-4, 4-1), Recording, _, Last)),
+    ground(Recording),
+    grid_frame(Recording, Last, Svg),
+    once(sub_string(Svg, _, _, _, "cost 44; ")).
+test(frames_are_the_files_of_after, forall(between(1, 24, Seed))) :-
+    set_random(seed(Seed)),
+    findall(barrier(X, Y), (between(1, 6, X), between(1, 5, Y), maybe(0.25)), Barriers),
+    random_member(Edge, [[], [grid_size(6, 5)], [delta_g(1, 0, 1.5), delta_g(0, 1, 2)]]),
+    random_member(Heuristic, [octile, manhattan, zero, erratic]),
+    random_member(Other, [corners(avoid), costs(true), max_cost(70)]),
+    append(Edge, Barriers, Grid),
+    Options = [heuristic(Heuristic), Other],
+    on_grid(Grid, hooked(grid_draw(1-1, 6-5, Options), Recording, _, Last)),
+    Most is min(Last, 30) - 1,
+    forall(( between(0, Most, N), Limit = [after(N)] ; N = Last, Limit = [] ),
+           ( append(Limit, Options, All),
+             on_grid(Grid, svg_file(1-1, 6-5, All, Expected)),
+             grid_frame(Recording, N, Expected)
+           )).
 
 :- end_tests(grid).

@@ -1,4 +1,4 @@
-//! The programs that docs/search.md teaches with, its picture, and the progress line.
+//! The programs that docs/search.md and the playground teach with, a picture, and the progress line.
 
 use std::path::Path;
 
@@ -23,6 +23,8 @@ fn examples_find_the_known_solutions() {
         ("bridge.pl", "17 minutes: [go(1,2),back(2),go(5,10),back(1),go(1,2)]\n"),
         ("route.pl", "[ashby,brook,elm,glen], 141 km\n"),
         ("grid.pl", "[2-4,2-3,2-2,3-1,4-1] costs 44\no o * E . . \no * ####. . \n"),
+        ("sudoku.pl", "8 5 9  6 2 4  3 1 7\n7 3 1  8 9 5  4 6 2\n2 6 4  1 3 7  9 8 5\n"),
+        ("orders.pl", "  + order(1,ada,1200,shipped)\ntrusted(ada) by rule trust\n"),
     ] {
         let output = output_of(example, "main");
         assert!(output.contains(expected), "{example} wrote\n{output}");
