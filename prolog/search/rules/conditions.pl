@@ -12,10 +12,8 @@
           ]).
 :- autoload_only([]).
 
-%!  alternative(+Module, +Conditions, -Conjunction) is multi.
-%
-%   Multiplies out the disjunctions whose arms match facts.
-
+% alternative(+Module, +Conditions, -Conjunction) is multi.
+% Multiplies out the disjunctions whose arms match facts.
 alternative(M, (A, B), Conjunction) =>
     Conjunction = (First, Second),
     alternative(M, A, First),
@@ -44,10 +42,8 @@ pattern(M, Condition, Home:Pattern) :-
     '$fact_module'(M:Condition, Home),
     strip_module(M:Condition, _, Pattern).
 
-%!  condition_items(+Module, +Conditions, -Items, -Seen) is det.
-%
-%   Seen has the variables that the conditions may bind.
-
+% condition_items(+Module, +Conditions, -Items, -Seen) is det.
+% Seen has the variables that the conditions may bind.
 condition_items(M, Conditions, Items, Seen) :-
     phrase(items(Conditions, M, [], Seen), Items).
 
@@ -125,10 +121,8 @@ local_items(Conditions, M, Seen, Other-OtherCopy, Items) :-
 unquantified(_^Inner, Goal) => unquantified(Inner, Goal).
 unquantified(Plain, Goal) => Goal = Plain.
 
-%!  inner_item(+Items, -Item) is nondet.
-%
-%   Item is one of Items, or lies inside one.
-
+% inner_item(+Items, -Item) is nondet.
+% Item is one of Items, or lies inside one.
 inner_item(Items, Item) :-
     member(Outer, Items),
     (   Item = Outer
@@ -142,19 +136,15 @@ part(absent(Items), Items).
 part(some(Items), Items).
 part(total(_, Items, _), Items).
 
-%!  has_pattern(+Item) is semidet.
-%
-%   There is a pattern inside Item.
-
+% has_pattern(+Item) is semidet.
+% There is a pattern inside Item.
 has_pattern(Item) :-
     part(Item, Items),
     inner_item(Items, pattern(_)),
     !.
 
-%!  is_test(+Goal) is semidet.
-%
-%   Goal is a built-in that binds nothing.
-
+% is_test(+Goal) is semidet.
+% Goal is a built-in that binds nothing.
 is_test(Goal) :-
     functor(Goal, Name, Arity),
     (   Arity == 2
@@ -164,22 +154,18 @@ is_test(Goal) :-
     ;   Goal == true
     ).
 
-%!  is_among(+Variables, +Variable) is semidet.
-%!  all_among(+Variables, +Term) is semidet.
-%
-%   Variable, or every variable of Term, is one of Variables.
-
+% is_among(+Variables, +Variable) is semidet.
+% all_among(+Variables, +Term) is semidet.
+% Variable, or every variable of Term, is one of Variables.
 is_among([First|Others], Variable) :-
     ( First == Variable -> true ; is_among(Others, Variable) ).
 
 all_among(Variables, Term) :-
     own_variables(Term, Variables, _, []).
 
-%!  shared_variables(+Term, +Variables, -Shared) is det.
-%!  own_variables(+Term, +Variables, -Shared, -Own) is det.
-%
-%   The variables of Term that are among Variables, and those that are not.
-
+% shared_variables(+Term, +Variables, -Shared) is det.
+% own_variables(+Term, +Variables, -Shared, -Own) is det.
+% The variables of Term that are among Variables, and those that are not.
 shared_variables(Term, Variables, Shared) :-
     own_variables(Term, Variables, Shared, _).
 

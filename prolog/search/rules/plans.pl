@@ -10,11 +10,9 @@
 
 :- use_module(library(rules/conditions)).
 
-%!  branch(+Items, -Patterns, -Computed) is det.
-%
-%   Patterns are those whose facts make up a match, and Computed are the variables that something
-%   else binds first.
-
+% branch(+Items, -Patterns, -Computed) is det.
+% Patterns are those whose facts make up a match, and Computed are the variables that something
+% else binds first.
 branch(Items, Patterns, Computed) :-
     convlist(pattern_of, Items, Patterns),
     foldl(origins, Items, []-[], _-Computed).
@@ -41,10 +39,8 @@ exposed(either(Left, Right), Exposed) :-
     append(Left, Right, Items),
     maplist(exposed, Items, Exposed).
 
-%!  is_repeatable(+Items) is semidet.
-%
-%   One match may be found more than once.
-
+% is_repeatable(+Items) is semidet.
+% One match may be found more than once.
 is_repeatable(Items) :-
     member(Item, Items),
     (   has_pattern(Item)
@@ -54,11 +50,9 @@ is_repeatable(Items) :-
     ),
     !.
 
-%!  search_plans(+Items, +Extra, -Plans) is det.
-%
-%   Each plan is plan(Cause, Patterns, Steps, Clauses), and each of its clauses Arguments-Body.
-%   Extra is what a match keeps besides its facts.
-
+% search_plans(+Items, +Extra, -Plans) is det.
+% Each plan is plan(Cause, Patterns, Steps, Clauses), and each of its clauses Arguments-Body.
+% Extra is what a match keeps besides its facts.
 search_plans(Items, Extra, Plans) :-
     branch(Items, Patterns, Computed),
     foldl(numbered, Items, Numbered, 0, _),
@@ -180,10 +174,8 @@ movable(Items, Computed, Item, Pattern, Rest) :-
     Item = matched(_, Pattern),
     shared_variables(Pattern, Computed, []).
 
-%!  check_plan(+Branches, +Extras, -Plan) is det.
-%
-%   Plan tells whether a match still holds. Branches has the items of each alternative.
-
+% check_plan(+Branches, +Extras, -Plan) is det.
+% Plan tells whether a match still holds. Branches has the items of each alternative.
 check_plan(Branches, Extras, plan(check, [], Steps, Clauses)) :-
     ( Branches = [_] -> IsAlone = true ; IsAlone = false ),
     maplist(check_clause(IsAlone), Branches, Extras, Clauses, Parts),

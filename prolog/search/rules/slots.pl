@@ -6,10 +6,8 @@
 % declaration(Name, Module, Arity, Slots), the latest first. Slots is [] if they have no names.
 :- dynamic declaration/4.
 
-%!  declare_fact(+Module, +Spec) is det.
-%
-%   Declares Name/Arity, a name alone, or name(slot, ...).
-
+% declare_fact(+Module, +Spec) is det.
+% Declares Name/Arity, a name alone, or name(slot, ...).
 declare_fact(M, Spec) :-
     signature(Spec, Name, Arity, Slots),
     functor(Head, Name, Arity),
@@ -34,19 +32,15 @@ signature(Spec, Name, Arity, Slots) =>
     ;   true
     ).
 
-%!  declared(+Module, +Name, ?Arity, -Slots) is nondet.
-%
-%   Module sees a declared fact Name/Arity.
-
+% declared(+Module, +Name, ?Arity, -Slots) is nondet.
+% Module sees a declared fact Name/Arity.
 declared(M, Name, Arity, Slots) :-
     declaration(Name, Home, Arity, Slots),
     functor(Head, Name, Arity),
     '$fact_module'(M:Head, Home).
 
-%!  positional(+Module, +Term, -Plain) is det.
-%
-%   Plain is Term with each name{slot:Value} of a declared fact written out. Other dicts stay.
-
+% positional(+Module, +Term, -Plain) is det.
+% Plain is Term with each name{slot:Value} of a declared fact written out. Other dicts stay.
 positional(_, Term, Plain), \+ compound(Term) =>
     Plain = Term.
 positional(_, M:Term, Plain), atom(M) =>
@@ -96,10 +90,8 @@ slot_position(Name, Slots, Slot, Position) :-
         throw(error(existence_error(slot, Slot), context(_, Hint)))
     ).
 
-%!  written_fact(+Module, +Dict, -Fact) is semidet.
-%
-%   Fact is what Dict stands for as a clause. Fails unless that names a declared fact.
-
+% written_fact(+Module, +Dict, -Fact) is semidet.
+% Fact is what Dict stands for as a clause. Fails unless that names a declared fact.
 written_fact(M, Dict, Fact) :-
     is_fact_dict(M, Dict),
     positional(M, Dict, Fact),
@@ -114,10 +106,8 @@ written_fact(M, Dict, Fact) :-
     ;   true
     ).
 
-%!  changed_fact(+Home, +Old, +Changes, -New) is det.
-%
-%   New is Old with each Slot=Value of Changes. The last value for a slot counts.
-
+% changed_fact(+Home, +Old, +Changes, -New) is det.
+% New is Old with each Slot=Value of Changes. The last value for a slot counts.
 changed_fact(Home, Old, Changes, New) :-
     functor(Old, Name, Arity),
     once(declaration(Name, Home, Arity, Slots)),

@@ -9,10 +9,8 @@
 
 most_alternatives(256).
 
-%!  rule_clauses(+Module, +Left, +Actions, -Clauses) is semidet.
-%
-%   Clauses define the rule Left ==> Actions. Fails if that is library(chr)'s to read.
-
+% rule_clauses(+Module, +Left, +Actions, -Clauses) is semidet.
+% Clauses define the rule Left ==> Actions. Fails if that is library(chr)'s to read.
 rule_clauses(M, Left, Actions0, Clauses) :-
     left_side(M, Left, Name, Priority, Conditions0),
     ( source_location(File, _) -> true ; File = user ),
