@@ -6,8 +6,6 @@
           ]).
 
 :- meta_predicate debug(+, +, :), assertion(0).
-:- multifile prolog:debug_print_hook/3, prolog:assertion_failed/2, prolog:error_message//1.
-:- dynamic prolog:debug_print_hook/3, prolog:assertion_failed/2.
 
 % topic(Topic, IsOn, Streams)
 :- dynamic topic/3.
@@ -67,7 +65,8 @@ debugging(Topic, IsOn) :-
 
 debug(Topic, Format, Module:Args) :-
     (   topic(Topic, true, Streams)
-    ->  (   prolog:debug_print_hook(Topic, Format, Args)
+    ->  (   current_predicate(prolog:debug_print_hook/3),
+            prolog:debug_print_hook(Topic, Format, Args)
         ->  true
         ;   Module:format(string(Text), Format, Args),
             forall(member(Stream, Streams), print_line(Stream, Text))
@@ -147,15 +146,8 @@ is_request_to_stop(time_limit_exceeded(_)).
 is_request_to_stop(inference_limit_exceeded).
 
 assertion_failed(Reason, Goal) :-
-    (   prolog:assertion_failed(Reason, Goal)
+    (   current_predicate(prolog:assertion_failed/2),
+        prolog:assertion_failed(Reason, Goal)
     ->  true
     ;   throw(error(assertion_error(Reason, Goal), _))
-    ).
-
-prolog:error_message(assertion_error(Reason, Qualified)) -->
-    { strip_module(Qualified, _, Goal) },
-    (   { Reason == fail }
-    ->  ['assertion failed: ~p'-[Goal]]
-    ;   { message_to_string(Reason, Text) },
-        ['assertion ~p raised an exception: ~w'-[Goal, Text]]
     ).

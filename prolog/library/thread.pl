@@ -12,7 +12,8 @@
 :- meta_predicate
     concurrent(+, :, +), concurrent_maplist(1, +), concurrent_maplist(2, ?, ?),
     concurrent_maplist(3, ?, ?, ?), concurrent_forall(0, 0), concurrent_forall(0, 0, +),
-    concurrent_and(0, 0), concurrent_and(0, 0, +), first_solution(-, :, +), call_in_thread(+, 0).
+    concurrent_and(0, 0), concurrent_and(0, 0, +), first_solution(-, :, +), call_in_thread(+, 0),
+    own(:, -).
 
 %!  concurrent_maplist(:Goal, +Xs) is semidet.
 %!  concurrent_maplist(:Goal, +Xs, ?Ys) is semidet.
@@ -71,7 +72,11 @@ split(Count, List, Front, Rest) :-
         Rest = List
     ).
 
-mapping(Goal, Lists, thread:map(Lists, Goal)).
+mapping(Goal, Lists, Mapping) :-
+    own(map(Lists, Goal), Mapping).
+
+% This module has another name if the program has taken its own.
+own(Goal, Goal).
 
 map([Xs], Goal) => maplist(first(Goal), Xs).
 map([Xs, Ys], Goal) => maplist(first(Goal), Xs, Ys).
@@ -106,8 +111,9 @@ on_forks(Goals, Cores, Order, Left) :-
     ;   Left = Goals
     ).
 
-task(Goal, Variables-(thread:without_assignments(Goal))) :-
-    term_variables(Goal, Variables).
+task(Goal, Task) :-
+    term_variables(Goal, Variables),
+    entrant(Variables, Goal, Task).
 
 % There are no results if a fork would not see what the caller does.
 fork_results(Tasks, Cores, Order, Results) :-
@@ -128,7 +134,8 @@ forks_see_globals :-
     compound_globals(Globals),
     (   Globals == []
     ->  true
-    ;   job_results([[]-(thread:has_globals(Globals))], 1, sequence, [the(_)])
+    ;   own(has_globals(Globals), Test),
+        job_results([[]-Test], 1, sequence, [the(_)])
     ).
 
 has_globals(Expected) :-
@@ -229,7 +236,8 @@ has_compound(Rows) :-
     member(Value, Row),
     compound(Value).
 
-testing(Variables, Test, [Rows], forall(lists:member(Variables, Rows), Test)).
+testing(Variables, Test, [Rows], Testing) :-
+    own(forall(member(Variables, Rows), Test), Testing).
 
 cores(Options, Cores) :-
     check_options(Options),
@@ -357,7 +365,8 @@ first_solution(Answer, Module:Plain, Options) :-
         with_workers(Tasks, Count, Done, first_done(Count, Done, OnFail-OnError, Answer))
     ).
 
-entrant(Answer, Goal, Answer-(thread:without_assignments(Goal))).
+entrant(Answer, Goal, Answer-Guarded) :-
+    own(without_assignments(Goal), Guarded).
 
 pair(Key, Value, Key-Value).
 

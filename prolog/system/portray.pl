@@ -103,7 +103,7 @@ write_attributed(Variable, Pairs, Options) :-
     write('}').
 
 write_attributes(att(Module, Value, More), Variable) :-
-    (   current_predicate(Module:attr_portray_hook/2),
+    (   '$definition_module'(Module:attr_portray_hook(_, _), _),
         Module:attr_portray_hook(Value, Variable)
     ->  true
     ;   format('~w = ...', [Module])

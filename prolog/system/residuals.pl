@@ -50,7 +50,7 @@ has_attribute(att(Module, _, More), Found) :-
     (   Found = Module ; has_attribute(More, Found) ).
 
 project(Own, Variables, Module) :-
-    (   current_predicate(Module:project_attributes/2)
+    (   '$definition_module'(Module:project_attributes(_, _), _)
     ->  ignore(Module:project_attributes(Own, Variables))
     ;   true
     ).
@@ -70,7 +70,7 @@ attributes_goals([], _) --> [].
 attributes_goals(att(Module, Value, More), Variable) -->
     (   { nonvar(Variable) }
     ->  []
-    ;   { current_predicate(Module:attribute_goals/3) },
+    ;   { '$definition_module'(Module:attribute_goals(_, _, _), _) },
         call(Module:attribute_goals(Variable))
     ->  []
     ;   [put_attr(Variable, Module, Value)]

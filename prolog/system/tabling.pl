@@ -9,7 +9,7 @@
     Moded is m(Value) for a mode-directed table, and [] for any other.
 */
 
-:- module(tabling,
+:- module('$tabling',
           [ (table)/1, untable/1, abolish_all_tables/0, abolish_table_subgoals/1,
             abolish_module_tables/1, abolish_private_tables/0, abolish_shared_tables/0,
             abolish_nonincremental_tables/0, current_table/2, incr_invalidate_call/1,
@@ -485,7 +485,7 @@ not_exists(Qualified) :-
     strip_module(Qualified, Context, Goal),
     (   '$tabled_module'(Context:Goal, Module)
     ->  negate_tabled(Module, Goal)
-    ;   negate(tabling:tabled_call(Context:Goal))
+    ;   negate('$tabling':tabled_call(Context:Goal))
     ).
 
 tabled_call(Goal) :-
@@ -493,7 +493,7 @@ tabled_call(Goal) :-
 
 negate_tabled(Module, Goal) :-
     (   special(Goal, Module, moded(_, _, _, _, _))
-    ->  negate(tabling:tabled_call(Module:Goal))
+    ->  negate('$tabling':tabled_call(Module:Goal))
     ;   negate(Module:Goal)
     ).
 

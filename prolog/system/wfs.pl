@@ -53,7 +53,7 @@ literal_goal(Visible, Literal, Goal) :-
     ).
 
 shown(Visible, Module:Goal, Shown) :-
-    (   Module:Goal = tabling:tabled_call(Inner)
+    (   Module:Goal = '$tabling':tabled_call(Inner)
     ->  shown(Visible, Inner, Shown)
     ;   memberchk(Module, Visible)
     ->  Shown = Goal

@@ -39,11 +39,33 @@ fn assert(m: &mut Machine, a: &[Cell], end: End) -> Result<bool> {
         return Err(m.uninstantiation_error(reference));
     }
     let module = m.module();
+    let (clause, context) = m.strip_module(a[0], module);
+    let head = m.unpack(clause, known::NECK).map_or(clause, |[head, _]| head);
+    let (head, home) = m.strip_module(head, context);
+    if home != known::USER
+        && let Some(functor) = m.functor(head)
+    {
+        load_owner(m, home, functor)?;
+    }
     let (predicate, id) = m.change().assert(a[0], module, end)?;
     Ok(a.get(1).is_none_or(|&wanted| {
         let reference = m.change().clause_reference(predicate, id);
         m.unify(wanted, reference)
     }))
+}
+
+/// A change to a library's predicate must end alike whether or not the library was loaded.
+#[inline]
+fn load_owner(m: &mut Machine, module: Atom, functor: Functor) -> Result<()> {
+    let database = &m.world.database;
+    if module != known::USER
+        && let Some(library) = database.modules.library(module)
+        && database.find(module, functor).is_none_or(|id| !database[id].is_defined())
+        && library.text.contains(m.name(functor.name()))
+    {
+        m.autoload(module, functor)?;
+    }
+    Ok(())
 }
 
 /// A head without its module, and where to look for its predicate.
@@ -68,6 +90,7 @@ fn retract(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
         (head, body) = (pattern, m.structure(known::RULE_ARROW, &[guard, right]));
     }
     let (head, module, functor) = expect_head(m, head, module)?;
+    load_owner(m, module, functor)?;
     m.note_name_read(module, functor);
     match m.world.database.visible(module, functor) {
         Some(id)
@@ -93,6 +116,7 @@ fn retract(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
 
 fn retract_all(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (head, module, functor) = expect_head(m, a[0], m.module())?;
+    load_owner(m, module, functor)?;
     let id = match m.world.database.visible(module, functor) {
         Some(id) if m.world.database[id].dynamic => id,
         _ => m.change().dynamic_predicate(module, functor)?,
@@ -153,6 +177,7 @@ fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
         count => Functor::new(name, count as usize),
     };
+    load_owner(m, module, functor)?;
     let own =
         m.world.database.find(module, functor).filter(|&id| m.world.database[id].is_defined());
     let may_go = |m: &Machine, id: PredId| {
@@ -291,13 +316,15 @@ fn defined(m: &Machine, module: Cell, name: Cell, arity: Option<usize>) -> Vec<(
             && predicate.builtin().is_none()
             && (!is_empty || predicate.dynamic || predicate.discontiguous)
     };
+    let is_in_sight = |&id: &PredId| !m.world.database.is_out_of_sight(id);
     if let (Some(module), Some(name), Some(arity)) = (module.as_atom(), name.as_atom(), arity) {
         let functor = Functor::new(name, arity.min(MAX_PROCEDURE_ARITY + 1));
-        let is_there = m.world.database.visible(module, functor).is_some_and(counts)
+        let is_in_sight = m.world.database.find(module, functor).is_none_or(|it| is_in_sight(&it));
+        let is_there = is_in_sight && m.world.database.visible(module, functor).is_some_and(counts)
             || !m.flags.iso && is_built_in(m, functor);
         return is_there.then_some((module, functor)).into_iter().collect();
     }
-    let rows = m.world.database.ids().map(|id| &m.world.database[id]);
+    let rows = m.world.database.ids().filter(is_in_sight).map(|id| &m.world.database[id]);
     rows.filter(|it| module.is_var() || it.module.cell() == module)
         .filter(|it| name.is_var() || it.functor.name().cell() == name)
         .filter(|it| it.is_defined() || it.imported().is_some() && !module.is_var())

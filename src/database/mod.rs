@@ -12,6 +12,7 @@ mod index;
 mod layered;
 mod locals;
 mod module;
+mod moving;
 mod outline;
 mod planning;
 mod predicates;

@@ -50,6 +50,9 @@ pub(crate) struct Modules {
     owners: triomphe::Arc<HashMap<Atom, &'static Library>>,
     /// The module of each library that has been loaded, by the library's name.
     loaded: HashMap<&'static str, Atom>,
+    /// What the libraries declare that are loaded, but that the program has not imported. Whether
+    /// they are loaded depends on what forks have done, so nothing may show it.
+    out_of_sight: triomphe::Arc<HashMap<Atom, Arc<Module>>>,
     /// The import modules of those that do not have the usual one.
     bases: HashMap<Atom, Vec<Atom>>,
     /// The modules that have been named in `bases`.
@@ -65,6 +68,11 @@ impl Modules {
         self.declared.get(&name)
     }
 
+    /// As `get`, but also for a library that is out of sight.
+    pub(crate) fn interface(&self, name: Atom) -> Option<&Arc<Module>> {
+        self.out_of_sight.get(&name).or_else(|| self.get(name))
+    }
+
     /// Declares the module if need be.
     pub(crate) fn get_mut(&mut self, name: Pinned<Atom>) -> &mut Module {
         Arc::make_mut(self.declared.entry(*name).or_default())
@@ -72,7 +80,35 @@ impl Modules {
 
     /// Drops what a module has declared, except its import modules.
     pub(crate) fn forget(&mut self, name: Atom) {
-        self.operator_count -= self.declared.remove(&name).map_or(0, |it| it.operators.len());
+        self.replace(name, None);
+    }
+
+    fn replace(&mut self, name: Atom, new: Option<Arc<Module>>) -> Option<Arc<Module>> {
+        let count = |it: &Option<Arc<Module>>| it.as_ref().map_or(0, |it| it.operators.len());
+        self.operator_count += count(&new);
+        let old = match new {
+            Some(new) => self.declared.insert(name, new),
+            None => self.declared.remove(&name),
+        };
+        self.operator_count -= count(&old);
+        old
+    }
+
+    /// Hides a library that has just been read, behind what the program had declared before.
+    pub(crate) fn put_out_of_sight(&mut self, name: Atom, before: Option<Arc<Module>>) {
+        let module = self.replace(name, before).unwrap_or_default();
+        triomphe::Arc::make_mut(&mut self.out_of_sight).insert(name, module);
+    }
+
+    pub(crate) fn bring_into_sight(&mut self, name: Atom) {
+        if self.is_out_of_sight(name) {
+            let module = triomphe::Arc::make_mut(&mut self.out_of_sight).remove(&name);
+            self.replace(name, module);
+        }
+    }
+
+    pub(crate) fn is_out_of_sight(&self, name: Atom) -> bool {
+        self.out_of_sight.contains_key(&name)
     }
 
     pub(crate) fn define_operator(&mut self, module: Pinned<Atom>, operator: Operator) {
@@ -82,7 +118,8 @@ impl Modules {
     /// Without the names that modules export, which have rows, and their operators.
     pub(super) fn bytes(&self) -> usize {
         const ENTRY: usize = 128;
-        self.declared.len() * (size_of::<Module>() + ENTRY) + self.bases.len() * ENTRY
+        let count = self.declared.len() + self.out_of_sight.len();
+        count * (size_of::<Module>() + ENTRY) + self.bases.len() * ENTRY
     }
 
     pub(crate) fn operator_count(&self) -> usize {
@@ -139,11 +176,11 @@ impl Modules {
     }
 
     pub(crate) fn exports(&self, module: Atom) -> Vec<Functor> {
-        self.get(module).into_iter().flat_map(|it| it.exports()).collect()
+        self.interface(module).into_iter().flat_map(|it| it.exports()).collect()
     }
 
     pub(crate) fn is_exported(&self, module: Atom, functor: Functor) -> bool {
-        self.get(module).is_some_and(|it| it.is_exported(functor))
+        self.interface(module).is_some_and(|it| it.is_exported(functor))
     }
 
     pub(crate) fn library(&self, module: Atom) -> Option<&'static Library> {
@@ -159,10 +196,14 @@ impl Modules {
         triomphe::Arc::make_mut(&mut self.owners).insert(*module, library);
     }
 
-    /// Lets a program have a module of the same name as a library that is not in use.
-    pub(crate) fn surrender(&mut self, module: Atom) {
-        if self.awaits_its_library(module) {
-            triomphe::Arc::make_mut(&mut self.owners).remove(&module);
+    /// Gives a library that is not loaded, or is out of sight, another module.
+    pub(crate) fn rehouse(&mut self, library: &'static Library, old: Atom, new: Pinned<Atom>) {
+        triomphe::Arc::make_mut(&mut self.owners).remove(&old);
+        self.reserve(new, library);
+        let out_of_sight = triomphe::Arc::make_mut(&mut self.out_of_sight);
+        if let Some(module) = out_of_sight.remove(&old) {
+            out_of_sight.insert(*new, module);
+            self.note_loaded(library, new);
         }
     }
 

@@ -66,6 +66,8 @@ pub(crate) struct Predicate {
     pub(crate) transparent: bool,
     /// Its clauses are `=>` rules. It stays so when the last is retracted.
     pub(crate) of_rules: bool,
+    /// The library of its module has defined or imported it.
+    pub(super) is_bundled: bool,
     pub(crate) definition: Definition,
     pub(crate) store: Option<Box<Clauses>>,
     pub(super) meta: Option<Arc<[Cell]>>,
@@ -96,6 +98,7 @@ impl Default for Predicate {
             det: false,
             transparent: false,
             of_rules: false,
+            is_bundled: false,
             definition: Definition::None,
             store: None,
             meta: None,
@@ -332,6 +335,25 @@ impl Database {
 
     pub(crate) fn rows_of(&self, module: Atom) -> impl Iterator<Item = PredId> {
         std::iter::successors(self.homes.get(&module).copied(), |&id| self[id].neighbour)
+    }
+
+    /// Each row changes places with its namesake in `to`. All code must then be compiled again.
+    pub(super) fn move_rows(&mut self, moved: &[PredId], from: Atom, to: Atom) {
+        let all: Vec<PredId> = self.rows_of(from).chain(self.rows_of(to)).collect();
+        for &id in moved {
+            let functor = self[id].functor;
+            self.rows.remove((from, functor));
+            if let Some(other) = self.find(to, functor) {
+                self[other].module = from;
+                self.rows.insert((from, functor), other);
+            }
+            self[id].module = to;
+            self.rows.insert((to, functor), id);
+        }
+        self.homes.retain(|&it, _| it != from && it != to);
+        for id in all.into_iter().rev() {
+            self[id].neighbour = self.homes.insert(self[id].module, id);
+        }
     }
 
     /// The rows that a change to a module's names may concern.

@@ -30,6 +30,7 @@ impl Database {
     pub(crate) fn revert_to(&mut self, earlier: &Database) {
         let (unborn, mut refilled) = (Predicate::default(), Vec::new());
         self.network = None;
+        self.move_back(earlier);
         for id in self.ids().filter(|&id| self[id].builtin().is_none()).collect::<Vec<_>>() {
             let then = if (id.0 as usize) < earlier.row_count() { &earlier[id] } else { &unborn };
             if !has_same_clauses(&self[id], then) && !self.revert_clauses(id, then) {
@@ -86,6 +87,7 @@ impl Database {
             (then.discontiguous, then.tabled, then.opaque);
         (now.det, now.transparent, now.of_rules) = (then.det, then.transparent, then.of_rules);
         (now.unwatched, now.meta) = (then.unwatched, then.meta.clone());
+        now.is_bundled = then.is_bundled;
         self.define(id, Definition::clone(&then.definition));
     }
 }

@@ -88,7 +88,10 @@ fn own_predicates(m: &Machine, module: Atom, wanted: impl Fn(Functor) -> bool) -
     let is_wanted = |&id: &PredId| {
         let predicate = &m.world.database[id];
         let is_own = predicate.module == module && predicate.imported().is_none();
-        is_own && predicate.is_defined() && wanted(predicate.functor)
+        is_own
+            && predicate.is_defined()
+            && !m.world.database.is_out_of_sight(id)
+            && wanted(predicate.functor)
     };
     m.world.database.ids().filter(is_wanted).collect()
 }

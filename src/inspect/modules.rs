@@ -23,7 +23,9 @@ fn modules(m: &mut Machine, only: Option<Atom>) -> Vec<Cell> {
     let database = &m.world.database;
     let exists = |&name: &Atom| {
         database.modules.get(name).is_some()
-            || database.rows_of(name).any(|id| database[id].is_defined())
+            || database
+                .rows_of(name)
+                .any(|id| database[id].is_defined() && !database.is_out_of_sight(id))
     };
     let candidates: HashSet<Atom> = match only {
         Some(name) => [name].into(),

@@ -90,7 +90,9 @@ fn predicate_property(m: &mut Machine, head: Cell, wanted: Cell) -> Result<Flow>
         let (home, its_functor) = (m.world.database[slot].module, m.world.database[slot].functor);
         let id = m.world.database[slot].imported().unwrap_or(slot);
         let is_in_view = open.is_some() || home == module || home == known::SYSTEM;
-        let is_hidden = m.name(its_functor.name()).starts_with('$') || is_idle_hook(m, id);
+        let is_hidden = m.name(its_functor.name()).starts_with('$')
+            || is_idle_hook(m, id)
+            || m.world.database.is_out_of_sight(slot);
         if !is_in_view
             || is_hidden
             || !m.world.database[id].is_defined()

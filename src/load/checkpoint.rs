@@ -52,6 +52,7 @@ impl Checkpoint {
         if let Some(program) = m.state::<Checkpoint>().0.take().filter(|_| !keeps_changes) {
             m.take_back_locals(program.database.local_count());
             m.world.database.revert_to(&program.database);
+            m.forget_recent_calls();
             for clause in m.world.database.clauses_of_holders() {
                 m.store.settle_objects(clause.cells());
             }

@@ -187,6 +187,7 @@ pub(super) fn definition(m: &mut Machine, (module, functor): (Atom, Functor)) ->
     if m.world.database.modules.awaits_its_library(module) {
         m.autoload(module, functor)?;
     }
+    m.world.database.modules.bring_into_sight(module);
     let imported =
         m.world.database.find(module, functor).and_then(|id| m.world.database[id].imported());
     let is_open = |id: &PredId| {

@@ -124,7 +124,7 @@ impl Import {
 }
 
 pub(super) fn import(m: &mut Machine, from: Atom, import: &Import) -> Result<()> {
-    let Some(module) = m.world.database.modules.get(from).cloned() else { return Ok(()) };
+    let Some(module) = m.world.database.modules.interface(from).cloned() else { return Ok(()) };
     let into = *import.into;
     for &operator in &module.exported_operators {
         let matches =

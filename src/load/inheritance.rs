@@ -49,7 +49,7 @@ fn unify_names(m: &mut Machine, term: Cell, names: &[Atom]) -> bool {
 
 fn expect_own_module(m: &mut Machine, term: Cell) -> Result<Atom> {
     let module = m.expect_atom(term)?;
-    m.world.database.modules.surrender(module);
+    super::library::make_way(m, module);
     match m.world.database.is_library(module) {
         true => Err(m.permission_error("modify", "module", term)),
         false => Ok(module),
@@ -67,7 +67,7 @@ fn set_import_modules(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             return Err(m.explained(error, "the modules would inherit from each other"));
         }
         if let Some(library) = m.world.database.modules.library(base) {
-            super::library::load(m, library);
+            super::library::load_in_sight(m, library);
         }
         bases.push(m.atoms.pin(base));
     }

@@ -2,23 +2,29 @@
 //!
 //! A library may be needed in the middle of any call, so it is loaded here without running Prolog.
 //! It is read with the default operators and flags, and no limit can stop it half way.
+//!
+//! A parent loads what its forks have needed, so a program must not be able to tell whether a library
+//! is loaded. One stays out of sight until the program imports it or adds to it, and moves aside for
+//! a module of the same name. One that adds to hooks cannot hide, so no parent learns it.
 
 use super::clauses::{Definitions, Written, directive_of};
 use super::declarations::{self, Kind};
 use super::expand::dots;
 use super::import::{self, Import};
-use crate::builtins::{LIBRARY_TABLES, members, operator_definitions, path_text, set_prolog_flag};
+use crate::builtins::{
+    LIBRARY_TABLES, indicator, members, operator_definitions, path_text, set_prolog_flag,
+};
 use crate::compile::PredId;
 use crate::database::bundled::{self, LIBRARIES, Library};
 use crate::machine::{Builtin, Machine, Syntax};
 use crate::report::{Diagnostic, Passage, Severity, ball_of, report, words};
 use crate::syntax::{Read, read_clause};
-use crate::term::{Atom, Cell, Flags, Functor, Result, Store, known};
+use crate::term::{Atom, Cell, Flags, Functor, Pinned, Result, Store, known};
 
 pub(super) const BUILTINS: &[Builtin] =
     &[Builtin::det("$import_library", &["+Name", "+Import"], "", |m, a| {
         let import = Import::parse(m, a[1])?;
-        use_library(m, a[0], &import).map(|()| true)
+        use_library(m, a[0], &import, load_in_sight).map(|()| true)
     })];
 
 const BOOT: Library =
@@ -65,7 +71,12 @@ pub(super) fn offered(
 }
 
 /// `use_module(library(Name))` for a bundled library.
-pub(super) fn use_library(m: &mut Machine, name: Cell, import: &Import) -> Result<()> {
+fn use_library(
+    m: &mut Machine,
+    name: Cell,
+    import: &Import,
+    load: fn(&mut Machine, &'static Library) -> Atom,
+) -> Result<()> {
     let text = path_text(m, name)?;
     match Library::named(&text) {
         Some(library) => {
@@ -87,32 +98,66 @@ pub(super) fn load(m: &mut Machine, library: &'static Library) -> Atom {
     }
     let mut module = m.atoms.permanent(library.module);
     if m.world.database.modules.library(*module).is_none() {
-        module = m.atoms.permanent(&format!("library({})", library.name));
-        m.world.database.modules.reserve(module, library);
+        module = spare_module(m, library);
     }
     m.world.database.modules.note_loaded(library, module);
     for (_, table) in LIBRARY_TABLES.iter().filter(|it| it.0 == library.name) {
         m.add_builtins(table);
     }
-    read_library(m, library, *module);
-    m.world.lessons.tell_of_library(library);
+    let declared = m.world.database.modules.get(*module).cloned();
+    let programs_rows = m.world.database.taken_rows_of(*module);
+    // The hooks of the system's libraries serve only those libraries.
+    if read_library(m, library, *module) && !library.is_system() {
+        m.world.lessons.keep_libraries_private();
+    } else {
+        m.world.database.mark_bundled(*module, &programs_rows);
+        m.world.database.modules.put_out_of_sight(*module, declared);
+        m.world.lessons.tell_of_library(library);
+    }
     *module
 }
 
-fn read_library(m: &mut Machine, library: &Library, module: Atom) {
-    let flags = std::mem::replace(&mut m.flags, Flags::new(false));
-    let was_waived = std::mem::replace(&mut m.budget.is_waived, true);
-    read_clauses(m, library, module);
-    m.flags = flags;
-    m.budget.is_waived = was_waived;
+pub(super) fn load_in_sight(m: &mut Machine, library: &'static Library) -> Atom {
+    let module = load(m, library);
+    m.world.database.modules.bring_into_sight(module);
+    module
 }
 
-fn read_clauses(m: &mut Machine, library: &Library, module: Atom) {
+fn spare_module(m: &mut Machine, library: &Library) -> Pinned<Atom> {
+    m.atoms.permanent(&format!("library({})", library.name))
+}
+
+/// Lets the program have a module of the same name as a library that it has not imported.
+pub(super) fn make_way(m: &mut Machine, module: Atom) {
+    let modules = &m.world.database.modules;
+    let is_loaded = modules.is_out_of_sight(module);
+    let may_move = |it: &&Library| is_loaded || modules.home_of(it).is_none();
+    let is_at_home = |it: &&Library| it.module == m.name(module);
+    let Some(library) = modules.library(module).filter(may_move).filter(is_at_home) else { return };
+    let spare = spare_module(m, library);
+    m.world.database.modules.rehouse(library, module, spare);
+    if is_loaded {
+        m.world.database.move_library(module, *spare);
+        m.forget_recent_calls();
+    }
+}
+
+/// Returns whether it declares or adds to a predicate of another module.
+fn read_library(m: &mut Machine, library: &Library, module: Atom) -> bool {
+    let flags = std::mem::replace(&mut m.flags, Flags::new(false));
+    let was_waived = std::mem::replace(&mut m.budget.is_waived, true);
+    let has_hooks = read_clauses(m, library, module);
+    m.flags = flags;
+    m.budget.is_waived = was_waived;
+    has_hooks
+}
+
+fn read_clauses(m: &mut Machine, library: &Library, module: Atom) -> bool {
     let name = format!("library({})", library.name);
     let file = m.atoms.permanent(&name);
     let mut rest = Passage { file: &name, text: library.text, line: 1, column: 0, before: "" };
     let mut definitions = Definitions::default();
-    let mut syntax = None;
+    let (mut syntax, mut declares_hooks) = (None, false);
     // The error is the end of the text.
     while let Ok(used) = Store::scratch(m, |m| {
         let Syntax { operators, options } = syntax.get_or_insert_with(|| m.syntax_of(module));
@@ -122,6 +167,7 @@ fn read_clauses(m: &mut Machine, library: &Library, module: Atom) {
                 let written = Written { file, line: rest.line_at(read.span.start), variables: &[] };
                 let directive = directive_of(m, read.term);
                 syntax.take_if(|_| directive.is_some());
+                declares_hooks |= directive.is_some_and(|it| declares_a_hook(m, it, module));
                 let outcome = match directive {
                     Some(goal) => match m.unpack_named(goal, "module") {
                         Some([_, exports]) => import::declare(m, module, file, exports),
@@ -145,15 +191,13 @@ fn read_clauses(m: &mut Machine, library: &Library, module: Atom) {
     }) {
         rest = Passage { line: rest.line_at(used), text: &rest.text[used..], ..rest };
     }
-    let is_a_hook = |id: PredId| {
-        let predicate = &m.world.database[id];
-        let name = m.name(predicate.functor.name());
-        predicate.module != module
-            && ["term_expansion", "goal_expansion", "portray"].contains(&name)
-    };
-    if definitions.predicates().any(is_a_hook) {
-        m.world.lessons.keep_libraries_private();
-    }
+    declares_hooks || definitions.predicates().any(|id| m.world.database[id].module != module)
+}
+
+fn declares_a_hook(m: &mut Machine, directive: Cell, module: Atom) -> bool {
+    let Some([specs]) = m.unpack_named(directive, "multifile") else { return false };
+    let mut specs = members(m, specs, module).unwrap_or_default().into_iter();
+    specs.any(|(spec, context)| indicator(m, spec, context).is_ok_and(|it| it.0 != module))
 }
 
 /// Carries out one of the directives that need no Prolog.
@@ -165,7 +209,8 @@ pub(super) fn declare(m: &mut Machine, goal: Cell, module: Atom) -> Result<()> {
             for (spec, _) in members(m, *specs, module)? {
                 let library = m.unpack_named(spec, "library");
                 let [library] = library.ok_or_else(|| m.domain_error("library", spec))?;
-                use_library(m, library, &import)?;
+                let is_of_library = m.world.database.is_library(module);
+                use_library(m, library, &import, if is_of_library { load } else { load_in_sight })?;
             }
             Ok(())
         }

@@ -95,7 +95,7 @@ impl Lessons {
         }
     }
 
-    /// For a library that changes how programs are read or written. Any later one may import it.
+    /// For a library that adds to a hook, and so acts without being called. Any later one may import it.
     pub(crate) fn keep_libraries_private(&mut self) {
         self.keeps_libraries = true;
     }

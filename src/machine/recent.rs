@@ -1,5 +1,6 @@
-//! The rows that `call/N` found last. A row keeps its name for good, so none goes stale.
+//! The rows that `call/N` found last. They go stale only when a library changes its module.
 
+use super::Machine;
 use crate::compile::PredId;
 use crate::database::Database;
 use crate::term::{Atom, Functor};
@@ -9,6 +10,12 @@ const PLACES: usize = 64;
 /// The bits of a functor, which are never 0, the number of a module, and their row.
 #[derive(Clone, Copy)]
 pub(super) struct RecentCalls([(u64, u32, PredId); PLACES]);
+
+impl Machine {
+    pub(crate) fn forget_recent_calls(&mut self) {
+        self.world.recent_calls = RecentCalls::EMPTY;
+    }
+}
 
 impl RecentCalls {
     pub(super) const EMPTY: RecentCalls = RecentCalls([(0, 0, PredId(0)); PLACES]);

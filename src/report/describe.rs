@@ -168,6 +168,17 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
         ("assertion_failed", &[goal]) => {
             format!("assertion failed: {}", show(m, m.strip_module(goal, known::USER).0))
         }
+        ("assertion_error", &[reason, goal]) => {
+            let goal = show(m, m.strip_module(goal, known::USER).0);
+            let formal = m.unpack(reason, known::ERROR).map(|[formal, _]| formal);
+            // Assertions may nest to any depth.
+            let is_nested = formal.is_some_and(|it| m.unpack_named::<2>(it, &name).is_some());
+            match m.atom_or_string(reason) {
+                Some("fail") => format!("assertion failed: {goal}"),
+                _ if is_nested => format!("assertion {goal} raised {}", show(m, reason)),
+                _ => format!("assertion {goal} raised an exception: {}", words(m, reason)),
+            }
+        }
         ("determinism_error", &[culprit, _, found, _]) => {
             let outcome = match m.atom_or_string(found) {
                 Some("fail") => "failed",

@@ -72,7 +72,8 @@ pub(crate) fn near_predicates(
     name: &str,
     arity: Option<usize>,
 ) -> Vec<String> {
-    let visible = m.world.database.ids().map(|id| &m.world.database[id]).filter(|it| {
+    let in_sight = m.world.database.ids().filter(|&id| !m.world.database.is_out_of_sight(id));
+    let visible = in_sight.map(|id| &m.world.database[id]).filter(|it| {
         [module, known::USER, known::SYSTEM].contains(&it.module)
             && (it.is_defined() || it.imported().is_some())
     });

@@ -179,3 +179,69 @@ fn paused_in_a_random_family(seed: u64) -> usize {
     }
     count
 }
+
+#[test]
+fn a_goal_ends_alike_whatever_earlier_forks_have_loaded() {
+    let parent = Engine::new();
+    let rows = [
+        (
+            "assertz(lists:append(a, b, c))",
+            "throws permission_error(modify,static_procedure,append/3)",
+        ),
+        (
+            "retract(pairs:pairs_keys(_, _))",
+            "throws permission_error(access,private_procedure,pairs_keys/2)",
+        ),
+        (
+            "assertz(assoc:my_own(1)), findall(_P, current_predicate(assoc:_P), Ps)",
+            "Ps = [my_own/1]",
+        ),
+        (
+            "op(200, xfx, ordsets:of), list_to_ord_set([], _), current_op(P, _, ordsets:of)",
+            "P = 200",
+        ),
+        ("sumlist([], _), current_module(lists)", "false"),
+        (
+            "use_module(library(lists)), current_module(lists), current_predicate(lists:append/3)",
+            "true",
+        ),
+    ];
+    for row in rows {
+        (0..2).for_each(|_| check_on(&mut parent.fork(), &[row]));
+    }
+}
+
+#[test]
+fn a_module_may_take_the_name_of_a_library_that_was_only_autoloaded() {
+    let own = ":- module(pairs, [mine/1]). mine(X) :- pairs_keys(X, _). pairs_keys(own, own).";
+    let uses = ("pairs_keys([a-1], K), transpose_pairs([a-1], [V-_])", "K = [a], V = 1");
+    let mut parent = engine_with("theirs(X) :- pairs:pairs_keys(X, _).");
+    check_on(&mut parent.fork(), &[uses, ("theirs([])", "true")]);
+    for mut engine in [parent.fork(), parent.fork()] {
+        check_on(&mut engine, &[uses, ("call(pairs:pairs_keys([]), _)", "true")]);
+        engine.consult_str("own.pl", own).unwrap();
+        check_on(
+            &mut engine,
+            &[uses, ("mine(X), theirs(X), call(pairs:pairs_keys(X), _)", "X = own")],
+        );
+    }
+    check_on(&mut parent, &[("use_module(library(pairs))", "true")]);
+    assert!(parent.consult_str("own.pl", own).is_err());
+}
+
+#[test]
+fn a_library_that_moves_aside_keeps_its_state_and_goes_on_running() {
+    let mut engine = Engine::builder().cores(2).build();
+    check_on(&mut engine, &[("debug(kept), concurrent_maplist(succ, [1, 2], _)", "true")]);
+    for name in ["prolog_debug", "thread"] {
+        engine.consult_str(name, &format!(":- module({name}, []).")).unwrap();
+    }
+    let moving = "foldl([_M, _A, s(_A)]>>set_module(_M:class(user)), [apply, lists], 0, N)";
+    check_on(
+        &mut engine,
+        &[
+            ("debugging(kept), concurrent_maplist(succ, [1, 2], L)", "L = [2,3]"),
+            (moving, "N = s(s(0))"),
+        ],
+    );
+}

@@ -113,3 +113,14 @@ fn solvers_tables_engines_and_hot_code_go_on() {
     check_on(&mut engine, &[ask, ("engine_next(e, A), engine_next(e, B)", "A = 2, B = 3")]);
     check_on(&mut engine.fork(), &[ask]);
 }
+
+#[test]
+fn a_library_gets_back_the_name_that_it_took() {
+    let mut engine = engine_with("keys(K) :- call(pairs:pairs_keys([a-1]), K).");
+    check_on(&mut engine, &[("keys(K)", "K = [a]")]);
+    let module = ":- module(pairs, []). pairs_keys(_, own). :- user:keys(own).";
+    assert!(engine.consult_str("test.pl", &format!("{module} typo(.")).is_err());
+    check_on(&mut engine, &[("keys(K), \\+ current_module(pairs)", "K = [a]")]);
+    engine.consult_str("own.pl", module).unwrap();
+    check_on(&mut engine, &[("keys(K), pairs_keys([b-1], L)", "K = own, L = [b]")]);
+}
