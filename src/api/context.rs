@@ -52,6 +52,11 @@ impl<'call> Context<'call> {
         Ok(Query::new(Home::Nested(m, nest), Ok(built.names)))
     }
 
+    /// Has the outer query end with this error, if it is one that no program can catch.
+    pub(super) fn note(&mut self, error: &Error) {
+        self.nest.note(error);
+    }
+
     /// After the closure. A nested query may have used up a limit that the program set.
     pub(super) fn close(mut self) -> term::Result<()> {
         self.nest.settle(self.machine)?;

@@ -166,7 +166,7 @@ macro_rules! integer_from_term {
 
 integer_from_term!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
-fn integer(number: Number) -> Option<IBig> {
+pub(super) fn integer(number: Number) -> Option<IBig> {
     match number {
         Number::Int(value) => Some(value.into()),
         Number::Big(value) => Some(value),

@@ -14,6 +14,7 @@ use super::runner::Runner;
 use super::{
     Answer, Error, Goal, HostAsyncFn, HostContextFn, HostFn, HostIterFn, Prepared, Query, Result,
 };
+use crate::compile::MAX_PROCEDURE_ARITY;
 use crate::database::bundled;
 use crate::load::{self, Checkpoint, Source};
 use crate::machine::Machine;
@@ -279,11 +280,20 @@ impl Engine {
         self.install(name, arity, closure.definition())
     }
 
-    fn install(&mut self, name: &str, arity: usize, definition: Definition) -> Result<()> {
+    pub(super) fn install(
+        &mut self,
+        name: &str,
+        arity: usize,
+        definition: Definition,
+    ) -> Result<()> {
         let refuse =
             |reason: &str| Error::Define(format!("cannot define {name}/{arity}: {reason}"));
         let Definition { parameters, results, run } = definition;
-        if parameters + results != arity {
+        if arity > MAX_PROCEDURE_ARITY {
+            return Err(refuse(&format!(
+                "a predicate has at most {MAX_PROCEDURE_ARITY} arguments"
+            )));
+        } else if parameters + results != arity {
             return Err(refuse(&format!(
                 "the closure has arity {} (parameters: {parameters}, results: {results})",
                 parameters + results

@@ -231,7 +231,7 @@ signature!(7, A 0, B 1, C 2, D 3, E 4, F 5, G 6);
 signature!(8, A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7);
 
 #[inline]
-fn parameter<T: FromTerm>(
+pub(super) fn parameter<T: FromTerm>(
     store: &Store,
     exporter: &mut Option<Exporter>,
     cell: Cell,
@@ -241,7 +241,7 @@ fn parameter<T: FromTerm>(
 
 /// Runs the host's code. It sees the store only to read, so a panic leaves the engine whole.
 #[inline]
-fn call<T>(
+pub(super) fn call<T>(
     m: &mut Machine,
     host: impl FnOnce(&Store, &mut Option<Exporter>) -> std::result::Result<T, Refusal>,
 ) -> Result<T> {
@@ -254,7 +254,7 @@ fn call<T>(
 
 /// Runs a closure that may query the engine.
 #[inline]
-fn call_with_context(
+pub(super) fn call_with_context(
     m: &mut Machine,
     arity: usize,
     host: impl FnOnce(&mut Context<'_>) -> Reply,
@@ -268,7 +268,12 @@ fn call_with_context(
 
 /// Unifies the results with the arguments that follow the parameters.
 #[inline]
-fn deliver(m: &mut Machine, args: &[Cell], parameters: usize, reply: Reply) -> Result<bool> {
+pub(super) fn deliver(
+    m: &mut Machine,
+    args: &[Cell],
+    parameters: usize,
+    reply: Reply,
+) -> Result<bool> {
     let (inputs, outputs) = args.split_at(parameters);
     match &reply {
         Reply::Fail => Ok(false),

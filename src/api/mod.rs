@@ -15,6 +15,7 @@ mod convert;
 mod dict;
 mod engine;
 mod error;
+mod exact;
 #[cfg(test)]
 mod fork_tests;
 mod goal;
@@ -36,6 +37,7 @@ mod slice;
 mod state;
 mod term;
 mod transfer;
+mod untyped;
 mod waiting;
 
 #[cfg(feature = "serde")]
@@ -56,3 +58,4 @@ pub use query::Query;
 pub(crate) use runner::Runner;
 pub use slice::Slice;
 pub use term::{Term, View};
+pub use untyped::Solutions;

@@ -25,6 +25,9 @@ const FOLDERS: &[(&str, Option<&[&str]>)] = &[
     ("cli", None),
 ];
 
+/// These folders name only what `lib.rs` exports, as another crate would.
+const BINDINGS: &[&str] = &["python", "wasm"];
+
 /// Only these folders may name files, the environment, processes or a clock.
 const OUTWARD_FOLDERS: &[&str] = &["os", "stream", "cli"];
 const OUTWARD_PATHS: &[&str] = &[
@@ -171,6 +174,12 @@ impl Tree {
         self.0.range(module.clone()..).nth(1).is_some_and(|it| it.0.starts_with(module))
     }
 
+    /// Whether a path starts with a name at the crate's root that is not a folder.
+    fn is_export(&self, path: &[String]) -> bool {
+        matches!(path, [root, name, ..] if root == "crate" && name != "*"
+            && !self.0.contains_key(std::slice::from_ref(name)))
+    }
+
     fn faults(&self) -> Vec<String> {
         let mut faults = BTreeSet::new();
         let mut uses: BTreeMap<&Module, BTreeSet<Module>> = BTreeMap::new();
@@ -180,7 +189,12 @@ impl Tree {
             let methods =
                 OUTWARD_METHODS.iter().filter(|it| is_inner && source.methods.contains(**it));
             faults.extend(methods.map(|it| format!("{name} calls {it}")));
-            for target in source.paths.iter().map(|it| self.resolve(module, &it.0)) {
+            let is_binding = BINDINGS.contains(&module[0].as_str());
+            for (path, _) in &source.paths {
+                if is_binding && self.is_export(path) {
+                    continue;
+                }
+                let target = self.resolve(module, path);
                 let text = target.join("::");
                 if !self.0.contains_key(&target) {
                     let outward =
@@ -200,7 +214,9 @@ impl Tree {
 }
 
 fn may_use(folder: &str, other: &str) -> bool {
-    let Some(at) = FOLDERS.iter().position(|it| it.0 == folder) else { return false };
+    let Some(at) = FOLDERS.iter().position(|it| it.0 == folder) else {
+        return folder == other && BINDINGS.contains(&folder);
+    };
     let is_earlier = FOLDERS[..at].iter().any(|it| it.0 == other);
     folder == other || is_earlier && FOLDERS[at].1.is_none_or(|only| only.contains(&other))
 }
@@ -252,9 +268,11 @@ fn each_kind_of_fault_is_seen() {
         ),
         ("term/b.rs", "fn f() { super::A::new(\"\\\"\", '\"').exists(); crate::load::go(); }"),
         ("load/mod.rs", "use crate::term::A;\n"),
+        ("python/mod.rs", "use crate::{Engine, term::A};\n"),
     ];
     let faults = Tree::new(files.map(|(name, text)| (name.into(), text.into()))).faults();
     let expected = [
+        "python reaches up to term::a",
         "term/a -> term/b -> term/a",
         "term/a uses std::time::Instant",
         "term/b -> term/a -> term/b",

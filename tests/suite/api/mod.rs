@@ -15,3 +15,4 @@ mod slices;
 mod sources;
 mod tasks;
 mod traits;
+mod untyped;
