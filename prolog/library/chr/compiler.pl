@@ -52,8 +52,8 @@ symbol_of(program(_, _, Symbols, _, _), Constraint, Symbol) :-
     memberchk(Symbol, Symbols).
 
 % A head is Position-head(Constraint, Fate, Activity). The removed heads of a rule come first.
-occurrence(Rules, occurrence(rule(Number, Label, Place, Guard, Body), Active, Others)) :-
-    nth1(Number, Rules, Place-rule(Name, Heads, Guard, Body)),
+occurrence(Rules, occurrence(rule(Number, Label, Place, History, Guard, Body), Active, Others)) :-
+    nth1(Number, Rules, Place-rule(Name, Heads, History, Guard, Body)),
     (   Name = named(Label) -> true ; Label = Number ),
     foldl(numbered, Heads, Numbered, 1, _),
     select(Active, Numbered, Others),
@@ -176,7 +176,7 @@ clause_of(removal, _, Symbol, _, Place-(Head :- Body)) :-
 clause_of(occurrences, Program, Symbol, Plans, Place-Clause) :-
     plans_of(Symbol, Plans, Own),
     append(_, [Plan|Later], Own),
-    Plan = plan(rule(_, _, Place, _, _), _, _),
+    Plan = plan(rule(_, _, Place, _, _, _), _, _),
     new_active(Symbol, Active),
     next_occurrence(Later, Program, Symbol, Active, Next),
     phrase(occurrence_clauses(in(Program, Plans, Symbol, Active, Plan), Next), Clauses),
@@ -235,7 +235,7 @@ next_occurrence([Plan|_], _, _, active(Arguments, Entry, Id, Store), Goal) :-
     goal_of(Plan, 0, All, Goal).
 
 % A backtrace shows a name of this form as the rule's.
-goal_of(plan(rule(Number, Label, _, _, _), Position-head(Head, _, _), _), Level, Arguments, Goal) :-
+goal_of(plan(rule(Number, Label, _, _, _, _), Position-head(Head, _, _), _), Level, Arguments, Goal) :-
     functor(Head, Name, Arity),
     term_hash(Name/Arity, Hash),
     format(atom(Predicate), '$rule ~w ~d.~d.~d.~d', [Label, Hash, Number, Position, Level]),
@@ -331,14 +331,14 @@ lookup(symbol(_, Number, _, _, Lookups, _), Pattern, Positions, Store, Entries, 
 
 % Matches has the innermost first.
 firing(In, Matches, Known, Guard, Firing) :-
-    In = in(Program, Plans, Symbol, Active, plan(rule(Number, Label, _, Test, Written), _, _)),
+    In = in(Program, Plans, Symbol, Active, plan(rule(Number, Label, _, History, Test, Written), _, _)),
     Active = active(_, _, _, Store),
     guard(Test, Known, Checked),
     watched(Program, Matches, Test, Checked, Tested),
     reverse(Matches, [First|Partners]),
     storing(Program, Symbol, Active, Storing),
     sort(1, @<, Matches, InOrder),
-    (   memberchk(match(_-head(_, removed, _), _, _, _, _), Matches)
+    (   ( History == none ; memberchk(match(_-head(_, removed, _), _, _, _, _), Matches) )
     ->  Guard = Tested
     ;   InOrder = [match(_, Holder, _, _, _)|Others],
         foldl(with_id, Others, Number, Firings),

@@ -119,14 +119,14 @@ option_values(debug, [on, off]).
 option_values(optimize, [full, off, experimental]).
 option_values(check_guard_bindings, [on, off, error]).
 option_values(Name, [on, off]) :-
-    % These tune a compiler, and do not change what a program means.
+    % These permit or forbid a compiler's own analyses and reports, so any correct run honours them.
     memberchk(Name, [ line_numbers, verbosity, guard_simplification, late_allocation, storage_analysis,
                       observation, functional_dependency_analysis, check_unnecessary_active,
                       check_impossible_rules, occurrence_subsumption, reduced_indexing
                     ]).
 
-% rule(Name, Heads, Guard, Body), where a head is head(Constraint, Fate, Activity).
-rule(Term, rule(Name, Heads, Guard, Body)) :-
+% rule(Name, Heads, History, Guard, Body), where a head is head(Constraint, Fate, Activity).
+rule(Term, rule(Name, Heads, History, Guard, Body)) :-
     (   Term = @(Label, Rest) -> true ; Rest = Term ),
     (   ground(Label) -> Name = named(Label) ; Name = none ),
     (   subsumes_term(pragma(_, _), Rest)
@@ -142,6 +142,7 @@ rule(Term, rule(Name, Heads, Guard, Body)) :-
     append(RemovedHeads, KeptHeads, Heads),
     append(RemovedIds, KeptIds, Ids),
     maplist(apply_pragma(Ids), Pragmas),
+    (   memberchk(no_history, Pragmas) -> History = none ; History = kept ),
     maplist(active_by_default, Heads).
 
 sides(==>(Left, Right0), Kept, Removed, Right) =>
@@ -161,12 +162,16 @@ head(Fate, Written, head(Constraint, Fate, Activity), Id-Activity) :-
 apply_pragma(Ids, passive(Id)), member(Other-Activity, Ids), Other == Id => Activity = passive.
 apply_pragma(Ids, mpassive([Id|More])) => apply_pragma(Ids, passive(Id)), apply_pragma(Ids, mpassive(More)).
 apply_pragma(_, mpassive([])) => true.
-% These only allow a compiler to save work.
 apply_pragma(_, no_history) => true.
-apply_pragma(_, already_in_heads) => true.
-apply_pragma(_, already_in_head(_)) => true.
+apply_pragma(_, already_in_heads) => refuse(already_in_heads).
+apply_pragma(Ids, already_in_head(Id)), member(Other-_, Ids), Other == Id => refuse(already_in_head/1).
 apply_pragma(_, Pragma) =>
     throw(error(domain_error(chr_pragma, Pragma), context(_, 'such as passive(Id), for a head # Id'))).
+
+% It could keep a rule from looping. SWI-Prolog also warns, and runs the rule as it is written.
+refuse(Pragma) :-
+    print_message(warning, format('the pragma ~q is not supported: the rule removes its heads, \c
+                                   and its body adds new constraints', [Pragma])).
 
 active_by_default(head(_, _, Activity)) :-
     ignore(Activity = active).
@@ -176,7 +181,7 @@ program(Source, Module, Items, Clauses) :-
     findall(Type, member(_-type(Type, _), Items), Types),
     foldl(declared(Types, Items), Items, [], Reversed),
     reverse(Reversed, Constraints),
-    findall(Place-Rule, ( member(Place-Rule, Items), Rule = rule(_, _, _, _) ), All),
+    findall(Place-Rule, ( member(Place-Rule, Items), Rule = rule(_, _, _, _, _) ), All),
     include(has_known_heads(Constraints), All, Rules),
     findall(chr_types:definition(Module, Type, Definition),
             ( member(Place-type(Type, Definition), Items), is_sound(Place, Type, Definition, Items) ),
@@ -228,7 +233,7 @@ leads_back(alias(Type), Seen, Items) :-
     ;   \+ \+ ( memberchk(_-type(Same, Definition), Items), leads_back(Definition, [Same|Seen], Items) )
     ).
 
-has_known_heads(Constraints, Place-rule(_, Heads, _, _)) :-
+has_known_heads(Constraints, Place-rule(_, Heads, _, _, _)) :-
     (   member(head(Constraint, _, _), Heads),
         functor(Constraint, Name, Arity),
         \+ memberchk(_-constraint(Name/Arity, _), Constraints)

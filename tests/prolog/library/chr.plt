@@ -2,7 +2,7 @@
 :- include('../support/seeds').
 
 :- chr_constraint leq/2, c/1, d/1, seen/1, whole(+int), paint(?colour), asks/1, lazy/1, eager/1, pick/1,
-   among/1, follows/2, old/1, item/2, drop/1.
+   among/1, follows/2, old/1, item/2, drop/1, again/1, too/1.
 :- chr_option(guard_simplification, off).
 option(mode, item(+, +)).
 option(type_declaration, old(pair)).
@@ -20,7 +20,10 @@ lazy(X) # Id, eager(X) <=> seen(X) pragma passive(Id).
 pick(X) <=> ( X = 1, seen(1) ; X = 2, seen(2) ).
 among(X) <=> member(X, [1, 2]) | write(fired), seen(X).
 follows(X, Y) <=> Y is X + 1 | seen(Y).
-old(X) \ old(X) <=> true pragma already_in_heads.
+old(X) \ old(X) <=> true.
+again(_) ==> write(once).
+again(_) ==> write(+) pragma no_history.
+again(X), too(X) ==> write(*) pragma no_history.
 drop(Key) \ item(Key, _) <=> true.
 drop(_) <=> true.
 
@@ -42,12 +45,29 @@ test(keys_come_and_go, Store == [item(0, b)]) :-
     item(0, b), item(1000, a), item(1000, b),
     numlist(1, 1000, Keys), maplist([Key]>>( item(Key, c), drop(Key) ), Keys), store(Store).
 test(passive_head, Store == [eager(1), lazy(1), seen(2)]) :- eager(1), lazy(1), lazy(2), eager(2), store(Store).
+test(no_history, Texts == ["once+++", "once+*+**"]) :-
+    findall(Text, ( member(Goal, [( again(X), X = f(Y), Y = 1 ), ( again(X), too(X), X = 1 )]),
+                    with_output_to(string(Text), Goal) ), Texts).
+test(refused, [forall(refused(Text, Kind)), Kinds == [Kind]]) :-
+    gensym(chr_trial, Module),
+    format(string(Source), ':- module(~q, []). :- use_module(library(chr)). :- chr_constraint a/0. ~w.', [Module, Text]),
+    setup_call_cleanup(( open_string(Source, In), asserta(( user:message_hook(_, K, _) :- K \== silent, recordz(Module, K) ), Hook) ),
+                       load_files(Module, [stream(In)]),
+                       ( close(In), erase(Hook) )),
+    findall(K, recorded(Module, K), Kinds).
 test(backtracking, all(Store == [[seen(1)], [seen(2)]])) :- pick(_), store(Store).
 test(type, error(type_error(int, a))) :- whole(a).
 test(algebraic_type, error(type_error(colour, _))) :- paint(mix(red, blue)).
 test(with_dif, fail) :- dif(A, B), leq(A, B), leq(B, A).
 test(residual_goals, Goals == [user:leq(C, D)]) :- leq(A, B), copy_term(A-B, C-D, Goals).
 test(against_the_semantics, Seeds == []) :- failing_seeds(150, agrees_with_interpreter, Seeds).
+
+refused('a <=> true pragma already_in_heads', warning).
+refused('a # Id <=> true pragma already_in_head(Id)', warning).
+refused('a <=> true pragma already_in_head(b)', error).
+refused('a <=> true pragma _', error).
+refused(':- chr_option(late_allocation, maybe)', error).
+refused(':- chr_option(unknown, on)', error).
 
 % Each rule writes what it matched, and adds only constraints that come later in a, b, c, so that it ends.
 agrees_with_interpreter :-
