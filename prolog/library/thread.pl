@@ -284,7 +284,9 @@ concurrent(Workers, Module:Plain, Options) :-
         append(Lists, Variables),
         are_distinct_variables(Variables)
     ->  Cores is min(Usable, Workers),
-        on_forks(Goals, Cores, together, Left),
+        length(Goals, Length),
+        Count is min(Workers, Length),
+        on_forks(Goals, Cores, together(Count), Left),
         in_threads(Left, Workers)
     ;   maplist(once, Goals)
     ).
@@ -292,7 +294,6 @@ concurrent(Workers, Module:Plain, Options) :-
 qualified(Module, Goal, Module:Goal).
 
 in_threads([], _) => true.
-in_threads([Goal], _) => once(Goal).
 in_threads(Goals, Workers) =>
     maplist(term_variables, Goals, Templates),
     pairs_keys_values(Tasks, Templates, Goals),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Machine;
 use super::builtin::{Builtin, HostFunction};
+use crate::database::LocalClauses;
 use crate::term::{Stop, Throw};
 
 static REFUSED: Builtin = Builtin::det("$refused", &[], "", |m, _| Err(m.refuse_effect()));
@@ -24,6 +25,20 @@ impl Machine {
         fork.count_memory();
         fork.store.budget.memory_limit = fork.store.memory_used().saturating_add(room);
         fork
+    }
+
+    /// About what a fork takes before it has run anything.
+    pub(crate) fn bytes_to_fork(&self) -> usize {
+        const TABLES_AND_STACKS: usize = 1 << 17;
+        TABLES_AND_STACKS + 8 * (self.store.heap().floor + self.world.database.row_count())
+    }
+
+    /// Takes from a fork what a new thread would not have.
+    pub(crate) fn begin_as_a_thread(&mut self) {
+        self.task.globals.clear();
+        let mut locals = LocalClauses::default();
+        self.world.database.swap_locals(&mut locals, true);
+        self.world.database.free_locals(locals);
     }
 
     pub(super) fn refuse_builtins(&mut self) {

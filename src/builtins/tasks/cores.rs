@@ -3,15 +3,18 @@
 //! A fork may use only the built-ins that change nothing. A goal that reaches another has done nothing
 //! yet, so it is dropped, and `library(thread)` runs it in the parent.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use fastrand::Rng;
+
 use super::effects::changes_nothing;
 use crate::machine::{Builtin, Flow, Machine, Outcome};
 use crate::os::clock::Instant;
-use crate::term::{Cell, Portable, Result, Stored, Terms, Throw, Wait, known};
+use crate::term::{Cell, Portable, Result, Slice, Stored, Terms, Throw, Wait, known};
 
 #[rustfmt::skip]
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
@@ -27,7 +30,7 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
         Ok(m.unify(a[0], Cell::count(count)))
     }),
     Builtin::det("$forks_start", &["+Goals", "+Cores", "+Order", "-Job"],
-        "Goals has pairs of a template and a goal. Order is sequence, together or race.", start),
+        "Goals has pairs of a template and a goal. Order is sequence, together(Workers) or race.", start),
     Builtin::control("$forks_await", &["+Job"], "", wait),
     Builtin::det("$forks_results", &["+Job", "-Results"],
         "The results, as far as the first goal that did not succeed: the(Template), false or here.", results),
@@ -37,6 +40,7 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
 /// As the main thread of a process has.
 const STACK_BYTES: usize = 8 << 20;
 const NAP: Duration = Duration::from_millis(1);
+const INFERENCES_IN_A_TURN: u64 = 1 << 18;
 
 /// Which goals are still wanted when one has ended.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +65,7 @@ struct Progress {
     next: usize,
     verdicts: Vec<(usize, Verdict)>,
     working: usize,
+    waiting: VecDeque<Lane>,
     inferences: u64,
     bytes: usize,
 }
@@ -70,6 +75,14 @@ struct Worker {
     goal: AtomicUsize,
 }
 
+/// A fork, with its place in `workers`.
+struct Lane {
+    fork: Machine,
+    worker: usize,
+    /// The goal that it has paused in, and the random generator as that found it.
+    begun: Option<(usize, Rng)>,
+}
+
 struct Shared {
     progress: Mutex<Progress>,
     is_done: Condvar,
@@ -77,6 +90,8 @@ struct Shared {
     /// No goal from this one on is wanted.
     wanted: AtomicUsize,
     order: Order,
+    /// There are more forks than cores, and an endless goal must not keep the others waiting.
+    takes_turns: bool,
     /// What each fork may use, and all results together.
     room: usize,
 }
@@ -101,34 +116,64 @@ impl Shared {
         Some((at, progress.goals.get_mut(at).filter(|_| is_wanted)?.take()?))
     }
 
-    fn work(&self, worker: &Worker, mut m: Machine) {
-        let before = m.inferences();
-        while let Some((at, goal)) = self.next_goal(worker) {
-            let verdict = attempt(&mut m, &goal);
+    /// One core's work. It ends when every fork that is left has a core.
+    fn work(&self) {
+        let next_lane = || self.progress().waiting.pop_front();
+        while let Some(mut lane) = next_lane() {
+            let before = lane.fork.inferences();
+            let is_paused = self.take_turn(&mut lane);
             let mut progress = self.progress();
-            let bytes = if let Verdict::Succeeded(it) = &verdict { Some(it.bytes()) } else { None };
-            progress.bytes += bytes.unwrap_or(0);
-            if at < self.wanted.load(Ordering::SeqCst) {
-                progress.verdicts.push((at, verdict));
-            }
-            match self.order {
-                Order::Race => self.want_only(0),
-                _ if bytes.is_some() && progress.bytes <= self.room => {}
-                Order::Together => self.want_only(0),
-                Order::Sequence => self.want_only(at + 1),
+            progress.inferences += lane.fork.inferences() - before;
+            if is_paused {
+                progress.waiting.push_back(lane);
             }
         }
-        self.progress().inferences += m.inferences() - before;
+    }
+
+    /// Runs goals until none is left, or one has had its turn. Returns whether one has.
+    fn take_turn(&self, Lane { fork: m, worker, begun }: &mut Lane) -> bool {
+        loop {
+            let Some((at, random)) = begun.take().or_else(|| {
+                let (at, goal) = self.next_goal(&self.workers[*worker])?;
+                let pair = m.load(&goal);
+                m.start(m.arg(pair, 1), m.arg(pair, 0));
+                Some((at, m.random.clone()))
+            }) else {
+                return false;
+            };
+            let last_inference = m.inferences().saturating_add(INFERENCES_IN_A_TURN);
+            let turn = Slice { last_inference, end: None, waker: None, wait: None };
+            m.budget.slice = self.takes_turns.then_some(turn);
+            let outcome = m.next_solution();
+            m.budget.slice = None;
+            if matches!(outcome, Outcome::Paused(_)) {
+                *begun = Some((at, random));
+                return true;
+            }
+            self.record(at, conclude(m, &outcome, &random));
+        }
+    }
+
+    fn record(&self, at: usize, verdict: Verdict) {
+        let mut progress = self.progress();
+        let bytes = if let Verdict::Succeeded(it) = &verdict { Some(it.bytes()) } else { None };
+        progress.bytes += bytes.unwrap_or(0);
+        if at < self.wanted.load(Ordering::SeqCst) {
+            progress.verdicts.push((at, verdict));
+        }
+        match self.order {
+            Order::Race => self.want_only(0),
+            _ if bytes.is_some() && progress.bytes <= self.room => {}
+            Order::Together => self.want_only(0),
+            Order::Sequence => self.want_only(at + 1),
+        }
     }
 }
 
-fn attempt(m: &mut Machine, goal: &Stored) -> Verdict {
-    let (pair, random) = (m.load(goal), m.random.clone());
-    let (template, goal) = (m.arg(pair, 0), m.arg(pair, 1));
-    m.start(goal, template);
-    let verdict = match m.next_solution() {
+fn conclude(m: &mut Machine, outcome: &Outcome, random: &Rng) -> Verdict {
+    let verdict = match outcome {
         // Numbers from a seed must be drawn in order.
-        _ if m.is_seeded && m.random != random => Verdict::RunInParent,
+        _ if m.is_seeded && m.random != *random => Verdict::RunInParent,
         Outcome::Solution { .. } => {
             let answer = m.kept();
             m.export(answer).map_or(Verdict::RunInParent, Verdict::Succeeded)
@@ -173,16 +218,19 @@ fn job(m: &mut Machine, handle: Cell) -> Result<Arc<Job>> {
 }
 
 fn start(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (pairs, cores, order) =
-        (m.expect_list(a[0])?, m.expect_natural(a[1])?, m.expect_atom(a[2])?);
-    let order = match m.name(order) {
-        "race" => Order::Race,
-        "together" => Order::Together,
-        _ => Order::Sequence,
+    let (pairs, cores) = (m.expect_list(a[0])?, m.expect_natural(a[1])?.min(m.world.cores()));
+    let (order, count) = match m.unpack_named(a[2], "together") {
+        Some([workers]) => (Order::Together, m.expect_natural(workers)?),
+        None if m.atom_or_string(a[2]) == Some("race") => (Order::Race, cores),
+        None => (Order::Sequence, cores),
     };
     let (mut goals, mut bytes) = (Vec::new(), 0);
-    let cores = cores.min(m.world.cores()).min(pairs.len());
-    let room = m.room() / (cores + 2);
+    let mut count = count.min(pairs.len());
+    let room = m.room() / (count + 2);
+    if count > cores && m.bytes_to_fork() > room {
+        count = 0;
+    }
+    let cores = cores.min(count);
     for pair in pairs {
         if m.unpack::<2>(pair, known::MINUS).is_none() {
             return Err(m.expected("pair", pair));
@@ -194,25 +242,33 @@ fn start(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         m.pace_off_heap(goal.cells().len(), 0)?;
         goals.push(Some(goal));
     }
-    let forks: Vec<Machine> =
-        (0..cores).map(|_| m.fork_without_effects(changes_nothing, room)).collect();
-    let worker = |fork: &Machine| Worker {
-        interrupt: Arc::clone(&fork.budget.interrupt),
+    let lane = |worker| {
+        let mut fork = m.fork_without_effects(changes_nothing, room);
+        // With a side effect these goals would run in threads.
+        if order != Order::Sequence {
+            fork.begin_as_a_thread();
+        }
+        Lane { fork, worker, begun: None }
+    };
+    let waiting: VecDeque<Lane> = (0..count).map(lane).collect();
+    let worker = |lane: &Lane| Worker {
+        interrupt: Arc::clone(&lane.fork.budget.interrupt),
         goal: AtomicUsize::new(0),
     };
     let shared = Arc::new(Shared {
         wanted: AtomicUsize::new(goals.len()),
-        progress: Mutex::new(Progress { goals, working: cores, ..Progress::default() }),
+        workers: waiting.iter().map(worker).collect(),
+        progress: Mutex::new(Progress { goals, working: cores, waiting, ..Progress::default() }),
         is_done: Condvar::new(),
-        workers: forks.iter().map(worker).collect(),
         order,
+        takes_turns: count > cores,
         room,
     });
-    for (at, fork) in forks.into_iter().enumerate() {
+    for _ in 0..cores {
         let leaving = Leaving(Arc::clone(&shared));
         let work = move || {
             let leaving = leaving;
-            leaving.0.work(&leaving.0.workers[at], fork);
+            leaving.0.work();
         };
         // What no thread could be started for is run in the parent.
         let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);

@@ -163,6 +163,31 @@ test(each_answer_is_tested_once, [forall(member(Loud, [1, 8192, 8193, 9000])), S
     concurrent_forall(between(1, 9000, X), ( X =:= Loud -> bump(State, X) ; true )).
 test(generator_may_wait, fail) :- concurrent_forall(( true ; thread_get_message(never) ), fail).
 test(failure_stops_the_others, fail) :- concurrent(2, [spin, fail], []).
+test(more_workers_than_cores, fail) :-
+    current_prolog_flag(cpu_count, Cores),
+    findall(spin, between(0, Cores, _), Endless),
+    append(Endless, [fail], Goals),
+    call_with_time_limit(60, concurrent(1000, Goals, [])).
+test(goals_that_take_turns, Sums == [45000150000, 45000150000, 45000150000]) :-
+    findall(Sum-aggregate_all(sum(X), between(1, 300_000, X), Sum), between(1, 3, _), Pairs),
+    pairs_keys_values(Pairs, Sums, Goals),
+    concurrent(3, Goals, [threads(2)]).
+test(more_entrants_than_cores, X == 1) :-
+    current_prolog_flag(cpu_count, Cores),
+    findall(spin, between(0, Cores, _), Endless),
+    append(Endless, [X = 1], Goals),
+    first_solution(X, Goals, []).
+test(workers_change_only_their_own, State-Value == count(0)-old) :-
+    duplicate_term(count(0), State), nb_setval(callers, old),
+    concurrent(2, [true, ( nb_setarg(1, State, 1), nb_setval(callers, new) )], []),
+    nb_getval(callers, Value), nb_delete(callers).
+test(workers_see_only_their_own, X == none) :-
+    thread_local(user:callers/0), assertz(user:callers), nb_setval(callers, old),
+    Blind = ( \+ nb_current(callers, _), \+ callers ),
+    copy_term(Blind, Too),
+    concurrent(2, [Blind, Too], []),
+    first_solution(X, [( Blind -> X = none ; X = seen ), spin], []),
+    nb_delete(callers).
 test(goals_may_poll) :- concurrent(2, [( repeat, noted(polled) ), assertz(user:noted(polled))], []).
 test(goal_ends_its_thread, fail) :- concurrent(2, [thread_exit(gone), sleep(0)], []).
 test(shared_variables, Y == bound) :-
