@@ -77,7 +77,9 @@ retire([Group|Groups], States) :-
 
 add_state(Manager, state(Stored, Generation, Own, Formulas), Diagram0-Members0-Formulas0, Diagram-Members-All) :-
     current(Manager, Generation, Stored, Entered),
-    (   has_clash(Own, Members0)
+    (   (   has_clash(Own, Members0)
+        ;   \+ is_latest(Manager, Generation), member(Member, Own), is_misnumbered(Manager, Member)
+        )
     ->  renumber(Manager, Own, Entered, Added, Part)
     ;   Added-Part = Own-Entered
     ),
@@ -96,12 +98,16 @@ has_clash([I-X|Xs], [J-Y|Ys]) :-
     ->  true
     ).
 
+% Where a copy comes from, the parameters may have had other indexes.
+is_misnumbered(Manager, Index-Name) :-
+    (   parameter_at(Manager, Index, Parameter) -> Parameter \== Name ; atom(Name) ).
+
 renumber(Manager, Members, Stored, Renumbered, Diagram) :-
     maplist(new_member(Manager), Members, Renumbered, Changes),
     foldl(rename(Manager), Changes, Stored, Diagram).
 
 new_member(Manager, Old-Name, New-Name, Old-New) :-
-    (   atom(Name), parameter_index(Manager, Name, Old)
+    (   parameter_at(Manager, Old, Parameter), Parameter == Name
     ->  New = Old
     ;   new_index(Manager, New),
         (   get_attr(Name, clpb, at(Old, Group)) -> put_attr(Name, clpb, at(New, Group)) ; true )

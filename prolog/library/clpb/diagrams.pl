@@ -5,8 +5,8 @@
 % older one is still right, and is entered in the table again when it is next used.
 
 :- module(clpb_diagrams,
-          [ manager/1, generation/2, current/4, new_index/2, parameter_index/3, node/5, combine/5,
-            restricted/4, for_some/4, for_all/4, rename/4
+          [ manager/1, generation/2, is_latest/2, current/4, new_index/2, parameter_index/3,
+            parameter_at/3, node/5, combine/5, restricted/4, for_some/4, for_all/4, rename/4
           ]).
 :- autoload_only([]).
 
@@ -52,9 +52,14 @@ parameter_index(Manager, Name, Index) :-
     (   Found == none
     ->  new_index(Manager, New),
         hash_put(Parameters, Name, New),
+        hash_put(Parameters, New, named(Name)),
         Index = New
     ;   Index = Found
     ).
+
+parameter_at(Manager, Index, Name) :-
+    arg(4, Manager, Parameters),
+    hash_get(Parameters, Index, none, named(Name)).
 
 node(Manager, Index, Low, High, Node) :-
     (   Low = node(L, _, _, _) -> true ; L = Low ),
@@ -75,12 +80,16 @@ node(Manager, Index, Low, High, Node) :-
         )
     ).
 
-current(Manager, generation(Number, Theirs), Stored, Diagram) :-
-    Manager = manager(_, Latest, Counts, _),
-    (   Number == Latest, same_term(Theirs, Counts)
+is_latest(manager(_, Latest, Counts, _), generation(Number, Theirs)) :-
+    Number == Latest,
+    same_term(Theirs, Counts).
+
+current(Manager, Generation, Stored, Diagram) :-
+    (   is_latest(Manager, Generation)
     ->  Diagram = Stored
     ;   % New indexes must come after those that a copy has brought along.
-        arg(2, Theirs, Brought),
+        Generation = generation(_, counts(_, Brought)),
+        arg(3, Manager, Counts),
         arg(2, Counts, Own),
         Last is max(Brought, Own),
         nb_setarg(2, Counts, Last),

@@ -24,6 +24,9 @@ test(residual_goals, N == 3) :-
 test(in_another_engine, Counts == [3]) :-
     in_engine(N, ( sat(P + Q), in_engine(M, ( sat(P # U), sat_count(+([1, P, Q, U]), M) ), [N]) ), Counts).
 test(split_between_engines, Seeds == []) :- failing_seeds(200, agrees_across_engines, Seeds).
+test(parameters_between_engines, Seeds == []) :- failing_seeds(150, parameters_travel(in_engine), Seeds).
+test(parameters_between_threads, Seeds == []) :- failing_seeds(50, parameters_travel(in_thread), Seeds).
+test(parameters_in_a_copy, Seeds == []) :- failing_seeds(50, parameters_travel(findall), Seeds).
 test(against_truth_tables, Seeds == []) :- failing_seeds(300, agrees_with_truth_table, Seeds).
 
 in_engine(Template, Goal, Answers) :-
@@ -39,6 +42,27 @@ agrees_across_engines :-
     findall(Xs, ( maplist(between(0, 1), Xs), holds(sat(First * Second)) ), Solutions),
     in_engine(Xs, ( sat(First), in_engine(Xs, ( sat(Second), labeling(Xs) ), Inner), member(Xs, Inner) ), Found),
     msort(Found, Solutions).
+
+in_thread(Template, Goal, Answers) :-
+    first_solution(Answers, [findall(Template, Goal, Answers)], []).
+
+% Constraints that were posted elsewhere must act as those that are posted here.
+parameters_travel(Elsewhere) :-
+    Xs = [A, B, C],
+    maplist(expression(1), [[A, p, q], [B, C, q, p], [p, q|Xs]], [Own, Brought, Last]),
+    Posts = [sat(A + Own), sat(B + Brought), sat(C + Last)],
+    findall(Table, ( maplist(call, Posts), verdicts([p, q|Xs], Table) ), Expected),
+    Posts = [First, Second, Third],
+    in_engine(Table,
+              ( First, call(Elsewhere, B-C, Second, [B-C]), Third, verdicts([p, q|Xs], Table) ),
+              Expected).
+
+verdicts(Names, Verdicts) :-
+    findall(Verdict,
+            ( maplist([Name, Literal]>>member(Literal, [Name, ~Name]), Names, Literals),
+              ( taut(+(Literals), Verdict) -> true ; Verdict = open )
+            ),
+            Verdicts).
 
 agrees_with_truth_table :-
     several(2, 6, [_]>>true, Xs),
