@@ -81,6 +81,7 @@ impl Network {
         }
         let Fact { clause, stamp, .. } = std::mem::take(facts.facts.edit(row as usize));
         *facts.size.edit(0) -= 1;
+        facts.losses += 1;
         self.counts.facts -= 1;
         self.counts.bytes -= facts.indexes.len() * INDEX_BYTES;
         let fact = FactRef { stamp, relation, row };

@@ -3,6 +3,7 @@
 use super::agenda::{Agenda, Search};
 use super::changes::INDEX_BYTES;
 use super::keys::{known_paths, variable_paths};
+use super::passing::Passed;
 use super::program::{Cause, Direction, Plan, Role, Rule, Step, Total};
 use super::relation::{Column, FactRef, Relation, Triggers};
 use super::{NONE, Network};
@@ -143,6 +144,7 @@ impl Network {
             index,
             fallback,
             last: (FactRef { stamp: u64::MAX, relation, row: 0 }, 0),
+            passed: Passed::default(),
         }
     }
 
@@ -184,6 +186,7 @@ impl Network {
                 !plans.is_empty()
             });
         }
+        self.forget_passed();
         self.forget_matches(|rule| rule.is_gone);
     }
 

@@ -10,6 +10,7 @@ mod changes;
 mod circles;
 mod definitions;
 mod keys;
+mod passing;
 mod program;
 mod relation;
 mod scan;
@@ -74,6 +75,8 @@ pub(crate) struct Network {
     clock: u64,
     /// How many seeds and items there may be before the dead ones are swept out.
     next_sweep: usize,
+    /// How many facts the steps pass over, all together.
+    passed_count: usize,
     hasher: keys::KeyHasher,
     runs: Vec<Run>,
     evaluation: Evaluation,
@@ -119,12 +122,14 @@ impl Network {
         self.end_runs_in_transaction();
         self.counts = self.saved_counts.pop().unwrap_or(self.counts);
         self.for_each_part(|it| it.roll_back());
+        self.forget_passed();
     }
 
     pub(crate) fn bytes(&self) -> usize {
         self.counts.bytes
             + self.counts.seeds * size_of::<agenda::Seed>()
             + self.items.bytes()
+            + self.passed_count * passing::ENTRY_BYTES
             + self.plans.len() * 4 * size_of::<Plan>()
             + self.evaluation.bytes()
     }

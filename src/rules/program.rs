@@ -1,6 +1,7 @@
 //! Rules as they are compiled: each has an action, and a plan for each change that concerns it.
 
 use super::keys::Path;
+use super::passing::Passed;
 use super::relation::FactRef;
 use crate::term::Atom;
 
@@ -91,4 +92,5 @@ pub(super) struct Step {
     /// The fact that a test came to last, and its bucket. What settled a test once is likely to do
     /// so again, and what came before it is not.
     pub(super) last: (FactRef, u64),
+    pub(super) passed: Passed,
 }

@@ -147,6 +147,8 @@ pub(super) struct Relation {
     pub(super) written: Vec<(u64, Clause)>,
     /// No fact is newer.
     pub(super) last_stamp: u64,
+    /// Counts the facts that have gone.
+    pub(super) losses: u64,
     /// One number: how many facts there are.
     pub(super) size: UndoVec<usize>,
 }
@@ -165,6 +167,7 @@ impl Relation {
             triggers: Vec::new(),
             written: Vec::new(),
             last_stamp: 0,
+            losses: 0,
             size,
         }
     }

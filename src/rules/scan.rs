@@ -1,9 +1,11 @@
 //! Going through the facts that a pattern may match, while conditions are run.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::agenda::{Link, Occasion, Task, Window};
 use super::keys::value_at;
+use super::passing::Passed;
 use super::program::{Cause, Direction, Role, Step, Total};
 use super::relation::{Bucket, FactRef, Reason};
 use super::{NONE, Network};
@@ -57,7 +59,7 @@ impl Network {
 
     #[inline]
     pub(crate) fn open(&mut self, store: &Store, step: usize, pattern: Cell) -> Option<Cursor> {
-        let &Step { relation, role, index, fallback, last } =
+        let &Step { relation, role, index, fallback, last, .. } =
             self.step(step, store.functor(pattern)?)?;
         let indexes = &self.relations[relation as usize].indexes;
         let hashed =
@@ -101,10 +103,19 @@ impl Network {
     #[inline]
     fn narrow(&mut self, store: &Store, cursor: &mut Cursor, bucket: Bucket, position: usize) {
         let evaluation = &mut self.evaluation;
-        let plan = &self.plans[evaluation.plan as usize];
-        let relation = &self.relations[plan.steps[cursor.step].relation as usize];
+        let plan = &mut self.plans[evaluation.plan as usize];
+        let (step, index) = (&mut plan.steps[cursor.step], cursor.index);
+        let relation = &self.relations[step.relation as usize];
+        let is_long = bucket.len as usize > FIRST_WIDTH && index == step.index;
+        if is_long {
+            self.passed_count -= step.passed.revise(&self.relations, step.relation);
+        }
+        step.passed.is_in_use = is_long;
+        cursor.row = step.passed.first_from(relation, index, cursor.row);
         let stamp = |row: u32| relation.facts.get(row as usize).map_or(0, |it| it.stamp);
-        let older = |row: u32| relation.indexes[cursor.index].links[row as usize].older;
+        let links = &relation.indexes[index].links;
+        let mut older =
+            |row: u32| step.passed.first_from(relation, index, links[row as usize].older);
         let is_before_seed = matches!(plan.cause, Cause::Fact(seed) if position < seed);
         let window = evaluation.search.window;
         let own = window.filter(|it| it.step == cursor.step);
@@ -147,7 +158,10 @@ impl Network {
         let next = match step.role {
             Role::Matched(position) => {
                 *self.evaluation.chosen.get_mut(position)? = fact;
-                links.older
+                let next = step.passed.first_from(relation, cursor.index, links.older);
+                let stamp = |row: u32| relation.facts.get(row as usize).map_or(0, |it| it.stamp);
+                // The end itself may have been passed over.
+                if next != links.older && stamp(next) <= stamp(cursor.end) { NONE } else { next }
             }
             Role::Tested(_) | Role::Witness => {
                 if let Some(read) = self.evaluation.reads.get_mut(cursor.read as usize) {
@@ -220,5 +234,32 @@ impl Network {
             self.find(self.step(step, store.functor(fact)?)?.relation, store, fact)
         };
         self.evaluation.holds = Some(witnesses.iter().filter_map(find).collect());
+    }
+
+    /// The fact that a search has at this position is ruled out by what these steps have found.
+    pub(crate) fn rule_out(&mut self, position: usize, grounds: Range<usize>) -> Option<()> {
+        let is_matching = self.is_matching();
+        let plan = self.plans.get_mut(self.evaluation.plan as usize).filter(|_| is_matching)?;
+        let is_open = |it: &Step| it.role == Role::Matched(position) && it.passed.is_in_use;
+        let step = plan.steps.iter().position(is_open)?;
+        let fact = *self.evaluation.chosen.get(position).filter(|it| it.stamp != 0)?;
+        for ground in grounds {
+            let relation = plan.steps.get(ground)?.relation;
+            let ground = (relation, self.relations[relation as usize].losses);
+            let known = &mut plan.steps[step].passed.grounds;
+            if !known.contains(&ground) {
+                known.push(ground);
+            }
+        }
+        let is_new = plan.steps[step].passed.stretches.try_insert(fact.stamp, fact).is_ok();
+        self.passed_count += usize::from(is_new);
+        Some(())
+    }
+
+    pub(super) fn forget_passed(&mut self) {
+        if std::mem::take(&mut self.passed_count) > 0 {
+            let steps = self.plans.iter_mut().flat_map(|it| &mut it.steps);
+            steps.for_each(|it| it.passed = Passed::default());
+        }
     }
 }

@@ -61,7 +61,8 @@ search_plans(Items, Extra, Plans) :-
               exclude(is_guard, Prelude, Binding),
               term_variables(Input-Binding, Bound),
               join_order(Rest, Computed, Bound, Ordered),
-              append(Prelude, Ordered, All),
+              append(Prelude, Ordered, Plain),
+              foldl(as_filter(Input), Plain, All, [], _),
               term_variables(Input, Given),
               phrase(conjunction(All, matched, Given-Given, _, Body), Parts),
               steps(Parts, Steps)
@@ -69,6 +70,26 @@ search_plans(Items, Extra, Plans) :-
             Plans).
 
 is_guard(unless(_, _)).
+
+% A filter rules out the fact at one position whatever the others are, so later searches can pass
+% over that fact.
+as_filter(Input, Item, Marked, Earlier, [Item|Earlier]) :-
+    (   is_lasting(Item),
+        term_variables(Input-Earlier, Bound),
+        shared_variables(Item, Bound, [First|Others]),
+        reverse(Earlier, InOrder),
+        member(matched(Position, Pattern), InOrder),
+        term_variables(Pattern, Own),
+        all_among(Own, [First|Others])
+    ->  Marked = filter(Position, Item)
+    ;   Marked = Item
+    ).
+
+% Once it has failed, no new fact can make it hold.
+is_lasting(goal(Goal)) :-
+    is_test(Goal).
+is_lasting(absent(Items)) :-
+    forall(member(Item, Items), ( Item = pattern(_) ; Item = goal(Goal), is_test(Goal) )).
 
 numbered(pattern(Pattern), Item, Position, Next) =>
     Item = matched(Position, Pattern),
@@ -257,6 +278,12 @@ code(pattern(Pattern), Context, Known0, Known, Goal) -->
         { Scan = '$rule_scan'(Step, Fact), Goal = (Scan, Witness = Step-Fact) }
     ;   { Goal = Scan }
     ).
+code(filter(Position, Item), Context, Known0, Known, ( Goal -> true ; '$rule_out'(Position, First, Count) )) -->
+    { phrase(code(Item, Context, Known0, Known, Goal), Steps),
+      length(Steps, Count),
+      ( Steps = [Step|_] -> arg(1, Step, First) ; First = 0 )
+    },
+    Steps.
 code(known(Goal, Pattern), _, Known0, Known, Goal) -->
     { grounded(Pattern, Known0, Known) }.
 code(bound(Term), _, Known0, Known, true) -->

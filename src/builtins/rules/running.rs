@@ -48,6 +48,11 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         let total = m.world.database.network_mut().and_then(|it| it.total(&m.store, step, a[1]));
         Ok(total.map(|it| m.int(it)).is_some_and(|it| m.unify(a[2], it)))
     }),
+    Builtin::det("$rule_out", &["+Position", "+FirstStep", "+Steps"], "", |m, a| {
+        let (position, first, count) = (m.expect_natural(a[0])?, m.expect_natural(a[1])?, m.expect_natural(a[2])?);
+        m.world.database.network_mut().and_then(|it| it.rule_out(position, first..first.saturating_add(count)));
+        Ok(false)
+    }),
     Builtin::det("$rule_found", &["+Bindings"], "", found),
     Builtin::det("$rule_holds", &["+Witnesses"], "", holds),
     Builtin::det("$fact_replace", &[":Old", "+New"], "", replace),

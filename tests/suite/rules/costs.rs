@@ -5,9 +5,14 @@ use crate::support::{assert_none, first};
 
 /// The inferences of 20 changes, each followed by a run, among `size` facts `n/2`.
 fn cost(rules: &str, change: &str, size: usize) -> u64 {
+    cost_after(rules, "true", change, size)
+}
+
+fn cost_after(rules: &str, prelude: &str, change: &str, size: usize) -> u64 {
     let mut engine = engine_with_rules(&format!(":- fact n/2, m/1, k/1, on/0. {rules}"));
     let goal = format!(
-        "forall(between(1, {size}, I), assertz(n(I, I))), run_rules, statistics(inferences, Before),
+        "forall(between(1, {size}, I), assertz(n(I, I))), run_rules, {prelude},
+         statistics(inferences, Before),
          forall(between(1, 20, I), ({change}, run_rules)), statistics(inferences, After),
          Cost is After - Before"
     );
@@ -36,6 +41,26 @@ fn a_change_costs_the_same_among_more_facts() {
     assert_none(rows.into_iter().filter_map(|(rules, change)| {
         let (few, many) = (cost(rules, change, 50), cost(rules, change, 1000));
         (many > few + few / 10).then(|| format!("{rules}: {few}, then {many}"))
+    }));
+}
+
+#[test]
+fn a_control_fact_passes_over_finished_work() {
+    let finish = "assertz(n(0, I)), assertz(on)";
+    let rows = [
+        ("r :: on, n(A, B), \\+ k(A-B) ==> retract(on), assertz(k(A-B)).", finish),
+        ("r :: \\+ on, n(A, B), \\+ k(A-B) ==> assertz(on), assertz(k(A-B)).", "retract(on)"),
+        ("r :: on, n(A, B) as N, A =:= 0 ==> retract(on), retract(N), assertz(n(-1, B)).", finish),
+    ];
+    assert_none(rows.into_iter().filter_map(|(rule, change)| {
+        // All of n/2 is finished, and has been looked at once.
+        let rules = format!(
+            "{rule} on. done(priority(2)) :: n(A, A) ==> assertz(k(A-A)).
+            again :- assertz(on), retract(on), run_rules, assertz(on), run_rules."
+        );
+        let cost = |size| cost_after(&rules, "again", &format!("{change}, run_rules, again"), size);
+        let (few, many) = (cost(50), cost(1000));
+        (many > few + few / 10).then(|| format!("{rule}: {few}, then {many}"))
     }));
 }
 

@@ -16,3 +16,13 @@ fn facts_and_agenda_agree_with_a_plain_matcher_after_every_step() {
         (found != "true").then(|| format!("seed {seed}: {found}"))
     }));
 }
+
+#[test]
+fn passing_over_finished_work_loses_no_match() {
+    let mut engine = Engine::new();
+    engine.consult_str("finished_work.pl", include_str!("finished_work.pl")).unwrap();
+    assert_none((0..20).filter_map(|seed| {
+        let found = outcome(&mut engine.fork(), &*format!("agree({seed})"));
+        (found != "true").then(|| format!("seed {seed}: {found}"))
+    }));
+}
