@@ -28,6 +28,8 @@ mod syntax;
 mod tables;
 #[allow(unsafe_code)]
 mod term;
+#[cfg(all(feature = "wasm", target_family = "wasm"))]
+mod wasm;
 
 pub use api::*;
 #[cfg(feature = "cli")]

@@ -89,7 +89,7 @@ impl Builder {
     }
 
     /// Sends standard output to a writer instead of the process's. It is flushed at each answer
-    /// and at the end of each query, and forks share it.
+    /// and at the end of each query or step, and forks share it.
     pub fn output(self, writer: impl Write + Send + 'static) -> Builder {
         Builder { output: Output::Writer(Box::new(writer)), ..self }
     }

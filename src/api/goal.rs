@@ -1,10 +1,11 @@
-//! The three forms of a goal: text, a term, and a prepared query with its parameters.
+//! The forms of a goal: text, a term, a prepared query with its parameters, and a prompt's line.
 
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use self::sealed::{Form, Sealed};
+use super::prompt::{self, Prompt};
 use super::term::Name;
 use super::transfer::{Exporter, Importer, Uncopied};
 use super::{Error, IntoTerm, Result, Term};
@@ -13,8 +14,8 @@ use crate::report::Diagnostic;
 use crate::syntax::{Operators, ReadOptions, ReadTerm, read_text};
 use crate::term::{Cell, Store, known};
 
-/// What [`Engine::query`](super::Engine::query) can run: text, a [`Term`] or a [`Prepared`] query,
-/// or a reference to one. The trait is sealed.
+/// What [`Engine::query`](super::Engine::query) can run: text, a [`Term`], a [`Prepared`] query or a
+/// [`Prompt`], or a reference to one. The trait is sealed.
 pub trait Goal: Sealed {}
 
 impl<G: Sealed> Goal for G {}
@@ -24,6 +25,7 @@ mod sealed {
 
     pub enum Form<'a> {
         Text(&'a str),
+        Prompt(&'a str),
         Term(&'a Term),
         Prepared(&'a Prepared),
     }
@@ -48,6 +50,12 @@ impl Sealed for str {
 impl Sealed for String {
     fn form(&self) -> Form<'_> {
         Form::Text(self)
+    }
+}
+
+impl Sealed for Prompt<'_> {
+    fn form(&self) -> Form<'_> {
+        Form::Prompt(self.0)
     }
 }
 
@@ -151,6 +159,12 @@ pub(super) fn build(m: &mut Machine, goal: &dyn Sealed) -> Result<Built> {
             let variables = read.variables.into_iter();
             let named = variables.map(|it| (Name::Shared(it.name.into()), it.cell));
             return Ok(Built::new(store, goal, named));
+        }
+        Form::Prompt(text) => {
+            let read = read(store, &m.world.operators, text)?;
+            let (goal, text) = prompt::goal_with_text(m, &read)?;
+            let named = [(Name::Constant("Text"), text)];
+            return Ok(Built::new(&mut m.store, goal, named.into_iter()));
         }
         Form::Term(term) => term,
         Form::Prepared(Prepared { unknown: Some(name), .. }) => {

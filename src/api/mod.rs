@@ -7,7 +7,6 @@ mod argument;
 #[cfg(test)]
 mod argument_tests;
 mod assembly;
-#[cfg(feature = "cli")]
 pub(crate) mod bindings;
 mod builder;
 mod context;
@@ -28,6 +27,7 @@ mod nest;
 mod object;
 mod order;
 mod print;
+pub(crate) mod prompt;
 mod query;
 mod rows;
 mod runner;
@@ -53,6 +53,7 @@ pub use error::{Error, Limit, Result};
 pub use goal::{Goal, Prepared};
 pub use host::{HostAsyncFn, HostContextFn, HostFn, HostIterFn, HostResult};
 pub use object::Object;
+pub use prompt::Prompt;
 pub use query::Query;
 #[cfg(feature = "cli")]
 pub(crate) use runner::Runner;

@@ -249,6 +249,11 @@ impl Iterator for Query<'_> {
             Poll::Pending => unreachable!("only a slice pauses the machine"),
         }
     }
+
+    /// The upper bound is 0 after an answer that left nothing to try, and otherwise unknown.
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, matches!(self.state, State::Ended).then_some(0))
+    }
 }
 
 impl FusedIterator for Query<'_> {}

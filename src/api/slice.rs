@@ -49,7 +49,11 @@ impl Query<'_> {
                 (self.home.parts().0.inferences().saturating_add(count), None)
             }
         };
-        self.advance(Some(term::Slice { last_inference, end, waker: None, wait: None }))
+        let item = self.advance(Some(term::Slice { last_inference, end, waker: None, wait: None }));
+        if item.is_pending() {
+            self.home.parts().0.world.streams.flush_standard_output();
+        }
+        item
     }
 
     /// Like [`next`](Iterator::next), for any executor. It is pending while the program sleeps or

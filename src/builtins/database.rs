@@ -172,7 +172,7 @@ fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, name) = (m.expect_atom(module)?, m.expect_atom(name)?);
     let functor = match m.expect_int(arity)? {
         ..0 => return Err(m.domain_error("not_less_than_zero", arity)),
-        count if count as usize > Functor::MAX_ARITY => {
+        count if count > Functor::MAX_ARITY as i64 => {
             return Err(m.representation_error("max_arity"));
         }
         count => Functor::new(name, count as usize),
@@ -335,7 +335,7 @@ fn defined(m: &Machine, module: Cell, name: Cell, arity: Option<usize>) -> Vec<(
 
 fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let (module, name, arity) = split_indicator(m, a[0])?;
-    let count = arity.as_small().and_then(|it| usize::try_from(it).ok());
+    let count = arity.as_count();
     if !(name.is_var() || name.is_atom()) || !(arity.is_var() || count.is_some()) {
         return Err(m.type_error("predicate_indicator", a[0]));
     }

@@ -1,7 +1,6 @@
 //! The toplevel: reads queries from a terminal or a pipe, and prints their answers.
 
 use std::io::{self, IsTerminal};
-use std::sync::Arc;
 
 use console::Style;
 
@@ -12,15 +11,13 @@ use super::session::{Exit, Session, Step, Verdict};
 use super::signals;
 use super::terminal::{self, NOT_UTF8, Terminal};
 use crate::api::bindings;
+use crate::api::prompt::{self, SHOWN_DEPTH, is_rule, without_prompt};
 use crate::builtins::{Console, Keys, answer_depth, read_from};
 use crate::machine::{Machine, Outcome};
 use crate::report::{Diagnostic, Messages, Severity, report, suggest};
 use crate::stream::{Position, StreamId};
 use crate::syntax::{Read, ReadTerm, Token, tokens};
 use crate::term::{Cell, Functor, Stop, Terms, Throw, known};
-
-/// On a terminal, the elements or levels of an answer that are shown.
-const SHOWN_DEPTH: usize = 200;
 
 const KEYS: &str = "\n\
     ; space n  the next answer      w        write this answer in full\n\
@@ -35,9 +32,6 @@ const PERHAPS_A_FACT: &str =
     "  The prompt takes queries. To add a fact, use assertz(Fact), [user] or a file.\n";
 
 pub(super) fn run(session: &mut Session, arguments: &Arguments) -> Step {
-    let m = session.machine();
-    let collect = Functor::new(*m.atoms.permanent("$answer"), 2);
-    m.define_host(known::SYSTEM, collect, Arc::new(bindings::collect)).expect("the name is free");
     let on_terminal = io::stdin().is_terminal();
     let colour = on_terminal && wants_colour(&io::stdout());
     let mut toplevel = Toplevel {
@@ -248,12 +242,8 @@ impl Toplevel<'_> {
         let may_be_fact = self.on_terminal && is_unknown_and_ground(m, goal);
         let (names, values): (Vec<_>, Vec<_>) =
             query.variables.into_iter().map(|it| (it.name, it.cell)).unzip();
-        let module = Some(*m.world.source_module).filter(|&it| it != known::USER);
-        let goal = m.qualified(module, goal);
-        let arguments = [m.list(&values), m.new_var()];
-        let goals = [m.structure(known::CALL, &[goal]), m.compound("$answer", &arguments)];
-        let goal = m.structure(known::COMMA, &goals);
-        self.session.start(goal, arguments[1]);
+        let (goal, answer) = prompt::goal_with_answer(m, goal, &values);
+        self.session.start(goal, answer);
 
         let (outcome, ending) =
             self.show_answers(&names).inspect_err(|_| _ = self.session.runner.finish())?;
@@ -392,17 +382,6 @@ fn outcome_of(m: &mut Machine, error: Throw) -> Outcome {
     let arguments = [formal, m.new_var()];
     let ball = m.structure(known::ERROR, &arguments);
     Outcome::Exception(m.save(ball))
-}
-
-fn is_rule(m: &Machine, term: Cell) -> bool {
-    let functor = m.functor(m.resolve(term));
-    functor.is_some_and(|it| it.arity() == 2 && matches!(m.name(it.name()), ":-" | "-->" | "=>"))
-}
-
-/// A query that was pasted with its `?-`, or a directive, means the goal inside.
-fn without_prompt(m: &mut Machine, term: Cell) -> Cell {
-    let prefixes = [m.atoms.intern("?-"), known::NECK];
-    prefixes.into_iter().find_map(|name| m.unpack(term, name)).map_or(term, |[goal]| goal)
 }
 
 fn is_unknown_and_ground(m: &mut Machine, goal: Cell) -> bool {

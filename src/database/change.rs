@@ -251,9 +251,10 @@ impl Change<'_> {
         let Some([Some(predicate), Some(id), Some(birth)]) = numbers else {
             return Err(self.store.expected("db_reference", reference));
         };
-        let predicate = self.database.ids().nth(predicate as usize);
-        let row =
-            predicate.and_then(|it| self.database[it].store.as_ref()?.table.rows.get(id as usize));
+        let predicate = usize::try_from(predicate).ok().and_then(|it| self.database.ids().nth(it));
+        let row = predicate.and_then(|it| {
+            self.database[it].store.as_ref()?.table.rows.get(usize::try_from(id).ok()?)
+        });
         Ok(predicate
             .filter(|_| row.is_some_and(|it| it.birth == birth && !it.is_erased()))
             .map(|it| (it, id as ClauseId)))

@@ -126,7 +126,7 @@ impl Outline {
                     inside(terms, found[usize::from(outer)], position)
                 }
                 Place::Whole(outer) => hash_whole(terms, found[usize::from(outer)])
-                    .map_or(UNBOUND, |hash| Cell::count(hash as usize >> 8)),
+                    .map_or(UNBOUND, |hash| Cell::tally(hash >> 8)),
             };
             found.push(term);
             into.bound |= Places::from(!term.is_var()) << at;

@@ -7,7 +7,7 @@ use dashu_base::{BitTest, DivRem};
 use dashu_int::IBig;
 
 use crate::term::big::MAX_RATIO_BITS;
-use crate::term::{Cell, Number, Result, Store, Tag, Throw, known};
+use crate::term::{Cell, Number, Result, Store, Tag, Throw, clamped, known};
 
 /// Always in its narrowest form: `Big` does not fit in an `i64`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -99,7 +99,7 @@ impl Int {
 
     pub(super) fn to_usize(&self) -> Option<usize> {
         match self {
-            Int::Small(value) => usize::try_from(*value).ok(),
+            Int::Small(value) => (*value >= 0).then(|| clamped(*value)),
             _ => None,
         }
     }

@@ -72,7 +72,7 @@ pub(super) fn calls_of(m: &mut Machine, body: Cell, module: Atom) -> Result<Vec<
             let extra = match spec.as_atom().map(|it| m.name(it)) {
                 Some("^") => Some(0),
                 Some("//") if is_nonterminal => Some(2),
-                _ => spec.as_small().map(|it| it as usize),
+                _ => spec.as_count(),
             };
             pending.extend(extra.map(|extra| (argument, module, extra, is_negated)));
         }

@@ -237,7 +237,7 @@ pub(crate) fn consult_goal(m: &mut Machine, source: Source) -> Cell {
 /// The folder that relative names in `file` start from.
 pub(super) fn directory(m: &Machine, file: Atom) -> PathBuf {
     let file = text_to_name(m.name(file));
-    let folder = file.parent().filter(|it| it.is_absolute());
+    let folder = file.parent().filter(|it| files::is_absolute(it));
     folder.map_or_else(|| m.world.os.absolute_path("."), Path::to_path_buf)
 }
 

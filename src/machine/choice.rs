@@ -49,9 +49,9 @@ impl Machine {
         registers: impl ExactSizeIterator<Item = Reg>,
     ) {
         let (base, saved) = (self.stack_top(), registers.len());
-        registers
-            .enumerate()
-            .for_each(|(at, register)| self.save_at(base + at, self.register(register)));
+        for (at, register) in registers.enumerate() {
+            self.save_at(base + at, self.register(register));
+        }
         let (frame, heap, top) = (self.task.frame, self.store.heap().boundary, base + saved);
         self.store_choice(Choice { alternative, continuation, frame, heap, trail, top, saved });
         (self.task.choice_top, self.task.choice_heap) = (top, heap);
@@ -265,7 +265,9 @@ impl Machine {
     pub(super) fn take_top_choice(&mut self) -> Pc {
         let level = self.task.choices.len() - 1;
         let Choice { alternative, top, saved, .. } = *self.choice_at(level);
-        (0..saved).for_each(|at| self.set_register(at as Reg, self.saved_at(top - saved + at)));
+        for at in 0..saved {
+            self.set_register(at as Reg, self.saved_at(top - saved + at));
+        }
         self.drop_choices(level);
         alternative
     }

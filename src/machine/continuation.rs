@@ -234,8 +234,8 @@ impl Machine {
 
     fn resume_point(&mut self, frame: Cell) -> Result<Pc> {
         let args = self.store.args(frame);
-        let point = args.first().and_then(|&it| self.store.resolve(it).as_small());
-        let address = point.and_then(|it| self.world.resume_points.addresses.get(it as usize));
+        let point = args.first().and_then(|&it| self.store.resolve(it).as_count());
+        let address = point.and_then(|it| self.world.resume_points.addresses.get(it));
         let is_catch = |it: &Pc| *it == self.world.stubs.exit_catch;
         let terms = |it: &Pc| if is_catch(it) { CATCH_TERMS } else { it.site().slots.len() };
         let address = address.copied().filter(|it| terms(it) + 1 == args.len());
@@ -245,8 +245,8 @@ impl Machine {
     /// What a captured frame has in these slots, as levels.
     fn captured_levels(&self, site: &Site, term: Cell, slots: &[u16]) -> SmallVec<[usize; 4]> {
         let position = |slot: &u16| site.slots.iter().position(|it| it == slot).unwrap_or(0);
-        let level = |slot| self.store.arg(term, position(slot) + 1).as_small().unwrap_or(0);
-        slots.iter().map(|slot| (level(slot).max(0) as usize).max(BASE)).collect()
+        let level = |slot| self.store.arg(term, position(slot) + 1).as_count().unwrap_or(0);
+        slots.iter().map(|slot| level(slot).max(BASE)).collect()
     }
 
     fn barriers_for(&self, marker: Cell, frames: &[(Pc, Cell)]) -> Barriers {

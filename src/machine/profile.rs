@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::Machine;
 use super::backtrace::Places;
 use crate::compile::{Pc, PredId};
-use crate::os::ticker::Ticker;
+use crate::os::platform::Ticker;
 
 /// One of so many calls is picked, since a poll tends to come just after a long built-in.
 const CALLS_TO_PICK_FROM: u8 = 24;

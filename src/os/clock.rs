@@ -2,12 +2,11 @@
 
 use std::pin::Pin;
 use std::task::Context;
-pub(crate) use std::thread::sleep;
-use std::time::Duration;
-pub(crate) use std::time::Instant;
 
 use futures_timer::Delay;
 use jiff::Timestamp;
+
+pub(crate) use super::platform::{Instant, process_time, sleep, thread_time};
 
 /// Wakes a task at a moment, unless it is dropped before.
 pub(crate) struct Timer {
@@ -26,14 +25,6 @@ impl Timer {
 
 pub(crate) fn now() -> Timestamp {
     Timestamp::now()
-}
-
-pub(crate) fn process_time() -> Duration {
-    cpu_time::ProcessTime::try_now().map_or(Duration::ZERO, |it| it.as_duration())
-}
-
-pub(crate) fn thread_time() -> Duration {
-    cpu_time::ThreadTime::try_now().map_or(Duration::ZERO, |it| it.as_duration())
 }
 
 /// What `statistics/2` counts from.

@@ -10,6 +10,12 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::names::name_to_text;
+use super::platform::HAS_SYSTEM;
+
+/// The standard library holds no path to be absolute where there are no files.
+pub(crate) fn is_absolute(path: &Path) -> bool {
+    if HAS_SYSTEM { path.is_absolute() } else { path.has_root() }
+}
 
 pub(crate) fn exists(path: &Path) -> bool {
     path.exists()

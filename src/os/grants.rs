@@ -1,6 +1,9 @@
 //! What the host allows a program to reach.
 
+use super::platform::HAS_SYSTEM;
+
 /// A part of the outside world that a program may use only if the host allows it.
+/// WebAssembly has none of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Access {
@@ -27,7 +30,7 @@ pub(crate) struct Grants(u8);
 
 impl Grants {
     pub(crate) fn allows(self, access: Access) -> bool {
-        self.0 >> access as u8 & 1 != 0
+        HAS_SYSTEM && self.0 >> access as u8 & 1 != 0
     }
 
     pub(crate) fn allow(&mut self, access: Access) {

@@ -9,15 +9,16 @@ mod environment;
 pub(crate) mod files;
 mod grants;
 mod names;
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+pub(crate) mod platform;
 pub(crate) mod temporary;
-pub(crate) mod ticker;
 
 use std::path::{Component, Path, PathBuf};
 
 use children::Children;
 use clock::Clocks;
 use environment::Environment;
-pub(crate) use files::{current_directory, is_directory};
+pub(crate) use files::{current_directory, is_absolute, is_directory};
 pub use grants::Access;
 use grants::Grants;
 pub(crate) use names::{name_to_text, text_to_name};

@@ -53,7 +53,7 @@ fn calls_of(m: &mut Machine, backtrace: &Backtrace) -> Vec<(Option<PredId>, Cell
         let Some(([row, place], goal)) = parts else {
             return (None, frame(m, Cell::NIL, "omitted", &[call]));
         };
-        let id = row.as_small().and_then(|it| m.world.database.ids().nth(it as usize));
+        let id = row.as_count().and_then(|it| m.world.database.ids().nth(it));
         let module = id.map(|it| m.world.database[it].module).filter(|&it| it != known::USER);
         let goal = m.qualified(module, goal);
         (id, frame(m, place, "goal", &[goal]))
@@ -104,7 +104,7 @@ fn line_of(m: &mut Machine, frame: Cell) -> Option<Line> {
     let (mut text, calls) = if let Some([count]) = m.unpack_named(what, "omitted") {
         return Some(Line {
             text: String::new(),
-            calls: count.as_small().unwrap_or(0) as usize,
+            calls: count.as_count().unwrap_or(0),
             is_gap: true,
         });
     } else if let Some([goal]) = m.unpack_named(what, "goal") {
@@ -112,7 +112,7 @@ fn line_of(m: &mut Machine, frame: Cell) -> Option<Line> {
     } else {
         let [predicate, times] = m.unpack_named(what, "predicate")?;
         let (module, functor) = indicator(m, predicate, known::USER).ok()?;
-        (show_predicate(m, module, functor), times.as_small()? as usize)
+        (show_predicate(m, module, functor), times.as_count()?)
     };
     if let Some([file, line]) = m.unpack(place, known::COLON) {
         text += &format!(" at {}:{}", shortened(m.atom_or_string(file)?), show(m, line));

@@ -7,6 +7,7 @@ use super::suggest;
 use crate::builtins::{indicator, path_text};
 use crate::database::bundled;
 use crate::machine::Machine;
+use crate::os::platform::HAS_SYSTEM;
 use crate::term::{Cell, Dict, Functor, Tag, Terms, known};
 
 /// The exception that was thrown last, in words, with the program's clauses that were running.
@@ -335,6 +336,14 @@ fn permission_words(m: &Machine, action: Cell, kind: Cell, culprit: Cell) -> Str
             format!("no permission to {verb} {kind} {shown}")
         }
         ("input", "past end of stream") => format!("no permission to read past the end of {shown}"),
+        ("access", "capability") if !HAS_SYSTEM => {
+            let what = match m.atom_or_string(culprit) {
+                Some("process") => "processes",
+                Some("environment") => "environment variables",
+                _ => "files",
+            };
+            format!("no permission to use {what}: there are none in a browser")
+        }
         (_, "source sink") => format!("no permission to {action} file {shown}"),
         _ => format!("no permission to {action} {kind} {shown}"),
     }

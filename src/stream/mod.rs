@@ -170,6 +170,11 @@ impl Streams {
         }
     }
 
+    /// What cannot be written stays in the buffer, so the next flush reports it.
+    pub(crate) fn flush_standard_output(&mut self) {
+        let _ = self.standard[1].flush();
+    }
+
     /// For a wait that only the end of the process can cut short. What cannot be written stays in
     /// its buffer, so the next flush reports it.
     pub(crate) fn flush_before_blocking(&mut self) {

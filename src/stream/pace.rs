@@ -3,7 +3,9 @@
 //! The first lines of each short period go out one by one, and the rest in blocks. So a log is as
 //! good as line-buffered, and a flood costs a few more system calls a period.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::os::clock::Instant;
 
 const PERIOD: Duration = Duration::from_millis(50);
 const LINES_A_PERIOD: u32 = 16;

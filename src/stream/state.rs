@@ -312,6 +312,9 @@ impl Stream {
             }
             absolute => absolute,
         };
+        if matches!(target, SeekFrom::Start(offset) if isize::try_from(offset).is_err()) {
+            return Err(io::ErrorKind::InvalidInput.into());
+        }
         let offset = match &mut self.side {
             Side::Input(input) => input.seek(target),
             Side::Output(output) => output.seek(target),

@@ -75,6 +75,11 @@ impl Cell {
         Cell::new(Tag::Int, value)
     }
 
+    /// A count of events, which may pass 32 bits where a length cannot.
+    pub(crate) fn tally(value: u64) -> Cell {
+        Cell::small(value.min(Cell::MAX_INT as u64) as i64)
+    }
+
     #[inline(always)]
     pub(crate) const fn from_bits(bits: u64) -> Cell {
         Cell(bits, PhantomData)
@@ -189,10 +194,23 @@ impl Cell {
         if self.is(Tag::Int) { Some(self.int_value()) } else { None }
     }
 
+    /// A small integer that is not negative. See `clamped`.
+    #[inline(always)]
+    pub(crate) fn as_count(self) -> Option<usize> {
+        self.as_small().filter(|&it| it >= 0).map(clamped)
+    }
+
     #[inline(always)]
     pub(crate) const fn as_atom(self) -> Option<Atom> {
         if self.is_atom() { Some(Atom::from_index(self.index())) } else { None }
     }
+}
+
+/// A program's integer as a count or a position. A cast would make 2^32 + 1 into 1 on a 32-bit
+/// target.
+#[inline(always)]
+pub(crate) fn clamped(value: i64) -> usize {
+    usize::try_from(value.max(0)).unwrap_or(usize::MAX)
 }
 
 impl std::fmt::Debug for Cell {

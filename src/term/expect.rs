@@ -1,6 +1,6 @@
 //! Accessors for the arguments of built-ins, which raise the standard's errors.
 
-use super::{Atom, Cell, Functor, ListEnd, Number, Result, Store, Tag, Terms};
+use super::{Atom, Cell, Functor, ListEnd, Number, Result, Store, Tag, Terms, clamped};
 
 impl Store {
     pub(crate) fn expect_nonvar(&mut self, term: Cell) -> Result<Cell> {
@@ -33,7 +33,7 @@ impl Store {
     /// An integer that is not negative.
     pub(crate) fn expect_natural(&mut self, term: Cell) -> Result<usize> {
         match self.expect_int(term)? {
-            value @ 0.. => Ok(usize::try_from(value).unwrap_or(usize::MAX)),
+            value @ 0.. => Ok(clamped(value)),
             _ => Err(self.domain_error("not_less_than_zero", term)),
         }
     }

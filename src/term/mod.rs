@@ -37,7 +37,7 @@ pub(crate) const CHECKED: bool = cfg!(any(debug_assertions, test, feature = "che
 pub(crate) use alarm::{After, Alarms};
 pub(crate) use atoms::{AtomMarks, Atoms, Pinned, handle_name};
 pub(crate) use budget::Budget;
-pub(crate) use cell::{Atom, Cell, Functor, Tag};
+pub(crate) use cell::{Atom, Cell, Functor, Tag, clamped};
 pub(crate) use cell_set::CellSet;
 pub(crate) use dict::{Dict, Entry};
 pub(crate) use error::{Result, Stop, Throw};

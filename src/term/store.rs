@@ -266,8 +266,9 @@ impl Store {
     #[inline(always)]
     pub(crate) fn undo_to(&mut self, trail_length: usize) {
         while self.heap.trail.len() > trail_length
-            && let Some(TrailEntry { index, old }) = self.heap.trail.pop()
+            && let Some(&TrailEntry { index, old }) = self.heap.trail.last()
         {
+            self.heap.trail.truncate(self.heap.trail.len() - 1);
             // SAFETY: an entry is dropped no later than the cell that it is for.
             unsafe { self.set(index, old) };
         }

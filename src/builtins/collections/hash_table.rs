@@ -82,7 +82,7 @@ fn probe(
 ) -> Option<usize> {
     let (slots, _) = store.cells()[table.slots.clone()].as_chunks::<SLOT>();
     for step in 0..slots.len() {
-        let position = (hash.index() + step) & (slots.len() - 1);
+        let position = hash.index().wrapping_add(step) & (slots.len() - 1);
         let [found, key, _] = slots[position];
         if found == hash && is_key(key) || found == Cell::NIL {
             return Some(table.slots.start + position * SLOT);

@@ -53,7 +53,7 @@ fn pq_push(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             m.assign(to, cell);
         }
     }
-    let pushes = Cell::count(m.cells()[queue.fields + 1].index() + 1);
+    let pushes = Cell::tally((m.cells()[queue.fields + 1].int_value() as u64).saturating_add(1));
     m.assign(queue.fields + 1, pushes);
     queue.set_count(m, queue.count + 1);
     sift_up(m, queue.slots.start, queue.count, [a[1], a[2], pushes, a[3]]);

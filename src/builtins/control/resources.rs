@@ -66,7 +66,7 @@ fn statistics(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (heap, trail) = (size_of_val(m.cells()), size_of_val(m.heap().trail.as_slice()));
     let (used, room, collector) = (m.memory_used(), m.room(), m.task.collector);
     let value = match &*m.atoms.shared_name(key) {
-        "inferences" => Cell::count(m.inferences() as usize),
+        "inferences" => Cell::tally(m.inferences()),
         "cputime" | "process_cputime" => m.float(cpu().as_secs_f64()),
         "runtime" => lap(m, 0, cpu().as_millis() as i64),
         "system_time" => integers(m, &[0, 0]),
@@ -83,7 +83,7 @@ fn statistics(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         "local" | "localused" => Cell::count(m.stack_bytes()),
         "trail" | "trailused" => Cell::count(trail),
         "stack" => Cell::count(heap + trail + m.stack_bytes()),
-        "stack_limit" => Cell::count(m.budget.memory_limit.min(Cell::MAX_INT as usize)),
+        "stack_limit" => Cell::tally(m.budget.memory_limit as u64),
         "global_stack" => integers(m, &[heap, room]),
         "local_stack" => {
             let stack = m.stack_bytes();
@@ -92,13 +92,12 @@ fn statistics(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         "memory" | "core" => integers(m, &[used, room]),
         "program_space" | "heapused" => Cell::count(m.world.database.bytes()),
         "atoms" => Cell::count(m.atoms.len()),
-        "collections" => Cell::count(collector.collections as usize),
-        "collected" => Cell::count(collector.bytes_freed as usize),
+        "collections" => Cell::tally(collector.collections),
+        "collected" => Cell::tally(collector.bytes_freed),
         "garbage_collection" => {
-            let time = collector.time.as_millis() as usize;
-            integers(
-                m,
-                &[collector.collections as usize, collector.bytes_freed as usize, time, room],
+            let time = collector.time.as_millis() as u64;
+            m.list(
+                &[collector.collections, collector.bytes_freed, time, room as u64].map(Cell::tally),
             )
         }
         "threads" => Cell::count(

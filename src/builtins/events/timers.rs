@@ -1,6 +1,7 @@
 //! `alarm/4` and its kin, from SWI-Prolog's library(time).
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::builtins::args::term_options;
@@ -52,12 +53,18 @@ struct Moment {
 }
 
 impl Moment {
-    /// Those in the past keep their order too.
     fn after(seconds: f64) -> Moment {
+        /// A browser's clock cannot go back before its start, so older moments all count as this.
+        static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
         let span = Duration::try_from_secs_f64(seconds.abs()).map_or(NEVER, |it| it.min(NEVER));
-        let start = Instant::now();
+        let (first, start) = (*FIRST, Instant::now());
         let instant = if seconds < 0.0 { start.checked_sub(span) } else { start.checked_add(span) };
-        Moment { instant: instant.unwrap_or(start), stamp: now() + seconds }
+        Moment { instant: instant.map_or(first, |it| it.max(first)), stamp: now() + seconds }
+    }
+
+    /// Orders the moments of one instant by their stamps.
+    fn rank(self) -> (Instant, i64) {
+        (self.instant, (self.stamp * 1e6) as i64)
     }
 }
 
@@ -79,7 +86,7 @@ struct Timers {
     all: BTreeMap<usize, Timer>,
     /// Each timer's task and id.
     owners: BTreeSet<(usize, usize)>,
-    schedule: BTreeSet<(usize, Instant, usize)>,
+    schedule: BTreeSet<(usize, (Instant, i64), usize)>,
     /// No timer has been scheduled for an earlier moment.
     earliest: Option<Instant>,
     next_id: usize,
@@ -112,10 +119,10 @@ impl Timers {
     fn first_of(&self, task: usize) -> Option<(Instant, usize)> {
         let earliest = self.earliest?;
         self.schedule
-            .range((task, earliest, 0)..)
+            .range((task, (earliest, i64::MIN), 0)..)
             .next()
             .filter(|it| it.0 == task)
-            .map(|it| (it.1, it.2))
+            .map(|it| (it.1.0, it.2))
     }
 
     fn add(&mut self, timer: Timer) -> usize {
@@ -131,9 +138,9 @@ impl Timers {
         timer.status = status;
         if status == Status::Scheduled {
             self.earliest = self.earliest.into_iter().chain([timer.moment.instant]).min();
-            self.schedule.insert((timer.task, timer.moment.instant, id));
+            self.schedule.insert((timer.task, timer.moment.rank(), id));
         } else {
-            self.schedule.remove(&(timer.task, timer.moment.instant, id));
+            self.schedule.remove(&(timer.task, timer.moment.rank(), id));
         }
     }
 
@@ -249,7 +256,7 @@ fn current(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
     let ids = wanted.map_or(0..=usize::MAX, |id| id..=id);
     let mut installed: Vec<_> =
         timers.all.range(ids).filter(|it| it.1.status != Status::Uninstalled).collect();
-    installed.sort_by_key(|it| it.1.moment.instant);
+    installed.sort_by_key(|it| it.1.moment.rank());
     let mut rows = Vec::new();
     for (&id, timer) in installed {
         store.pace(TIMER_BYTES + timer.goal.bytes(), 0)?;

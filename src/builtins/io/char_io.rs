@@ -6,7 +6,7 @@ use crate::arith::evaluate;
 use crate::builtins::args::{Purpose, char_from_code, optional_stream};
 use crate::machine::{Builtin, Machine};
 use crate::stream::StreamId;
-use crate::term::{Cell, Number, Result, Terms, known};
+use crate::term::{Cell, Number, Result, Terms, clamped, known};
 
 const TAKE: bool = true;
 const PEEK: bool = false;
@@ -238,7 +238,7 @@ fn tab(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Number::Int(count) = evaluate(m, a[0])? else {
         return Err(m.type_error("integer_expression", a[0]));
     };
-    let mut left = usize::try_from(count).unwrap_or(0);
+    let mut left = clamped(count);
     if m.stream(id)?.keeps_output() {
         m.ensure_room(left)?;
     }

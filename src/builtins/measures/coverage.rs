@@ -27,7 +27,7 @@ fn stop(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             m.pace_walk(all.len())?;
             let indicator = m.indicator(functor);
             let indicator = m.qualified(Some(module), indicator);
-            let [entered, succeeded] = counts.map(|it| Cell::count(it as usize));
+            let [entered, succeeded] = counts.map(Cell::tally);
             all.push(m.compound(
                 "clause",
                 &[file, Cell::small(line.into()), indicator, entered, succeeded],

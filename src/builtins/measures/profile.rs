@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::compile::{Pc, PredId};
 use crate::machine::{Builtin, Machine, Profile, Work};
-use crate::os::ticker::TICK;
+use crate::os::platform::TICK;
 use crate::term::{Cell, Result, known};
 
 pub(crate) const BUILTINS: &[Builtin] = &[

@@ -159,7 +159,7 @@ fn outcome(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let facts = fact_list(network, &mut m.store, facts);
         pairs.push(m.store.pair(rule.cell(), facts));
     }
-    let values = [Cell::count(firings as usize), Cell::count(facts), m.list(&pairs)];
+    let values = [Cell::tally(firings), Cell::count(facts), m.list(&pairs)];
     Ok(a.iter().zip(values).all(|(&wanted, value)| m.unify(wanted, value)))
 }
 
@@ -214,7 +214,7 @@ fn found(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn holds(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let witness = |term| {
         let [step, fact] = m.unpack(term, known::MINUS)?;
-        Some((step.as_small()? as usize, fact))
+        Some((step.as_count()?, fact))
     };
     let witnesses: SmallVec<[_; 2]> =
         m.list_items(a[0]).0.into_iter().filter_map(witness).collect();
@@ -281,5 +281,5 @@ fn reason(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             store.pair(rule.cell(), facts)
         }
     };
-    Ok(store.unify(a[1], Cell::count(fact.stamp as usize)) && store.unify(a[2], reason))
+    Ok(store.unify(a[1], Cell::tally(fact.stamp)) && store.unify(a[2], reason))
 }

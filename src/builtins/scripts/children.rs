@@ -91,6 +91,7 @@ fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     m.ensure_not_full()?;
     m.prepare_to_wait()?;
     let Plan { connections, pipes, shared } = plan;
+    #[cfg_attr(target_family = "wasm", expect(clippy::drop_non_drop))]
     drop(shared);
     let child = Child::start(command, &directory, connections, detached)
         .map_err(|error| m.file_error("execute", "source_sink", a[0], &error))?;

@@ -81,7 +81,7 @@ pub(crate) fn changed_value(m: &mut Machine, name: &str) -> Option<Cell> {
 pub(crate) fn answer_depth(m: &mut Machine) -> Option<usize> {
     let options = changed_value(m, "answer_write_options")?;
     let depth = m.list_items(options).0.into_iter().find_map(|it| m.unpack_named(it, "max_depth"));
-    Some(depth.and_then(|[it]| usize::try_from(it.as_small()?).ok()).unwrap_or(0))
+    Some(depth.and_then(|[it]| it.as_count()).unwrap_or(0))
 }
 
 /// What `help/1` says about a flag that exists from the start.

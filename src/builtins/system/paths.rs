@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::builtins::args::{LONGEST_NAME, unify_atom};
 use crate::machine::{Builtin, Machine};
-use crate::os::{Access, is_directory, text_to_name};
+use crate::os::{Access, is_absolute, is_directory, text_to_name};
 use crate::term::{Cell, Result, Terms};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -26,7 +26,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "is_absolute_file_name",
         &["@File"],
         "File is a path that starts at the root.",
-        |m, a| Ok(m.atom_or_string(a[0]).is_some_and(|name| Path::new(name).is_absolute())),
+        |m, a| Ok(m.atom_or_string(a[0]).is_some_and(|name| is_absolute(Path::new(name)))),
     ),
     Builtin::det(
         "file_base_name",

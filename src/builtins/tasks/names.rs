@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::machine::{Company, Machine};
 use crate::os::clock::{self, Instant};
-use crate::term::{Atom, Cell, Result, Stored, Throw};
+use crate::term::{Atom, Cell, Result, Stored, Throw, clamped};
 
 /// The name of something that exists. A thread, and its queue, may be given by number.
 pub(super) fn find(
@@ -14,7 +14,7 @@ pub(super) fn find(
     exists: fn(&Company, Atom) -> bool,
 ) -> Result<Atom> {
     let name = match term.as_small().filter(|_| matches!(kind, "thread" | "message_queue")) {
-        Some(id) => m.company().threads.get(&(id as usize)).map(|it| it.name),
+        Some(id) => m.company().threads.get(&clamped(id)).map(|it| it.name),
         None => Some(term.as_atom().ok_or_else(|| m.expected(kind, term))?),
     };
     name.filter(|&it| exists(m.company(), it)).ok_or_else(|| m.existence_error(kind, term))

@@ -121,7 +121,7 @@ fn state(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let is_self = id == m.company().running;
     let thread = m.company().thread(id);
     let (name, status, is_detached) = (thread.name, thread.status.clone(), thread.is_detached);
-    let inferences = Cell::count(if is_self { own } else { thread.inferences } as usize);
+    let inferences = Cell::tally(if is_self { own } else { thread.inferences });
     let status = match status {
         Some(status) => m.load(&status),
         None => m.atom("running"),

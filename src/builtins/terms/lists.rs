@@ -34,13 +34,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
 ];
 
 fn list_drop(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let count = if a[0].is(Tag::Int) { usize::try_from(a[0].int_value()).unwrap_or(0) } else { 0 };
+    let count = a[0].as_count().unwrap_or(0);
     // Only a cyclic list is longer than the heap.
     let (most, mut rest, mut dropped) = (count.min(m.cells().len()), a[1], 0);
     while dropped < most && rest.is(Tag::List) {
         (rest, dropped) = (m.resolve(m.arg(rest, 1)), dropped + 1);
     }
-    let left = if dropped == 0 { a[0] } else { Cell::count(count - dropped) };
+    let left = if dropped == 0 { a[0] } else { Cell::small(a[0].int_value() - dropped as i64) };
     Ok(m.unify(a[2], left) && m.unify(a[3], rest))
 }
 

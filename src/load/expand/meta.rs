@@ -23,12 +23,10 @@ pub(crate) fn specs_of(m: &mut Machine, id: PredId) -> Option<Vec<Cell>> {
     let spec = |argument: &&str| match (builtin.name, *argument) {
         ("call", ":Goal") => Cell::count(builtin.args.len() - 1),
         ("phrase" | "call_dcg", ":Body") => m.atom("//"),
-        ("apply", ":Goal") => known::COLON.cell(),
-        (_, ":Head" | ":Heads" | ":Clause" | ":Clauses" | ":Indicator" | ":Indicators")
-        | (_, ":Term" | ":Spec" | ":Arguments" | ":Module" | ":File" | ":Name/Arity") => {
-            known::COLON.cell()
-        }
-        _ if argument.starts_with(':') => Cell::count(0),
+        ("apply" | "current_alarm", ":Goal") => known::COLON.cell(),
+        (_, ":Goal" | ":A" | ":B" | ":If" | ":Then" | ":Condition" | ":Action")
+        | (_, ":Recovery" | ":Cleanup") => Cell::count(0),
+        // Any other name with a colon only needs its module.
         _ => m.atom(argument.get(..1).unwrap_or("?")),
     };
     Some(builtin.args.iter().map(spec).collect())

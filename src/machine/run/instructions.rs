@@ -42,7 +42,7 @@ impl Machine {
         while pc != self.world.stubs.leave {
             pc = match self.sampler_if_due() {
                 Some(sample) => sample(self, pc),
-                None => reach(self, pc, CHAIN_LENGTH + 1),
+                None => run_chain(self, pc),
             };
         }
         self.task.outcome.take().unwrap_or(Outcome::Failure)
@@ -52,6 +52,40 @@ impl Machine {
     #[inline(always)]
     pub(crate) fn step(&mut self, pc: Pc) -> Pc {
         handler(pc.instruction())(self, pc, 1)
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+#[inline(always)]
+fn run_chain(m: &mut Machine, pc: Pc) -> Pc {
+    reach(m, pc, CHAIN_LENGTH + 1)
+}
+
+/// In WebAssembly an indirect call is checked and is no jump, so one `match` is faster. It returns
+/// now and then because a browser optimises a function only between its calls.
+#[cfg(target_family = "wasm")]
+#[inline(never)]
+fn run_chain(m: &mut Machine, mut pc: Pc) -> Pc {
+    let mut left = 16 * CHAIN_LENGTH;
+    loop {
+        pc = match execute(m, pc) {
+            Go(next) => {
+                pc = next;
+                continue;
+            }
+            Reach(next) => next,
+            Slow(next) => return next,
+            // SAFETY: both come from registers, or from terms that registers hold.
+            Step::Unify(a, b, next) if unsafe { m.store.unify_live(a, b) } => next,
+            Step::Unify(..) | Fail => match m.backtrack_quickly() {
+                Some(alternative) => alternative,
+                None => return m.poll_and_backtrack(),
+            },
+        };
+        left -= 1;
+        if left == 0 {
+            return pc;
+        }
     }
 }
 
@@ -120,6 +154,7 @@ fn unify(m: &mut Machine, next: Pc, chain: u32, a: Cell, b: Cell) -> Pc {
 }
 
 /// Makes a function of each arm, and `handler`, which picks the one for an instruction.
+/// For WebAssembly it also makes `execute`, one `match` of them all.
 macro_rules! instructions {
     (|$m:ident, $pc:ident, $next:ident| $($name:ident $(($($field:pat),*))? => $body:expr,)*) => {
         #[inline(always)]
@@ -138,6 +173,15 @@ macro_rules! instructions {
                     }
                     $name
                 })*
+            }
+        }
+
+        #[cfg(target_family = "wasm")]
+        #[inline(always)]
+        fn execute($m: &mut Machine, $pc: Pc) -> Step {
+            let $next = $pc.next();
+            match *$pc.instruction() {
+                $(Instr::$name $(($($field),*))? => $body,)*
             }
         }
     };
@@ -339,21 +383,28 @@ impl Machine {
         term
     }
 
+    /// Here and below, `for_each` would stay a call in a build that is optimised for size.
     #[inline(always)]
     fn moves(&mut self, pairs: &[[Reg; 2]], next: Pc) -> Step {
-        pairs.iter().for_each(|it| self.set_register(it[0], self.register(it[1])));
+        for it in pairs {
+            self.set_register(it[0], self.register(it[1]));
+        }
         Go(next)
     }
 
     #[inline(always)]
     fn loads(&mut self, pairs: &[[u16; 2]], next: Pc) -> Step {
-        pairs.iter().for_each(|it| self.set_register(it[0], self.slot(it[1])));
+        for it in pairs {
+            self.set_register(it[0], self.slot(it[1]));
+        }
         Go(next)
     }
 
     #[inline(always)]
     fn saves(&mut self, pairs: &[[u16; 2]], next: Pc) -> Step {
-        pairs.iter().for_each(|it| self.set_slot(it[0], self.register(it[1])));
+        for it in pairs {
+            self.set_slot(it[0], self.register(it[1]));
+        }
         Go(next)
     }
 

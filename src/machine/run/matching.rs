@@ -45,7 +45,9 @@ impl Machine {
         let Some(at) = self.try_claim(1) else { return Slow(self.grow_heap(1, pc)) };
         let variable = Cell::new(Tag::Ref, at);
         self.set_heap(at, variable);
-        slot.into_iter().for_each(|slot| self.set_slot(slot, variable));
+        if let Some(slot) = slot {
+            self.set_slot(slot, variable);
+        }
         self.put(to, variable, pc.next())
     }
 
@@ -292,9 +294,10 @@ impl Machine {
     #[inline(always)]
     pub(super) fn nth_argument(&mut self, registers: &[Reg; 3], builtin: u16, pc: Pc) -> Step {
         let (position, term) = (self.value(registers[0]), self.value(registers[1]));
-        let (args, skipped) = (self.terms().arg_range(term), position.index().wrapping_sub(1));
-        if position.is(Tag::Int) && skipped < args.end - args.start {
-            return self.put(registers[2], self.terms().cell(args.start + skipped), pc.next());
+        let (args, skipped) = (self.terms().arg_range(term), (position.int_value() - 1) as u64);
+        if position.is(Tag::Int) && skipped < (args.end - args.start) as u64 {
+            let argument = self.terms().cell(args.start + skipped as usize);
+            return self.put(registers[2], argument, pc.next());
         }
         Slow(self.any_argument(registers, builtin, pc))
     }

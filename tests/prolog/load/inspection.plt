@@ -85,3 +85,14 @@ test(library_recursion, R == depth_limit_exceeded) :-
 test(exception, throws(out)) :- call_with_depth_limit(throw(out), 10, _).
 
 :- end_tests(depth_limit).
+
+:- begin_tests(meta_arguments).
+
+test(only_goals_are_declared_as_goals, Specs == [write_term(+, :), abolish(:, +), help(:), catch(0, ?, 0)]) :-
+    findall(Spec,
+            ( member(Head, [write_term(_, _), abolish(_, _), help(_), catch(_, _, _)]),
+              predicate_property(Head, meta_predicate(Spec))
+            ),
+            Specs).
+
+:- end_tests(meta_arguments).

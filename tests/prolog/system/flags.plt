@@ -42,7 +42,13 @@ test(rounding_refused, error(domain_error(float_rounding, to_zero))) :-
     set_prolog_flag(float_rounding, to_zero).
 test(autoload_refused, error(domain_error(autoload, user))) :- set_prolog_flag(autoload, user).
 test(no_limit) :- set_prolog_flag(max_rational_size, infinite).
-test(table_space, [cleanup(set_prolog_flag(stack_limit, Old)), true(New =:= 2 * Old)]) :-
+test(table_space, [cleanup(set_prolog_flag(stack_limit, Old)), true(New =:= Old)]) :-
+    current_prolog_flag(stack_limit, Old),
+    Less is Old // 2,
+    set_prolog_flag(stack_limit, Less),
+    set_prolog_flag(table_space, Old),
+    current_prolog_flag(stack_limit, New).
+test(table_space_raised, [cleanup(set_prolog_flag(stack_limit, Old)), true(New =:= 2 * Old)]) :-
     current_prolog_flag(stack_limit, Old),
     More is 2 * Old,
     set_prolog_flag(table_space, More),

@@ -6,6 +6,7 @@ mod host_predicates;
 mod nested;
 mod objects;
 mod owned_terms;
+mod prompts;
 mod reloads;
 mod rows;
 mod saved_states;

@@ -184,9 +184,9 @@ impl Formatter<'_> {
             return Ok(None);
         }
         rest.next();
-        match self.argument()?.as_small().map(usize::try_from) {
-            Some(Ok(count)) => Ok(Some(count)),
-            _ => Err(self.fault("no or negative integer for `*' argument")),
+        match self.argument()?.as_count() {
+            Some(count) => Ok(Some(count)),
+            None => Err(self.fault("no or negative integer for `*' argument")),
         }
     }
 
@@ -208,8 +208,7 @@ impl Formatter<'_> {
             's' => self.string(count),
             'c' => {
                 let term = self.argument()?;
-                let code = term.as_small().and_then(|code| usize::try_from(code).ok());
-                let code = code.ok_or_else(|| self.wrong_type(letter, term))?;
+                let code = term.as_count().ok_or_else(|| self.wrong_type(letter, term))?;
                 let character = self.character(code)?;
                 self.repeat(character, count.unwrap_or(1))
             }

@@ -1,12 +1,25 @@
-//! A count of milliseconds that is cheaper to read than a clock.
+//! Time as an operating system gives it. For WebAssembly, `browser.rs` takes this file's place.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+pub(crate) use std::thread::sleep;
+use std::time::Duration;
+pub(crate) use std::time::Instant;
 
+/// Whether there are files, processes and an environment.
+pub(crate) const HAS_SYSTEM: bool = true;
 pub(crate) const TICK: Duration = Duration::from_millis(1);
 
-/// A thread of its own counts, until this is dropped.
+pub(crate) fn process_time() -> Duration {
+    cpu_time::ProcessTime::try_now().map_or(Duration::ZERO, |it| it.as_duration())
+}
+
+pub(crate) fn thread_time() -> Duration {
+    cpu_time::ThreadTime::try_now().map_or(Duration::ZERO, |it| it.as_duration())
+}
+
+/// A count of ticks that is cheaper to read than a clock. A thread of its own counts, until this
+/// is dropped.
 pub(crate) struct Ticker(Arc<AtomicU32>);
 
 impl Ticker {
