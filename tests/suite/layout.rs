@@ -191,7 +191,8 @@ impl Tree {
             faults.extend(methods.map(|it| format!("{name} calls {it}")));
             let is_binding = BINDINGS.contains(&module[0].as_str());
             for (path, _) in &source.paths {
-                if is_binding && self.is_export(path) {
+                let given = source.paths.iter().find(|it| it.1.as_ref() == path.first());
+                if is_binding && self.is_export(given.map_or(path, |it| &it.0)) {
                     continue;
                 }
                 let target = self.resolve(module, path);
