@@ -107,9 +107,8 @@ impl Machine {
         let at = term.index();
         match functor {
             None => term.is(Tag::List).then_some(at),
-            Some(functor) => {
-                (term.is(Tag::Struct) && self.terms().cell(at) == functor.cell()).then_some(at + 1)
-            }
+            Some(functor) => (term.is(Tag::Struct) && self.terms().cell(at) == functor.cell())
+                .then_some(at.wrapping_add(1)),
         }
     }
 
