@@ -287,7 +287,9 @@ the caller's module. `//` marks a grammar rule. A library loads on first use unl
     fn reference() -> String {
         let m = &crate::api::machine(false);
         let mut page = format!("{PREFACE}\n");
-        for name in bundled::library_names() {
+        // A library that only passes on another's predicates has no section.
+        let has_section = |name: &&str| EXPORTS.iter().any(|it| it.library().name == *name);
+        for name in bundled::library_names().filter(has_section) {
             page += &format!("[{name}](#library{})\n", name.replace('/', ""));
         }
         page += &flags_and_hints(m);
