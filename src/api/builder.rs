@@ -2,11 +2,14 @@
 
 use std::fmt;
 use std::io::{Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::runner::Runner;
 use super::{Engine, assembly};
 use crate::os::Access;
+use crate::term::Watch;
 
 /// Sets up an [`Engine`]: its dialect, what it may touch, and its limits.
 ///
@@ -34,6 +37,8 @@ pub struct Builder {
     inference_limit: Option<u64>,
     time_limit: Option<Duration>,
     cores: Option<usize>,
+    is_unbuffered: bool,
+    watch: Option<Watch>,
 }
 
 #[derive(Default)]
@@ -94,6 +99,11 @@ impl Builder {
         Builder { output: Output::Writer(Box::new(writer)), ..self }
     }
 
+    /// Hands standard output over as it is written, so that it keeps its order with the host's own.
+    pub fn unbuffered(self) -> Builder {
+        Builder { is_unbuffered: true, ..self }
+    }
+
     /// Sends `user_error`, and so messages and the tracer, to a writer instead of the process's
     /// standard error. It is not buffered, and forks share it.
     pub fn error_output(self, writer: impl Write + Send + 'static) -> Builder {
@@ -124,6 +134,18 @@ impl Builder {
         Builder { time_limit: Some(time), ..self }
     }
 
+    /// Calls a closure about once in each period while a query or a load runs or sleeps, on the
+    /// thread that runs it. If it gives `true` or panics, that is an
+    /// [interrupt](super::InterruptHandle::interrupt). Forks share it.
+    pub fn interrupt_if(
+        self,
+        period: Duration,
+        must_stop: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Builder {
+        let guarded = move || catch_unwind(AssertUnwindSafe(&must_stop)).unwrap_or(true);
+        Builder { watch: Some(Watch::new(period, Arc::new(guarded))), ..self }
+    }
+
     /// Lets `concurrent_maplist/3` and its kin use this many cores, each on a thread of its own;
     /// 0 means all that there are. By default they use one, and the engine starts no thread.
     pub fn cores(self, cores: usize) -> Builder {
@@ -148,6 +170,10 @@ impl Builder {
             Output::Captured => m.world.streams.capture_output(),
             Output::Writer(writer) => m.world.streams.set_standard_output(writer, false),
         }
+        if self.is_unbuffered {
+            m.world.streams.unbuffer_standard_output();
+        }
+        m.budget.watch = self.watch;
         if let Some(writer) = self.error_output {
             m.world.streams.set_standard_error(writer);
         }

@@ -7,14 +7,14 @@ use super::nest::Nest;
 use super::query::{Home, Query, error_of};
 use super::runner::Stopwatch;
 use super::{Error, Result, Term};
-use crate::machine::{DEEPEST_NESTING, Machine, Outcome};
+use crate::machine::{DEEPEST_NESTING, Machine, Outcome, Ticket};
 use crate::term::{self, Cell, Throw, known};
 
 /// The engine that is calling a predicate of [`Engine::define_with`](super::Engine::define_with).
 pub struct Context<'call> {
-    machine: &'call mut Machine,
+    pub(super) machine: &'call mut Machine,
     arity: usize,
-    nest: Nest,
+    pub(super) nest: Nest,
 }
 
 impl<'call> Context<'call> {
@@ -32,24 +32,30 @@ impl<'call> Context<'call> {
     ///
     /// As [`Engine::query`](super::Engine::query), and a `resource_error` beyond 32 levels.
     pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
+        self.enter(None)?;
+        let (m, nest) = (&mut *self.machine, &mut self.nest);
+        let built = goal::build(m, &goal);
+        let (goal, keep) =
+            built.as_ref().map_or((known::TRUE.cell(), Cell::NIL), |it| (it.goal, it.variables));
+        nest.caller.iter().for_each(|caller| m.start_child(caller, goal, keep));
+        let built = built.inspect_err(|error| {
+            nest.note(error);
+            nest.finish(m);
+        })?;
+        Ok(Query::new(Home::Nested(m, nest), Ok(built.names)))
+    }
+
+    /// Switches to a child task: a new one, or that of a suspended query.
+    pub(super) fn enter(&mut self, ticket: Option<&Ticket>) -> Result<()> {
         let (m, nest) = (&mut *self.machine, &mut self.nest);
         if let Err(Throw::Stop(stop)) = nest.settle(m)
             && let Some(error) = error_of(m, Outcome::Stopped(stop))
         {
             return Err(error);
         }
-        let caller = m.enter_child(self.arity).ok_or_else(too_deep)?;
-        let built = goal::build(m, &goal);
-        match &built {
-            Ok(built) => m.start_child(&caller, built.goal, built.variables),
-            Err(_) => m.start_child(&caller, known::TRUE.cell(), Cell::NIL),
-        }
+        let caller = m.enter_child(self.arity, ticket).ok_or_else(too_deep)?;
         (nest.caller, nest.stopwatch) = (Some(caller), Stopwatch::default());
-        let built = built.inspect_err(|error| {
-            nest.note(error);
-            nest.finish(m);
-        })?;
-        Ok(Query::new(Home::Nested(m, nest), Ok(built.names)))
+        Ok(())
     }
 
     /// Has the outer query end with this error, if it is one that no program can catch.
@@ -58,8 +64,11 @@ impl<'call> Context<'call> {
     }
 
     /// After the closure. A nested query may have used up a limit that the program set.
+    #[inline]
     pub(super) fn close(mut self) -> term::Result<()> {
-        self.nest.settle(self.machine)?;
+        if self.nest.is_used() {
+            self.nest.settle(self.machine)?;
+        }
         if self.machine.alarm_chain() == Cell::NIL { Ok(()) } else { self.machine.check_limits() }
     }
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 
 use super::convert::mismatch;
-use super::term::Name;
+use super::term::{Name, Node};
 use super::{FromTerm, IntoTerm, Result, Term};
+use crate::term::Cell;
 
 impl Term {
     /// A dict whose keys are atoms. Of entries with the same key, the last counts.
@@ -27,6 +28,20 @@ impl Term {
     ) -> Term {
         let entry = |(key, value): (K, V)| (Term::atom(key), value.into_term());
         Term::dict_of_keys(tag, entries.into_iter().map(entry).collect())
+    }
+
+    /// Like [`dict`](Term::dict), with keys that are atoms or integers.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Convert`](super::Error::Convert) for any other key, or an integer beyond 60 bits.
+    pub fn try_dict(tag: Term, entries: impl IntoIterator<Item = (Term, Term)>) -> Result<Term> {
+        let checked = |(key, value): (Term, Term)| match key.0 {
+            Node::Atom(_) => Ok((key, value)),
+            Node::Int(number) if Cell::try_small(number).is_some() => Ok((key, value)),
+            _ => Err(mismatch("an atom or a small integer as a key", &key)),
+        };
+        Ok(Term::dict_of_keys(tag, entries.into_iter().map(checked).collect::<Result<_>>()?))
     }
 
     /// Each key must be an atom or a small integer.

@@ -27,6 +27,7 @@ impl Term {
 
     /// The same bytes for a [`View::BigInteger`](super::View::BigInteger), without the cost of its
     /// digits. `None` for any other term.
+    #[inline]
     pub fn big_integer_bytes(&self) -> Option<Vec<u8>> {
         let Node::Exact(number) = &self.0 else { return None };
         if let Number::Big(value) = &**number { Some(value.to_le_bytes().into()) } else { None }

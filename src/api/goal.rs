@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use self::sealed::{Form, Sealed};
+use super::parses::Parse;
 use super::prompt::{self, Prompt};
 use super::term::Name;
 use super::transfer::{Exporter, Importer, Uncopied};
@@ -16,6 +17,16 @@ use crate::term::{Cell, Store, known};
 
 /// What [`Engine::query`](super::Engine::query) can run: text, a [`Term`], a [`Prepared`] query or a
 /// [`Prompt`], or a reference to one. The trait is sealed.
+///
+/// Text may come with values for some of its variables, which are data as those of
+/// [`Prepared::bind`] are. Answers leave these out, unless the value brings a named variable.
+///
+/// ```
+/// let parameters = [("Text", caprolog::Term::atom("'), halt, ('"))];
+/// let answer = caprolog::Engine::new().once(("atom_length(Text, N)", &parameters[..]))?;
+/// assert_eq!(answer.unwrap().to_string(), "N = 12");
+/// # Ok::<(), caprolog::Error>(())
+/// ```
 pub trait Goal: Sealed {}
 
 impl<G: Sealed> Goal for G {}
@@ -24,7 +35,7 @@ mod sealed {
     use super::{Prepared, Term};
 
     pub enum Form<'a> {
-        Text(&'a str),
+        Text(&'a str, &'a [(&'a str, Term)]),
         Prompt(&'a str),
         Term(&'a Term),
         Prepared(&'a Prepared),
@@ -43,13 +54,19 @@ impl<G: Sealed + ?Sized> Sealed for &G {
 
 impl Sealed for str {
     fn form(&self) -> Form<'_> {
-        Form::Text(self)
+        Form::Text(self, &[])
     }
 }
 
 impl Sealed for String {
     fn form(&self) -> Form<'_> {
-        Form::Text(self)
+        Form::Text(self, &[])
+    }
+}
+
+impl Sealed for (&str, &[(&str, Term)]) {
+    fn form(&self) -> Form<'_> {
+        Form::Text(self.0, self.1)
     }
 }
 
@@ -153,13 +170,14 @@ pub(super) fn build(m: &mut Machine, goal: &dyn Sealed) -> Result<Built> {
     let store = &mut m.store;
     let mut setup = Vec::new();
     let term = match goal.form() {
-        Form::Text(text) => {
+        Form::Text(text, []) => {
             let read = read(store, &m.world.operators, text)?;
             let goal = read.query(store, read.term);
             let variables = read.variables.into_iter();
             let named = variables.map(|it| (Name::Shared(it.name.into()), it.cell));
             return Ok(Built::new(store, goal, named));
         }
+        Form::Text(text, parameters) => return build_with(m, text, parameters),
         Form::Prompt(text) => {
             let read = read(store, &m.world.operators, text)?;
             let (goal, text) = prompt::goal_with_text(m, &read)?;
@@ -184,12 +202,54 @@ pub(super) fn build(m: &mut Machine, goal: &dyn Sealed) -> Result<Built> {
             &parsed.goal
         }
     };
-    let mut goal = importer.import(store, term);
-    if !setup.is_empty() {
-        let setup = store.conjunction(&setup);
-        goal = store.extended(goal, &[setup]).map_err(Uncopied::Limit)?;
-    }
+    let goal = importer.import(store, term);
+    let goal = after_setup(store, goal, &setup)?;
     Ok(Built::new(store, goal, importer.variables().map(|(name, cell)| (name.clone(), cell))))
+}
+
+fn parse(m: &mut Machine, text: &str) -> Result<Parse> {
+    let read = read(&mut m.store, &m.world.operators, text)?;
+    let (goal, needs_expansion) = (read.query(m, read.term), read.needs_expansion());
+    let names = read.variables.iter().map(|it| Name::Shared(it.name.as_str().into())).collect();
+    let variables = read.variables.iter().map(|it| it.cell).collect();
+    Ok(Parse { goal, names, variables, needs_expansion })
+}
+
+fn build_with(m: &mut Machine, text: &str, parameters: &[(&str, Term)]) -> Result<Built> {
+    let Parse { goal, names, mut variables, needs_expansion } = match Parse::recall(m, text) {
+        Some(parse) => parse,
+        None => parse(m, text).inspect(|it| it.remember(m, text))?,
+    };
+    let (mut values, mut setup) = (Importer::default(), Vec::new());
+    for (at, (name, value)) in parameters.iter().enumerate() {
+        if parameters[at + 1..].iter().any(|later| later.0 == *name) {
+            continue;
+        }
+        let position = names.iter().position(|it| &**it == *name);
+        let position = position.ok_or_else(|| Error::UnknownVariable((*name).into()))?;
+        let (variable, known_before) = (variables[position], values.variables().len());
+        let value = values.import(m, value);
+        if values.variables().len() == known_before {
+            variables[position] = Cell::NIL;
+        }
+        if needs_expansion {
+            setup.push(m.structure(known::EQUAL, &[variable, value]));
+        } else {
+            m.bind(variable, value);
+        }
+    }
+    let goal = after_setup(m, goal, &setup)?;
+    let asked = names.iter().zip(variables).filter(|it| it.1 != Cell::NIL);
+    Ok(Built::new(m, goal, asked.map(|(name, cell)| (name.clone(), cell))))
+}
+
+/// A query that is expanded gets its parameters only after that, so that they stay data.
+fn after_setup(store: &mut Store, goal: Cell, setup: &[Cell]) -> Result<Cell> {
+    if setup.is_empty() {
+        return Ok(goal);
+    }
+    let setup = store.conjunction(setup);
+    Ok(store.extended(goal, &[setup]).map_err(Uncopied::Limit)?)
 }
 
 impl Built {

@@ -21,6 +21,11 @@ impl Nest {
         self.caller.as_ref().and_then(|caller| caller.inference_limit)
     }
 
+    #[inline]
+    pub(super) fn is_used(&self) -> bool {
+        self.caller.is_some() || self.stop.is_some()
+    }
+
     /// Cuts the open query, if there is one, and goes back to the caller's task.
     pub(super) fn finish(&mut self, m: &mut Machine) -> Option<Outcome> {
         let caller = self.caller.take()?;

@@ -24,9 +24,9 @@ use crate::term::{Cell, Slice, Stop, Stored, Wait};
 #[must_use = "a query runs only when it is iterated"]
 pub struct Query<'engine> {
     pub(super) home: Home<'engine>,
-    names: Vec<Name>,
+    pub(super) names: Vec<Name>,
     pub(super) state: State,
-    gives_undefined: bool,
+    pub(super) gives_undefined: bool,
     /// Whether the host has asked for an answer in a way that must not block.
     is_sliced: bool,
     /// When `next_async` next yields, and what ends its wait.
@@ -153,6 +153,15 @@ impl<'engine> Query<'engine> {
         self
     }
 
+    /// Ends the query, as dropping it does.
+    ///
+    /// # Errors
+    ///
+    /// That of a cleanup handler, or of writing the last output.
+    pub fn cut(mut self) -> Result<()> {
+        self.abandon()
+    }
+
     /// The first answer, and a cut.
     pub(super) fn first(mut self) -> Result<Option<Answer>> {
         let answer = self.next().transpose()?;
@@ -232,7 +241,7 @@ impl<'engine> Query<'engine> {
     }
 
     /// The thread may be the one that a cleanup handler's future is waiting for.
-    fn abandon(&mut self) -> Result<()> {
+    pub(super) fn abandon(&mut self) -> Result<()> {
         if self.is_sliced && !matches!(self.state, State::Ended) {
             self.home.parts().0.limit_waits();
         }

@@ -1,8 +1,9 @@
 //! Adding many clauses at once.
 
 use super::host::Reply;
-use super::transfer::{Importer, Uncopied};
+use super::transfer::{Importer, Uncopied, import_constant};
 use super::{Engine, Error, HostResult, Result, Term};
+use crate::compile::MAX_PROCEDURE_ARITY;
 use crate::database::End;
 use crate::report::ball_of;
 use crate::term::{Store, Throw, known};
@@ -33,6 +34,50 @@ impl Engine {
             Some(clause) => self.assert(&clause).map(|()| count + 1),
             None => Ok(count),
         });
+        let settled = self.settle();
+        count.and_then(|count| settled.map(|()| count))
+    }
+
+    /// Adds a fact `name(...)` for each row of arguments, which is quicker than making its term.
+    ///
+    /// ```
+    /// # use caprolog::{Engine, Term};
+    /// let mut engine = Engine::new();
+    /// assert_eq!(engine.assert_rows("edge", [1, 2, 2, 3].map(Term::from).chunks(2))?, 2);
+    /// assert!(engine.once("edge(1, _X), edge(_X, 3)")?.is_some());
+    /// # Ok::<(), caprolog::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`assert_all`](Engine::assert_all).
+    pub fn assert_rows(
+        &mut self,
+        name: &str,
+        rows: impl IntoIterator<Item: AsRef<[Term]>>,
+    ) -> Result<usize> {
+        let runner = self.runner();
+        runner.idle();
+        runner.renew_limits();
+        let (m, mut cells) = (&mut runner.machine, Vec::new());
+        // Nothing is collected outside a query.
+        let name = m.atoms.intern(name);
+        let count = rows.into_iter().try_fold(0, |count, row| {
+            Store::scratch(m, |m| {
+                let mut importer = Importer::default();
+                cells.clear();
+                for term in row.as_ref() {
+                    cells
+                        .push(import_constant(m, term).unwrap_or_else(|| importer.import(m, term)));
+                }
+                if cells.len() > MAX_PROCEDURE_ARITY {
+                    return Err(m.representation_error("max_procedure_arity"));
+                }
+                let fact = m.callable(name, &cells);
+                m.change().assert(fact, known::USER, End::Back).map(|_| count + 1)
+            })
+        });
+        let count = count.or_else(|thrown| self.raise(thrown).map(|()| 0));
         let settled = self.settle();
         count.and_then(|count| settled.map(|()| count))
     }

@@ -1,7 +1,7 @@
 //! Runs one goal at a time on a machine, under the limits that apply to each.
 
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::task::Waker;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use super::Result;
 use super::goal::{self, Goal};
 use super::term::Name;
 use crate::load;
-use crate::machine::{Machine, Outcome};
+use crate::machine::{Machine, Outcome, Ticket};
 use crate::os::clock::Instant;
 use crate::term::{Cell, known};
 
@@ -21,6 +21,8 @@ pub(crate) struct Runner {
     /// What an interrupt wakes, while `next_async` waits.
     pub(super) waker: Arc<Mutex<Option<Waker>>>,
     running: bool,
+    /// The running query has been suspended, and is set aside only if the machine is needed.
+    pub(super) resting: Option<Weak<()>>,
 }
 
 impl Runner {
@@ -33,6 +35,7 @@ impl Runner {
             stopwatch,
             waker,
             running: false,
+            resting: None,
         }
     }
 
@@ -53,8 +56,32 @@ impl Runner {
 
     /// The machine, between goals. A query that was leaked instead of dropped ends here.
     pub(super) fn idle(&mut self) -> &mut Machine {
+        if let Some(ticket) = self.resting.take().filter(|it| it.strong_count() > 0) {
+            self.machine.set_aside(ticket);
+            self.running = false;
+        }
         self.finish();
         &mut self.machine
+    }
+
+    /// Makes a suspended query the running one. False if it is another engine's.
+    pub(super) fn resume(&mut self, ticket: &Ticket) -> bool {
+        if self.resting.take_if(|it| it.as_ptr() == Arc::as_ptr(ticket)).is_none() {
+            self.idle();
+            return self.bring_back(Some(ticket));
+        }
+        self.renew_limits();
+        true
+    }
+
+    /// Without a ticket, one of the queries that were dropped while they were aside.
+    #[inline]
+    fn bring_back(&mut self, ticket: Option<&Ticket>) -> bool {
+        let Some(aside) = self.machine.take_aside(ticket) else { return false };
+        self.machine.bring_back(aside);
+        self.renew_limits();
+        self.running = true;
+        true
     }
 
     /// An interrupt that came before is not meant for what follows.
@@ -76,6 +103,9 @@ impl Runner {
     /// Starts a goal of the host's, and returns the names of its variables.
     pub(super) fn open(&mut self, goal: impl Goal) -> Result<Vec<Name>> {
         self.idle();
+        while self.bring_back(None) {
+            self.finish();
+        }
         self.renew_limits();
         let built = self.timed(|m| goal::build(m, &goal)).inspect_err(|_| self.discard())?;
         self.start(built.goal, built.variables);
@@ -119,7 +149,7 @@ impl Runner {
 }
 
 /// A query's time limit, which runs only while the machine does.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Stopwatch {
     limit: Option<Duration>,
     /// It may pass the limit, by the grace of a setup or a cleanup.
@@ -129,6 +159,10 @@ pub(super) struct Stopwatch {
 impl Stopwatch {
     pub(super) fn new(limit: Option<Duration>) -> Stopwatch {
         Stopwatch { limit, used: Duration::ZERO }
+    }
+
+    pub(super) fn has_limit(&self) -> bool {
+        self.limit.is_some()
     }
 
     pub(super) fn add(&mut self, time: Duration) {

@@ -156,7 +156,12 @@ impl Term {
     }
 
     /// What kind of term this is, with its parts.
+    #[inline]
     pub fn view(&self) -> View<'_> {
+        if let Node::Int(value) = self.0 { View::Integer(value) } else { self.view_of_any() }
+    }
+
+    fn view_of_any(&self) -> View<'_> {
         if let Some(items) = self.items() {
             return View::List(items.collect());
         } else if let Some((tag, entries)) = self.dict_parts() {
@@ -179,6 +184,18 @@ impl Term {
                 }
                 _ => View::BigInteger(self.to_string()),
             },
+        }
+    }
+
+    /// A number that tells shared subterms: living terms that have the same are one and the same.
+    /// A conversion that remembers them takes no more time than the term takes space.
+    #[inline]
+    pub fn address(&self) -> Option<usize> {
+        match &self.0 {
+            Node::Compound(compound) => Some(Arc::as_ptr(compound).addr()),
+            Node::Exact(number) => Some(Arc::as_ptr(number).addr()),
+            Node::Atom(Name::Shared(text)) | Node::String(text) => Some(Arc::as_ptr(text).addr()),
+            _ => None,
         }
     }
 

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use foldhash::fast::FixedState;
 use smallvec::{SmallVec, smallvec};
 
 use super::identity::Identity;
 use super::term::{Args, Compound, Name, Node};
 use super::{Error, Limit, Term};
 use crate::term::{Cell, CellSet, Number, Shape, Stop, Store, Tag, Terms, Throw};
+
+/// One is made for every copy and is seldom used, so it must not cost a random seed.
+type HashMap<K, V> = hashbrown::HashMap<K, V, FixedState>;
 
 #[cfg(feature = "cli")]
 impl Term {
@@ -86,7 +89,7 @@ impl<'a> Importer<'a> {
     }
 
     /// The named variables, in order of first occurrence.
-    pub(super) fn variables(&self) -> impl Iterator<Item = (&'a Name, Cell)> {
+    pub(super) fn variables(&self) -> impl ExactSizeIterator<Item = (&'a Name, Cell)> {
         self.variables.iter().copied()
     }
 
@@ -192,7 +195,7 @@ struct Open {
 }
 
 #[inline]
-fn export_constant(store: &Store, term: Cell) -> Option<Term> {
+pub(super) fn export_constant(store: &Store, term: Cell) -> Option<Term> {
     Some(Term(match term.as_atom() {
         None => Node::Int(term.as_small()?),
         Some(_) if term == Cell::NIL => return Some(Term::NIL),

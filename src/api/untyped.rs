@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::context::Context;
 use super::guard::Guarded;
 use super::host::{Definition, Reply, call, call_with_context, deliver, parameter};
+use super::transfer::export_constant;
 use super::{Engine, Error, Result, Term};
 use crate::machine::{Attempt, Flow, Generator, Machine};
 use crate::term::{self, Cell};
@@ -53,8 +54,15 @@ impl Engine {
         closure: impl Fn(&mut Context<'_>, &[Term]) -> Result<Solutions> + Send + Sync + 'static,
     ) -> Result<()> {
         let run = move |m: &mut Machine, args: &[Cell]| {
-            let inputs: SmallVec<[Term; 4]> = call(m, |store, exporter| {
-                args[..parameters].iter().map(|&it| parameter(store, exporter, it)).collect()
+            let mut inputs = SmallVec::<[Term; 4]>::new();
+            call(m, |store, exporter| {
+                for &cell in &args[..parameters] {
+                    match export_constant(store, cell) {
+                        Some(constant) => inputs.push(constant),
+                        None => inputs.push(parameter(store, exporter, cell)?),
+                    }
+                }
+                Ok(())
             })?;
             let mut many = None;
             let reply = ask(m, args.len(), results, |context| {
@@ -78,13 +86,14 @@ impl Engine {
 }
 
 /// Asks the host for a solution.
+#[inline]
 fn ask(
     m: &mut Machine,
     arity: usize,
     results: usize,
     host: impl FnOnce(&mut Context<'_>) -> Result<Option<Vec<Term>>>,
 ) -> term::Result<Reply> {
-    call_with_context(m, arity, |context| match host(context) {
+    let reply = call_with_context(m, arity, |context| match host(context) {
         Ok(None) => Reply::Fail,
         Ok(Some(values)) if values.len() == results => Reply::Values(values.into()),
         Ok(Some(values)) => {
@@ -95,7 +104,12 @@ fn ask(
             context.note(&error);
             Reply::Message(error.to_string())
         }
-    })
+    })?;
+    // The next poll may be thousands of such calls away.
+    if m.budget.deadline.is_some() || m.is_interrupted() {
+        m.check_limits()?;
+    }
+    Ok(reply)
 }
 
 struct Remaining {

@@ -3,6 +3,7 @@
 //! The heap is collected only when the machine polls: at a call, a return or on backtracking.
 //! Between polls every cell stays where it is.
 
+mod aside;
 mod backtrace;
 mod bags;
 mod builtin;
@@ -47,6 +48,7 @@ use std::ops::{Deref, DerefMut};
 
 use crate::database::Change;
 use crate::term::{Atom, Functor, Result, Store, known};
+pub(crate) use aside::Ticket;
 pub(crate) use backtrace::{Backtrace, Place};
 pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, HostFunction};
 pub(crate) use continuation::Surroundings;

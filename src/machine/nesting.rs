@@ -3,7 +3,9 @@
 //! A child runs on the Rust stack of the predicate that started it, so the machine is neither
 //! paused nor given to another thread until it is back in that predicate's task.
 
-use super::{Machine, TaskId};
+use std::sync::Weak;
+
+use super::{Machine, TaskId, Ticket};
 use crate::term::{Alarms, Cell, Slice};
 
 pub(crate) const DEEPEST_NESTING: usize = 32;
@@ -25,13 +27,16 @@ pub(crate) struct Caller {
 
 impl Machine {
     /// Parks the running task with its first `live` registers. `None` if that would nest too deep.
-    pub(crate) fn enter_child(&mut self, live: usize) -> Option<Caller> {
+    /// With a ticket, the child is the query that was set aside.
+    pub(crate) fn enter_child(&mut self, live: usize, ticket: Option<&Ticket>) -> Option<Caller> {
         if self.world.nesting.depth == DEEPEST_NESTING {
             return None;
         }
         self.world.nesting.depth += 1;
         let (task, alarms) = (self.running_task(), self.store.alarms());
-        let child = self.world.nesting.spare.pop().unwrap_or_else(|| self.new_task());
+        let resumed = ticket.and_then(|it| self.take_aside(Some(it))).map(|it| it.task);
+        let child = resumed.or_else(|| self.world.nesting.spare.pop());
+        let child = child.unwrap_or_else(|| self.new_task());
         self.switch_to(child, live);
         let budget = &mut self.store.budget;
         Some(Caller {
@@ -51,12 +56,18 @@ impl Machine {
     /// The child's query must have been finished.
     pub(crate) fn leave_child(&mut self, caller: Caller) {
         let (child, is_clean) = (self.running_task(), self.task.globals.is_empty());
+        self.return_to(caller);
+        if is_clean { self.world.nesting.spare.push(child) } else { self.discard_task(child) }
+    }
+
+    /// Leaves the child with its query open.
+    pub(crate) fn suspend_child(&mut self, caller: Caller, ticket: Weak<()>) {
+        self.keep_aside(self.running_task(), ticket);
+        self.return_to(caller);
+    }
+
+    fn return_to(&mut self, caller: Caller) {
         self.switch_to(caller.task, 0);
-        if is_clean {
-            self.world.nesting.spare.push(child)
-        } else {
-            self.discard_task(child)
-        }
         self.world.nesting.depth -= 1;
         let budget = &mut self.store.budget;
         (budget.slice, budget.inference_limit) = (caller.slice, caller.inference_limit);

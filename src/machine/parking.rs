@@ -110,6 +110,14 @@ impl Machine {
         tasks.parked[previous.index()] = Some(other);
     }
 
+    /// `switch_to` between answers, after which each of the two tasks has the other's number.
+    pub(super) fn exchange_with(&mut self, id: TaskId) {
+        let own = self.running_task();
+        self.switch_to(id, 0);
+        self.world.tasks.parked.swap(own.index(), id.index());
+        self.world.tasks.running = own;
+    }
+
     /// Whether a parked task has cleanup handlers that have yet to run.
     pub(super) fn has_cleanups(&self, id: TaskId) -> bool {
         let resources =

@@ -1,5 +1,6 @@
 //! The types whose cells and atoms the collector finds. Only they may hold any and be `Send`.
 
+use super::aside::Aside;
 use super::derived::Derived;
 use super::parking::Tasks;
 use super::task::{Registers, Task};
@@ -17,7 +18,7 @@ macro_rules! visited {
     )*};
 }
 
-visited!(Derived, Registers, Tasks, Company, Own);
+visited!(Aside, Derived, Registers, Tasks, Company, Own);
 visited!(Store, Task, Database, Operators, CompleteTables, Table, Stored, Clause, Code);
 
 // SAFETY: as above, and forks only read what they share.

@@ -149,6 +149,12 @@ impl Streams {
         self.replace_output(StreamId::USER_OUTPUT, Sink::shared(writer), buffering);
     }
 
+    pub(crate) fn unbuffer_standard_output(&mut self) {
+        if let Ok(output) = self.standard[1].output_mut() {
+            output.buffering = Buffering::None;
+        }
+    }
+
     /// Has standard output written promptly. `guard_exit` is called, perhaps often, from the moment
     /// that a signal could cost whole lines of it, anything of a file, or a cleanup handler.
     pub(crate) fn pace_output(&mut self, guard_exit: fn()) {
@@ -390,6 +396,9 @@ impl Streams {
     pub(crate) fn flush_all(&mut self) -> io::Result<()> {
         let mut outcome = Ok(());
         for stream in self.others.values_mut().chain(&mut self.standard) {
+            if stream.output().is_none_or(|it| it.is_flushed()) {
+                continue;
+            }
             // A slow reader of a pipe gets some five seconds.
             for _ in 0..100 {
                 let is_pipe = stream.is_stalled(&io::ErrorKind::WouldBlock.into());

@@ -149,6 +149,11 @@ impl Output {
         matches!(self.sink, Sink::Pipe(_)) && error.kind() == io::ErrorKind::WouldBlock
     }
 
+    #[inline]
+    pub(super) fn is_flushed(&self) -> bool {
+        self.buffer.is_empty()
+    }
+
     pub(super) fn flush_or_discard(&mut self) -> io::Result<()> {
         self.flush().inspect_err(|error| {
             if !self.is_stalled(error) {

@@ -1,6 +1,7 @@
 //! Operator tables (ISO 6.3.4.4). A clone shares them until either copy changes.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
@@ -173,12 +174,13 @@ pub(crate) struct Operators {
     table: Table,
     /// What modules lay over the table, the nearest last.
     layers: SmallVec<[Table; 2]>,
+    stamp: u64,
 }
 
 impl Operators {
     pub(crate) fn new(atoms: &mut Atoms, iso: bool) -> Operators {
         let table = Arc::new(HashMap::with_capacity(100));
-        let mut operators = Operators { table, layers: SmallVec::new() };
+        let mut operators = Operators { table, layers: SmallVec::new(), stamp: 0 };
         for &(priority, kind, names) in STANDARD.iter().chain(if iso { &[] } else { EXTENDED }) {
             for name in names.split(' ') {
                 operators.define(Operator { priority, kind, name: *atoms.permanent(name) });
@@ -187,8 +189,15 @@ impl Operators {
         operators
     }
 
+    /// Two that have the same stamp and no layers have the same definitions.
+    pub(crate) fn stamp(&self) -> u64 {
+        self.stamp
+    }
+
     /// Replaces the name's definition of the same fixity. Priority 0 removes it.
     pub(crate) fn define(&mut self, Operator { priority, kind, name }: Operator) {
+        static CHANGES: AtomicU64 = AtomicU64::new(1);
+        self.stamp = CHANGES.fetch_add(1, Ordering::Relaxed);
         let table = Arc::make_mut(&mut self.table);
         let roles = table.entry(name).or_default();
         *roles.of(kind.fixity()) = (priority > 0).then_some(Op { priority, kind });

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::dialect::Dialect;
 use crate::term::{Atom, Cell, Flags, Store, SyntaxFlags, Throw, known};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ReadOptions {
     pub(crate) iso: bool,
     pub(crate) syntax: SyntaxFlags,

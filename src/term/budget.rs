@@ -18,6 +18,28 @@ pub(super) const LONG_WORK: usize = 1 << 14;
 const GRACE_TIME: Duration = Duration::from_millis(50);
 const GRACE_INFERENCES: u64 = 50_000;
 
+/// The host's closure that is asked, once in each period, whether to interrupt.
+#[derive(Clone)]
+pub(crate) struct Watch {
+    period: Duration,
+    asked_at: Counter<Instant>,
+    must_stop: Arc<dyn Fn() -> bool + Send + Sync>,
+}
+
+impl Watch {
+    pub(crate) fn new(period: Duration, must_stop: Arc<dyn Fn() -> bool + Send + Sync>) -> Watch {
+        Watch { period, asked_at: Instant::now().into(), must_stop }
+    }
+
+    fn says_stop(&self) -> bool {
+        self.asked_at.get().elapsed() >= self.period && {
+            let must_stop = (self.must_stop)();
+            self.asked_at.set(Instant::now());
+            must_stop
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Budget {
     /// Calls left until the machine next looks at limits, collection and woken goals.
@@ -30,6 +52,7 @@ pub(crate) struct Budget {
     work: Counter<usize>,
     /// Set from any thread; cleared when the stop is raised.
     pub(crate) interrupt: Arc<AtomicBool>,
+    pub(crate) watch: Option<Watch>,
     /// When an interrupt that is waiting for a setup or a cleanup was first seen.
     interrupted_at: Counter<Option<Instant>>,
     /// The host's time limit, which no program can catch.
@@ -62,6 +85,7 @@ impl Budget {
             calls_of_others: 0,
             work: 0.into(),
             interrupt: Arc::default(),
+            watch: None,
             interrupted_at: None.into(),
             deadline: None,
             inference_limit: None,
@@ -101,6 +125,9 @@ impl Budget {
     }
 
     fn check_interrupt(&self, is_shielded: bool) -> Result<()> {
+        if self.watch.as_ref().is_some_and(Watch::says_stop) {
+            self.interrupt.store(true, Ordering::Relaxed);
+        }
         if !self.interrupt.load(Ordering::Relaxed) {
             self.interrupted_at.set(None);
             return Ok(());

@@ -9,7 +9,7 @@ use super::{Cell, Store};
 /// Holds resolved variables, compounds and blobs. The heap must not grow while it is in use.
 #[derive(Default)]
 pub(crate) struct CellSet {
-    few: HashSet<usize>,
+    few: HashSet<usize, foldhash::fast::FixedState>,
     /// Replaces `few` once that is as large.
     bits: Vec<u64>,
 }

@@ -45,7 +45,7 @@ pub(crate) struct FloatSpecials {
 }
 
 /// The flags for reading and writing, of which each module has its own.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SyntaxFlags {
     pub(crate) double_quotes: Quotes,
     pub(crate) back_quotes: Quotes,

@@ -37,6 +37,7 @@ pub(crate) const CHECKED: bool = cfg!(any(debug_assertions, test, feature = "che
 pub(crate) use alarm::{After, Alarms};
 pub(crate) use atoms::{AtomMarks, Atoms, Pinned, handle_name};
 pub(crate) use budget::Budget;
+pub(crate) use budget::Watch;
 pub(crate) use cell::{Atom, Cell, Functor, Tag, clamped};
 pub(crate) use cell_set::CellSet;
 pub(crate) use dict::{Dict, Entry};

@@ -14,6 +14,7 @@ mod saved_states;
 mod serde_terms;
 mod slices;
 mod sources;
+mod suspended;
 mod tasks;
 mod traits;
 mod untyped;
