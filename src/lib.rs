@@ -21,6 +21,8 @@ mod machine;
 #[cfg(feature = "native")]
 mod native;
 mod os;
+#[cfg(feature = "python")]
+mod python;
 mod report;
 mod rules;
 mod stream;

@@ -62,6 +62,7 @@ def plan(options: argparse.Namespace) -> dict[str, Command | str]:
         "rules": ["rules", "--rounds", "2", *alone],
         "tasks": ["tasks", *beside],
         "embedding": ["embedding"],
+        "python": ["python", "--swipl", options.swipl],
         "wasm": ["wasm", *classic],
         "growth": ["growth", *alone],
         "iso": iso(),

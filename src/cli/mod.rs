@@ -14,8 +14,8 @@ mod signals;
 mod terminal;
 mod toplevel;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 use std::time::Instant;
 
 use arguments::Arguments;
@@ -23,12 +23,13 @@ use session::{Exit, Session, Step, Verdict};
 
 use crate::load;
 
-/// Runs the command with the process's arguments. It is public only for `main.rs`.
+/// Runs the command, whose own name is the first word, and gives its exit status. It is public only
+/// for `main.rs` and the Python package, and the process must end after it.
 #[doc(hidden)]
 #[must_use]
-pub fn run_command_line() -> ExitCode {
+pub fn run_command_line(words: impl Iterator<Item = OsString>) -> u8 {
     let began = Instant::now();
-    let arguments = Arguments::from_words(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    let arguments = Arguments::from_words(words).unwrap_or_else(|error| error.exit());
     if let Some(shell) = arguments.completions {
         return arguments::print_completions(shell);
     }

@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
@@ -295,7 +294,7 @@ impl Session {
     }
 
     /// Flushes every stream, and prints the statistics of the run if it is known when that began.
-    pub(super) fn end(mut self, exit: Exit, began: Option<Instant>) -> ExitCode {
+    pub(super) fn end(mut self, exit: Exit, began: Option<Instant>) -> u8 {
         if has_halt_hooks(self.machine()) {
             // After a signal, the hooks may not get the time that they need.
             self.machine().world.streams.flush_before_blocking();
@@ -325,7 +324,7 @@ impl Session {
         // The system frees a large program much faster than dropping it clause by clause.
         std::mem::forget(self);
         signals::end_if_asked();
-        ExitCode::from(status as u8)
+        status as u8
     }
 }
 

@@ -1,0 +1,33 @@
+"""Queries and their answers."""
+
+from typing import Any
+
+from ._native import Cursor
+
+
+class Answer(dict[str, Any]):
+    """The values of a query's variables, by name. It is true even if there are none."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        return True
+
+
+class Query(Cursor):
+    """An iterator of answers, each found when it is asked for.
+
+    `close()`, the end of a `with` block or dropping it cuts the query.
+    """
+
+    __slots__ = ()
+
+    def __enter__(self) -> "Query":  # noqa: PYI034 (3.10 has no Self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    # Python runs finalizers before it clears a cycle, so cleanup handlers find predicates whole.
+    def __del__(self) -> None:
+        self._abandon()
