@@ -19,7 +19,7 @@ use crate::database::bundled;
 use crate::load::{self, Checkpoint, Source};
 use crate::machine::Machine;
 use crate::os::files;
-use crate::report::{Diagnostic, Messages};
+use crate::report::{Diagnostic, Messages, report};
 use crate::term::{Cell, Functor, known};
 
 /// A Prolog system: a program, its flags and operators, and a machine to run it.
@@ -68,7 +68,8 @@ impl Engine {
     /// # Errors
     ///
     /// Loading goes on past a bad clause or a directive that raises an error, and then returns
-    /// [`Error::Load`] with every diagnostic. A limit, an interrupt or `halt/1` ends it at once.
+    /// [`Error::Load`] with every diagnostic. A limit, an interrupt or `halt/1` ends it at once,
+    /// and the diagnostics so far are then written to the error output.
     /// If it was to replace an earlier load, any error leaves the program as it was.
     pub fn consult_str(&mut self, name: &str, text: &str) -> Result<Vec<Diagnostic>> {
         self.consult(Source::Text { name: name.into(), text: text.into() })
@@ -122,8 +123,14 @@ impl Engine {
         let m = self.runner().idle();
         m.state::<Messages>().collect();
         let outcome = self.run(|m| load::consult_goal(m, source));
-        let diagnostics = self.runner().idle().state::<Messages>().take();
-        outcome?;
+        let m = self.runner().idle();
+        let diagnostics = m.state::<Messages>().take();
+        if let Err(error) = outcome {
+            // The error has no room for them, and one of them may be its cause.
+            diagnostics.into_iter().for_each(|it| report(m, it));
+            m.world.streams.flush_standard_output();
+            return Err(error);
+        }
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Err(Error::Load(diagnostics));
         }

@@ -77,6 +77,7 @@ impl Session {
         let output = connect_streams(&mut runner.machine, arguments);
         signals::connect(&mut runner.machine, !arguments.no_signals);
         set_flags(&mut runner.machine, arguments);
+        load::await_main_goal(&mut runner.machine);
         Session { runner, output, was_interrupted: false, on_error: arguments.on_error }
     }
 

@@ -4,6 +4,7 @@ use super::context::{Leniency, Load, current, not_loading};
 use super::sources;
 use crate::builtins::members;
 use crate::machine::{Builtin, Flow, Machine, State};
+use crate::report::{Severity, report_here};
 use crate::stream::Encoding;
 use crate::term::{AtomMarks, Cell, Result, Stored, Terms, known};
 
@@ -108,7 +109,10 @@ pub(super) fn obey(m: &mut Machine, load: &mut Load, goal: Cell) -> Result<bool>
 }
 
 #[derive(Clone, Default)]
-struct MainGoal(Option<Stored>);
+struct MainGoal {
+    goal: Option<Stored>,
+    is_awaited: bool,
+}
 
 impl State for MainGoal {
     fn fork(&self) -> Box<dyn State> {
@@ -116,7 +120,7 @@ impl State for MainGoal {
     }
 
     fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.0.iter().for_each(|goal| marks.cells(goal.cells()));
+        self.goal.iter().for_each(|goal| marks.cells(goal.cells()));
     }
 
     fn bytes(&self) -> usize {
@@ -124,9 +128,15 @@ impl State for MainGoal {
     }
 }
 
+/// Promises a call of `take_main_goal` once all is loaded.
+#[cfg(feature = "cli")]
+pub(crate) fn await_main_goal(m: &mut Machine) {
+    m.state::<MainGoal>().is_awaited = true;
+}
+
 /// The goal that runs what `initialization(Goal, main)` asked for.
 pub(crate) fn take_main_goal(m: &mut Machine) -> Option<Cell> {
-    let goal = m.state::<MainGoal>().0.take()?;
+    let goal = m.state::<MainGoal>().goal.take()?;
     Some(m.load(&goal))
 }
 
@@ -135,8 +145,11 @@ fn initialization(m: &mut Machine, goal: Cell, when: &str) -> Result<Flow> {
     m.expect_callable(goal)?;
     let goal = m.structure(known::COLON, &[module.cell(), goal]);
     let stored = m.save_plain(goal);
+    if when == "main" && !m.state::<MainGoal>().is_awaited {
+        return offer_main_goal(m, goal);
+    }
     match (when, current(m)) {
-        ("main", _) => m.state::<MainGoal>().0 = Some(stored),
+        ("main", _) => m.state::<MainGoal>().goal = Some(stored),
         ("after_load" | "program", Some(load)) if !load.inputs.is_empty() => {
             load.initializations.push_back((stored, load.place.clone()));
         }
@@ -148,6 +161,18 @@ fn initialization(m: &mut Machine, goal: Cell, when: &str) -> Result<Flow> {
             return Err(m.domain_error("initialization_type", culprit));
         }
     }
+    Ok(Flow::True)
+}
+
+/// A host loads a script for its predicates, unless it has asked for the main goal.
+fn offer_main_goal(m: &mut Machine, goal: Cell) -> Result<Flow> {
+    if m.has_hook("prolog", "main_goal_hook", 1) {
+        let call = [m.atom("prolog"), m.compound("main_goal_hook", &[goal])];
+        return Ok(Flow::Call(m.structure(known::COLON, &call)));
+    }
+    let message = "the main goal is not run, since this program is embedded\n\
+                   hint: ask it as a query, or declare it with initialization/1";
+    report_here(m, Severity::Warning, message.into())?;
     Ok(Flow::True)
 }
 

@@ -22,6 +22,8 @@ mod texts;
 
 use crate::machine::Builtin;
 pub(crate) use checkpoint::Checkpoint;
+#[cfg(feature = "cli")]
+pub(crate) use directives::await_main_goal;
 pub(crate) use directives::take_main_goal;
 pub(crate) use learning::learn_from_forks;
 pub(crate) use library::{autoload, boot};

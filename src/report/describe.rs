@@ -160,7 +160,7 @@ fn formal_words(m: &mut Machine, formal: Cell) -> Option<String> {
         }
         ("system_error", []) => "system error".into(),
         ("system_error", [_]) => format!("system error: {word}"),
-        ("format", [_]) => word,
+        ("format" | "host_error", [_]) => word,
         ("format", &[_, values]) => format!("{word} {}", show(m, values)),
         ("format_argument_type", &[_, found]) => {
             format!("~{word} cannot print {}", found_words(m, found))

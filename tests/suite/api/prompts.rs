@@ -62,3 +62,16 @@ fn output_shows_at_the_end_of_each_step() {
     assert!(query.step(Slice::Inferences(1000)).is_pending());
     assert_eq!(written.try_recv().unwrap(), b"a");
 }
+
+#[test]
+fn a_load_that_ends_early_writes_its_errors() {
+    for ending in ["halt", "repeat, fail"] {
+        let (sender, written) = channel();
+        let mut engine =
+            Engine::builder().error_output(Sent(sender)).inference_limit(99_999).build();
+        let outcome = engine.consult_str("p.pl", &format!("a b.\n:- initialization(({ending}))."));
+        assert!(outcome.is_err_and(|it| !matches!(it, Error::Load(_))));
+        let text = String::from_utf8(written.try_iter().flatten().collect()).unwrap();
+        assert!(text.starts_with("p.pl:1:3: error: syntax error"), "{text}");
+    }
+}

@@ -83,3 +83,18 @@ fn the_disk_still_needs_its_grant() {
         &[("'$begin_text'('Cargo.toml', true, import(user, all, false))", "false")],
     );
 }
+
+#[test]
+fn a_main_goal_goes_to_the_hook_or_is_warned_of() {
+    let script = ":- dynamic ran/1.\n:- initialization(assertz(ran(main)), main).";
+    let mut engine = Engine::new();
+    let warnings = engine.consult_str("script.pl", script).unwrap();
+    assert!(
+        matches!(&warnings[..], [it] if it.line() == Some(2) && it.message().contains("not run"))
+    );
+    check_on(&mut engine, &[("ran(_)", "false")]);
+
+    engine.consult_str("host.pl", "prolog:main_goal_hook(Goal) :- call(Goal).").unwrap();
+    assert!(engine.consult_str("script.pl", script).unwrap().is_empty());
+    check_on(&mut engine, &[("ran(X)", "X = main")]);
+}
