@@ -12,7 +12,7 @@ import { Engine } from "../../tests/wasm/module.mjs";
 /** @type {(text: string) => Promise<System>} */
 async function caprolog(text) {
   let output = "";
-  const engine = new Engine({ output: (piece) => (output += piece) });
+  const engine = new Engine({ output: (/** @type {string} */ piece) => (output += piece) });
   engine.consult("program.pl", text);
   return (count) => {
     output = "";
@@ -45,13 +45,14 @@ function seconds(system, count) {
 const [wanted, rounds, ...files] = process.argv.slice(2);
 for (const file of files) {
   const text = readFileSync(file, "utf8");
-  const systems = [await caprolog(text), await peer(text)];
-  const outputs = systems.map((system) => system(1));
+  const [ours, theirs] = [await caprolog(text), await peer(text)];
+  const outputs = [ours(1), theirs(1)];
   let count = 2;
-  while (seconds(systems[1], count) < Number(wanted) / 2) count *= 2;
-  const least = [Infinity, Infinity];
+  while (seconds(theirs, count) < Number(wanted) / 2) count *= 2;
+  const least = { ours: Infinity, theirs: Infinity };
   for (let round = 0; round < Number(rounds); round++) {
-    systems.forEach((system, at) => (least[at] = Math.min(least[at], seconds(system, count))));
+    least.ours = Math.min(least.ours, seconds(ours, count));
+    least.theirs = Math.min(least.theirs, seconds(theirs, count));
   }
-  console.log(JSON.stringify({ file, outputs, seconds: least }));
+  console.log(JSON.stringify({ file, outputs, seconds: [least.ours, least.theirs] }));
 }

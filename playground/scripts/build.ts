@@ -5,6 +5,7 @@ import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promi
 import { join, resolve } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { notices } from "./notices.ts";
 import { inProject, MODULE, SITE } from "./paths.ts";
 
 const WASM = "caprolog_bg.wasm";
@@ -20,12 +21,13 @@ for (const name of ["caprolog.js", "caprolog.d.ts", WASM]) {
 
 await rm(SITE, { recursive: true, force: true });
 const workers = ["engine/solver.worker.ts", "engine/painter.worker.ts"];
-await build({
+const { metafile } = await build({
   entryPoints: ["index.html", "style.css", "main.ts", ...workers].map(source),
   outdir: SITE,
   entryNames: "[name]",
   bundle: true,
   minify: true,
+  metafile: true,
   format: "esm",
   target: "es2023",
   loader: { ".pl": "text", ".html": "copy" },
@@ -44,3 +46,6 @@ for (const name of await readdir(SITE)) {
   for (const kind of ["bytes", "gzip", "brotli"] as const) total[kind] += sizes[name][kind];
 }
 console.table({ ...sizes, total });
+
+// The page does not fetch this. The mark tells a browser the encoding, which a server may not.
+await writeFile(join(SITE, "licences.txt"), `\uFEFF${notices(Object.keys(metafile.inputs))}\n`);

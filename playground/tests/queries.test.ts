@@ -60,8 +60,36 @@ test("asserted facts last until the program is edited or loaded", async (t) => {
   await tab.write(":- dynamic seen/1. seen(a). seen(b).");
   await tab.expect(count, "N = 2.");
   await tab.expect("listing", /^:- dynamic seen\/1.\n\nseen\(a\).\nseen\(b\).\n+true.\n$/);
-  await tab.write(":- writeln(hello), halt.");
-  await tab.expect("true", /hello\nThe load ended early/);
+});
+
+test("a program that halts as it loads shows its errors, and can be asked", async (t) => {
+  const tab = await visit(t);
+  await tab.write(":- initialization(main).\nmain :- writeln(hi), halt.\np(1).\np(one two).");
+  await tab.expect("p(X)", /^hi\nprogram.pl:4:7: error.*halted with status 0.\nX = 1.\n$/s);
+  assert.equal(await tab.page.textContent(".cm-lintRange-error"), "two");
+  await tab.expect("p(X)", /^X = 1.\n$/);
+});
+
+test("a script's main goal runs after each load, and can be stopped", async (t) => {
+  const tab = await visit(t);
+  const script = (main: string) =>
+    tab.write(`#!/usr/bin/env caprolog\n:- initialization(main, main).\n${main}\np(1).`);
+  await script(":- initialization(write(a)).\nmain(Words) :- writeln(Words).");
+  await tab.expect("p(X)", /^a\[]\nX = 1.\n$/);
+  await tab.expect("p(X)", /^X = 1.\n$/);
+  await tab.page.click("#load");
+  await tab.shows(/Loaded.\n\[]\n$/);
+  await script("main :- fail.");
+  await tab.expect("p(X)", /^warning: the main goal failed\nX = 1.\n$/);
+  await script("main :- halt(3).");
+  await tab.expect("p(X)", /^The main goal halted with status 3.\nX = 1.\n$/);
+  await script("main :- throw(up).");
+  await tab.expect("p(X)", /^error: uncaught exception: up\nX = 1.\n$/);
+  await script("main :- writeln(looping), repeat, fail.");
+  await tab.expect("p(X)", "looping");
+  await tab.page.click("#stop");
+  await tab.shows(/^looping\nStopped.\n$/);
+  await tab.expect("p(X)", /^X = 1.\n$/);
 });
 
 test("markup stays text everywhere", async (t) => {

@@ -53,6 +53,21 @@ test("the page's policy refuses another origin, and inline scripts", async (t) =
   assert.deepEqual(outcome, ["caprolog playground", false]);
 });
 
+test("the page links to the licences of what it holds", async (t) => {
+  const profile = await newProfile(t);
+  const { page } = await profile.open();
+  const [opened] = await Promise.all([
+    profile.context.waitForEvent("page"),
+    page.click("#about a"),
+  ]);
+  const text = (await opened.textContent("pre")) ?? "";
+  for (const name of ["caprolog", "@codemirror/view", "style-mod", "dashu-int", "encoding_rs"]) {
+    assert.match(text, new RegExp(`^${name} \\d.*MIT`, "m"));
+  }
+  assert.match(text, /Copyright .* Marijn Haverbeke/);
+  assert.doesNotMatch(text, /cranelift|playwright/);
+});
+
 test("the lock file names no registry", async () => {
   assert.doesNotMatch(
     await readFile(inProject("playground/package-lock.json"), "utf8"),

@@ -64,7 +64,7 @@ impl Engine {
 
     /// Loads a program, runs its directives, and gives its errors and warnings. A first load keeps
     /// its good clauses. Loading the same name again replaces them, unless it has an error.
-    /// A limit or `halt/0` is thrown.
+    /// A limit or `halt/0` is thrown, and the errors and warnings then go to `errorOutput`.
     #[wasm_bindgen(unchecked_return_type = "Diagnostic[]")]
     pub fn consult(
         &self,
@@ -95,11 +95,13 @@ impl Engine {
     pub fn define(
         &self,
         #[wasm_bindgen(unchecked_param_type = "string")] name: &JsValue,
-        arity: usize,
+        #[wasm_bindgen(unchecked_param_type = "number")] arity: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "(...args: Value[]) => boolean | void")]
         test: JsValue,
     ) -> Result<()> {
         let name = text(name, "the name")?;
+        let arity = arity.as_f64().filter(|it| *it >= 0.0 && it.fract() == 0.0);
+        let arity = arity.ok_or_else(|| type_error("the arity must be a whole number"))? as usize;
         let test: Function = test.dyn_into().map_err(|_| type_error("test must be a function"))?;
         let call = move |arguments: &[Term]| -> Result<bool> {
             let arguments = arguments.iter().map(to_js).collect::<Result<Array>>()?;

@@ -1,6 +1,6 @@
 //! Plain objects and errors, as JavaScript has them.
 
-use js_sys::{Object, Reflect};
+use js_sys::{Object, Reflect, Symbol};
 use wasm_bindgen::{JsError, JsValue};
 
 use crate::{Diagnostic, Error};
@@ -19,6 +19,10 @@ pub(super) fn record<'a>(fields: impl IntoIterator<Item = (&'a str, JsValue)>) -
 /// A getter may throw, which must not unwind through Rust.
 pub(super) fn fields(object: Option<Object>) -> Result<Vec<(String, JsValue)>> {
     let Some(object) = object else { return Ok(Vec::new()) };
+    // A Map has no fields, so its entries would be passed over in silence.
+    if Reflect::has(&object, &Symbol::iterator())? {
+        return Err(type_error("options and parameters must be in a plain object"));
+    }
     let field = |name: String| Reflect::get(&object, &(&name).into()).map(|value| (name, value));
     Reflect::own_keys(&object)?.iter().filter_map(|key| key.as_string()).map(field).collect()
 }

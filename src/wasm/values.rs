@@ -11,6 +11,8 @@ const MOST_VALUES: usize = 1 << 23;
 /// So many bytes of text count as a value.
 const TEXT_UNIT: usize = 32;
 
+const KEYS: &str = "the keys of a Map must be strings or small integers";
+
 /// Where a finished value goes.
 enum Place {
     End(Array),
@@ -88,7 +90,7 @@ enum Work {
 enum Shape {
     List,
     Compound(String),
-    Dict(Vec<String>),
+    Dict(Vec<Term>),
 }
 
 /// A part that occurs twice is converted once.
@@ -121,7 +123,10 @@ pub(super) fn from_js(value: JsValue) -> Result<Term> {
                 let term = match shape {
                     Shape::List => Term::list(parts),
                     Shape::Compound(name) => Term::compound(name, parts),
-                    Shape::Dict(keys) => Term::dict(Term::var("_"), keys.iter().zip(parts)),
+                    Shape::Dict(keys) => {
+                        Term::try_dict(Term::var("_"), keys.into_iter().zip(parts))
+                            .map_err(|_| type_error(KEYS))?
+                    }
                 };
                 met.set(&object, &finished.len().into());
                 finished.push(term.clone());
@@ -141,8 +146,8 @@ fn parts_of(object: &JsValue) -> Result<Option<(Shape, Array)>> {
         return Ok(Some((Shape::List, array.clone())));
     } else if let Some(map) = object.dyn_ref::<Map>() {
         let keys =
-            Array::from(&map.keys()).iter().map(|key| key.as_string()).collect::<Option<_>>();
-        let keys = keys.ok_or_else(|| type_error("the keys of a Map must be strings"))?;
+            Array::from(&map.keys()).iter().map(|key| primitive(&key)).collect::<Result<_>>();
+        let keys = keys.map_err(|_| type_error(KEYS))?;
         return Ok(Some((Shape::Dict(keys), Array::from(&map.values()))));
     }
     let name = field(object, "name")?.as_string();

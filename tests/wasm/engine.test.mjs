@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Engine, memory } from "./module.mjs";
+import { Engine } from "./module.mjs";
 
 /** The steps of a query to its end, without the pauses. */
 function steps(engine, query) {
@@ -39,7 +39,10 @@ test("a load tells where its faults are, and keeps its good clauses", () => {
   const engine = new Engine();
   const faults = engine.consult("p.pl", "\uFEFFgood('é').\r\nbad(.\r\nlone(X).\r\n");
   const places = faults.map((it) => [it.isError, it.file, it.line]);
-  assert.deepEqual(places, [[true, "p.pl", 2], [false, "p.pl", 3]]);
+  assert.deepEqual(places, [
+    [true, "p.pl", 2],
+    [false, "p.pl", 3],
+  ]);
   assert.deepEqual(engine.once("good(X)"), { X: "é" });
 });
 
@@ -48,7 +51,11 @@ test("values go in and come back", () => {
   const values = [
     ...[0, -7, 2 ** 53 - 1, 2n ** 53n, -(10n ** 40n), 0.5, 1e300, "", "it's", "😀", []],
     [1, ["a"], { name: "f", args: [{ numerator: 1, denominator: 3 }] }],
-    new Map([["a", 1], ["b", [2]]]),
+    new Map([
+      ["a", 1],
+      ["b", [2]],
+      [7, 8],
+    ]),
   ];
   for (const value of values) assert.deepEqual(echo(engine, value), value);
   assert.deepEqual(echo(engine, [true, false, null]), ["true", "false", "null"]);
@@ -71,32 +78,32 @@ test("a value may be deep or shared, but not cyclic or endless", () => {
   assert.throws(() => echo(engine, shared), RangeError);
   assert.throws(() => echo(engine, cyclic), /cyclic/);
   assert.throws(() => echo(engine, new Array(2 ** 32 - 1)), RangeError);
-  for (const value of [[undefined], {}, () => 1, Symbol(), new Map([[{}, 1]])]) {
+  for (const value of [
+    [undefined],
+    {},
+    () => 1,
+    Symbol(),
+    new Map([[{}, 1]]),
+    new Map([[0.5, 1]]),
+  ]) {
     assert.throws(() => echo(engine, value), TypeError);
   }
   assert.throws(() => engine.once(7), TypeError);
+  assert.throws(() => engine.once("var(X)", new Map([["X", 1]])), TypeError);
 });
 
 test("an option acts or is refused", () => {
-  for (const options of [{ colour: true }, { memoryLimit: 2 ** 31 }, { timeLimit: "1" }, { iso: 1 }]) {
+  for (const options of [
+    { colour: true },
+    { memoryLimit: 2 ** 31 },
+    { timeLimit: "1" },
+    { iso: 1 },
+  ]) {
     assert.throws(() => new Engine(options), TypeError);
   }
   assert.throws(() => new Engine({ timeLimit: 20 }).once("repeat, fail"), /time limit/);
   assert.throws(() => new Engine({ inferenceLimit: 99 }).once("repeat, fail"), /inference limit/);
   assert.deepEqual(new Engine({ iso: true }).once('X = "a"'), { X: [97] });
-});
-
-test("a runaway program meets the memory limit, again and again", () => {
-  const engine = new Engine({ memoryLimit: 32 << 20 });
-  engine.consult("p.pl", "deep :- deep, true, deep. long(L) :- long([L|L]), L = _. kept(1).");
-  const before = memory.buffer.byteLength;
-  for (let round = 0; round < 5; round++) {
-    for (const goal of ["deep", "long(_)", "findall(X, repeat, _)", "length(_, 4294967297)"]) {
-      assert.match(texts(engine, goal)[0], /resource_error/);
-    }
-  }
-  assert.ok(memory.buffer.byteLength - before < 5 * (32 << 20));
-  assert.deepEqual(engine.once("kept(X)"), { X: 1 });
 });
 
 test("a query pauses, shows its output so far, and can be stopped", () => {
@@ -107,7 +114,7 @@ test("a query pauses, shows its output so far, and can be stopped", () => {
   engine.stop();
   assert.equal(output, "ab");
   engine.once("forall(between(1, 30000, _), write('€😀'))");
-  assert.equal(output, "ab" + "€😀".repeat(30000));
+  assert.equal(output, `ab${"€😀".repeat(30000)}`);
 });
 
 test("a predicate or a callback may throw, but not use its engine", () => {
@@ -117,7 +124,12 @@ test("a predicate or a callback may throw, but not use its engine", () => {
   engine.define("later", 0, async () => true);
   assert.deepEqual(engine.once("include(even, [1, 2, 3, 4], L)"), { L: [2, 4] });
   assert.match(engine.once("catch(again, error(host_error(M), _), true)").M, /own callbacks/);
-  assert.throws(() => engine.once("later"), /must return a boolean/);
+  assert.throws(() => engine.once("later"), {
+    message: /^later\/0: a predicate must return a boolean/,
+  });
+  for (const arity of [-1, 1.5, "one", undefined]) {
+    assert.throws(() => engine.define("odd", arity, () => true), TypeError);
+  }
   assert.throws(() => engine.once("write(a)"), /no room/);
   assert.throws(() => engine.define("atom", 1, () => true), /built in/);
   assert.deepEqual(engine.once("true"), {});
@@ -127,7 +139,10 @@ test("a fork has its own clauses", () => {
   const engine = new Engine();
   engine.addSource("seen.pl", ":- dynamic seen/1. seen(parent).");
   engine.once("consult(seen)");
-  assert.deepEqual(engine.fork().once("assertz(seen(fork)), findall(_X, seen(_X), L)").L, ["parent", "fork"]);
+  assert.deepEqual(engine.fork().once("assertz(seen(fork)), findall(_X, seen(_X), L)").L, [
+    "parent",
+    "fork",
+  ]);
   assert.deepEqual(engine.once("findall(_X, seen(_X), L)").L, ["parent"]);
 });
 

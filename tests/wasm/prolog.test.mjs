@@ -1,7 +1,7 @@
 // Runs the tests of tests/prolog on the module, each file in an engine of its own.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Engine, root } from "./module.mjs";
@@ -47,7 +47,9 @@ for (const name of readdirSync(folder, { recursive: true }).filter((it) => it.en
     assert.deepEqual(errors.map((it) => it.rendered).filter(isFault), []);
 
     const { Passed, Failed } = engine.once(SELECTION, { LeftOut: LEFT_OUT });
-    const reports = text.split(/^(?=\S+\.plt:\d+: test )/m).filter((it) => /^.*: test .* failed/.test(it));
+    const reports = text
+      .split(/^(?=\S+\.plt:\d+: test )/m)
+      .filter((it) => /^.*: test .* failed/.test(it));
     assert.deepEqual(reports.filter(isFault), []);
     assert.equal(reports.length, Failed, text);
     totals.passed += Passed;

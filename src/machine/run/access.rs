@@ -109,7 +109,14 @@ impl Machine {
     pub(in crate::machine) fn grow_stacks(&mut self, cells: usize, pc: Pc) -> Pc {
         let end = self.stack_top() + FRAME_HEADER + cells;
         if end > self.task.stack.len() {
-            self.task.stack.resize(end + (end / 8).max(256), Cell::NIL);
+            let length = end + (end / 8).max(256);
+            // WebAssembly never gets memory back, so the last doubling stops at what may be used.
+            let most = (length + self.room() / size_of::<Cell>()) / 7 * 8 + (1 << 16);
+            let stack = &mut self.task.stack;
+            if cfg!(target_family = "wasm") && length > stack.capacity().max(most / 3) {
+                stack.reserve_exact(most - stack.len());
+            }
+            stack.resize(length, Cell::NIL);
         }
         self.task.choices.reserve(1);
         pc
