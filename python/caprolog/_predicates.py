@@ -9,7 +9,7 @@ from collections import abc
 from collections.abc import Callable
 from typing import Any
 
-from ._errors import BadValueError
+from ._errors import BadValueError, LimitError
 from ._native import Engine
 
 _UNKNOWN = inspect.Signature.empty
@@ -41,6 +41,9 @@ def decorate(
         if arity not in shapes and (most is None or arity < most or annotation is not _UNKNOWN):
             raise BadValueError(f"the signature of {name} does not fit {name}/{arity}")
         shapes = {arity: shapes.get(arity, most or 0)}
+    elif len(counts) > 1:
+        # A reading that may not be meant must not replace the program's own predicate.
+        shapes = {k: v for k, v in shapes.items() if not _has_clauses(engine, name, k)} or shapes
 
     refusals = []
     for total, given in sorted(shapes.items()):
@@ -51,6 +54,16 @@ def decorate(
     if len(refusals) == len(shapes):
         raise refusals[-1]
     return function
+
+
+def _has_clauses(engine: Engine, name: str, arity: int) -> bool:
+    goal = """current_predicate(Name/Arity), functor(_Head, Name, Arity),
+        predicate_property(_Head, number_of_clauses(_Count)), _Count > 0,
+        \\+ predicate_property(_Head, imported_from(_))"""
+    try:
+        return engine.once(goal, Name=name, Arity=arity) is not None
+    except LimitError:
+        return False
 
 
 def _signature(function: Callable[..., Any]) -> tuple[int, int | None, Any]:

@@ -254,8 +254,11 @@ fn after_setup(store: &mut Store, goal: Cell, setup: &[Cell]) -> Result<Cell> {
 
 impl Built {
     fn new(store: &mut Store, goal: Cell, named: impl Iterator<Item = (Name, Cell)>) -> Built {
-        let (names, cells): (_, SmallVec<[Cell; 8]>) =
-            named.filter(|(name, _)| !name.starts_with('_')).unzip();
+        let (mut names, mut cells) = (Vec::new(), SmallVec::<[Cell; 8]>::new());
+        for (name, cell) in named.filter(|(name, _)| !name.starts_with('_')) {
+            names.push(name);
+            cells.push(cell);
+        }
         Built { goal, variables: store.list(&cells), names }
     }
 }

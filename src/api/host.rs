@@ -254,11 +254,11 @@ pub(super) fn call<T>(
 
 /// Runs a closure that may query the engine.
 #[inline]
-pub(super) fn call_with_context(
+pub(super) fn call_with_context<T>(
     m: &mut Machine,
     arity: usize,
-    host: impl FnOnce(&mut Context<'_>) -> Reply,
-) -> Result<Reply> {
+    host: impl FnOnce(&mut Context<'_>) -> T,
+) -> Result<T> {
     let mut context = Context::new(m, arity);
     let reply = catch_unwind(AssertUnwindSafe(|| host(&mut context)));
     let closing = context.close();

@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 use super::context::Context;
 use super::guard::Guarded;
 use super::host::{Definition, Reply, call, call_with_context, deliver, parameter};
-use super::transfer::export_constant;
+use super::transfer::{export_constant, import_constant};
 use super::{Engine, Error, Result, Term};
 use crate::machine::{Attempt, Flow, Generator, Machine};
-use crate::term::{self, Cell};
+use crate::term::{self, Cell, Terms};
 
 type Source = Box<dyn FnMut(&mut Context<'_>) -> Result<Option<Vec<Term>>> + Send>;
 
@@ -57,27 +57,22 @@ impl Engine {
             let mut inputs = SmallVec::<[Term; 4]>::new();
             call(m, |store, exporter| {
                 for &cell in &args[..parameters] {
-                    match export_constant(store, cell) {
+                    match export_constant(store, store.resolve(cell)) {
                         Some(constant) => inputs.push(constant),
                         None => inputs.push(parameter(store, exporter, cell)?),
                     }
                 }
                 Ok(())
             })?;
-            let mut many = None;
-            let reply = ask(m, args.len(), results, |context| {
-                Ok(match closure(context, &inputs)? {
-                    Solutions::None => None,
-                    Solutions::One(values) => Some(values),
-                    Solutions::Many(source) => {
-                        many = Some(Remaining { source: Guarded(Some(source)), parameters });
-                        None
-                    }
-                })
-            })?;
-            match many {
-                Some(remaining) => Ok(Flow::Generate(Box::new(remaining))),
-                None => deliver(m, args, parameters, reply).map(Flow::from),
+            let mut solutions = Solutions::None;
+            ask(m, args, parameters, |context| closure(context, &inputs).map(|it| solutions = it))?;
+            match solutions {
+                Solutions::None => Ok(false.into()),
+                Solutions::One(values) => unify(m, args, parameters, values).map(Flow::from),
+                Solutions::Many(source) => {
+                    let remaining = Remaining { source: Guarded(Some(source)), parameters };
+                    Ok(Flow::Generate(Box::new(remaining)))
+                }
             }
         };
         let definition = Definition { parameters, results, run: Arc::new(run) };
@@ -85,31 +80,48 @@ impl Engine {
     }
 }
 
-/// Asks the host for a solution.
+/// Runs the host's closure, and throws its error.
 #[inline]
 fn ask(
     m: &mut Machine,
-    arity: usize,
-    results: usize,
-    host: impl FnOnce(&mut Context<'_>) -> Result<Option<Vec<Term>>>,
-) -> term::Result<Reply> {
-    let reply = call_with_context(m, arity, |context| match host(context) {
-        Ok(None) => Reply::Fail,
-        Ok(Some(values)) if values.len() == results => Reply::Values(values.into()),
-        Ok(Some(values)) => {
-            Reply::Message(format!("expected {results} results, found {}", values.len()))
-        }
-        Err(Error::Exception(ball)) => Reply::Ball(ball),
+    args: &[Cell],
+    parameters: usize,
+    host: impl FnOnce(&mut Context<'_>) -> Result<()>,
+) -> term::Result<()> {
+    let mut trouble = None;
+    call_with_context(m, args.len(), |context| match host(context) {
+        Ok(()) => {}
+        Err(Error::Exception(ball)) => trouble = Some(Reply::Ball(ball)),
         Err(error) => {
             context.note(&error);
-            Reply::Message(error.to_string())
+            trouble = Some(Reply::Message(error.to_string()));
         }
     })?;
     // The next poll may be thousands of such calls away.
     if m.budget.deadline.is_some() || m.is_interrupted() {
         m.check_limits()?;
     }
-    Ok(reply)
+    trouble.map_or(Ok(()), |reply| deliver(m, args, parameters, reply).map(drop))
+}
+
+#[inline]
+fn unify(
+    m: &mut Machine,
+    args: &[Cell],
+    parameters: usize,
+    values: Vec<Term>,
+) -> term::Result<bool> {
+    let results = &args[parameters..];
+    if let ([value], &[result]) = (&values[..], results)
+        && let Some(constant) = import_constant(m, value)
+    {
+        return Ok(m.unify(result, constant));
+    }
+    let reply = match values.len() {
+        found if found == results.len() => Reply::Values(values.into()),
+        found => Reply::Message(format!("expected {} results, found {found}", results.len())),
+    };
+    deliver(m, args, parameters, reply)
 }
 
 struct Remaining {
@@ -120,9 +132,11 @@ struct Remaining {
 impl Generator for Remaining {
     fn next(&mut self, m: &mut Machine, args: &[Cell]) -> term::Result<Attempt> {
         let Some(source) = &mut self.source.0 else { return Ok(Attempt::Last(false)) };
-        match ask(m, args.len(), args.len() - self.parameters, source)? {
-            Reply::Fail => Ok(Attempt::Last(false)),
-            reply => deliver(m, args, self.parameters, reply).map(Attempt::More),
+        let mut solution = None;
+        ask(m, args, self.parameters, |context| source(context).map(|it| solution = it))?;
+        match solution {
+            None => Ok(Attempt::Last(false)),
+            Some(values) => unify(m, args, self.parameters, values).map(Attempt::More),
         }
     }
 }

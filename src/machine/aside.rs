@@ -24,8 +24,9 @@ impl Machine {
     /// Parks the root's query, and gives the root an idle task.
     pub(crate) fn set_aside(&mut self, ticket: Weak<()>) {
         let (globals, task) = (self.lasting_globals(), self.new_task());
+        let schedule = self.task.collector;
         self.exchange_with(task);
-        self.task.collector = Default::default();
+        self.task.collector = schedule;
         globals.iter().for_each(|(&name, value)| self.set_lasting_global(name, value));
         self.world.aside.push(Aside { ticket, task, globals });
     }

@@ -6,11 +6,16 @@
 use super::Machine;
 use crate::term::AtomMarks;
 
+/// Looking through suspended queries that hold more than this waits for a collection, or their end.
+const LITTLE_PARKED: usize = 64 << 10;
+
 impl Machine {
     /// Between queries.
     #[inline]
     pub(crate) fn release_objects(&mut self) {
-        if self.store.objects.any() {
+        if self.store.objects.any()
+            && (self.world.aside.is_empty() || self.world.tasks.bytes < LITTLE_PARKED)
+        {
             self.release_loose_objects();
         }
     }

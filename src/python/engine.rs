@@ -199,7 +199,8 @@ impl PyEngine {
         let run = |request: Request<'_>| {
             with_asker(goal.py(), &self.shared, |it: &mut dyn Asker| work(it.ask(&request)?))
         };
-        let entries: SmallVec<[_; 4]> = parameters.into_iter().flatten().collect();
+        let mut entries: SmallVec<[_; 4]> = SmallVec::new();
+        parameters.into_iter().flatten().for_each(|it| entries.push(it));
         if let Ok(goal) = goal.cast::<PyString>() {
             let mut values: SmallVec<[_; 4]> = SmallVec::new();
             for (name, value) in &entries {

@@ -33,9 +33,11 @@ struct Open<'py> {
 pub(super) struct Inward<'a, 'py> {
     keepers: &'a Keepers,
     count: usize,
-    /// By address, with the value that keeps the address in use. `None` while it is open.
-    seen: Option<HashMap<usize, (Bound<'py, PyAny>, Option<Term>)>>,
+    seen: Option<HashMap<usize, Seen<'py>>>,
 }
+
+/// A value, which keeps its address in use, and its term unless it is open.
+type Seen<'py> = (Bound<'py, PyAny>, Option<Term>);
 
 impl<'a, 'py> Inward<'a, 'py> {
     #[inline]

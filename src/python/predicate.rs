@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyList, PyTuple};
+use pyo3::types::{PyIterator, PyList, PyString, PyTuple};
 
 use super::calls::{call, next};
 use super::classes::{GENERATOR, PrologError};
@@ -118,7 +118,11 @@ fn thrown(py: Python<'_>, run: &Run, exception: PyErr) -> Error {
     let ball = term.and_then(|it| Inward::new(keepers).term(&it).ok()).unwrap_or_else(|| {
         let class = value.get_type().name().map(|it| it.to_string()).unwrap_or_default();
         let args = [Term::atom(class), Object(keepers.hold(&value)).into()];
-        Term::compound("error", [Term::compound(PYTHON_ERROR, args), Term::var("_")])
+        let words =
+            call(&py.get_type::<PyString>(), (&value,)).and_then(|it| it.extract::<String>());
+        let context = [Term::var("_"), words.map_or(Term::var("_"), Term::atom)];
+        let parts = [Term::compound(PYTHON_ERROR, args), Term::compound("context", context)];
+        Term::compound("error", parts)
     });
     run.throw(ball, PyErr::from_value(value.into_any()))
 }

@@ -134,6 +134,7 @@ pub(super) fn watch() -> bool {
 }
 
 /// Does work that needs the whole engine, without the interpreter lock.
+#[inline]
 pub(super) fn with_engine<T: Send>(
     py: Python<'_>,
     shared: &Arc<Shared>,
@@ -148,6 +149,7 @@ pub(super) fn with_engine<T: Send>(
 }
 
 /// The same for work that can also be done from inside one of the engine's predicates.
+#[inline]
 pub(super) fn with_asker<T: Send>(
     py: Python<'_>,
     shared: &Arc<Shared>,

@@ -64,6 +64,14 @@ def test_functions_without_annotations(engine: Engine) -> None:
     assert values(engine, "split(7, 2, 3, X) ; largest(1, 5, 2, X) ; ten_minus(3, X)") == [1, 5, 7]
 
 
+def test_a_guessed_arity_leaves_the_programs_clauses_alone(engine: Engine) -> None:
+    engine.consult_text("price(X) :- price(bolt, X).")
+    for cost in [3, 4]:
+        engine.predicate({"bolt": cost}.get, name="lookup", arity=2)
+        engine.predicate(lambda item: engine.once("lookup(I, X)", I=item)["X"], name="price")
+        assert values(engine, "price(X)") == [cost]
+
+
 def test_what_cannot_be_a_predicate(engine: Engine) -> None:
     async def later() -> None: ...
     def open_ended(*all: int) -> None: ...
@@ -135,6 +143,8 @@ def test_an_exception_reaches_the_caller_as_itself(engine: Engine) -> None:
     assert engine.once(caught_goal) == {"Class": "KeyError", "E": error}
     with pytest.raises(caprolog.LoadError):
         engine.consult_text(":- catch(boom, _, true). bad( .")
+    with pytest.raises(caprolog.LoadError, match="mine"):
+        engine.consult_text(":- boom. :- catch(boom, _, true).")
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), SystemExit(2)], ids=repr)
