@@ -23,12 +23,11 @@ from ._errors import (
     PrologError,
 )
 from ._native import Engine
-from ._query import Answer, Query
+from ._query import Query
 from ._terms import Term, Variable
 
 __version__: str = _native.__version__
 __all__ = [
-    "Answer",
     "BadValueError",
     "BusyError",
     "Diagnostic",

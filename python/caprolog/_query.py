@@ -5,8 +5,8 @@ from typing import Any
 from ._native import Cursor
 
 
-class Answer(dict[str, Any]):
-    """The values of a query's variables, by name. It is true even if there are none."""
+class EmptyAnswer(dict[str, Any]):
+    """An answer with no variables. It equals `{}`, but is true, as all other answers are."""
 
     __slots__ = ()
 

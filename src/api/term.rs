@@ -156,7 +156,7 @@ impl Term {
     }
 
     /// What kind of term this is, with its parts.
-    #[inline]
+    #[inline(always)]
     pub fn view(&self) -> View<'_> {
         if let Node::Int(value) = self.0 { View::Integer(value) } else { self.view_of_any() }
     }

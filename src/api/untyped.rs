@@ -21,6 +21,8 @@ pub enum Solutions {
     None,
     /// It succeeds once.
     One(Vec<Term>),
+    /// The same with one result, and without the cost of a `Vec`.
+    Value(Term),
     /// The closure is called for each solution in turn, until it gives `None` or a cut drops it.
     Many(Source),
 }
@@ -66,10 +68,14 @@ impl Engine {
             })?;
             let mut solutions = Solutions::None;
             ask(m, args, parameters, |context| closure(context, &inputs).map(|it| solutions = it))?;
-            match solutions {
+            match &mut solutions {
                 Solutions::None => Ok(false.into()),
                 Solutions::One(values) => unify(m, args, parameters, values).map(Flow::from),
+                Solutions::Value(value) => {
+                    unify(m, args, parameters, std::slice::from_ref(value)).map(Flow::from)
+                }
                 Solutions::Many(source) => {
+                    let source = std::mem::replace(source, Box::new(|_| Ok(None)));
                     let remaining = Remaining { source: Guarded(Some(source)), parameters };
                     Ok(Flow::Generate(Box::new(remaining)))
                 }
@@ -105,14 +111,9 @@ fn ask(
 }
 
 #[inline]
-fn unify(
-    m: &mut Machine,
-    args: &[Cell],
-    parameters: usize,
-    values: Vec<Term>,
-) -> term::Result<bool> {
+fn unify(m: &mut Machine, args: &[Cell], parameters: usize, values: &[Term]) -> term::Result<bool> {
     let results = &args[parameters..];
-    if let ([value], &[result]) = (&values[..], results)
+    if let ([value], &[result]) = (values, results)
         && let Some(constant) = import_constant(m, value)
     {
         return Ok(m.unify(result, constant));
@@ -136,7 +137,7 @@ impl Generator for Remaining {
         ask(m, args, self.parameters, |context| source(context).map(|it| solution = it))?;
         match solution {
             None => Ok(Attempt::Last(false)),
-            Some(values) => unify(m, args, self.parameters, values).map(Attempt::More),
+            Some(values) => unify(m, args, self.parameters, &values).map(Attempt::More),
         }
     }
 }
@@ -146,6 +147,7 @@ impl fmt::Debug for Solutions {
         match self {
             Solutions::None => f.write_str("None"),
             Solutions::One(values) => f.debug_tuple("One").field(values).finish(),
+            Solutions::Value(value) => f.debug_tuple("Value").field(value).finish(),
             Solutions::Many(_) => f.debug_tuple("Many").finish_non_exhaustive(),
         }
     }

@@ -7,12 +7,13 @@
 use std::hint::black_box;
 use std::mem::{forget, transmute};
 
-use pyo3::ffi::{PyIter_Next, PyObject, PyObject_CallObject};
+use pyo3::ffi::{PyIter_Next, PyObject, PyObject_CallFunctionObjArgs, PyObject_CallObject};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyTuple};
 
 type Pointer = *mut PyObject;
 type Call = unsafe extern "C-unwind" fn(Pointer, Pointer) -> Pointer;
+type CallWith = unsafe extern "C-unwind" fn(Pointer, ...) -> Pointer;
 type Next = unsafe extern "C-unwind" fn(Pointer) -> Pointer;
 
 struct Hang;
@@ -37,6 +38,24 @@ pub(super) fn call<'py, T>(
         let call = transmute::<*const (), Call>(black_box(PyObject_CallObject as *const ()));
         let guard = Hang;
         let result = call(function.as_ptr(), args.as_ptr());
+        forget(guard);
+        Bound::from_owned_ptr_or_err(function.py(), result)
+    }
+}
+
+/// `call` without the cost of a tuple. The arguments end at the first `None`.
+#[inline]
+pub(super) fn call_with<'py>(
+    function: &Bound<'py, PyAny>,
+    args: &[Option<Bound<'py, PyAny>>; 3],
+) -> PyResult<Bound<'py, PyAny>> {
+    const END: Pointer = std::ptr::null_mut();
+    let [a, b, c] = args.each_ref().map(|it| it.as_ref().map_or(END, Bound::as_ptr));
+    // SAFETY: as above, and null ends the arguments.
+    unsafe {
+        let call = black_box(PyObject_CallFunctionObjArgs as *const ());
+        let guard = Hang;
+        let result = transmute::<*const (), CallWith>(call)(function.as_ptr(), a, b, c, END);
         forget(guard);
         Bound::from_owned_ptr_or_err(function.py(), result)
     }

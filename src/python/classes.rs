@@ -10,8 +10,8 @@ pub(super) struct Class {
     found: PyOnceLock<Py<PyType>>,
 }
 
-pub(super) static ANSWER: Class = Class::new("caprolog", "Answer");
 pub(super) static DIAGNOSTIC: Class = Class::new("caprolog", "Diagnostic");
+pub(super) static EMPTY_ANSWER: Class = Class::new("caprolog._query", "EmptyAnswer");
 pub(super) static FRACTION: Class = Class::new("fractions", "Fraction");
 pub(super) static GENERATOR: Class = Class::new("types", "GeneratorType");
 pub(super) static QUERY: Class = Class::new("caprolog", "Query");

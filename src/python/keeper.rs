@@ -59,6 +59,7 @@ impl Keeper {
 }
 
 impl Keeper {
+    #[cold]
     fn free_released(&self) {
         self.released.any.store(false, Ordering::Release);
         let addresses = std::mem::take(&mut *self.released.addresses.lock());
@@ -104,10 +105,11 @@ impl Keepers {
     /// Frees what the engine has let go of, which closes generators that were cut.
     #[inline]
     pub(super) fn free_released(&self, _: Python<'_>) {
-        let keepers = self.0.iter().map(Py::get);
-        keepers
-            .filter(|it| it.released.any.load(Ordering::Acquire))
-            .for_each(Keeper::free_released);
+        for keeper in self.0.iter().map(Py::get) {
+            if keeper.released.any.load(Ordering::Acquire) {
+                keeper.free_released();
+            }
+        }
     }
 
     pub(super) fn traverse(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyInt, PyList, PyString, PyTuple};
 
 use super::calls::call;
-use super::classes::{ANSWER, BadValueError, FRACTION, MemoryLimitError, TERM, VARIABLE};
+use super::classes::{BadValueError, EMPTY_ANSWER, FRACTION, MemoryLimitError, TERM, VARIABLE};
 use super::inward::{FEW_VALUES, SHORT_TEXT};
 use super::keeper::Held;
 use crate::{Answer, FromTerm, Object, Term, View};
@@ -45,17 +45,22 @@ impl<'py> Outward<'py> {
     }
 
     pub(super) fn answer(mut self, answer: &Answer) -> PyResult<Bound<'py, PyDict>> {
-        let dict = ANSWER.get(self.py)?.call0()?.cast_into::<PyDict>()?;
+        if answer.iter().next().is_none() {
+            return Ok(EMPTY_ANSWER.get(self.py)?.call0()?.cast_into()?);
+        }
+        let dict = PyDict::new(self.py);
         answer.iter().try_for_each(|(name, term)| dict.set_item(name, self.value(term)?))?;
         Ok(dict)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, term: &Term) -> PyResult<Bound<'py, PyAny>> {
-        match term.address().is_none().then(|| term.view()) {
-            Some(View::Integer(value)) => value.into_bound_py_any(self.py),
-            _ => self.walk(term),
+        if term.address().is_none()
+            && let View::Integer(value) = term.view()
+        {
+            return value.into_bound_py_any(self.py);
         }
+        self.walk(term)
     }
 
     fn walk(&mut self, mut term: &Term) -> PyResult<Bound<'py, PyAny>> {

@@ -6,7 +6,7 @@ use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString, PyTuple};
 
-use super::calls::{call, next};
+use super::calls::{call, call_with, next};
 use super::classes::{GENERATOR, PrologError};
 use super::errors::PYTHON_ERROR;
 use super::inward::Inward;
@@ -33,20 +33,23 @@ impl Shape {
         in_python(context, |py, run| {
             let mut outward = Outward::new(py, run.shared.memory_limit);
             let function = function.bind(py);
-            let result = match arguments {
-                [] => call(function, ()),
-                [a] => call(function, (outward.value(a)?,)),
-                [a, b] => call(function, (outward.value(a)?, outward.value(b)?)),
-                _ => {
-                    let values = arguments.iter().map(|it| outward.value(it));
-                    call(function, PyTuple::new(py, values.collect::<PyResult<Vec<_>>>()?)?)
+            let mut few = [None, None, None];
+            let result = if arguments.len() <= few.len() {
+                for (place, argument) in few.iter_mut().zip(arguments) {
+                    *place = Some(outward.value(argument)?);
                 }
-            }?;
+                call_with(function, &few)?
+            } else {
+                let values = arguments.iter().map(|it| outward.value(it));
+                call(function, PyTuple::new(py, values.collect::<PyResult<Vec<_>>>()?)?)?
+            };
             if self.is_many && result.is_none() {
                 Ok(Solutions::None)
-            } else if self.is_many || result.get_type().is(GENERATOR.get(py)?) {
+            } else if self.is_many || result.is_exact_instance(GENERATOR.get(py)?) {
                 let items = run.shared.keepers.hold(result.try_iter()?.as_any());
                 Ok(Solutions::Many(Box::new(move |context| self.next(&items, context))))
+            } else if self.results == 1 && !result.is_none() {
+                Inward::new(&run.shared.keepers).term(&result).map(Solutions::Value)
             } else if self.succeeds(&result)? {
                 self.values(run, &result).map(Solutions::One)
             } else {
@@ -104,7 +107,8 @@ fn in_python<T>(
             outcome = Some(work(py, run).map_err(|exception| thrown(py, run, exception)));
         }),
     });
-    outcome.ok_or(Error::Interrupted)?
+    let Some(outcome) = outcome else { return Err(Error::Interrupted) };
+    outcome
 }
 
 /// No program can catch `KeyboardInterrupt`, `SystemExit` and their kin.

@@ -115,6 +115,11 @@ impl std::ops::Index<usize> for Evaluation {
 }
 
 impl Evaluation {
+    /// Whether it has ever had a table.
+    pub(super) fn has_begun(&self) -> bool {
+        self.serials > 0
+    }
+
     pub(crate) fn depth(&self) -> usize {
         self.tables.len()
     }

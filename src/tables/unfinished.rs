@@ -19,7 +19,10 @@ pub(crate) struct Unfinished {
 
 impl Unfinished {
     pub(crate) fn end_query(&mut self) {
-        (self.evaluation, self.reported) = Default::default();
+        self.reported = None;
+        if self.evaluation.has_begun() {
+            self.evaluation = Evaluation::default();
+        }
     }
 
     /// Leaves the flat call in `flat`, and returns its hash.

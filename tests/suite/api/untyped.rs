@@ -30,7 +30,7 @@ fn big_numbers_equal_those_that_prolog_makes() -> Result<()> {
 #[test]
 fn untyped_predicates_succeed_fail_and_throw() -> Result<()> {
     let mut engine = Engine::new();
-    engine.define_untyped("pack", 10, 1, |_, all| Ok(Solutions::One(vec![Term::list(all)])))?;
+    engine.define_untyped("pack", 10, 1, |_, all| Ok(Solutions::Value(Term::list(all))))?;
     engine.define_untyped("never", 0, 0, |_, _| Ok(Solutions::None))?;
     engine.define_untyped("short", 0, 2, |_, _| Ok(Solutions::One(vec![1.into()])))?;
     engine.define_untyped("raise", 1, 0, |_, all| Err(Error::Exception(all[0].clone())))?;
