@@ -143,8 +143,9 @@ def test_an_exception_reaches_the_caller_as_itself(engine: Engine) -> None:
     assert engine.once(caught_goal) == {"Class": "KeyError", "E": error}
     with pytest.raises(caprolog.LoadError):
         engine.consult_text(":- catch(boom, _, true). bad( .")
+    engine.predicate(lambda: 1 / 0, name="other")
     with pytest.raises(caprolog.LoadError, match="mine"):
-        engine.consult_text(":- boom. :- catch(boom, _, true).")
+        engine.consult_text(":- boom. :- catch(other, _, true).")
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), SystemExit(2)], ids=repr)
