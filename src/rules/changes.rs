@@ -84,6 +84,7 @@ impl Network {
         facts.losses += 1;
         self.counts.facts -= 1;
         self.counts.bytes -= facts.indexes.len() * INDEX_BYTES;
+        self.limit_passed();
         let fact = FactRef { stamp, relation, row };
         self.take_ground(fact);
         self.suspect_readers(Link::OnLosing(stamp));

@@ -11,6 +11,11 @@ use super::relation::{FactRef, Relation};
 
 pub(super) const ENTRY_BYTES: usize = 48;
 
+/// Many rules over many facts must not take the product of the two in memory.
+pub(super) fn most_entries(facts: usize) -> usize {
+    4096 + 8 * facts
+}
+
 /// What one step passes over. It only saves work, so a rollback simply drops it.
 #[derive(Clone, Default)]
 pub(super) struct Passed {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::agenda::{Link, Occasion, Task, Window};
 use super::keys::value_at;
-use super::passing::Passed;
+use super::passing::{Passed, most_entries};
 use super::program::{Cause, Direction, Role, Step, Total};
 use super::relation::{Bucket, FactRef, Reason};
 use super::{NONE, Network};
@@ -253,7 +253,15 @@ impl Network {
         }
         let is_new = plan.steps[step].passed.stretches.try_insert(fact.stamp, fact).is_ok();
         self.passed_count += usize::from(is_new);
+        self.limit_passed();
         Some(())
+    }
+
+    #[inline]
+    pub(super) fn limit_passed(&mut self) {
+        if self.passed_count > most_entries(self.counts.facts) {
+            self.forget_passed();
+        }
     }
 
     pub(super) fn forget_passed(&mut self) {

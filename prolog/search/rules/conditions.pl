@@ -7,7 +7,7 @@
 */
 
 :- module(rules_conditions,
-          [ alternative/3, condition_items/4, inner_item/2, has_pattern/1, is_test/1,
+          [ alternative/3, condition_items/4, inner_item/2, has_pattern/1, is_test/1, is_comparison/1,
             is_among/2, all_among/2, shared_variables/3, own_variables/4
           ]).
 :- autoload_only([]).
@@ -147,12 +147,20 @@ has_pattern(Item) :-
 % Goal is a built-in that binds nothing.
 is_test(Goal) :-
     functor(Goal, Name, Arity),
-    (   Arity == 2
-    ->  memberchk(Name, [<, >, =<, >=, =:=, =\=, ==, \==, \=, @<, @>, @=<, @>=])
+    (   is_comparison(Goal)
+    ->  true
+    ;   Arity == 2
+    ->  memberchk(Name, [==, \==, \=, @<, @>, @=<, @>=])
     ;   Arity == 1
     ->  memberchk(Name, [atom, number, integer, float, string, atomic, compound, is_list])
     ;   Goal == true
     ).
+
+% is_comparison(+Goal) is semidet.
+% Goal evaluates both its arguments.
+is_comparison(Goal) :-
+    functor(Goal, Name, 2),
+    memberchk(Name, [<, >, =<, >=, =:=, =\=]).
 
 % is_among(+Variables, +Variable) is semidet.
 % all_among(+Variables, +Term) is semidet.

@@ -62,7 +62,7 @@ search_plans(Items, Extra, Plans) :-
               term_variables(Input-Binding, Bound),
               join_order(Rest, Computed, Bound, Ordered),
               append(Prelude, Ordered, Plain),
-              foldl(as_filter(Input), Plain, All, [], _),
+              ( Cause == start -> All = Plain ; foldl(as_filter(Input), Plain, All, [], _) ),
               term_variables(Input, Given),
               phrase(conjunction(All, matched, Given-Given, _, Body), Parts),
               steps(Parts, Steps)
@@ -87,9 +87,18 @@ as_filter(Input, Item, Marked, Earlier, [Item|Earlier]) :-
 
 % Once it has failed, no new fact can make it hold.
 is_lasting(goal(Goal)) :-
-    is_test(Goal).
+    is_test(Goal),
+    \+ ( is_comparison(Goal), arg(_, Goal, Side), sub_term(Function, Side), may_vary(Function) ).
 is_lasting(absent(Items)) :-
-    forall(member(Item, Items), ( Item = pattern(_) ; Item = goal(Goal), is_test(Goal) )).
+    forall(member(Item, Items), ( Item = pattern(_) ; Item = goal(_), is_lasting(Item) )).
+
+% A function of the program's own may be loaded again.
+may_vary(Function) :-
+    callable(Function),
+    (   memberchk(Function, [random(_), random_float, cputime, realtime])
+    ->  true
+    ;   \+ current_arithmetic_function(Function)
+    ).
 
 numbered(pattern(Pattern), Item, Position, Next) =>
     Item = matched(Position, Pattern),

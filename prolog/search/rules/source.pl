@@ -172,8 +172,7 @@ needed(M, Goal, Term) :-
 needed(_, modify(Fact, _), Fact) :-
     var(Fact).
 needed(_, Comparison, Comparison) :-
-    functor(Comparison, Name, 2),
-    memberchk(Name, [<, >, =<, >=, =:=, =\=]).
+    is_comparison(Comparison).
 
 must_be_bound(Term, in(_, Rule, Names, _), Seen) :-
     (   own_variables(Term, Seen, _, [Unbound|_])

@@ -1,7 +1,7 @@
 //! A change costs what it affects. Cost is counted in inferences, which include each fact looked at.
 
 use super::engine_with_rules;
-use crate::support::{assert_none, first};
+use crate::support::{assert_none, check_on, first};
 
 /// The inferences of 20 changes, each followed by a run, among `size` facts `n/2`.
 fn cost(rules: &str, change: &str, size: usize) -> u64 {
@@ -62,6 +62,32 @@ fn a_control_fact_passes_over_finished_work() {
         let (few, many) = (cost(50), cost(1000));
         (many > few + few / 10).then(|| format!("{rule}: {few}, then {many}"))
     }));
+}
+
+#[test]
+fn what_is_passed_over_does_not_fill_the_memory() {
+    let mut engine = caprolog::Engine::builder().memory_limit(6 << 20).build();
+    let rules: String = (0..60).map(|at| format!("r{at} :: on, n(X), X < 0 ==> true.\n")).collect();
+    let program = format!(":- use_module(library(rules)).\n:- fact on/0, n/1.\n{rules}");
+    engine.consult_str("test.pl", &program).unwrap();
+    let goal = "forall(between(1, 3000, _I), assertz(n(_I))), assertz(on), run_rules([fired(N)])";
+    check_on(&mut engine, &[(goal, "N = 0")]);
+}
+
+#[test]
+fn a_function_that_changes_rules_nothing_out_for_good() {
+    let mut engine = engine_with_rules(
+        ":- fact on/0, n/1. :- arithmetic_function(least/0).
+        own :: on, n(X), X > least ==> retract(n(X)).
+        chance :: on, n(X), \\+ X < X + random(2) ==> assertz(lucky(X)).
+        again :- retractall(on), assertz(on), run_rules.",
+    );
+    engine.consult_str("least.pl", "least(100).").unwrap();
+    let all_lucky = "forall(between(1, 20, _I), assertz(n(_I))), forall(between(1, 60, _), again),
+        forall(n(_X), lucky(_X))";
+    check_on(&mut engine, &[(all_lucky, "true")]);
+    engine.consult_str("least.pl", "least(0).").unwrap();
+    check_on(&mut engine, &[("again, n(_)", "false")]);
 }
 
 #[test]
