@@ -136,7 +136,7 @@ clause_of(entry, Program, Symbol, Plans, Place-(Constraint :- chr_store:store(Ke
     constraint_of(Symbol, Active, Constraint),
     arg(4, Active, Store),
     started(Program, Plans, Constraint, Store, Start).
-clause_of(insertion, _, Symbol, _, Place-(Head :- Body)) :-
+clause_of(insertion, _, Symbol, Plans, Place-(Head :- Body)) :-
     Symbol = symbol(_, Number, Kind, Modes, _, Place),
     new_active(Symbol, Active),
     constraint_of(Symbol, Active, Constraint),
@@ -144,7 +144,11 @@ clause_of(insertion, _, Symbol, _, Place-(Head :- Body)) :-
     insertion(Symbol, Active, Head),
     indexes(Symbol, Constraint, Indexes, Sure, Bits),
     maplist(key_added(All, Entry), Sure, Additions),
-    foldl(open_argument, Modes, Arguments, Open, []),
+    foldl(open_argument, Modes, Arguments, Unground, []),
+    (   head_in(Plans, Constraint, _, rule(none, _))
+    ->  include(is_read(Plans, Constraint), Unground, Open)
+    ;   Open = Unground
+    ),
     (   Open == []
     ->  Watching = []
     ;   same_length(Sure, Indexes)
@@ -181,6 +185,24 @@ clause_of(occurrences, Program, Symbol, Plans, Place-Clause) :-
     next_occurrence(Later, Program, Symbol, Active, Next),
     phrase(occurrence_clauses(in(Program, Plans, Symbol, Active, Plan), Next), Clauses),
     member(Clause, Clauses).
+
+% Pattern is a head for this constraint, in a rule whose heads and guard make up Conditions.
+head_in(Plans, Constraint, Pattern, rule(History, Guard-Heads)) :-
+    functor(Constraint, Name, Arity),
+    member(_-Own, Plans),
+    member(plan(rule(_, _, _, History, Guard, _), Active, Partners), Own),
+    maplist(arg(1), Partners, Others),
+    Heads = [Active|Others],
+    member(_-head(Pattern, _, _), Heads),
+    functor(Pattern, Name, Arity).
+
+% Only without a history does it show if a constraint is woken by an argument that no rule looks at.
+is_read(Plans, Constraint, Argument) :-
+    once(( arg(Position, Constraint, Same), Same == Argument )),
+    head_in(Plans, Constraint, Pattern, rule(_, Conditions)),
+    arg(Position, Pattern, Written),
+    \+ ( var(Written), occurrences_of_var(Written, Conditions, 1) ),
+    !.
 
 insertion(symbol(_, _, Kind, _, _, _), active(Arguments, Entry, Id, Store), Goal) :-
     append(Arguments, [Entry, Id, Store], All),

@@ -2,7 +2,7 @@
 :- include('../support/seeds').
 
 :- chr_constraint leq/2, c/1, d/1, seen/1, whole(+int), paint(?colour), asks/1, lazy/1, eager/1, pick/1,
-   among/1, follows/2, old/1, item/2, drop/1, again/1, too/1.
+   among/1, follows/2, old/1, item/2, drop/1, again/1, too/1, gives/2.
 :- chr_option(guard_simplification, off).
 option(mode, item(+, +)).
 option(type_declaration, old(pair)).
@@ -24,6 +24,7 @@ old(X) \ old(X) <=> true.
 again(_) ==> write(once).
 again(_) ==> write(+) pragma no_history.
 again(X), too(X) ==> write(*) pragma no_history.
+gives(X, Y) ==> nonvar(X) | write(+), Y = [_|_] pragma no_history.
 drop(Key) \ item(Key, _) <=> true.
 drop(_) <=> true.
 
@@ -48,6 +49,8 @@ test(passive_head, Store == [eager(1), lazy(1), seen(2)]) :- eager(1), lazy(1), 
 test(no_history, Texts == ["once+++", "once+*+**"]) :-
     findall(Text, ( member(Goal, [( again(X), X = f(Y), Y = 1 ), ( again(X), too(X), X = 1 )]),
                     with_output_to(string(Text), Goal) ), Texts).
+test(no_history_and_an_unread_argument, Text == "++") :-
+    with_output_to(string(Text), ( gives(X, Y), X = f(Z), Y = [a], Z = 1 )).
 test(refused, [forall(refused(Text, Kind)), Kinds == [Kind]]) :-
     gensym(chr_trial, Module),
     format(string(Source), ':- module(~q, []). :- use_module(library(chr)). :- chr_constraint a/0. ~w.', [Module, Text]),
