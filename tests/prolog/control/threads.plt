@@ -85,7 +85,7 @@ test(pipe, [condition(current_prolog_flag(unix, true)), Line == "hello"]) :-
     format(Out, "hello~n", []), close(Out), thread_join(T, exited(Line)).
 test(shell, [condition(current_prolog_flag(unix, true)), S == 3]) :-
     thread_create(( sleep(0.01), open(signpost, write, Out), close(Out) ), T),
-    shell('until [ -e signpost ]; do sleep 0.01; done; exit 3', S), thread_join(T).
+    shell('until [ -e signpost ]; do sleep 0.01; done; rm signpost; exit 3', S), thread_join(T).
 
 :- end_tests(threads).
 
