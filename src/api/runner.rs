@@ -48,6 +48,7 @@ impl Runner {
 
     pub(super) fn fork(&mut self) -> Runner {
         self.learn_from_forks();
+        self.machine.world.hides_libraries = true;
         self.machine.world.database.share();
         self.machine.atoms.share();
         let Runner { inference_limit, time_limit, .. } = *self;

@@ -45,27 +45,13 @@ fn assert(m: &mut Machine, a: &[Cell], end: End) -> Result<bool> {
     if home != known::USER
         && let Some(functor) = m.functor(head)
     {
-        load_owner(m, home, functor)?;
+        m.prepare_change(home, functor)?;
     }
     let (predicate, id) = m.change().assert(a[0], module, end)?;
     Ok(a.get(1).is_none_or(|&wanted| {
         let reference = m.change().clause_reference(predicate, id);
         m.unify(wanted, reference)
     }))
-}
-
-/// A change to a library's predicate must end alike whether or not the library was loaded.
-#[inline]
-fn load_owner(m: &mut Machine, module: Atom, functor: Functor) -> Result<()> {
-    let database = &m.world.database;
-    if module != known::USER
-        && let Some(library) = database.modules.library(module)
-        && database.find(module, functor).is_none_or(|id| !database[id].is_defined())
-        && library.text.contains(m.name(functor.name()))
-    {
-        m.autoload(module, functor)?;
-    }
-    Ok(())
 }
 
 /// A head without its module, and where to look for its predicate.
@@ -90,7 +76,7 @@ fn retract(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
         (head, body) = (pattern, m.structure(known::RULE_ARROW, &[guard, right]));
     }
     let (head, module, functor) = expect_head(m, head, module)?;
-    load_owner(m, module, functor)?;
+    m.prepare_change(module, functor)?;
     m.note_name_read(module, functor);
     match m.world.database.visible(module, functor) {
         Some(id)
@@ -116,7 +102,7 @@ fn retract(m: &mut Machine, a: &[Cell]) -> Result<Flow> {
 
 fn retract_all(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (head, module, functor) = expect_head(m, a[0], m.module())?;
-    load_owner(m, module, functor)?;
+    m.prepare_change(module, functor)?;
     let id = match m.world.database.visible(module, functor) {
         Some(id) if m.world.database[id].dynamic => id,
         _ => m.change().dynamic_predicate(module, functor)?,
@@ -177,7 +163,7 @@ fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
         count => Functor::new(name, count as usize),
     };
-    load_owner(m, module, functor)?;
+    m.prepare_change(module, functor)?;
     let own =
         m.world.database.find(module, functor).filter(|&id| m.world.database[id].is_defined());
     let may_go = |m: &Machine, id: PredId| {

@@ -78,6 +78,21 @@ impl Library {
     pub(crate) fn is_system(&self) -> bool {
         self.name.starts_with("system/")
     }
+
+    /// Whether it has a clause whose head has this name, with any arity.
+    pub(crate) fn has_clause_for(&self, name: &str) -> bool {
+        let mut rests = self.text.lines().filter_map(|it| it.strip_prefix(name));
+        rests.any(|it| it.starts_with(['(', ' ', '.']))
+    }
+
+    /// Whether it declares a predicate of this name, with any arity, to which others may add.
+    pub(crate) fn leaves_open(&self, name: &str) -> bool {
+        let directives = self.text.split("\n:- ").skip(1).filter_map(|it| it.split(".\n").next());
+        directives
+            .filter(|it| it.starts_with("dynamic") || it.starts_with("multifile"))
+            .flat_map(|it| it.split(|c: char| c.is_whitespace() || "(),/'".contains(c)))
+            .any(|it| it == name)
+    }
 }
 
 impl Export {

@@ -53,6 +53,8 @@ pub(crate) struct Modules {
     /// What the libraries declare that are loaded, but that the program has not imported. Whether
     /// they are loaded depends on what forks have done, so nothing may show it.
     out_of_sight: triomphe::Arc<HashMap<Atom, Arc<Module>>>,
+    /// The libraries that are in sight although the program has not imported them.
+    autoloaded: HashSet<Atom>,
     /// The import modules of those that do not have the usual one.
     bases: HashMap<Atom, Vec<Atom>>,
     /// The modules that have been named in `bases`.
@@ -100,7 +102,13 @@ impl Modules {
         triomphe::Arc::make_mut(&mut self.out_of_sight).insert(name, module);
     }
 
+    pub(crate) fn note_autoloaded(&mut self, name: Atom) {
+        self.autoloaded.insert(name);
+    }
+
+    /// From now on the library also keeps its name.
     pub(crate) fn bring_into_sight(&mut self, name: Atom) {
+        self.autoloaded.remove(&name);
         if self.is_out_of_sight(name) {
             let module = triomphe::Arc::make_mut(&mut self.out_of_sight).remove(&name);
             self.replace(name, module);
@@ -196,8 +204,18 @@ impl Modules {
         triomphe::Arc::make_mut(&mut self.owners).insert(*module, library);
     }
 
-    /// Gives a library that is not loaded, or is out of sight, another module.
+    /// The library of this module, unless the program has imported it or it has added to a hook.
+    pub(crate) fn movable_library(&self, module: Atom) -> Option<&'static Library> {
+        let library = self.library(module)?;
+        let is_unclaimed = self.is_out_of_sight(module) || self.autoloaded.contains(&module);
+        (is_unclaimed || self.home_of(library).is_none()).then_some(library)
+    }
+
+    /// Gives a movable library another module.
     pub(crate) fn rehouse(&mut self, library: &'static Library, old: Atom, new: Pinned<Atom>) {
+        if self.autoloaded.remove(&old) {
+            self.put_out_of_sight(old, None);
+        }
         triomphe::Arc::make_mut(&mut self.owners).remove(&old);
         self.reserve(new, library);
         let out_of_sight = triomphe::Arc::make_mut(&mut self.out_of_sight);
@@ -205,10 +223,6 @@ impl Modules {
             out_of_sight.insert(*new, module);
             self.note_loaded(library, new);
         }
-    }
-
-    pub(crate) fn awaits_its_library(&self, module: Atom) -> bool {
-        self.library(module).is_some_and(|it| self.home_of(it).is_none())
     }
 
     /// The module of a library, once its loading has begun.

@@ -67,7 +67,7 @@ pub(crate) struct Predicate {
     /// Its clauses are `=>` rules. It stays so when the last is retracted.
     pub(crate) of_rules: bool,
     /// The library of its module has defined or imported it.
-    pub(super) is_bundled: bool,
+    pub(crate) is_bundled: bool,
     pub(crate) definition: Definition,
     pub(crate) store: Option<Box<Clauses>>,
     pub(super) meta: Option<Arc<[Cell]>>,

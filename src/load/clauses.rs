@@ -183,11 +183,9 @@ fn overrides(m: &Machine, id: PredId, imported: PredId) -> Option<Remark> {
 /// The predicate that clauses and declarations for this name belong to. That is the module's
 /// own, unless it imports one that a program, not a library, has left open to additions.
 pub(super) fn definition(m: &mut Machine, (module, functor): (Atom, Functor)) -> Result<PredId> {
-    // A clause for a library's hook needs the library's declarations.
-    if m.world.database.modules.awaits_its_library(module) {
-        m.autoload(module, functor)?;
+    if m.prepare_change(module, functor)? {
+        m.world.database.modules.bring_into_sight(module);
     }
-    m.world.database.modules.bring_into_sight(module);
     let imported =
         m.world.database.find(module, functor).and_then(|id| m.world.database[id].imported());
     let is_open = |id: &PredId| {

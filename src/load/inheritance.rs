@@ -49,7 +49,7 @@ fn unify_names(m: &mut Machine, term: Cell, names: &[Atom]) -> bool {
 
 fn expect_own_module(m: &mut Machine, term: Cell) -> Result<Atom> {
     let module = m.expect_atom(term)?;
-    super::library::make_way(m, module);
+    m.make_way(module);
     match m.world.database.is_library(module) {
         true => Err(m.permission_error("modify", "module", term)),
         false => Ok(module),

@@ -3,9 +3,9 @@
 //! A library may be needed in the middle of any call, so it is loaded here without running Prolog.
 //! It is read with the default operators and flags, and no limit can stop it half way.
 //!
-//! A parent loads what its forks have needed, so a program must not be able to tell whether a library
-//! is loaded. One stays out of sight until the program imports it or adds to it, and moves aside for
-//! a module of the same name. One that adds to hooks cannot hide, so no parent learns it.
+//! A parent loads what its forks have needed, so from the first fork on a program must not be able to
+//! tell whether a library is loaded. One then stays out of sight until the program imports it or adds
+//! to it. One that adds to hooks cannot hide, so no parent learns it.
 
 use super::clauses::{Definitions, Written, directive_of};
 use super::declarations::{self, Kind};
@@ -19,7 +19,7 @@ use crate::database::bundled::{self, LIBRARIES, Library};
 use crate::machine::{Builtin, Machine, Syntax};
 use crate::report::{Diagnostic, Passage, Severity, ball_of, report, words};
 use crate::syntax::{Read, read_clause};
-use crate::term::{Atom, Cell, Flags, Functor, Pinned, Result, Store, known};
+use crate::term::{Atom, Cell, Flags, Functor, Result, Store, known};
 
 pub(super) const BUILTINS: &[Builtin] =
     &[Builtin::det("$import_library", &["+Name", "+Import"], "", |m, a| {
@@ -52,7 +52,7 @@ pub(super) fn offered(
     home_of: fn(&mut Machine, &'static Library) -> Option<Atom>,
 ) -> Option<PredId> {
     let exports = bundled::exports(m.name(functor.name()), functor.arity());
-    let own = m.world.database.modules.library(module);
+    let own = m.world.database.modules.library(module).or_else(|| former_owner(m, module, functor));
     // Libraries count on each other, and those that count as built-ins are always there.
     let takes_any = m.flags.autoload || m.world.database.is_library(module);
     let offers = exports.iter().filter(|it| it.autoloads).map(|it| it.library());
@@ -68,6 +68,19 @@ pub(super) fn offered(
         }
     }
     None
+}
+
+/// A library that has given up the name of its module still calls its attribute so. It answers for
+/// that, unless the new module has attributes of its own.
+fn former_owner(m: &Machine, module: Atom, hook: Functor) -> Option<&'static Library> {
+    const HOOKS: [&str; 4] =
+        ["attr_unify_hook", "attribute_goals", "attr_portray_hook", "project_attributes"];
+    let name = HOOKS.into_iter().find(|&it| it == m.name(hook.name()))?;
+    let library = LIBRARIES.iter().find(|it| it.module == m.name(module))?;
+    let database = &m.world.database;
+    let own = m.atoms.find(HOOKS[0]).and_then(|it| database.find(module, Functor::new(it, 2)));
+    (library.has_clause_for(name) && own.is_none_or(|id| !database[id].is_defined()))
+        .then_some(library)
 }
 
 /// `use_module(library(Name))` for a bundled library.
@@ -98,7 +111,7 @@ pub(super) fn load(m: &mut Machine, library: &'static Library) -> Atom {
     }
     let mut module = m.atoms.permanent(library.module);
     if m.world.database.modules.library(*module).is_none() {
-        module = spare_module(m, library);
+        module = m.spare_module(library);
     }
     m.world.database.modules.note_loaded(library, module);
     for (_, table) in LIBRARY_TABLES.iter().filter(|it| it.0 == library.name) {
@@ -111,7 +124,10 @@ pub(super) fn load(m: &mut Machine, library: &'static Library) -> Atom {
         m.world.lessons.keep_libraries_private();
     } else {
         m.world.database.mark_bundled(*module, &programs_rows);
-        m.world.database.modules.put_out_of_sight(*module, declared);
+        match m.world.hides_libraries {
+            true => m.world.database.modules.put_out_of_sight(*module, declared),
+            false => m.world.database.modules.note_autoloaded(*module),
+        }
         m.world.lessons.tell_of_library(library);
     }
     *module
@@ -121,25 +137,6 @@ pub(super) fn load_in_sight(m: &mut Machine, library: &'static Library) -> Atom 
     let module = load(m, library);
     m.world.database.modules.bring_into_sight(module);
     module
-}
-
-fn spare_module(m: &mut Machine, library: &Library) -> Pinned<Atom> {
-    m.atoms.permanent(&format!("library({})", library.name))
-}
-
-/// Lets the program have a module of the same name as a library that it has not imported.
-pub(super) fn make_way(m: &mut Machine, module: Atom) {
-    let modules = &m.world.database.modules;
-    let is_loaded = modules.is_out_of_sight(module);
-    let may_move = |it: &&Library| is_loaded || modules.home_of(it).is_none();
-    let is_at_home = |it: &&Library| it.module == m.name(module);
-    let Some(library) = modules.library(module).filter(may_move).filter(is_at_home) else { return };
-    let spare = spare_module(m, library);
-    m.world.database.modules.rehouse(library, module, spare);
-    if is_loaded {
-        m.world.database.move_library(module, *spare);
-        m.forget_recent_calls();
-    }
 }
 
 /// Returns whether it declares or adds to a predicate of another module.

@@ -462,7 +462,7 @@ fn include(m: &mut Machine, file: Cell, medium: Medium) -> Result<bool> {
 /// `:- module(Name, Exports)`.
 pub(super) fn begin_module(m: &mut Machine, load: &mut Load, name: Cell, list: Cell) -> Result<()> {
     let module = m.expect_atom(name)?;
-    super::library::make_way(m, module);
+    m.make_way(module);
     if let Some(other) = m.world.database.modules.file_of(module).filter(|&it| it != load.file) {
         let error = m.permission_error("redefine", "module", name);
         let message = format!("it is loaded from {}", shortened(m.name(*other)));

@@ -21,6 +21,7 @@ mod instruments;
 mod layout;
 mod lessons;
 mod link;
+mod making_way;
 mod nesting;
 mod objects;
 mod parking;

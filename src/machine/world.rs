@@ -70,6 +70,8 @@ pub(crate) struct World {
     pub(super) is_pure: Option<fn(&Builtin) -> bool>,
     pub(crate) has_refused: bool,
     pub(crate) lessons: Lessons,
+    /// The host has forked this engine, or made it as a fork.
+    pub(crate) hides_libraries: bool,
 }
 
 impl World {
@@ -122,6 +124,7 @@ impl World {
             tasks: Tasks::default(),
             aside: Vec::new(),
             lessons: Lessons::default(),
+            hides_libraries: false,
         }
     }
 

@@ -245,3 +245,46 @@ fn a_library_that_moves_aside_keeps_its_state_and_goes_on_running() {
         ],
     );
 }
+
+#[test]
+fn an_engine_without_forks_lists_what_it_has_autoloaded() {
+    let listed = "predicate_property(pairs_keys(_, _), imported_from(M)), current_module(M),
+        module_property(M, exports([_|_])), current_predicate(M:pairs_keys/2)";
+    let mut engine = Engine::new();
+    check_on(&mut engine, &[(listed, "M = pairs")]);
+    for mut engine in [engine.fork(), engine] {
+        check_on(&mut engine, &[(listed, "M = pairs")]);
+        engine.consult_str("own.pl", ":- module(pairs, []).").unwrap();
+        check_on(
+            &mut engine,
+            &[("module_property(pairs, exports([])), pairs_keys([], [])", "true")],
+        );
+    }
+}
+
+#[test]
+fn attributes_go_on_working_when_their_library_has_moved_aside() {
+    let take = "maplist([_M]>>set_module(_M:class(user)), [dif, when, freeze])";
+    let post = "dif(_A, a), when(nonvar(_A), W = 1), freeze(_A, F = 2)";
+    let ask = "copy_term(_A, _, _Goals), memberchk(dif(_, a), _Goals), _A \\= a, _A = b";
+    for goal in [format!("{take}, {post}, {ask}"), format!("{post}, {take}, {ask}")] {
+        check_on(&mut Engine::new(), &[(&*goal, "W = 1, F = 2")]);
+    }
+    let mut engine = engine_with(":- module(dif, []). attr_unify_hook(own, _).");
+    let shown = "put_attr(_A, dif, own), copy_term(_A, _, [put_attr(_, dif, V)]), _A = 1";
+    check_on(&mut engine, &[(shown, "V = own")]);
+}
+
+#[test]
+fn a_program_may_fill_a_module_that_a_library_uses_out_of_its_sight() {
+    let parent = Engine::new();
+    let rows = [
+        ("assertz(rules:rule(a)), assertz(rules:fact(b)), rules:fact(X)", "X = b"),
+        ("assertz(clpb:sat(own)), clpb:sat(X)", "X = own"),
+        ("assertz(clpfd:full_answer), use_module(library(clpfd)), clpfd:in(1, 1)", "true"),
+    ];
+    check_on(&mut parent.fork(), &[("use_module(library(clpb))", "true")]);
+    rows.into_iter().for_each(|row| check_on(&mut parent.fork(), &[row]));
+    let mut engine = engine_with(":- dynamic rules:rule/1. rules:fact(c).");
+    check_on(&mut engine, &[("findall(_X, rules:fact(_X), Xs)", "Xs = [c]")]);
+}

@@ -120,7 +120,7 @@ fn a_library_gets_back_the_name_that_it_took() {
     check_on(&mut engine, &[("keys(K)", "K = [a]")]);
     let module = ":- module(pairs, []). pairs_keys(_, own). :- user:keys(own).";
     assert!(engine.consult_str("test.pl", &format!("{module} typo(.")).is_err());
-    check_on(&mut engine, &[("keys(K), \\+ current_module(pairs)", "K = [a]")]);
+    check_on(&mut engine, &[("keys(K), module_property(pairs, class(library))", "K = [a]")]);
     engine.consult_str("own.pl", module).unwrap();
     check_on(&mut engine, &[("keys(K), pairs_keys([b-1], L)", "K = own, L = [b]")]);
 }
