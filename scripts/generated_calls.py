@@ -74,7 +74,9 @@ number = either(integer, integer, real, real, ratio)
 atomic = either(atom, atom, string, string, small, real)
 item = one_of('a  a  b  c  1  1  2  1.0  "s"  f(a)  g(1,2)  [a]')
 term = either(item, atom, string, number, one_of("-(1)  -a  1-2  a:b:c  [a|b]  {a}  'X'  (a,b)"))
-wrong = one_of('_  _  foo  f(x)  -1  1.5  "s"  [a|_]  [a|b]  [_]  [f(x)]  []  100000000000000000000')
+wrong = one_of(
+    '_  _  foo  f(x)  -1  1.5  "s"  [a|_]  [a|b]  [_]  [f(x)]  []  100000000000000000000'
+)
 
 KINDS: dict[str, Maker] = {
     "atom": atom,
@@ -83,7 +85,7 @@ KINDS: dict[str, Maker] = {
     "chars": chars,
     "atomic": atomic,
     "text": either(atom, string, codes, chars),
-    "short": one_of("a  b  ','  ' '  ''  ab  é  \"a\"  \", \"  \"\"  \" \""),
+    "short": one_of('a  b  \',\'  \' \'  \'\'  ab  é  "a"  ", "  ""  " "'),
     "char": one_of("a  z  'A'  'F'  '0'  '9'  '_'  ' '  '\\t'  '\\n'  '.'  '('  +  é  'É'  中  €"),
     "code": one_of("97  122  65  48  57  95  32  9  10  46  40  0  127  233  201  20013  8364"),
     "class": one_of(

@@ -20,7 +20,8 @@ class Comparison:
 
 def nil_is_an_atom(case: Comparison) -> bool:
     return (
-        re.fullmatch(r"throws type_error\((atom|atomic|string|text),\[\]\)", case.theirs) is not None
+        re.fullmatch(r"throws type_error\((atom|atomic|string|text),\[\]\)", case.theirs)
+        is not None
         or case.theirs == "throws format_argument_type(a,[])"
         or case.call.goal.startswith("atom_length([]")
         or case.agrees_after(r"'\[\]'", "[]")
@@ -44,7 +45,10 @@ def infinite_operand(case: Comparison) -> bool:
 
 
 def huge_count(case: Comparison) -> bool:
-    is_count = case.theirs.startswith("throws representation_error") or case.call.name in (">>", "sort")
+    is_count = case.theirs.startswith("throws representation_error") or case.call.name in (
+        ">>",
+        "sort",
+    )
     return is_count and bool(re.search(r"\d{19}", case.call.goal))
 
 
@@ -83,7 +87,9 @@ KNOWN: dict[str, Callable[[Comparison], bool]] = {
     "exact digits": exact_digits,
     "tabs": lambda case: r"\t" in case.ours and case.agrees_after(" +", " "),
     "last digits": last_digits,
-    "spaces in a number": lambda case: bool(re.search(r"\d \d", case.ours)) and case.agrees_after(r"[' ]", ""),
+    "spaces in a number": lambda case: (
+        bool(re.search(r"\d \d", case.ours)) and case.agrees_after(r"[' ]", "")
+    ),
     "outside the domain": outside_the_domain,
     "sets that are no sets": is_no_set,
     "infinite operands": infinite_operand,

@@ -1,6 +1,6 @@
 """Runs every job behind a figure of the manual, one after another, and goes on past a failure.
 
-It needs a quiet machine. Run `cargo build --release` and `cargo bench --no-run` first.
+It needs a quiet machine. docs/performance.md says what to build first.
 """
 
 import argparse
@@ -64,6 +64,7 @@ def plan(options: argparse.Namespace) -> dict[str, Command | str]:
         "embedding": ["embedding"],
         "python": ["python", "--swipl", options.swipl],
         "wasm": ["wasm", *classic],
+        "playground": ["playground"],
         "growth": ["growth", *alone],
         "iso": iso(),
     }

@@ -10,9 +10,10 @@ import argparse
 import os
 import re
 import tempfile
-import tomllib
 from pathlib import Path
 from typing import Any
+
+import tomllib
 
 from .measure import Failure, attempt
 from .options import add_binary

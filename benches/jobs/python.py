@@ -56,6 +56,8 @@ def run(options: argparse.Namespace) -> None:
     for at, (label, scale, unit) in enumerate(ROWS):
         ours, theirs = (min(it[package][at] for it in rounds) for package in (0, 1))
         ratios.append(theirs / ours)
-        table.row(label, *(f"{it * scale:.3g} {unit}" for it in (ours, theirs)), f"{ratios[-1]:.1f}")
+        table.row(
+            label, *(f"{it * scale:.3g} {unit}" for it in (ours, theirs)), f"{ratios[-1]:.1f}"
+        )
     if min(ratios) < options.need:
         raise Failure(f"a ratio is below {options.need}")

@@ -1,7 +1,7 @@
 """Shows what native code costs a run that is too short to gain from it.
 
-Each program runs for several lengths of time, with and without --no-native. A figure is the CPU time
-of the whole default run over that of the interpreter alone, each the least of --rounds.
+Each program runs for several lengths of time, with and without --no-native. A figure is the CPU
+time of the whole default run over that of the interpreter alone, each the least of --rounds.
 """
 
 import argparse

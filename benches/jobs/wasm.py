@@ -11,8 +11,13 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from . import suites
-from .measure import ROOT, Failure, succeed
+from .measure import ROOT, Failure, show, succeed
 from .options import add_only, chosen, positive
+from .table import Table
+
+PLAYGROUND_HELP = (
+    "Times the goat's answer from the opening of the page. Build the playground first."
+)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +34,7 @@ def run(options: argparse.Namespace) -> None:
         for file in files:
             file.write_text(suites.classic(options.classic_folder, file.stem))
         rows = map(json.loads, succeed([*timer, *map(str, files)]).output.splitlines())
-    print("times as fast as swipl-wasm")
+    table = Table("program", "times as fast as swipl-wasm")
     ratios = []
     for row in rows:
         name, (ours, theirs) = Path(row["file"]).stem, row["seconds"]
@@ -37,5 +42,9 @@ def run(options: argparse.Namespace) -> None:
         if len({suites.answer(it).replace("([])", "[]") for it in row["outputs"]}) > 1:
             raise Failure(f"the answers of {name} differ: {row['outputs']}")
         ratios.append(theirs / ours)
-        print(f"{name:14} {ratios[-1]:5.2f}")
-    print(f"{'geometric mean':14} {geometric_mean(ratios):5.2f}")
+        table.row(name, f"{ratios[-1]:.1f}")
+    table.row("geometric mean", f"{geometric_mean(ratios):.1f}")
+
+
+def run_playground(_: argparse.Namespace) -> None:
+    show(["npm", "--prefix", str(ROOT / "playground"), "run", "bench"])

@@ -8,8 +8,9 @@ import pytest
 
 import caprolog
 
-MANUAL = Path(__file__).parents[2] / "docs/python.md"
-EXAMPLES = re.findall(r"^```python\n(.*?)^```", MANUAL.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+ROOT = Path(__file__).parents[2]
+MANUAL = "".join((ROOT / page).read_text("utf-8") for page in ("README.md", "docs/python.md"))
+EXAMPLES = re.findall(r"^```python\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
