@@ -63,13 +63,10 @@ impl<'call> Context<'call> {
         self.nest.note(error);
     }
 
-    /// After the closure. A nested query may have used up a limit that the program set.
+    /// After the closure.
     #[inline]
     pub(super) fn close(mut self) -> term::Result<()> {
-        if self.nest.is_used() {
-            self.nest.settle(self.machine)?;
-        }
-        if self.machine.alarm_chain() == Cell::NIL { Ok(()) } else { self.machine.check_limits() }
+        if self.nest.is_used() { self.nest.settle(self.machine) } else { Ok(()) }
     }
 }
 

@@ -162,7 +162,7 @@ macro_rules! signature {
                     let reply = call(m, |_store, _exporter| {
                         Ok(self($(parameter::<$type>(_store, _exporter, args[$position])?),*).reply())
                     })?;
-                    deliver(m, args, $count, reply).map(Flow::from)
+                    conclude(m, args, $count, reply).map(Flow::from)
                 };
                 Definition { parameters: $count, results: R::COUNT, run: Arc::new(run) }
             }
@@ -212,7 +212,7 @@ macro_rules! signature {
                     let reply = call_with_context(m, args.len(), |context| {
                         self(context, $(_values.$position),*).reply()
                     })?;
-                    deliver(m, args, $count, reply).map(Flow::from)
+                    conclude(m, args, $count, reply).map(Flow::from)
                 };
                 Definition { parameters: $count, results: R::COUNT, run: Arc::new(run) }
             }
@@ -264,6 +264,13 @@ pub(super) fn call_with_context<T>(
     let closing = context.close();
     let reply = reply.map_err(|payload| panicked(m, &*payload))?;
     closing.map(|()| reply)
+}
+
+/// `deliver`, unless the closure has taken the query past a limit.
+#[inline]
+fn conclude(m: &mut Machine, args: &[Cell], parameters: usize, reply: Reply) -> Result<bool> {
+    m.check_after_host()?;
+    deliver(m, args, parameters, reply)
 }
 
 /// Unifies the results with the arguments that follow the parameters.
@@ -329,7 +336,7 @@ impl<I: Iterator<Item: Outputs> + Send> Generator for Items<I> {
             }
             Ok((reply.unwrap_or(Reply::Fail), is_last))
         })?;
-        let unified = deliver(m, args, self.parameters, reply)?;
+        let unified = conclude(m, args, self.parameters, reply)?;
         Ok(if is_last { Attempt::Last(unified) } else { Attempt::More(unified) })
     }
 }
@@ -348,7 +355,7 @@ impl<F: Future<Output: Outputs> + Send + 'static> Awaited<F> {
         let future = Guarded(Some(Box::pin(future)));
         let mut awaited = Awaited { future, parameters, is_polled: true };
         match awaited.poll(m)? {
-            Poll::Ready(reply) => deliver(m, args, parameters, reply).map(Flow::from),
+            Poll::Ready(reply) => conclude(m, args, parameters, reply).map(Flow::from),
             Poll::Pending => Ok(Flow::Generate(Box::new(awaited))),
         }
     }
@@ -368,7 +375,7 @@ impl<F: Future<Output: Outputs> + Send + 'static> Generator for Awaited<F> {
             if !std::mem::take(&mut self.is_polled)
                 && let Poll::Ready(reply) = self.poll(m)?
             {
-                return deliver(m, args, self.parameters, reply).map(Attempt::Last);
+                return conclude(m, args, self.parameters, reply).map(Attempt::Last);
             } else if !wait(m)? {
                 return Ok(Attempt::More(false));
             }

@@ -103,10 +103,7 @@ fn ask(
             trouble = Some(Reply::Message(error.to_string()));
         }
     })?;
-    // The next poll may be thousands of such calls away.
-    if m.budget.deadline.is_some() || m.is_interrupted() {
-        m.check_limits()?;
-    }
+    m.check_after_host()?;
     trouble.map_or(Ok(()), |reply| deliver(m, args, parameters, reply).map(drop))
 }
 

@@ -17,18 +17,27 @@ pub(super) const LONG_WORK: usize = 1 << 14;
 /// How long the host's limits wait for a setup or a cleanup handler.
 const GRACE_TIME: Duration = Duration::from_millis(50);
 const GRACE_INFERENCES: u64 = 50_000;
+/// Calls of host predicates between two looks at the clock for the sake of a `Watch` alone.
+const UNWATCHED_HOST_CALLS: u8 = 16;
 
 /// The host's closure that is asked, once in each period, whether to interrupt.
 #[derive(Clone)]
 pub(crate) struct Watch {
     period: Duration,
     asked_at: Counter<Instant>,
+    host_calls: Counter<u8>,
     must_stop: Arc<dyn Fn() -> bool + Send + Sync>,
 }
 
 impl Watch {
     pub(crate) fn new(period: Duration, must_stop: Arc<dyn Fn() -> bool + Send + Sync>) -> Watch {
-        Watch { period, asked_at: Instant::now().into(), must_stop }
+        Watch { period, asked_at: Instant::now().into(), host_calls: 0.into(), must_stop }
+    }
+
+    #[inline]
+    fn counts_enough_host_calls(&self) -> bool {
+        self.host_calls.set((self.host_calls.get() + 1) % UNWATCHED_HOST_CALLS);
+        self.host_calls.get() == 0
     }
 
     fn says_stop(&self) -> bool {
@@ -286,6 +295,29 @@ impl Store {
         self.request_attention();
         self.check_limits()?;
         if held < self.room() { Ok(()) } else { Err(Throw::Memory) }
+    }
+
+    /// Call it after the host's own code, which may take any time: the next poll may be thousands of
+    /// such calls away.
+    #[inline]
+    pub(crate) fn check_after_host(&self) -> Result<()> {
+        let must_look = self.budget.deadline.is_some()
+            || self.is_interrupted()
+            || self.alarm_chain() != Cell::NIL
+            || self.budget.watch.as_ref().is_some_and(Watch::counts_enough_host_calls);
+        if must_look { self.look_after_host() } else { Ok(()) }
+    }
+
+    fn look_after_host(&self) -> Result<()> {
+        if !self.is_shielded() {
+            return self.check_limits();
+        }
+        // Soon, but what a setup has just acquired must reach its cleanup handler.
+        const CALLS_TO_LEAVE_SETUP: i64 = 16;
+        if self.budget.fuel.get() > CALLS_TO_LEAVE_SETUP {
+            self.set_fuel(CALLS_TO_LEAVE_SETUP as u64);
+        }
+        Ok(())
     }
 
     /// Looks at every limit but memory. It reads the clock only if one needs that.

@@ -13,6 +13,7 @@ mod saved_states;
 #[cfg(feature = "serde")]
 mod serde_terms;
 mod slices;
+mod slow_hosts;
 mod sources;
 mod suspended;
 mod tasks;
