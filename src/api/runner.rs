@@ -9,7 +9,7 @@ use super::Result;
 use super::goal::{self, Goal};
 use super::term::Name;
 use crate::load;
-use crate::machine::{Machine, Outcome, Ticket};
+use crate::machine::{Machine, Outcome, Slip, Ticket};
 use crate::os::clock::Instant;
 use crate::term::{Cell, known};
 
@@ -22,7 +22,7 @@ pub(crate) struct Runner {
     pub(super) waker: Arc<Mutex<Option<Waker>>>,
     running: bool,
     /// The running query has been suspended, and is set aside only if the machine is needed.
-    pub(super) resting: Option<Weak<()>>,
+    pub(super) resting: Option<Weak<Slip>>,
 }
 
 impl Runner {

@@ -3,7 +3,8 @@
 //! Each is a parked task. Global variables live on a task's heap, so what has been set for good is
 //! copied to the task that takes its place, and what has changed there is copied back.
 
-use std::sync::{Arc, Weak};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use hashbrown::HashMap;
 
@@ -11,43 +12,89 @@ use super::{Machine, TaskId};
 use crate::term::{Atom, Cell, Stored, Terms, known};
 
 /// What the host holds for a query that is aside.
-pub(crate) type Ticket = Arc<()>;
+pub(crate) type Ticket = Arc<Slip>;
+
+/// The addresses of tickets that were dropped while their queries were aside.
+type Dropped = Arc<Mutex<Vec<usize>>>;
+
+/// While its query is aside, it knows where to report that it is dropped.
+#[derive(Default)]
+pub(crate) struct Slip(Mutex<Option<Dropped>>);
+
+impl Drop for Slip {
+    fn drop(&mut self) {
+        if let Ok(Some(dropped)) = self.0.get_mut().map(Option::take) {
+            lock(&dropped).push(std::ptr::from_mut(self).addr());
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub(crate) struct Aside {
-    ticket: Weak<()>,
+    /// It keeps the address from being used again.
+    ticket: Weak<Slip>,
     pub(super) task: TaskId,
     /// As the query left them. Its own heap keeps their atoms.
     globals: HashMap<Atom, Stored>,
 }
 
+#[derive(Default)]
+pub(super) struct Asides {
+    /// By the address of the ticket.
+    queries: BTreeMap<usize, Aside>,
+    dropped: Option<Dropped>,
+}
+
+impl Asides {
+    pub(super) fn is_empty(&self) -> bool {
+        self.queries.is_empty()
+    }
+
+    fn add(&mut self, aside: Aside) {
+        let (address, dropped) =
+            (aside.ticket.as_ptr().addr(), self.dropped.get_or_insert_default());
+        match aside.ticket.upgrade() {
+            Some(ticket) => *lock(&ticket.0) = Some(dropped.clone()),
+            None => lock(dropped).push(address),
+        }
+        self.queries.insert(address, aside);
+    }
+
+    fn take(&mut self, ticket: Option<&Ticket>) -> Option<Aside> {
+        let Some(ticket) = ticket else {
+            return self.queries.remove(&lock(self.dropped.as_ref()?).pop()?);
+        };
+        self.queries.remove(&Arc::as_ptr(ticket).addr()).inspect(|_| *lock(&ticket.0) = None)
+    }
+}
+
 impl Machine {
     /// Parks the root's query, and gives the root an idle task.
-    pub(crate) fn set_aside(&mut self, ticket: Weak<()>) {
+    pub(crate) fn set_aside(&mut self, ticket: Weak<Slip>) {
         let (globals, task) = (self.lasting_globals(), self.new_task());
         let schedule = self.task.collector;
         self.exchange_with(task);
         self.task.collector = schedule;
         globals.iter().for_each(|(&name, value)| self.set_lasting_global(name, value));
-        self.world.aside.push(Aside { ticket, task, globals });
+        self.world.aside.add(Aside { ticket, task, globals });
     }
 
     /// For a child task that has been left with its query open.
-    pub(super) fn keep_aside(&mut self, task: TaskId, ticket: Weak<()>) {
-        self.world.aside.push(Aside { ticket, task, globals: HashMap::new() });
+    pub(super) fn keep_aside(&mut self, task: TaskId, ticket: Weak<Slip>) {
+        self.world.aside.add(Aside { ticket, task, globals: HashMap::new() });
     }
 
     pub(crate) fn is_aside(&self, ticket: &Ticket) -> bool {
-        self.world.aside.iter().rev().any(|it| it.ticket.as_ptr() == Arc::as_ptr(ticket))
+        self.world.aside.queries.contains_key(&Arc::as_ptr(ticket).addr())
     }
 
     /// The query of this ticket, or without one, a query whose ticket has been dropped.
     #[inline]
     pub(crate) fn take_aside(&mut self, ticket: Option<&Ticket>) -> Option<Aside> {
-        let at = self.world.aside.iter().rposition(|it| match ticket {
-            Some(ticket) => it.ticket.as_ptr() == Arc::as_ptr(ticket),
-            None => it.ticket.strong_count() == 0,
-        })?;
-        Some(self.world.aside.remove(at))
+        if self.world.aside.is_empty() { None } else { self.world.aside.take(ticket) }
     }
 
     /// Makes it the query of the root, which must be idle.

@@ -49,7 +49,7 @@ use std::ops::{Deref, DerefMut};
 
 use crate::database::Change;
 use crate::term::{Atom, Functor, Result, Store, known};
-pub(crate) use aside::Ticket;
+pub(crate) use aside::{Slip, Ticket};
 pub(crate) use backtrace::{Backtrace, Place};
 pub(crate) use builtin::{Attempt, Builtin, Flow, Generator, HostFunction};
 pub(crate) use continuation::Surroundings;

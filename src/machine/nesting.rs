@@ -5,7 +5,7 @@
 
 use std::sync::Weak;
 
-use super::{Machine, TaskId, Ticket};
+use super::{Machine, Slip, TaskId, Ticket};
 use crate::term::{Alarms, Cell, Slice};
 
 pub(crate) const DEEPEST_NESTING: usize = 32;
@@ -61,7 +61,7 @@ impl Machine {
     }
 
     /// Leaves the child with its query open.
-    pub(crate) fn suspend_child(&mut self, caller: Caller, ticket: Weak<()>) {
+    pub(crate) fn suspend_child(&mut self, caller: Caller, ticket: Weak<Slip>) {
         self.keep_aside(self.running_task(), ticket);
         self.return_to(caller);
     }

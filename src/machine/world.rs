@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::Machine;
-use super::aside::Aside;
+use super::aside::Asides;
 use super::builtin::{Builtin, HostFunction};
 use super::continuation::ResumePoints;
 use super::derived::Derived;
@@ -57,7 +57,7 @@ pub(crate) struct World {
     pub(super) nesting: Nesting,
     pub(super) recent_calls: RecentCalls,
     pub(super) tasks: Tasks,
-    pub(super) aside: Vec<Aside>,
+    pub(super) aside: Asides,
     pub(crate) company: Option<Box<Company>>,
     pub(super) own: Own,
     /// While its work may be taken back, other threads run only when the main one waits.
@@ -122,7 +122,7 @@ impl World {
             is_pure: None,
             has_refused: false,
             tasks: Tasks::default(),
-            aside: Vec::new(),
+            aside: Asides::default(),
             lessons: Lessons::default(),
             hides_libraries: false,
         }
@@ -148,7 +148,7 @@ impl World {
             derived: self.derived.clone(),
             nesting: Nesting::default(),
             tasks: Tasks::default(),
-            aside: Vec::new(),
+            aside: Asides::default(),
             company: self.company.as_ref().map(|it| Box::new(it.fork())),
             own: Own::default(),
             main_keeps_turn: false,

@@ -100,6 +100,25 @@ fn a_query_that_is_dropped_misplaced_or_pending_ends() -> Result<()> {
 }
 
 #[test]
+fn of_many_open_queries_only_the_dropped_ones_are_cut() -> Result<()> {
+    let (mut engine, mut open) = (Engine::new(), Vec::new());
+    for n in 0..100 {
+        let goal = format!("call_cleanup((repeat, N = {n}), assertz(cleaned({n})))");
+        open.push((n, pull(engine.query(goal)?).1));
+    }
+    open.retain(|it| it.0 % 2 == 1);
+    for _ in 0..2 {
+        check_on(&mut engine, &[("aggregate_all(sum(_N), cleaned(_N), Sum)", "Sum = 2450")]);
+        for (n, query) in std::mem::take(&mut open) {
+            let (text, rest) = pull(engine.resume(query));
+            assert_eq!(text, format!("N = {n}"));
+            open.push((n, rest));
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_query_passes_between_the_host_and_its_predicates() -> Result<()> {
     let (mut engine, slot) = (Engine::new(), Arc::new(Mutex::new(None)));
     let shared = slot.clone();
