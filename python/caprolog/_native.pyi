@@ -41,7 +41,13 @@ class Engine:
     def fork(self) -> Engine: ...
     def interrupt(self) -> None: ...
     def _define(
-        self, name: str, function: Callable[..., Any], parameters: int, results: int, is_many: bool
+        self,
+        name: str,
+        function: Callable[..., Any],
+        parameters: int,
+        results: int,
+        is_many: bool,
+        is_test: bool,
     ) -> None: ...
 
 @disjoint_base

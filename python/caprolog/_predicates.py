@@ -34,7 +34,10 @@ def decorate(
     is_many, counts = _results(annotation, inspect.isgeneratorfunction(function))
     if most is None and arity is None:
         raise TypeError(f"{name} takes any number of arguments; say how many with arity=")
-    takes = range(least, (arity or 0) + 1 if most is None else most + 1)
+    if most is None:
+        takes = range(max(least, (arity or 0) - counts[0]), (arity or 0) + 1)
+    else:
+        takes = range(least, most + 1)
     # The parameters for each arity. Where two readings meet, the first count of results wins.
     shapes = {given + count: given for count in reversed(counts) for given in takes}
     if arity is not None:
@@ -45,14 +48,14 @@ def decorate(
         # A reading that may not be meant must not replace the program's own predicate.
         shapes = {k: v for k, v in shapes.items() if not _has_clauses(engine, name, k)} or shapes
 
-    refusals = []
-    for total, given in sorted(shapes.items()):
+    is_test = _without_none(annotation) is bool
+    for number, (total, given) in enumerate(sorted(shapes.items(), reverse=True)):
         try:
-            engine._define(name, function, given, total - given, is_many)
-        except BadValueError as refusal:
-            refusals.append(refusal)
-    if len(refusals) == len(shapes):
-        raise refusals[-1]
+            engine._define(name, function, given, total - given, is_many, is_test)
+        except BadValueError:
+            # Only a second reading gives way to a built-in predicate.
+            if number == 0 or total - given == counts[0]:
+                raise
     return function
 
 
@@ -95,7 +98,10 @@ def _evaluated(annotation: Any, function: Any) -> Any:
         return annotation
     scope = getattr(inspect.unwrap(getattr(function, "func", function)), "__globals__", {})
     try:
-        return eval(annotation, {}, _Names(vars(builtins) | scope))
+        names = _Names(vars(builtins) | scope)
+        value = eval(annotation, {}, names)
+        # It was in quotes although annotations are postponed.
+        return eval(value, {}, names) if isinstance(value, str) else value
     except (AttributeError, SyntaxError, TypeError):
         return _UNKNOWN
 

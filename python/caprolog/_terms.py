@@ -28,7 +28,7 @@ class Variable:
 
     @property
     def name(self) -> str:
-        """Its name in the query, or else one such as `_G0`."""
+        """Its name in the query, or else one such as `_V1`."""
         return self._name
 
     def __eq__(self, other: object) -> bool:

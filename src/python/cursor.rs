@@ -1,8 +1,10 @@
 //! An open query, which is the base of `caprolog.Query`.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
+use pyo3::exceptions::{PyRuntimeError, PyStopIteration};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{PyTraverseError, PyVisit};
@@ -11,7 +13,7 @@ use super::classes::{BusyError, QUERY};
 use super::outward::Outward;
 use super::run::{Asker, is_at_hand, with_asker};
 use super::shared::Shared;
-use crate::{Result, Suspended};
+use crate::{Error, Result, Suspended};
 
 struct Open {
     /// The `Engine`, which must live as long.
@@ -27,6 +29,8 @@ struct Open {
 pub(super) struct Cursor {
     /// `None` after the end. No Python code runs while it is locked.
     open: Mutex<Option<Open>>,
+    /// How many interrupts came before it.
+    interrupts: AtomicU64,
 }
 
 impl Cursor {
@@ -36,6 +40,7 @@ impl Cursor {
         query: Suspended,
     ) -> PyResult<Bound<'py, Cursor>> {
         let cursor = QUERY.get(owner.py())?.call0()?.cast_into::<Cursor>()?;
+        cursor.get().interrupts.store(shared.interrupts(), Relaxed);
         let (owner, shared) = (owner.clone().unbind(), shared.clone());
         *cursor.get().open.lock() = Some(Open { owner, shared, query: Some(query) });
         Ok(cursor)
@@ -76,6 +81,17 @@ impl Cursor {
     }
 }
 
+/// A loop would take a predicate's `StopIteration` for the end of the answers.
+#[cold]
+fn not_an_end(py: Python<'_>, error: PyErr) -> PyErr {
+    if !error.is_instance_of::<PyStopIteration>(py) {
+        return error;
+    }
+    let wrapper = PyRuntimeError::new_err("a predicate raised StopIteration");
+    wrapper.set_cause(py, Some(error));
+    wrapper
+}
+
 #[pymethods]
 impl Cursor {
     #[new]
@@ -91,9 +107,14 @@ impl Cursor {
         let Some(shared) = self.shared() else { return Ok(None) };
         let answer = self.advance(py, &shared, |asker, query| {
             let mut query = asker.go_on(query);
+            // Another thread mostly gets to run between two answers.
+            if shared.has_missed_interrupt(self.interrupts.load(Relaxed)) {
+                return (None, query.cut().and(Err(Error::Interrupted)));
+            }
             let item = query.next().transpose();
             (matches!(item, Ok(Some(_))).then(|| query.suspend()), item)
-        })?;
+        });
+        let answer = answer.map_err(|error| not_an_end(py, error))?;
         let answer = answer.flatten().map(|it| Outward::new(py, shared.memory_limit).answer(&it));
         shared.keepers.free_released(py);
         answer.transpose()

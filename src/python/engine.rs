@@ -150,8 +150,10 @@ impl PyEngine {
         parameters: usize,
         results: usize,
         is_many: bool,
+        is_test: bool,
     ) -> PyResult<()> {
-        let (held, shape) = (self.shared.keepers.hold(function), Shape { results, is_many });
+        let held = self.shared.keepers.hold(function);
+        let shape = Shape { results, is_many, is_test };
         with_engine(function.py(), &self.shared, |engine| {
             engine.define_untyped(name, parameters, results, move |context, arguments| {
                 shape.call(&held, context, arguments)
@@ -170,8 +172,10 @@ impl PyEngine {
     }
 
     /// From another thread, ends the query or load that is running with `InterruptError`.
+    ///
+    /// If none is, it ends the next open query that is asked for an answer.
     fn interrupt(&self) {
-        self.shared.interrupt.interrupt();
+        self.shared.interrupt();
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

@@ -1,6 +1,6 @@
 //! Terms to Python values. It does not recurse, and keeps the shared parts of a large term shared.
 
-use hashbrown::HashMap;
+use hashbrown::hash_map::{Entry, HashMap};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyInt, PyList, PyString, PyTuple};
@@ -36,18 +36,22 @@ pub(super) struct Outward<'py> {
     /// Python's lists cannot share their tails, so they may need far more room than the term.
     memory_limit: usize,
     seen: Option<HashMap<usize, Bound<'py, PyAny>>>,
+    /// Each answer numbers its nameless variables anew, and they must differ from another answer's.
+    is_answer: bool,
+    nameless: Option<HashMap<usize, Bound<'py, PyAny>>>,
 }
 
 impl<'py> Outward<'py> {
     #[inline]
     pub(super) fn new(py: Python<'py>, memory_limit: usize) -> Self {
-        Outward { py, count: 0, memory_limit, seen: None }
+        Outward { py, count: 0, memory_limit, seen: None, is_answer: false, nameless: None }
     }
 
     pub(super) fn answer(mut self, answer: &Answer) -> PyResult<Bound<'py, PyDict>> {
         if answer.iter().next().is_none() {
             return Ok(EMPTY_ANSWER.get(self.py)?.call0()?.cast_into()?);
         }
+        self.is_answer = true;
         let dict = PyDict::new(self.py);
         answer.iter().try_for_each(|(name, term)| dict.set_item(name, self.value(term)?))?;
         Ok(dict)
@@ -108,7 +112,7 @@ impl<'py> Outward<'py> {
                 let is_short = text.len() <= SHORT_TEXT;
                 return Ok(Some(if is_short { value } else { self.remember(term, value) }));
             }
-            View::Var(name) => return call(VARIABLE.get(py)?, (name,)).map(Some),
+            View::Var(name) => return self.variable(name).map(Some),
             View::Rational(numerator, denominator) => {
                 let part = |it| Outward::new(py, usize::MAX).value(it);
                 let value = call(FRACTION.get(py)?, (part(&numerator)?, part(&denominator)?))?;
@@ -149,6 +153,16 @@ impl<'py> Outward<'py> {
             }
         };
         Ok(self.remember(term, value))
+    }
+
+    fn variable(&mut self, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        let class = VARIABLE.get(self.py)?;
+        let number = name.strip_prefix("_G").and_then(|it| it.parse().ok());
+        let Some(number) = number.filter(|_| self.is_answer) else { return call(class, (name,)) };
+        Ok(match self.nameless.get_or_insert_default().entry(number) {
+            Entry::Occupied(entry) => entry.get().clone(),
+            Entry::Vacant(entry) => entry.insert(call(class, ())?).clone(),
+        })
     }
 
     fn remember(&mut self, term: &Term, value: Bound<'py, PyAny>) -> Bound<'py, PyAny> {

@@ -21,6 +21,8 @@ pub(super) struct Shape {
     pub(super) results: usize,
     /// Whether what it returns is iterated even if that is no generator.
     pub(super) is_many: bool,
+    /// Whether it says that it returns a `bool`, so that `None` is false.
+    pub(super) is_test: bool,
 }
 
 impl Shape {
@@ -68,7 +70,7 @@ impl Shape {
     #[inline]
     fn succeeds(self, result: &Bound<'_, PyAny>) -> PyResult<bool> {
         match self.results {
-            0 => Ok(result.is_none() || result.is_truthy()?),
+            0 => Ok(result.is_none() && !self.is_test || result.is_truthy()?),
             _ => Ok(!result.is_none()),
         }
     }

@@ -195,6 +195,9 @@ fn end<T>(py: Python<'_>, run: Run, outcome: Result<T>) -> PyResult<T> {
         (Some(cause), _) => Err(cause),
         (None, Ok(value)) => written.map(|()| value),
         (None, Err(error)) => {
+            if matches!(error, Error::Interrupted) {
+                run.shared.note_interrupted();
+            }
             Err(run.original(&error).unwrap_or_else(|| raised(py, error, run.shared.memory_limit)))
         }
     };

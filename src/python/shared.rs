@@ -41,7 +41,10 @@ pub(super) struct Shared {
     /// Counts its entries into Python code and its exits, and so is odd in between.
     visits: AtomicU64,
     pub(super) keepers: Keepers,
-    pub(super) interrupt: InterruptHandle,
+    handle: InterruptHandle,
+    /// How many interrupts there have been, and how many when one last ended a call.
+    interrupts: AtomicU64,
+    interrupts_seen: AtomicU64,
     pub(super) memory_limit: usize,
 }
 
@@ -58,9 +61,37 @@ impl Drop for Turn<'_> {
 
 impl Shared {
     pub(super) fn new(engine: Engine, keepers: Keepers, memory_limit: usize) -> Shared {
-        let (user, generation, visits) = Default::default();
-        let (interrupt, engine) = (engine.interrupt_handle(), Mutex::new(Some(engine)));
-        Shared { engine, user, generation, visits, keepers, interrupt, memory_limit }
+        let (user, generation, visits, interrupts, interrupts_seen) = Default::default();
+        let (handle, engine) = (engine.interrupt_handle(), Mutex::new(Some(engine)));
+        Shared {
+            engine,
+            user,
+            generation,
+            visits,
+            keepers,
+            handle,
+            interrupts,
+            interrupts_seen,
+            memory_limit,
+        }
+    }
+
+    pub(super) fn interrupt(&self) {
+        self.interrupts.fetch_add(1, Relaxed);
+        self.handle.interrupt();
+    }
+
+    pub(super) fn interrupts(&self) -> u64 {
+        self.interrupts.load(Relaxed)
+    }
+
+    /// Whether one has come since there were so many, and has ended nothing.
+    pub(super) fn has_missed_interrupt(&self, earlier: u64) -> bool {
+        self.interrupts() > earlier.max(self.interrupts_seen.load(Relaxed))
+    }
+
+    pub(super) fn note_interrupted(&self) {
+        self.interrupts_seen.store(self.interrupts(), Relaxed);
     }
 
     #[inline]

@@ -80,6 +80,16 @@ def test_a_query_is_cut_when_it_is_closed_or_dropped(
         query.close()
 
 
+def test_an_interrupt_between_answers_ends_one_open_query(engine: Engine) -> None:
+    outer, inner = engine.query("repeat"), engine.query("repeat")
+    assert next(outer) and next(inner)
+    engine.interrupt()
+    assert next(engine.query("repeat"))
+    with pytest.raises(caprolog.InterruptError):
+        next(inner)
+    assert next(outer) and next(inner, None) is None
+
+
 def test_a_query_outlives_the_name_of_its_engine() -> None:
     assert len(list(Engine().query("between(1, 3, _)"))) == 3
 

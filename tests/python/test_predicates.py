@@ -87,6 +87,40 @@ def test_what_cannot_be_a_predicate(engine: Engine) -> None:
         engine.predicate(atom_length, name="size", arity=5)
 
 
+def test_the_first_reading_of_a_signature_is_defined_or_refused(engine: Engine) -> None:
+    with pytest.raises(caprolog.BadValueError, match="succ/2"):
+        engine.predicate(lambda n: n + 2, name="succ")
+    assert not engine.once("current_predicate(succ/1)")
+    engine.predicate(lambda a, b: a + b, name="succ")
+    assert engine.once("succ(1, 2, X), succ(X, Y)") == {"X": 3, "Y": 4}
+
+
+def test_quoted_annotations_and_a_huge_arity(engine: Engine) -> None:
+    def yes() -> bool:
+        return True
+
+    yes.__annotations__["return"] = "'bool'"
+    engine.predicate(yes)
+    assert engine.once("yes")
+    with pytest.raises(caprolog.BadValueError, match="at most"):
+        engine.predicate(lambda *all: 1, name="wide", arity=10**12)
+
+
+def test_none_is_false_where_a_bool_is_expected(engine: Engine) -> None:
+    @engine.predicate
+    def known(key: str) -> bool | None:
+        return {"a": True}.get(key)
+
+    assert engine.once("known(a)") and not engine.once("known(b)")
+
+
+def test_stop_iteration_is_not_the_end_of_the_answers(engine: Engine) -> None:
+    engine.predicate(lambda items: next(iter(items)), name="first")
+    with pytest.raises(RuntimeError) as raised:
+        list(engine.query("member(L, [[1], [], [2]]), first(L, X)"))
+    assert isinstance(raised.value.__cause__, StopIteration)
+
+
 def test_generators_are_lazy_and_closed_by_a_cut(engine: Engine) -> None:
     events = []
 

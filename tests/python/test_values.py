@@ -108,14 +108,24 @@ def test_anything_else_comes_back_as_itself(engine: Engine, value: Any) -> None:
 
 def test_variables(engine: Engine) -> None:
     answer = engine.once("T = f(A, A, _)")
-    assert answer == {
-        "T": Term("f", Variable("A"), Variable("A"), Variable("_G0")),
-        "A": Variable("A"),
-    }
+    assert answer and isinstance(nameless := answer["T"].args[2], Variable)
+    assert answer == {"T": Term("f", Variable("A"), Variable("A"), nameless), "A": Variable("A")}
     same = Variable()
     assert engine.once("T = f(1, X)", T=Term("f", same, same)) == {"T": Term("f", 1, 1), "X": 1}
     assert engine.once("T = f(1, 2)", T=Term("f", Variable(), Variable()))
     assert engine.once("X = 1, var(Y)", Y=Variable("X"))
+
+
+def test_nameless_variables_of_two_answers_differ(engine: Engine) -> None:
+    first, second = (it["L"] for it in engine.query("between(1, 2, _), L = [_A, _, _A]"))
+    assert first[0] == first[2] != first[1]
+    assert engine.once("A = [1, 2, 1], B = [3, 4, 3]", A=first, B=second)
+
+    @engine.predicate
+    def blank(_: Variable) -> Any:
+        return next(engine.query("length(L, 1)"))["L"]
+
+    assert engine.once("blank(X, [Y]), X \\== Y")
 
 
 def test_what_has_no_term_is_refused(engine: Engine) -> None:
