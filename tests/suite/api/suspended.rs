@@ -100,6 +100,21 @@ fn a_query_that_is_dropped_misplaced_or_pending_ends() -> Result<()> {
 }
 
 #[test]
+fn a_suspended_query_keeps_its_view_across_a_restore() -> Result<()> {
+    let (mut engine, mut state) = (Engine::new(), Vec::new());
+    engine.assert_rows("p", [[Term::from(0)]])?;
+    engine.save(&mut state)?;
+    engine.assert_rows("p", [1, 2].map(|it| [Term::from(it)]))?;
+    let (_, query) = pull(engine.query("p(X)")?);
+    assert!(engine.restore(&state[..state.len() - 1]).is_err());
+    engine.restore(state.as_slice())?;
+    check_on(&mut engine, &[("garbage_collect_clauses, findall(_X, p(_X), L)", "L = [0]")]);
+    let rest = engine.resume(query).map(|it| it?.get("X")).collect::<Result<Vec<i64>>>()?;
+    assert_eq!(rest, [1, 2]);
+    Ok(())
+}
+
+#[test]
 fn of_many_open_queries_only_the_dropped_ones_are_cut() -> Result<()> {
     let (mut engine, mut open) = (Engine::new(), Vec::new());
     for n in 0..100 {
