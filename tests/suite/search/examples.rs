@@ -24,7 +24,7 @@ fn examples_find_the_known_solutions() {
         ("route.pl", "[ashby,brook,elm,glen], 141 km\n"),
         ("grid.pl", "[2-4,2-3,2-2,3-1,4-1] costs 44\no o * E . . \no * ####. . \n"),
         ("sudoku.pl", "8 5 9  6 2 4  3 1 7\n7 3 1  8 9 5  4 6 2\n2 6 4  1 3 7  9 8 5\n"),
-        ("orders.pl", "  + order(1,ada,1200,shipped)\ntrusted(ada) by rule trust\n"),
+        ("orders.pl", "trusted(ada) by rule trust\n  paid_before(ada) is given\n"),
     ] {
         let output = output_of(example, "main");
         assert!(output.contains(expected), "{example} wrote\n{output}");
