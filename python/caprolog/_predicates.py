@@ -3,6 +3,7 @@
 import builtins
 import functools
 import inspect
+import sys
 import types
 import typing
 from collections import abc
@@ -72,7 +73,7 @@ def _has_clauses(engine: Engine, name: str, arity: int) -> bool:
 def _signature(function: Callable[..., Any]) -> tuple[int, int | None, Any]:
     """The fewest and the most arguments that it takes, and what it says it returns."""
     try:
-        signature = inspect.signature(function)
+        signature = _inspected(function)
     except ValueError:
         return 0, None, _UNKNOWN
     parameters = signature.parameters.values()
@@ -84,6 +85,18 @@ def _signature(function: Callable[..., Any]) -> tuple[int, int | None, Any]:
     least = sum(it.default is it.empty for it in positional)
     annotation = object if isinstance(function, type) else signature.return_annotation
     return least, None if is_open else len(positional), _evaluated(annotation, function)
+
+
+def _inspected(function: Callable[..., Any]) -> inspect.Signature:
+    try:
+        return inspect.signature(function)
+    except NameError:
+        # Since 3.14 an annotation is evaluated only now, and may name what is not defined.
+        if sys.version_info >= (3, 14):
+            from annotationlib import Format
+
+            return inspect.signature(function, annotation_format=Format.STRING)
+        raise
 
 
 class _Names(dict[str, Any]):

@@ -83,25 +83,44 @@ impl Engine {
     /// meanwhile, as it would see its own changes. If it is another engine's, its item is an error.
     pub fn resume(&mut self, query: Suspended) -> Query<'_> {
         let runner = self.runner();
-        let is_ours = query.ticket.as_ref().is_none_or(|ticket| runner.resume(ticket));
-        query.into_query(Home::Borrowed(runner), if is_ours { Ok(()) } else { Err(foreign()) })
+        let outcome = match &query.ticket {
+            Some(ticket) if runner.machine.is_misplaced(ticket) => Err(misplaced()),
+            Some(ticket) if !runner.resume(ticket) => Err(foreign()),
+            _ => Ok(()),
+        };
+        query.into_query(Home::Borrowed(runner), outcome)
     }
 }
 
 impl Context<'_> {
     /// As [`Engine::resume`], under the rules of [`query`](Context::query).
     pub fn resume(&mut self, query: Suspended) -> Query<'_> {
-        let outcome = query.ticket.as_ref().map_or(Ok(()), |ticket| {
-            if self.machine.is_aside(ticket) { self.enter(Some(ticket)) } else { Err(foreign()) }
-        });
+        let outcome = match &query.ticket {
+            Some(ticket) if self.machine.is_misplaced(ticket) => Err(misplaced()),
+            Some(ticket) if self.machine.is_aside(ticket) => self.enter(Some(ticket)),
+            Some(_) => Err(foreign()),
+            None => Ok(()),
+        };
         query.into_query(Home::Nested(self.machine, &mut self.nest), outcome)
     }
 }
 
 fn foreign() -> Error {
     let formal = Term::compound("existence_error", ["query", "suspended"].map(Term::atom));
-    let account = "the query was suspended by another engine".into();
-    Error::Exception(Term::compound("error", [formal, Term::var("_")]).with_account(account))
+    refusal(formal, "the query was suspended by another engine")
+}
+
+fn misplaced() -> Error {
+    let formal =
+        Term::compound("permission_error", ["resume", "query", "suspended"].map(Term::atom));
+    refusal(
+        formal,
+        "the query is reading the thread_local clauses of another Prolog thread or engine",
+    )
+}
+
+fn refusal(formal: Term, account: &str) -> Error {
+    Error::Exception(Term::compound("error", [formal, Term::var("_")]).with_account(account.into()))
 }
 
 impl fmt::Debug for Suspended {

@@ -37,6 +37,8 @@ pub(crate) struct Aside {
     /// It keeps the address from being used again.
     ticket: Weak<Slip>,
     pub(super) task: TaskId,
+    /// The thread or engine in which it last ran.
+    serial: usize,
     /// As the query left them. Its own heap keeps their atoms.
     globals: HashMap<Atom, Stored>,
 }
@@ -79,16 +81,24 @@ impl Machine {
         self.exchange_with(task);
         self.task.collector = schedule;
         globals.iter().for_each(|(&name, value)| self.set_lasting_global(name, value));
-        self.world.aside.add(Aside { ticket, task, globals });
+        self.world.aside.add(Aside { ticket, task, serial: self.task_serial(), globals });
     }
 
     /// For a child task that has been left with its query open.
     pub(super) fn keep_aside(&mut self, task: TaskId, ticket: Weak<Slip>) {
-        self.world.aside.add(Aside { ticket, task, globals: HashMap::new() });
+        let serial = self.task_serial();
+        self.world.aside.add(Aside { ticket, task, serial, globals: HashMap::new() });
     }
 
     pub(crate) fn is_aside(&self, ticket: &Ticket) -> bool {
         self.world.aside.queries.contains_key(&Arc::as_ptr(ticket).addr())
+    }
+
+    /// Whether it is going through the `thread_local` clauses of another thread or engine.
+    #[inline]
+    pub(crate) fn is_misplaced(&self, ticket: &Ticket) -> bool {
+        let aside = self.world.aside.queries.get(&Arc::as_ptr(ticket).addr());
+        aside.is_some_and(|it| it.serial != self.task_serial() && self.scans_locals(it.task))
     }
 
     /// The query of this ticket, or without one, a query whose ticket has been dropped.
@@ -99,9 +109,14 @@ impl Machine {
 
     /// Makes it the query of the root, which must be idle.
     pub(crate) fn bring_back(&mut self, aside: Aside) {
-        let Aside { task, globals: before, .. } = aside;
+        let Aside { task, serial, globals: before, .. } = aside;
         let now = self.lasting_globals();
         self.exchange_with(task);
+        self.store.renew_inherited_alarm(None);
+        if serial != self.task_serial() {
+            // A misplaced query comes only to be cut, which must not end a scan of the root's clauses.
+            self.task.resources.retain(|it| !it.1.scans_locals(&self.world.database));
+        }
         self.task.globals.retain(|name, _| now.contains_key(name) || !before.contains_key(name));
         for (&name, value) in &now {
             if before.get(&name).is_none_or(|old| old.cells() != value.cells()) {

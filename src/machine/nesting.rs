@@ -38,6 +38,9 @@ impl Machine {
         let child = resumed.or_else(|| self.world.nesting.spare.pop());
         let child = child.unwrap_or_else(|| self.new_task());
         self.switch_to(child, live);
+        if resumed.is_some() {
+            self.store.renew_inherited_alarm(Some(alarms));
+        }
         let budget = &mut self.store.budget;
         Some(Caller {
             task,

@@ -125,6 +125,13 @@ impl Machine {
         resources.into_iter().any(|it| matches!(it.1, Resource::Cleanup))
     }
 
+    /// Whether a parked task is going through `thread_local` clauses.
+    pub(super) fn scans_locals(&self, id: TaskId) -> bool {
+        let mut parked = self.world.tasks.parked[id.index()].iter();
+        let database = &self.world.database;
+        parked.any(|it| it.task.resources.iter().any(|it| it.1.scans_locals(database)))
+    }
+
     /// Frees a parked task. Its cleanup handlers do not run: `finish` it first for that.
     pub(crate) fn discard_task(&mut self, id: TaskId) {
         let tasks = &mut self.world.tasks;

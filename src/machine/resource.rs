@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::builtin::Generator;
 use crate::compile::PredId;
-use crate::database::Chains;
+use crate::database::{Chains, Database};
 use crate::term::{Atom, Functor};
 
 /// What must be released when a choice point is cut.
@@ -14,6 +14,12 @@ pub(super) enum Resource {
     Cleanup,
     /// It stands for these older choice points, which a condition in a continuation commits to.
     Proxy(Range<usize>),
+}
+
+impl Resource {
+    pub(super) fn scans_locals(&self, database: &Database) -> bool {
+        matches!(self, Resource::Scan(scan) if database.is_local(scan.predicate))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

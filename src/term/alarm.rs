@@ -115,11 +115,19 @@ impl Store {
         }
         if alarms.micros.min(alarms.inferences) < NEVER {
             let alarm = self.new_alarm();
-            let at = self.arg_range(alarm).start;
-            let moments = [alarms.micros, alarms.inferences].map(|it| Cell::small(it as i64));
+            self.assign(ALARMS, alarm);
+            self.renew_inherited_alarm(Some(alarms));
+        }
+    }
+
+    /// Between answers, when no other alarm is in force: the task goes on for another caller, or none.
+    pub(crate) fn renew_inherited_alarm(&mut self, alarms: Option<Alarms>) {
+        let link = self.link_at(self.alarm_chain());
+        if let Some(at) = link.filter(|at| self.heap.cells[at + KIND] != SHIELD) {
+            let Alarms { micros, inferences, .. } = alarms.unwrap_or(NO_ALARMS);
+            let moments = [micros, inferences].map(|it| Cell::small(it as i64));
             self.heap.cells[at + OWN..at + EARLIEST].copy_from_slice(&moments);
             self.sum_up(at);
-            self.assign(ALARMS, alarm);
         }
     }
 

@@ -3,6 +3,7 @@
 import functools
 import gc
 import itertools
+import sys
 import time
 import traceback
 import weakref
@@ -104,6 +105,15 @@ def test_quoted_annotations_and_a_huge_arity(engine: Engine) -> None:
     assert engine.once("yes")
     with pytest.raises(caprolog.BadValueError, match="at most"):
         engine.predicate(lambda *all: 1, name="wide", arity=10**12)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are evaluated at once")
+def test_a_deferred_annotation_may_name_what_is_not_defined(engine: Engine) -> None:
+    @engine.predicate
+    def known(key: Later) -> bool:  # noqa: F821
+        return key == "a"
+
+    assert engine.once("known(a)") and not engine.once("known(b)")
 
 
 def test_none_is_false_where_a_bool_is_expected(engine: Engine) -> None:
@@ -226,6 +236,34 @@ def test_a_predicate_queries_its_own_engine(engine: Engine) -> None:
     assert [next(outside), engine.once("pull(X)"), *outside] == [{"X": it} for it in "abc"]
     with pytest.raises(caprolog.PrologError, match="nested"):
         engine.once("factorial(100, _)")
+
+
+def test_an_open_query_has_the_limits_of_its_present_caller(engine: Engine) -> None:
+    kept = []
+
+    @engine.predicate
+    def numbers() -> Iterator[int]:
+        kept.append(engine.query("between(1, 9, N)"))
+        for answer in kept[-1]:
+            yield answer["N"]
+
+    goal = "call_with_inference_limit(numbers(X), 500, _), forall(between(1, 999, _), atom(a))"
+    assert values(engine, f"limit(3, ({goal}))") == [1, 2, 3]
+    assert next(kept[0]) == {"N": 4}
+
+
+def test_a_scan_of_local_clauses_stays_in_its_prolog_thread(engine: Engine) -> None:
+    engine.consult_text(":- thread_local own/1. fill :- forall(between(1, 4, N), assertz(own(N))).")
+    kept = []
+    engine.predicate(lambda: kept.append(engine.query("own(X)")), name="begin", arity=0)
+    engine.predicate(lambda: next(kept[-1])["X"], name="pull", arity=1)
+    engine.once("fill, begin, pull(1)")
+    refused = "catch(pull(_), error(permission_error(resume, _, _), _), assertz(refused))"
+    assert engine.once(f"thread_create((assertz(own(9)), {refused}), _T), thread_join(_T), refused")
+    assert engine.once("thread_create((fill, begin, pull(1), pull(2)), _T), thread_join(_T)")
+    with pytest.raises(caprolog.PrologError, match="thread_local"):
+        next(kept[-1])
+    assert values(engine, "own(X)") == [1, 2, 3, 4]
 
 
 def test_what_a_predicate_cannot_do_to_its_engine_raises(engine: Engine) -> None:
