@@ -13,6 +13,8 @@ use crate::{Object, Term};
 pub(super) const FEW_VALUES: usize = 256;
 /// Text of up to so many bytes is cheaper to copy again than to remember.
 pub(super) const SHORT_TEXT: usize = 64;
+/// A shared part with a `_` is converted anew each time, which could go on for ever.
+const MOST_REPEATED_VALUES: usize = 1 << 22;
 
 enum Kind<'py> {
     List,
@@ -28,21 +30,30 @@ struct Open<'py> {
     kind: Kind<'py>,
     parts: std::vec::IntoIter<Bound<'py, PyAny>>,
     done: Vec<Term>,
+    /// How many `_` came before it.
+    anonymous: usize,
 }
 
 pub(super) struct Inward<'a, 'py> {
     keepers: &'a Keepers,
     count: usize,
-    seen: Option<HashMap<usize, Seen<'py>>>,
+    anonymous: usize,
+    repeated: usize,
+    /// Each with its value, which keeps the address in use.
+    seen: Option<HashMap<usize, (Bound<'py, PyAny>, Seen)>>,
 }
 
-/// A value, which keeps its address in use, and its term unless it is open.
-type Seen<'py> = (Bound<'py, PyAny>, Option<Term>);
+enum Seen {
+    Open,
+    Done(Term),
+    /// To share its term would share the `_` in it.
+    Unshared,
+}
 
 impl<'a, 'py> Inward<'a, 'py> {
     #[inline]
     pub(super) fn new(keepers: &'a Keepers) -> Self {
-        Inward { keepers, count: 0, seen: None }
+        Inward { keepers, count: 0, anonymous: 0, repeated: 0, seen: None }
     }
 
     #[inline]
@@ -76,23 +87,36 @@ impl<'a, 'py> Inward<'a, 'py> {
         self.count += 1;
         if let Some(term) = plain(&value) {
             return Ok(Some(term));
-        } else if let Some(seen) = self.seen.as_ref().and_then(|it| it.get(&value.as_ptr().addr()))
-        {
-            let cyclic = || BadValueError::new_err("a value that contains itself has no term");
-            return seen.1.clone().map(Some).ok_or_else(cyclic);
         }
+        let seen = self.seen.as_ref().and_then(|it| it.get(&value.as_ptr().addr()));
+        let is_repeated = match seen.map(|it| &it.1) {
+            Some(Seen::Open) => {
+                return Err(BadValueError::new_err("a value that contains itself has no term"));
+            }
+            Some(Seen::Done(term)) => return Ok(Some(term.clone())),
+            other => other.is_some(),
+        };
+        let anonymous = self.anonymous;
         let Some((kind, parts)) = parts_of(&value)? else {
             let term = self.leaf(&value)?;
-            self.remember(&value, Some(&term));
+            if self.anonymous == anonymous {
+                self.remember(&value, || Seen::Done(term.clone()));
+            }
             return Ok(Some(term));
         };
-        self.remember(&value, None);
+        self.repeated += if is_repeated { parts.len() } else { 0 };
+        if self.repeated > MOST_REPEATED_VALUES {
+            return Err(BadValueError::new_err("the parts that have a `_` repeat too often"));
+        }
+        // A wide cycle must be found before it has been opened many times.
+        self.count += parts.len();
+        self.remember(&value, || Seen::Open);
         let done = Vec::with_capacity(parts.len());
-        open.push(Open { value, kind, parts: parts.into_iter(), done });
+        open.push(Open { value, kind, parts: parts.into_iter(), done, anonymous });
         Ok(None)
     }
 
-    fn end(&mut self, Open { value, kind, done, .. }: Open<'py>) -> PyResult<Term> {
+    fn end(&mut self, Open { value, kind, done, anonymous, .. }: Open<'py>) -> PyResult<Term> {
         let term = match kind {
             Kind::List => Term::list(done),
             Kind::Pair => Term::compound("-", done),
@@ -102,31 +126,37 @@ impl<'a, 'py> Inward<'a, 'py> {
                 Term::try_dict(Term::var("_"), entries).map_err(refused)?
             }
         };
-        self.remember(&value, Some(&term));
+        let is_shared = self.anonymous == anonymous;
+        self.remember(&value, || if is_shared { Seen::Done(term.clone()) } else { Seen::Unshared });
         Ok(term)
     }
 
-    fn remember(&mut self, value: &Bound<'py, PyAny>, term: Option<&Term>) {
+    fn remember(&mut self, value: &Bound<'py, PyAny>, state: impl FnOnce() -> Seen) {
         if self.count > FEW_VALUES {
             let seen = self.seen.get_or_insert_default();
-            seen.insert(value.as_ptr().addr(), (value.clone(), term.cloned()));
+            seen.insert(value.as_ptr().addr(), (value.clone(), state()));
         }
     }
 
-    fn leaf(&self, value: &Bound<'py, PyAny>) -> PyResult<Term> {
+    fn leaf(&mut self, value: &Bound<'py, PyAny>) -> PyResult<Term> {
         let py = value.py();
         Ok(if let Ok(flag) = value.cast::<PyBool>() {
             flag.is_true().into()
         } else if value.is_none() {
             Term::atom("null")
         } else if let Ok(string) = value.cast::<PyString>() {
-            Term::atom(text(string)?)
+            let text = text(string)?;
+            self.count += text.len() / SHORT_TEXT;
+            Term::atom(text)
         } else if value.is_instance_of::<PyInt>() {
             integer(value)?
         } else if let Ok(float) = value.cast::<PyFloat>() {
             float.value().into()
         } else if VARIABLE.has(value)? {
-            Term::var(text(value.getattr(intern!(py, "_name"))?.cast()?)?)
+            let name = value.getattr(intern!(py, "_name"))?;
+            let name = text(name.cast()?)?;
+            self.anonymous += usize::from(name == "_");
+            Term::var(name)
         } else if is_fraction(value)? {
             let part = |name| integer(&value.getattr(name)?);
             Term::rational(&part("numerator")?, &part("denominator")?).map_err(refused)?

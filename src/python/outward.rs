@@ -12,6 +12,8 @@ use super::keeper::Held;
 use crate::{Answer, FromTerm, Object, Term, View};
 
 const VALUES_BETWEEN_CHECKS: usize = 1 << 12;
+/// About what a short `str` takes.
+const SHORT_TEXT_BYTES: usize = 128;
 
 enum Kind<'term> {
     List,
@@ -36,6 +38,8 @@ pub(super) struct Outward<'py> {
     /// Python's lists cannot share their tails, so they may need far more room than the term.
     memory_limit: usize,
     seen: Option<HashMap<usize, Bound<'py, PyAny>>>,
+    /// By address and length.
+    texts: Option<HashMap<(usize, usize), Bound<'py, PyAny>>>,
     /// Each answer numbers its nameless variables anew, and they must differ from another answer's.
     is_answer: bool,
     nameless: Option<HashMap<usize, Bound<'py, PyAny>>>,
@@ -44,7 +48,8 @@ pub(super) struct Outward<'py> {
 impl<'py> Outward<'py> {
     #[inline]
     pub(super) fn new(py: Python<'py>, memory_limit: usize) -> Self {
-        Outward { py, count: 0, memory_limit, seen: None, is_answer: false, nameless: None }
+        let (seen, texts, nameless) = (None, None, None);
+        Outward { py, count: 0, memory_limit, seen, texts, is_answer: false, nameless }
     }
 
     pub(super) fn answer(mut self, answer: &Answer) -> PyResult<Bound<'py, PyDict>> {
@@ -102,21 +107,17 @@ impl<'py> Outward<'py> {
             let (class, signed) = (py.get_type::<PyInt>(), [("signed", true)].into_py_dict(py)?);
             let args = (PyBytes::new(py, &bytes), "little");
             let value = class.call_method("from_bytes", args, Some(&signed))?;
-            return Ok(Some(self.remember(term, value)));
+            return Ok(Some(self.remember(term.address(), value)));
         }
         let (kind, parts, name) = match term.view() {
             View::Integer(value) => return value.into_bound_py_any(py).map(Some),
             View::Float(value) => return value.into_bound_py_any(py).map(Some),
-            View::Atom(text) | View::String(text) => {
-                let value = PyString::new(py, text).into_any();
-                let is_short = text.len() <= SHORT_TEXT;
-                return Ok(Some(if is_short { value } else { self.remember(term, value) }));
-            }
+            View::Atom(text) | View::String(text) => return Ok(Some(self.text(text))),
             View::Var(name) => return self.variable(name).map(Some),
             View::Rational(numerator, denominator) => {
                 let part = |it| Outward::new(py, usize::MAX).value(it);
                 let value = call(FRACTION.get(py)?, (part(&numerator)?, part(&denominator)?))?;
-                return Ok(Some(self.remember(term, value)));
+                return Ok(Some(self.remember(term.address(), value)));
             }
             View::List(items) => (Kind::List, items, None),
             View::Dict(_, entries) => {
@@ -128,7 +129,7 @@ impl<'py> Outward<'py> {
             _ => return object(py, term).map(Some).ok_or_else(|| no_value(term)),
         };
         let mut done = Vec::with_capacity(parts.len() + 1);
-        done.extend(name.map(|it| PyString::new(py, it).into_any()));
+        done.extend(name.map(|it| self.text(it)));
         open.push(Open { term, kind, parts: parts.into_iter(), done });
         Ok(None)
     }
@@ -144,7 +145,7 @@ impl<'py> Outward<'py> {
                 for (key, value) in keys.into_iter().zip(done) {
                     match key.view() {
                         View::Integer(number) => dict.set_item(number, value)?,
-                        View::Atom(name) => dict.set_item(name, value)?,
+                        View::Atom(name) => dict.set_item(self.text(name), value)?,
                         View::List(items) if items.is_empty() => dict.set_item("[]", value)?,
                         _ => return Err(no_value(key)),
                     }
@@ -152,7 +153,19 @@ impl<'py> Outward<'py> {
                 dict.into_any()
             }
         };
-        Ok(self.remember(term, value))
+        Ok(self.remember(term.address().filter(|_| self.count > FEW_VALUES), value))
+    }
+
+    /// The engine has paid for a text once, however often it occurs.
+    #[inline]
+    fn text(&mut self, text: &str) -> Bound<'py, PyAny> {
+        let has_room = self.count < self.memory_limit / SHORT_TEXT_BYTES;
+        if text.len() <= SHORT_TEXT && has_room {
+            return PyString::new(self.py, text).into_any();
+        }
+        let (py, address) = (self.py, text.as_ptr().addr());
+        let entry = self.texts.get_or_insert_default().entry((address, text.len()));
+        entry.or_insert_with(|| PyString::new(py, text).into_any()).clone()
     }
 
     fn variable(&mut self, name: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -165,8 +178,8 @@ impl<'py> Outward<'py> {
         })
     }
 
-    fn remember(&mut self, term: &Term, value: Bound<'py, PyAny>) -> Bound<'py, PyAny> {
-        if let Some(address) = term.address().filter(|_| self.count > FEW_VALUES) {
+    fn remember(&mut self, address: Option<usize>, value: Bound<'py, PyAny>) -> Bound<'py, PyAny> {
+        if let Some(address) = address {
             self.seen.get_or_insert_default().insert(address, value.clone());
         }
         value

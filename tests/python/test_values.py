@@ -116,6 +116,21 @@ def test_variables(engine: Engine) -> None:
     assert engine.once("X = 1, var(Y)", Y=Variable("X"))
 
 
+@pytest.mark.parametrize("count", [3, 1000])
+def test_each_underscore_is_new_in_a_value_of_any_size(engine: Engine, count: int) -> None:
+    grid = [[Term("cell", Variable("_"), Variable("X"))] * count] * 3
+    found = engine.once("term_variables(_Grid, _All), length(_All, N)", _Grid=grid)
+    assert found == {"N": 3 * count + 1}
+
+
+def test_underscores_do_not_multiply_for_ever(engine: Engine) -> None:
+    value: Any = Variable("_")
+    for _ in range(20):
+        value = [*[0] * 1000, value, value]
+    with pytest.raises(caprolog.BadValueError, match="too often"):
+        echo(engine, value)
+
+
 def test_nameless_variables_of_two_answers_differ(engine: Engine) -> None:
     first, second = (it["L"] for it in engine.query("between(1, 2, _), L = [_A, _, _A]"))
     assert first[0] == first[2] != first[1]
@@ -175,6 +190,20 @@ def test_shared_parts_do_not_blow_up(engine: Engine) -> None:
     assert repr(twin).endswith("...") and len(str(twin)) < 1000
     texts = engine.once("length(L, 100000), maplist(=(T), L)", T="x" * 1_000_000)["L"]
     assert texts[-1] is texts[-2]
+
+
+def test_a_long_text_comes_out_once_in_any_role(engine: Engine) -> None:
+    goal = """findall([A, _T, _D], (between(1, 3, _N), _T =.. [A, _N],
+        dict_pairs(_D, t, [A-_N])), Rows)"""
+    rows = engine.once(goal, A="x" * 1000)["Rows"]
+    assert len({id(it) for atom, term, (key,) in rows for it in (atom, term.name, key)}) == 1
+
+
+def test_shared_tails_do_not_multiply_short_texts() -> None:
+    engine = Engine(memory_limit="16m")
+    engine.consult_text("tails([], []). tails(L, [L|Ls]) :- L = [_|T], tails(T, Ls).")
+    tails = engine.once("tails(L, Tails)", L=[f"{it:60}" for it in range(1500)])["Tails"]
+    assert len({id(it) for tail in tails for it in tail}) < 200_000
 
 
 def test_shared_tails_are_charged_to_the_memory_limit() -> None:
