@@ -49,5 +49,6 @@ __all__ = [
 for _name in __all__:
     globals()[_name].__module__ = __name__
 
+_native.find_classes()
 if hasattr(_os, "register_at_fork"):
     _os.register_at_fork(after_in_child=_native.note_fork)

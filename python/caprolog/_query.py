@@ -1,5 +1,7 @@
 """Queries and their answers."""
 
+import sys
+from collections.abc import Callable
 from typing import Any
 
 from ._native import Cursor
@@ -29,5 +31,10 @@ class Query(Cursor):
         self.close()
 
     # Python runs finalizers before it clears a cycle, so cleanup handlers find predicates whole.
-    def __del__(self) -> None:
-        self._abandon()
+    def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
+        try:
+            self._abandon()
+        except Exception:
+            # At the interpreter's end, a cleanup handler can no longer call Python.
+            if not is_finalizing():
+                raise

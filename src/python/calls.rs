@@ -4,17 +4,21 @@
 //! `pthread_exit`, which aborts the process if it unwinds through Rust. PyO3 lets such a thread hang
 //! when it takes the lock itself; these do the same when Python code takes it.
 
+use std::ffi::c_int;
 use std::hint::black_box;
 use std::mem::{forget, transmute};
 
-use pyo3::ffi::{PyIter_Next, PyObject, PyObject_CallFunctionObjArgs, PyObject_CallObject};
+use pyo3::ffi::{
+    Py_DecRef, PyIter_Next, PyObject, PyObject_CallFunctionObjArgs, PyObject_CallObject,
+    PyObject_GetIter, PyObject_IsTrue,
+};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyTuple};
 
 type Pointer = *mut PyObject;
 type Call = unsafe extern "C-unwind" fn(Pointer, Pointer) -> Pointer;
 type CallWith = unsafe extern "C-unwind" fn(Pointer, ...) -> Pointer;
-type Next = unsafe extern "C-unwind" fn(Pointer) -> Pointer;
+type Unary<T> = unsafe extern "C-unwind" fn(Pointer) -> T;
 
 struct Hang;
 
@@ -61,17 +65,49 @@ pub(super) fn call_with<'py>(
     }
 }
 
+/// # Safety
+///
+/// The thread has the lock, and `function` may be called with `object`.
+#[inline]
+unsafe fn unary<T>(function: unsafe extern "C" fn(Pointer) -> T, object: Pointer) -> T {
+    // SAFETY: as above.
+    unsafe {
+        let function = transmute::<*const (), Unary<T>>(black_box(function as *const ()));
+        let guard = Hang;
+        let result = function(object);
+        forget(guard);
+        result
+    }
+}
+
 #[inline]
 pub(super) fn next<'py>(items: &Bound<'py, PyIterator>) -> Option<PyResult<Bound<'py, PyAny>>> {
-    // SAFETY: as above.
-    let item = unsafe {
-        let next = transmute::<*const (), Next>(black_box(PyIter_Next as *const ()));
-        let guard = Hang;
-        let item = next(items.as_ptr());
-        forget(guard);
-        Bound::from_owned_ptr_or_opt(items.py(), item)
-    };
+    // SAFETY: the result is a new reference or null.
+    let item =
+        unsafe { Bound::from_owned_ptr_or_opt(items.py(), unary(PyIter_Next, items.as_ptr())) };
     item.map(Ok).or_else(|| PyErr::take(items.py()).map(Err))
+}
+
+pub(super) fn iterator<'py>(items: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyIterator>> {
+    // SAFETY: the result is a new reference to an iterator, or null.
+    unsafe {
+        let iterator = unary(PyObject_GetIter, items.as_ptr());
+        Bound::from_owned_ptr_or_err(items.py(), iterator).map(|it| it.cast_into_unchecked())
+    }
+}
+
+#[inline]
+pub(super) fn is_true(value: &Bound<'_, PyAny>) -> PyResult<bool> {
+    // SAFETY: it takes any object.
+    let truth: c_int = unsafe { unary(PyObject_IsTrue, value.as_ptr()) };
+    if truth < 0 { Err(PyErr::fetch(value.py())) } else { Ok(truth != 0) }
+}
+
+/// Drops a value that may have a finalizer.
+#[inline]
+pub(super) fn release(value: Bound<'_, PyAny>) {
+    // SAFETY: the reference is ours.
+    unsafe { unary(Py_DecRef, value.into_ptr()) }
 }
 
 pub(super) fn iterate<'py>(

@@ -35,13 +35,30 @@ impl Class {
     }
 }
 
-pyo3::import_exception!(caprolog, BadValueError);
-pyo3::import_exception!(caprolog, BusyError);
-pyo3::import_exception!(caprolog, Error);
-pyo3::import_exception!(caprolog, HaltError);
-pyo3::import_exception!(caprolog, InterruptError);
-pyo3::import_exception!(caprolog, LimitError);
-pyo3::import_exception!(caprolog, LoadError);
-pyo3::import_exception!(caprolog, LoadWarning);
-pyo3::import_exception!(caprolog, MemoryLimitError);
-pyo3::import_exception!(caprolog, PrologError);
+macro_rules! exceptions {
+    ($($name:ident),*) => {
+        $(pyo3::import_exception!(caprolog, $name);)*
+
+        /// Is called once the package is whole. Nothing can be imported while the interpreter ends,
+        /// and PyO3 would panic for want of an exception.
+        #[pyfunction]
+        pub(super) fn find_classes(py: Python<'_>) -> PyResult<()> {
+            $(py.get_type::<$name>();)*
+            let classes = [&DIAGNOSTIC, &EMPTY_ANSWER, &QUERY, &TERM, &VARIABLE];
+            classes.iter().try_for_each(|it| it.get(py).map(drop))
+        }
+    };
+}
+
+exceptions!(
+    BadValueError,
+    BusyError,
+    Error,
+    HaltError,
+    InterruptError,
+    LimitError,
+    LoadError,
+    LoadWarning,
+    MemoryLimitError,
+    PrologError
+);

@@ -128,7 +128,8 @@ impl Cursor {
 
     /// `close` for a finalizer, which cannot wait. A busy engine cuts the query later.
     fn _abandon(&self, py: Python<'_>) -> PyResult<()> {
-        let outcome = self.shared().filter(is_at_hand).map_or(Ok(()), |_| self.close(py));
+        let shared = self.shared().filter(|it| is_at_hand(py, it));
+        let outcome = shared.map_or(Ok(()), |_| self.close(py));
         self.__clear__();
         outcome
     }

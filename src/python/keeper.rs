@@ -11,6 +11,8 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
+use super::calls::release;
+
 /// An object as terms and closures have it.
 pub(super) struct Held {
     object: Arc<Py<PyAny>>,
@@ -60,16 +62,18 @@ impl Keeper {
 
 impl Keeper {
     #[cold]
-    fn free_released(&self) {
+    fn free_released(&self, py: Python<'_>) {
         self.released.any.store(false, Ordering::Release);
         let addresses = std::mem::take(&mut *self.released.addresses.lock());
         for address in addresses {
             let mut entries = self.entries.lock();
             let is_unused = entries.get(&address).is_some_and(|it| it.held.strong_count() == 0);
-            let entry = is_unused.then(|| entries.remove(&address));
+            let entry = is_unused.then(|| entries.remove(&address)).flatten();
             // Its finalizer may do anything.
             drop(entries);
-            drop(entry);
+            if let Some(object) = entry.and_then(|it| Arc::into_inner(it.object)) {
+                release(object.into_bound(py));
+            }
         }
     }
 }
@@ -104,10 +108,10 @@ impl Keepers {
 
     /// Frees what the engine has let go of, which closes generators that were cut.
     #[inline]
-    pub(super) fn free_released(&self, _: Python<'_>) {
+    pub(super) fn free_released(&self, py: Python<'_>) {
         for keeper in self.0.iter().map(Py::get) {
             if keeper.released.any.load(Ordering::Acquire) {
-                keeper.free_released();
+                keeper.free_released(py);
             }
         }
     }

@@ -10,6 +10,7 @@ mod command;
 mod cursor;
 mod engine;
 mod errors;
+mod greenlets;
 mod inward;
 mod keeper;
 mod options;
@@ -27,6 +28,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<engine::PyEngine>()?;
     module.add_class::<cursor::Cursor>()?;
+    module.add_function(wrap_pyfunction!(classes::find_classes, module)?)?;
     module.add_function(wrap_pyfunction!(command::run_command, module)?)?;
     module.add_function(wrap_pyfunction!(inward::written, module)?)?;
     module.add_function(wrap_pyfunction!(shared::note_fork, module)?)

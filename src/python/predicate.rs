@@ -6,7 +6,7 @@ use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString, PyTuple};
 
-use super::calls::{call, call_with, next};
+use super::calls::{call, call_with, is_true, iterator, next, release};
 use super::classes::{GENERATOR, PrologError};
 use super::errors::PYTHON_ERROR;
 use super::inward::Inward;
@@ -48,14 +48,14 @@ impl Shape {
             if self.is_many && result.is_none() {
                 Ok(Solutions::None)
             } else if self.is_many || result.is_exact_instance(GENERATOR.get(py)?) {
-                let items = run.shared.keepers.hold(result.try_iter()?.as_any());
+                let items = run.shared.keepers.hold(iterator(&result)?.as_any());
                 Ok(Solutions::Many(Box::new(move |context| self.next(&items, context))))
             } else if self.results == 1 && !result.is_none() {
                 Inward::new(&run.shared.keepers).term(&result).map(Solutions::Value)
-            } else if self.succeeds(&result)? {
-                self.values(run, &result).map(Solutions::One)
             } else {
-                Ok(Solutions::None)
+                let values = self.succeeds(&result)?.then(|| self.values(run, &result));
+                release(result);
+                values.map_or(Ok(Solutions::None), |it| it.map(Solutions::One))
             }
         })
     }
@@ -70,7 +70,7 @@ impl Shape {
     #[inline]
     fn succeeds(self, result: &Bound<'_, PyAny>) -> PyResult<bool> {
         match self.results {
-            0 => Ok(result.is_none() && !self.is_test || result.is_truthy()?),
+            0 => Ok(result.is_none() && !self.is_test || is_true(result)?),
             _ => Ok(!result.is_none()),
         }
     }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyString, PyTuple};
 
-use super::calls::iterate;
+use super::calls::{iterate, iterator};
 use super::classes::BadValueError;
 use super::inward::Inward;
 use super::run::with_engine;
@@ -20,7 +21,7 @@ pub(super) fn assert_all(
     name: &str,
     rows: &Bound<'_, PyAny>,
 ) -> PyResult<usize> {
-    let (py, mut rows) = (rows.py(), iterate(rows.try_iter()?).zip(1_usize..));
+    let (py, mut rows) = (rows.py(), iterate(iterator(rows)?).zip(1_usize..));
     let (mut count, mut arity, mut fields) = (0, 0, Vec::new());
     loop {
         let mut is_over = true;
@@ -63,12 +64,15 @@ fn add_fields(shared: &Shared, row: &Bound<'_, PyAny>, fields: &mut Vec<Term>) -
             || row.is_instance_of::<PyByteArray>()
             || row.is_instance_of::<PyDict>()
     };
+    let has_items = |items: &PyResult<_>| {
+        !items.as_ref().is_err_and(|it| it.is_instance_of::<PyTypeError>(row.py()))
+    };
     if let Ok(tuple) = row.cast::<PyTuple>() {
         for value in tuple.iter_borrowed() {
             fields.push(inward.term(&value)?);
         }
-    } else if let Some(Ok(items)) = (!is_one_value()).then(|| row.try_iter()) {
-        for value in iterate(items) {
+    } else if let Some(items) = (!is_one_value()).then(|| iterator(row)).filter(has_items) {
+        for value in iterate(items?) {
             fields.push(inward.term(&value?)?);
         }
     } else {

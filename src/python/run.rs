@@ -10,12 +10,14 @@ use scoped_tls_hkt::{ReborrowMut, scoped_thread_local};
 use super::calls::call;
 use super::classes::BusyError;
 use super::errors::{carried, raised};
-use super::output;
 use super::shared::Shared;
+use super::{greenlets, output};
 use crate::{Context, Engine, Error, Query, Result, Suspended, Term};
 
 /// Engines that call each other through Python do so on the native stack.
 const DEEPEST: usize = 64;
+/// A thread may have too small a stack for that. This much is left for the innermost query.
+const LEAST_STACK_BYTES: usize = 256 << 10;
 
 /// A goal as Python gave it.
 pub(super) enum Request<'a> {
@@ -74,12 +76,19 @@ pub(super) struct Run {
     thrown: RefCell<Option<(Term, PyErr)>>,
     /// Only the main thread gets signals, and this one may have turned out to be another.
     gets_signals: Cell<bool>,
+    has_run_python: Cell<bool>,
 }
 
 impl Run {
     /// Calls back to Python. The engine may have started the thread, or Python may be shutting down.
     #[inline]
     pub(super) fn attach<T>(work: impl FnOnce(Python<'_>, &Run) -> T) -> Option<T> {
+        let work = |py: Python<'_>, run: &Run| {
+            if !run.has_run_python.replace(true) {
+                greenlets::claim(py);
+            }
+            work(py, run)
+        };
         let visit = |run: &Run| run.shared.visit(|| Python::try_attach(|py| work(py, run)));
         RUN.is_set().then(|| RUN.with(visit)).flatten()
     }
@@ -140,7 +149,7 @@ pub(super) fn with_engine<T: Send>(
     shared: &Arc<Shared>,
     work: impl FnOnce(&mut Engine) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let run = begin(shared)?;
+    let run = begin(py, shared)?;
     let mut turn = shared.take(py)?;
     let engine = turn.engine.as_mut().ok_or_else(|| BusyError::new_err("the engine is gone"))?;
     let outcome = RUN.set(&run, || py.detach(|| work(engine)));
@@ -155,10 +164,10 @@ pub(super) fn with_asker<T: Send>(
     shared: &Arc<Shared>,
     work: impl FnOnce(&mut dyn Asker) -> Result<T> + Send,
 ) -> PyResult<T> {
-    if !is_caller(shared) {
+    if !is_caller(py, shared) {
         return with_engine(py, shared, |engine| work(engine));
     }
-    let run = begin(shared)?;
+    let run = begin(py, shared)?;
     let outcome =
         CALLER.with(|Caller { context, .. }| RUN.set(&run, || py.detach(|| work(context))));
     // The interrupt ends the outer query too.
@@ -168,24 +177,37 @@ pub(super) fn with_asker<T: Send>(
     end(py, run, outcome)
 }
 
-/// Whether `with_asker` would not have to wait.
-pub(super) fn is_at_hand(shared: &Arc<Shared>) -> bool {
-    is_caller(shared) || shared.try_take().is_some_and(|turn| turn.engine.is_some())
+/// Whether `with_asker` would neither wait nor refuse.
+pub(super) fn is_at_hand(py: Python<'_>, shared: &Arc<Shared>) -> bool {
+    let is_free = || shared.try_take().is_some_and(|turn| turn.engine.is_some());
+    (!RUN.is_set() || nested_depth(py).is_ok()) && (is_caller(py, shared) || is_free())
 }
 
 #[inline]
-fn is_caller(shared: &Arc<Shared>) -> bool {
-    CALLER.is_set() && CALLER.with(|caller| Arc::ptr_eq(caller.shared, shared))
+fn is_caller(py: Python<'_>, shared: &Arc<Shared>) -> bool {
+    CALLER.is_set()
+        && !greenlets::has_switched(py)
+        && CALLER.with(|caller| Arc::ptr_eq(caller.shared, shared))
 }
 
 #[inline]
-fn begin(shared: &Arc<Shared>) -> PyResult<Run> {
-    let depth = if RUN.is_set() { RUN.with(|outer| outer.depth + 1) } else { 0 };
-    if depth == DEEPEST {
-        return Err(PyRecursionError::new_err(format!("queries are nested {DEEPEST} deep")));
+fn begin(py: Python<'_>, shared: &Arc<Shared>) -> PyResult<Run> {
+    let depth = if RUN.is_set() { nested_depth(py)? } else { 0 };
+    let (cause, thrown, has_run_python) = Default::default();
+    let gets_signals = true.into();
+    Ok(Run { shared: shared.clone(), depth, cause, thrown, gets_signals, has_run_python })
+}
+
+/// That of a call from inside another, if it may be made.
+fn nested_depth(py: Python<'_>) -> PyResult<usize> {
+    if greenlets::has_switched(py) {
+        return Err(BusyError::new_err("another greenlet of this thread is inside a query"));
     }
-    let (cause, thrown) = Default::default();
-    Ok(Run { shared: shared.clone(), depth, cause, thrown, gets_signals: true.into() })
+    let depth = RUN.with(|outer| outer.depth + 1);
+    if depth == DEEPEST || stacker::remaining_stack().is_some_and(|it| it < LEAST_STACK_BYTES) {
+        return Err(PyRecursionError::new_err(format!("queries are nested {depth} deep")));
+    }
+    Ok(depth)
 }
 
 #[inline]

@@ -157,6 +157,10 @@ def test_a_bad_row_keeps_those_before_it(engine: Engine) -> None:
         engine.assert_all("p", [(1, 2), (0,), (0, 0)])
     with pytest.raises(KeyError):
         engine.assert_all("p", rows())
+    with open("closed.txt", "w") as closed:
+        pass
+    with pytest.raises(ValueError, match="closed file"):
+        engine.assert_all("lines", [closed])
     with pytest.raises(caprolog.PrologError, match="permission"):
         engine.assert_all("atom_length", [(1, 2)])
     assert [it["X"] for it in engine.query("p(X, _)")] == [1, 3]

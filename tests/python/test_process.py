@@ -139,6 +139,113 @@ def test_the_interpreter_ends_with_queries_running(start: Start, goal: str) -> N
 
 
 @pytest.mark.parametrize(
+    "work",
+    [
+        "engine.once('repeat, once(items(_)), fail')",
+        "engine.once('repeat, slow(_), garbage_collect_atoms, fail')",
+        "engine.once('repeat, slow, fail')",
+        "engine.assert_all('row', iter(lambda: row, None))",
+    ],
+)
+def test_the_interpreter_ends_during_a_special_method(start: Start, work: str) -> None:
+    process = start(f"""
+        class Slow:
+            def __bool__(self):
+                return time.sleep(0.005) is None
+
+            def __iter__(self):
+                return iter([bool(self)])
+
+            def __del__(self, sleep=time.sleep):
+                sleep(getattr(self, "seconds", 0.005))
+
+        @engine.predicate
+        def items():
+            try:
+                yield from [1, 2]
+            finally:
+                time.sleep(0.005)
+
+        engine.predicate(lambda: Slow(), name="slow")
+        row, sys.last = Slow(), Slow()
+        sys.last.seconds = 0.1
+        threading.Thread(target=lambda: {work}, daemon=True).start()
+        time.sleep(0.1)
+    """)
+    assert process.communicate(timeout=30) == ("", "")
+    assert process.returncode == 0
+
+
+def test_the_interpreter_ends_quietly_with_a_cleanup_that_needs_it(start: Start) -> None:
+    process = start("""
+        engine.predicate(lambda: None, name="release")
+        query = engine.query("call_cleanup(repeat, release)")
+        next(query)
+    """)
+    assert process.communicate(timeout=30) == ("", "")
+
+
+def test_a_finalizer_gets_answers_and_errors_as_the_interpreter_ends(start: Start) -> None:
+    process = start("""
+        class Last:
+            def __del__(self, engine=engine, write=os.write, kind=caprolog.PrologError):
+                try:
+                    engine.once("true") and engine.once("throw(f(_))")
+                except kind as error:
+                    write(1, error.term.name.encode())
+
+        last = Last()
+    """)
+    assert process.communicate(timeout=30) == ("f", "")
+
+
+def test_a_wide_cycle_is_found_in_little_memory(start: Start) -> None:
+    process = start("""
+        import resource
+        ring = [0] * 300_000
+        ring[0] = ring
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        try:
+            engine.once("X = _", X=ring)
+        except caprolog.BadValueError:
+            print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < 2 * before)
+    """)
+    assert process.communicate(timeout=30) == ("True\n", "")
+
+
+def test_nested_queries_do_not_overflow_a_small_stack(start: Start) -> None:
+    process = start("""
+        def descend():
+            try:
+                engine.fork().once("deeper")
+            except RecursionError:
+                print("refused")
+
+        engine.predicate(lambda: engine.fork().once("deeper"), name="deeper", arity=0)
+        threading.stack_size(512 << 10)
+        threading.Thread(target=descend).start()
+    """)
+    assert process.communicate(timeout=30) == ("refused\n", "")
+
+
+def test_one_greenlet_at_a_time_is_inside_a_query(engine: Engine) -> None:
+    greenlet = pytest.importorskip("greenlet")
+    main, other = greenlet.getcurrent(), engine.fork()
+
+    @engine.predicate
+    def pause() -> int:
+        main.switch()
+        return engine.once("X = 1")["X"]
+
+    paused = greenlet.greenlet(engine.once)
+    paused.switch("pause(X)")
+    for each in [other, engine]:
+        with pytest.raises(caprolog.BusyError, match="greenlet"):
+            each.once("true")
+    assert paused.switch() == {"X": 1} and other.once("true")
+
+
+@pytest.mark.parametrize(
     ("words", "status", "output"),
     [
         (["-g", "write(żółw)"], 0, "żółw"),
