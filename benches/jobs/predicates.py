@@ -39,10 +39,10 @@ ONE_OFF = re.compile(
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    add_comparison(parser, rounds=1)
+    add_comparison(parser, rounds=2)
     add_only(parser)
     add = parser.add_argument
-    add("--seconds", type=float, default=0.002, help="default: 0.002")
+    add("--seconds", type=float, default=0.01, help="default: 0.01")
     add("--below", type=float, default=1, help="show the rows with a lower ratio; default: 1")
     add("--uncovered", action="store_true", help="list the predicates that have no row instead")
 
