@@ -172,6 +172,7 @@ test("without storage the page says so, and still loses nothing while it is open
   await tab.page.close({ runBeforeUnload: true });
   assert.equal((await dialog).type(), "beforeunload");
   await (await dialog).dismiss();
+  await tab.expect("mine, X = still", "X = still.");
 });
 
 test("storage that is full or spoilt loses nothing", async (t) => {

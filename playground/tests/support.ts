@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, type TestContext } from "node:test";
-import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
+import type { BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 import { launch } from "../scripts/browser.ts";
 import { inProject } from "../scripts/paths.ts";
 import { type Served, serve } from "../scripts/server.ts";
@@ -96,7 +96,7 @@ export class Profile {
       else if (!/^(blob|data):/.test(request.url())) faults.push(`requested ${request.url()}`);
     });
     test.after(async () => {
-      await context.close();
+      await context.browser()?.close();
       assert.deepEqual(faults, []);
     });
   }
@@ -109,19 +109,16 @@ export class Profile {
   }
 }
 
-/** Starts a browser for a file's tests. The site is served from a sub-path. */
+/** Serves the site from a sub-path. Each profile has its own browser, so no crash spreads. */
 export function useBrowser(args: string[] = []) {
   let site: Served;
-  let browser: Browser;
   before(async () => {
-    [site, browser] = await Promise.all([serve(inProject("playground")), launch(args)]);
+    site = await serve(inProject("playground"));
   });
-  after(async () => {
-    site.close();
-    await browser.close();
-  });
+  after(() => site.close());
 
   async function newProfile(test: TestContext, options?: BrowserContextOptions): Promise<Profile> {
+    const browser = await launch(args);
     return new Profile(await browser.newContext(options), `${site.url}dist/`, test);
   }
 
