@@ -40,8 +40,8 @@ pub(super) struct Outward<'py> {
     seen: Option<HashMap<usize, Bound<'py, PyAny>>>,
     /// By address and length.
     texts: Option<HashMap<(usize, usize), Bound<'py, PyAny>>>,
-    /// Each answer numbers its nameless variables anew, and they must differ from another answer's.
-    is_answer: bool,
+    keeps_numbers: bool,
+    /// Each answer and error numbers its nameless variables anew, and they must differ from another's.
     nameless: Option<HashMap<usize, Bound<'py, PyAny>>>,
 }
 
@@ -49,14 +49,19 @@ impl<'py> Outward<'py> {
     #[inline]
     pub(super) fn new(py: Python<'py>, memory_limit: usize) -> Self {
         let (seen, texts, nameless) = (None, None, None);
-        Outward { py, count: 0, memory_limit, seen, texts, is_answer: false, nameless }
+        Outward { py, count: 0, memory_limit, seen, texts, keeps_numbers: false, nameless }
+    }
+
+    /// For a predicate, whose result refers to an unbound argument by its number.
+    #[inline]
+    pub(super) fn for_arguments(py: Python<'py>, memory_limit: usize) -> Self {
+        Outward { keeps_numbers: true, ..Outward::new(py, memory_limit) }
     }
 
     pub(super) fn answer(mut self, answer: &Answer) -> PyResult<Bound<'py, PyDict>> {
         if answer.iter().next().is_none() {
             return Ok(EMPTY_ANSWER.get(self.py)?.call0()?.cast_into()?);
         }
-        self.is_answer = true;
         let dict = PyDict::new(self.py);
         answer.iter().try_for_each(|(name, term)| dict.set_item(name, self.value(term)?))?;
         Ok(dict)
@@ -171,7 +176,9 @@ impl<'py> Outward<'py> {
     fn variable(&mut self, name: &str) -> PyResult<Bound<'py, PyAny>> {
         let class = VARIABLE.get(self.py)?;
         let number = name.strip_prefix("_G").and_then(|it| it.parse().ok());
-        let Some(number) = number.filter(|_| self.is_answer) else { return call(class, (name,)) };
+        let Some(number) = number.filter(|_| !self.keeps_numbers) else {
+            return call(class, (name,));
+        };
         Ok(match self.nameless.get_or_insert_default().entry(number) {
             Entry::Occupied(entry) => entry.get().clone(),
             Entry::Vacant(entry) => entry.insert(call(class, ())?).clone(),

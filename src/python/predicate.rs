@@ -33,7 +33,7 @@ impl Shape {
         arguments: &[Term],
     ) -> Result<Solutions> {
         in_python(context, |py, run| {
-            let mut outward = Outward::new(py, run.shared.memory_limit);
+            let mut outward = Outward::for_arguments(py, run.shared.memory_limit);
             let function = function.bind(py);
             let mut few = [None, None, None];
             let result = if arguments.len() <= few.len() {

@@ -254,3 +254,14 @@ def test_terms_match_compare_and_print() -> None:
         term.name = "g"
     with pytest.raises(TypeError):
         Term(1, 2)
+
+
+def test_the_variables_of_two_errors_differ(engine: Engine) -> None:
+    def thrown() -> Any:
+        with pytest.raises(caprolog.PrologError) as caught:
+            engine.once("throw(f(_X, _X, _))")
+        return caught.value.term.args
+
+    first, second = thrown(), thrown()
+    assert first[0] == first[1] != first[2]
+    assert engine.once("A == B", A=first[0], B=second[0]) is None
